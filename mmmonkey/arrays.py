@@ -1,0 +1,16 @@
+"""Names for the arrays that pass between the layers."""
+
+from array import array
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+# A symbol is a token's place in the sorted vocabulary, from 1. In the corpus, 0 ends a document;
+# in a query, it is a token that the corpus lacks.
+Symbols: TypeAlias = "array[int]"
+
+
+def narrowest(greatest: int) -> np.dtype[Any]:
+    return np.min_scalar_type(greatest)

@@ -1,0 +1,105 @@
+"""Printing rows as a table, JSON Lines or CSV. Text from a corpus always stays text."""
+
+import csv
+import json
+import re
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import click
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+Fields = Mapping[str, Any]
+
+# Controls, line separators, the marks that reorder a line, and bytes that are not UTF-8.
+UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+FORMULA = "\\s*[-=+@－＝＋＠]|[\t\r\n]"
+ROWS_MEASURED = 1000
+
+
+class Share(float):
+    """Shown in a table as a percentage."""
+
+
+def json_option(command: Command) -> Command:
+    text = "Print a JSON object a line, at full precision."
+    return click.option("--json", "style", flag_value="json", help=text)(command)
+
+
+def table_options(command: Command) -> Command:
+    text = "Print CSV that is safe to open in a spreadsheet."
+    return json_option(click.option("--csv", "style", flag_value="csv", help=text)(command))
+
+
+def escape(text: str, keep: str = "") -> str:
+    return re.sub(
+        UNSAFE, lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text
+    )
+
+
+def tell(message: str) -> None:
+    print(escape(message), file=sys.stderr, flush=True)
+
+
+def print_text(text: str) -> None:
+    """Exactly as it is, except on a terminal."""
+    print(escape(text, keep="\n\t") if sys.stdout.isatty() else text)
+
+
+def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None) -> None:
+    if style == "json":
+        for row in rows:
+            line = json.dumps({name: row[name] for name in columns}, ensure_ascii=False)
+            print(re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", line))
+    elif style == "csv":
+        writer = csv.writer(sys.stdout)
+        writer.writerow(columns)
+        writer.writerows([_csv_cell(row[name]) for name in columns] for row in rows)
+    else:
+        print_table(columns, ([row[name] for name in columns] for row in rows))
+
+
+def print_table(heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Streams: the first rows set the widths."""
+    rows = iter(rows)
+    first = list(islice(rows, ROWS_MEASURED))
+    columns = list(zip(heading, *first, strict=True))
+    widths = [max(_width(show(value)) for value in column) for column in columns]
+    numeric = [any(type(value) in (int, float, Share) for value in column) for column in columns]
+    for row in chain([heading], first, rows):
+        cells = []
+        for cell, width, to_right in zip(map(show, row), widths, numeric, strict=True):
+            gap = " " * (width - _width(cell))
+            cells.append(gap + cell if to_right else cell + gap)
+        print("  ".join(cells).rstrip(" "))
+
+
+def show(value: object) -> str:
+    match value:
+        case bool():
+            return "yes" if value else "no"
+        case int():
+            return f"{value:,}"
+        case Share():
+            return f"{value:.1%}"
+        case float():
+            return f"{value:z.6f}"
+    text = escape(str(value))
+    return text if text == text.strip() else f'"{text}"'
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
+
+
+def _csv_cell(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    text = "'" + value if re.match(FORMULA, value) else value
+    return escape(text) if sys.stdout.isatty() else text

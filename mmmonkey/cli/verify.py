@@ -1,0 +1,21 @@
+import click
+
+from ..index import Index
+from ..verification import verify
+from .arguments import index_argument, threads_option
+from .output import escape
+
+
+@click.command("verify")
+@index_argument
+@click.option("--deep", is_flag=True, help="Also check the rows' order and every column.")
+@threads_option
+def command(path: str, deep: bool, threads: int | None) -> None:
+    """Check every byte of an index.
+
+    \b
+    Example:
+      mmmonkey verify book.mmk --deep
+    """
+    verify(Index(path), deep=deep, threads=threads)
+    print(escape(f"{path} is intact{', and its rows and columns are right' if deep else ''}."))

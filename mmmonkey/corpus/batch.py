@@ -1,0 +1,27 @@
+"""What every reader gives, and every unit takes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+
+BATCH_SIZE = 1 << 20  # bytes or ids
+
+
+class Batch(NamedTuple):
+    """Some of one source's documents, as spans of `data`."""
+
+    data: Array  # bytes as uint8; or ids as int64, with one spare place after each span
+    starts: Array
+    ends: Array
+    lines: Array  # where in the source each span starts, from 1
+    source: str
+    unfinished: bool = False  # the last span goes on in the first span of the next batch
+    metadata: Sequence[bytes] = ()  # a JSON object for each span, if the source has any
+    skipped: int = 0  # records that had no text
+
+    @property
+    def holds_ids(self) -> bool:
+        return bool(self.data.dtype != np.uint8)

@@ -1,0 +1,74 @@
+"""The options of a build, checked before any input is read."""
+
+import io
+import os
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..errors import UsageError, WrongTypeError, one_of, whole_number
+from .rules import DOCUMENTS, ERRORS, FORMATS, UNITS, Rules
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of `build` and `build_from`. Each is a flag of `mmmonkey build` too."""
+
+    unit: str | None = None
+    order: int = 5
+    documents: str | None = None
+    lowercase: bool = False
+    verbatim: bool = False
+    tokenizer: str | os.PathLike[str] | None = None
+    format: str | None = None
+    field: str | None = None
+    encoding: str = "utf-8"
+    errors: str = "strict"
+    dtype: DTypeLike | None = None
+    separator: int | None = None
+    threads: int | None = None
+    progress: bool = False
+
+    def __post_init__(self) -> None:
+        whole_number("order", self.order, 1, 2**32)
+        one_of("error handling", self.errors, ERRORS)
+        for name, choices in ("unit", UNITS), ("documents", DOCUMENTS), ("format", FORMATS):
+            if getattr(self, name) is not None:
+                one_of(f"{name} option", getattr(self, name), choices)
+        for name in "lowercase", "verbatim":
+            if getattr(self, name) not in (True, False):
+                raise WrongTypeError(f"The {name} option must be True or False.")
+        if self.separator is not None:
+            whole_number("separator", self.separator, -(2**63), 2**64 - 1)
+        if self.tokenizer is not None and self.unit is not None:
+            raise UsageError("--tokenizer decides what a token is, so it cannot go with --unit.")
+        try:
+            io.TextIOWrapper(io.BytesIO(), self.encoding)
+        except (LookupError, TypeError, ValueError):
+            raise UsageError(f"{self.encoding!r} is not a known text encoding.") from None
+        if self.dtype is not None and not _is_integer_type(self.dtype):
+            raise UsageError(f"--dtype must be an integer type such as uint16, not {self.dtype!r}.")
+
+    def rules(self, usual: Rules) -> Rules:
+        """The rules to build by, given those that are usual for the input."""
+        unit = "tokenizer" if self.tokenizer is not None else self.unit or usual.unit
+        if self.lowercase and unit in ("byte", "id"):
+            raise UsageError(f"--lowercase needs text, and --unit {unit} has none.")
+        if unit == "id" and self.documents not in (None, "file"):
+            raise UsageError("Ids have no lines or paragraphs; cut them with --separator.")
+        if unit not in ("id", "tokenizer") and not (self.dtype is None is self.separator):
+            raise UsageError(f"--dtype and --separator are for ids, not for --unit {unit}.")
+        return Rules(
+            unit,
+            self.documents or usual.documents,
+            bool(self.lowercase or usual.lowercase),
+            self.verbatim or usual.verbatim or unit in ("byte", "id", "tokenizer"),
+        )
+
+
+def _is_integer_type(dtype: DTypeLike) -> bool:
+    try:
+        return np.dtype(dtype).kind in "iu"
+    except (TypeError, ValueError, SyntaxError):
+        return False

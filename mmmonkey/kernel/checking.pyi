@@ -1,0 +1,3 @@
+from .part import Part
+
+def is_sorted(part: Part, length: int) -> bool: ...

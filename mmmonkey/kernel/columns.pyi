@@ -1,0 +1,16 @@
+from ..arrays import Array, Symbols
+from .part import Part
+
+def measure_rows(
+    part: Part,
+    start: int,
+    stop: int,
+    documents: Array,
+    origin: int,
+    shared: Array,
+    productive: Array,
+    keys: Array,
+    rows_at: Array,
+) -> None: ...
+def measure_floors(part: Part, floors: Array) -> None: ...
+def sign_rows(part: Part, column: Array) -> Symbols: ...

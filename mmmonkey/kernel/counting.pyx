@@ -1,0 +1,75 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""How often queries occur."""
+
+from cpython cimport array
+from libc.stdint cimport int64_t, uint32_t
+
+from .part cimport Parts, Rows
+from .search cimport (
+    Search, approach, begin, bracket, find, middle_row, prefetch_probe, probe, undecided, widen
+)
+from .machine cimport prefetch
+
+
+cdef enum:
+    LANES = 32
+
+
+def count(Parts parts not None, array.array query not None):
+    cdef Search search
+    cdef int64_t total = 0, length = len(query)
+    cdef const uint32_t* symbols = query.data.as_uints
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(parts.count):
+            total += find(&parts.rows[i], &search, symbols, length)
+    return total
+
+
+def count_many(
+    Parts parts not None,
+    const uint32_t[::1] symbols not None,
+    const int64_t[::1] bounds not None,
+    int64_t[::1] counts not None,
+):
+    """Add to `counts[i]` the count of `symbols[bounds[i]:bounds[i + 1]]`."""
+    cdef Py_ssize_t i, batch, start
+    with nogil:
+        for i in range(parts.count):
+            for batch in range((counts.shape[0] + LANES - 1) // LANES):
+                start = batch * LANES
+                count_in_step(
+                    &parts.rows[i],
+                    &symbols[0],
+                    &bounds[start],
+                    &counts[start],
+                    min(counts.shape[0] - start, <Py_ssize_t>LANES),
+                )
+
+
+cdef void count_in_step(
+    const Rows* rows, const uint32_t* symbols, const int64_t* bounds, int64_t* counts, int lanes
+) noexcept nogil:
+    """Take every search through one step before any takes the next."""
+    cdef Search searches[LANES]
+    cdef Search* busy[LANES]
+    cdef int i, remaining, waiting = 0
+    for i in range(lanes):
+        begin(rows, &searches[i], symbols + bounds[i], bounds[i + 1] - bounds[i])
+    for i in range(lanes):
+        approach(rows, &searches[i])
+    for i in range(lanes):
+        bracket(rows, &searches[i])
+        busy[waiting] = &searches[i]
+        waiting += undecided(&searches[i])
+    while waiting:
+        for i in range(waiting):
+            prefetch_probe(rows, busy[i])
+        remaining, waiting = waiting, 0
+        for i in range(remaining):
+            probe(rows, busy[i])
+            prefetch(rows.suffixes + middle_row(busy[i]))
+            busy[waiting] = busy[i]
+            waiting += undecided(busy[i])
+    for i in range(lanes):
+        counts[i] += widen(rows, &searches[i])

@@ -1,0 +1,72 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""The tokens that follow a context."""
+
+from cpython cimport array
+from libc.stdint cimport int64_t, uint32_t
+
+import numpy as np
+
+from .machine cimport prefetch
+from .part cimport SATURATED, Part, Rows, address_of, first_row, token_at
+from .search cimport NEAR, Search, end_of_matches, find, next_break, skip_ended
+
+
+cdef enum:
+    AHEAD = 16
+
+
+def following(Part part not None, array.array context not None):
+    """The symbols after a context, in order; their counts; and how often a document ends there."""
+    cdef const Rows* rows = &part.rows
+    cdef int64_t length = len(context), ends, size
+    cdef array.array query = array.copy(context)
+    cdef Search search
+    array.resize(query, length + 1)
+    with nogil:
+        find(rows, &search, query.data.as_uints, length)
+        ends = skip_ended(rows, &search) - search.low
+        search.low += ends
+
+    table = np.empty((2, min(search.high - search.low, rows.symbols)), np.int64)
+    cdef int64_t[:, ::1] cells = table
+    with nogil:
+        size = split_rows(rows, &search, query.data.as_uints, &cells[0, 0], &cells[1, 0])
+        read_tokens(rows, length, &cells[0, 0], size)
+    return table[0, :size], table[1, :size], ends
+
+
+cdef int64_t split_rows(
+    const Rows* rows, const Search* context, uint32_t* query, int64_t* starts, int64_t* counts
+) noexcept nogil:
+    """Cut a context's rows where the next token changes. Short runs need no text."""
+    cdef Search longer = context[0]
+    cdef int64_t row = context.low, size = 0, end, stop
+    longer.length += 1
+    while row < context.high and size < rows.symbols:
+        end = stop = row + 1
+        if longer.length <= SATURATED:
+            stop = min(context.high, row + 8 * NEAR)
+            end = next_break(rows, end, stop, longer.length)
+        if end == stop < context.high:
+            query[context.length] = token_at(rows, rows.suffixes[row] + context.length)
+            longer.hit = end - 1
+            if context.length:
+                end = end_of_matches(rows, &longer)
+            else:
+                end = max(end, first_row(rows, query[0] + <int64_t>1))
+        prefetch(rows.suffixes + row)
+        starts[size], counts[size] = row, end - row
+        size += 1
+        row = end
+    return size
+
+
+cdef void read_tokens(const Rows* rows, int64_t depth, int64_t* cells, int64_t size) noexcept nogil:
+    """Replace each row number by that row's token at `depth`."""
+    cdef int64_t i
+    for i in range(size):
+        cells[i] = rows.suffixes[cells[i]] + depth
+    for i in range(size):
+        if i + AHEAD < size:
+            prefetch(address_of(rows, cells[i + AHEAD]))
+        cells[i] = token_at(rows, cells[i])

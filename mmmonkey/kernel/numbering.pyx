@@ -1,0 +1,123 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""Tokens that are integers: code points, bytes and ids."""
+
+cimport cython
+from cpython cimport array
+from cpython.long cimport PyLong_AsLongLong
+from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+
+import array
+
+import numpy as np
+
+from .machine cimport unsigned_t
+from .utf8 cimport read_character
+
+cdef array.array NO_SYMBOLS = array.array("I")
+
+
+ctypedef fused symbol_t:
+    uint8_t
+    uint16_t
+    uint32_t
+
+
+def number_spans(
+    const uint8_t[::1] text not None,
+    const int64_t[::1] starts not None,
+    const int64_t[::1] ends not None,
+    bint utf8,
+):
+    """Each character or byte of the spans, plus 1, with a 0 after each span."""
+    numbers = np.empty(text.shape[0] + starts.shape[0], np.uint32)
+    cdef uint32_t[::1] cells = numbers
+    cdef int64_t span, at, end, size = 0
+    with nogil:
+        for span in range(starts.shape[0]):
+            at, end = starts[span], ends[span]
+            while at < end:
+                if utf8:
+                    cells[size] = read_character(&text[0], &at, end) + 1
+                else:
+                    cells[size] = text[at] + 1
+                    at += 1
+                size += 1
+            cells[size] = 0
+            size += 1
+    return numbers[:size]
+
+
+def tally(const unsigned_t[::1] numbers not None, int64_t[::1] counts not None):
+    """Like numpy.bincount, without its widened copy. Numbers past the end count as the last."""
+    cdef Py_ssize_t i, last = counts.shape[0] - 1
+    with nogil:
+        for i in range(numbers.shape[0]):
+            counts[min(<Py_ssize_t>numbers[i], last)] += 1
+
+
+def renumber(
+    const unsigned_t[::1] numbers not None,
+    const symbol_t[::1] table not None,
+    symbol_t[::1] symbols not None,
+):
+    """Like numpy.take, without its widened copy."""
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(numbers.shape[0]):
+            symbols[i] = table[numbers[i]]
+
+
+@cython.final
+cdef class Numbering:
+    """Gives each of the sorted `values` its place, from 1, and any other value 0.
+
+    With no values, every value below `size` has a place, and nothing is looked up.
+    """
+
+    cdef const uint64_t[::1] values
+    cdef uint64_t size
+
+    def __cinit__(self, const uint64_t[::1] values not None, uint64_t size):
+        self.values = values
+        self.size = size
+
+    def of_list(self, values):
+        cdef array.array symbols = array.clone(NO_SYMBOLS, len(values), False)
+        cdef int64_t value
+        cdef Py_ssize_t i
+        for i in range(len(symbols)):
+            value = PyLong_AsLongLong(values[i])
+            if value < 0:
+                raise OverflowError
+            symbols.data.as_uints[i] = self.symbol(value)
+        return symbols
+
+    def of_text(self, str text not None):
+        cdef array.array symbols = array.clone(NO_SYMBOLS, len(text), False)
+        cdef Py_ssize_t i
+        for i in range(len(text)):
+            symbols.data.as_uints[i] = self.symbol(<Py_UCS4>text[i])
+        return symbols
+
+    def of_array(self, const int64_t[::1] values not None):
+        cdef array.array symbols = array.clone(NO_SYMBOLS, values.shape[0], False)
+        cdef uint32_t* cells = symbols.data.as_uints
+        cdef Py_ssize_t i
+        cdef int64_t signs = 0
+        with nogil:
+            for i in range(values.shape[0]):
+                signs |= values[i]
+                cells[i] = self.symbol(values[i])
+        if signs < 0:
+            raise OverflowError
+        return symbols
+
+    cdef inline uint32_t symbol(self, uint64_t value) noexcept nogil:
+        cdef Py_ssize_t at = 0, size = self.values.shape[0], half
+        if size == 0:
+            return value + 1 if value < self.size else 0
+        while size > 1:
+            half = size >> 1
+            at = at + half if self.values[at + half] <= value else at
+            size -= half
+        return at + 1 if self.values[at] == value else 0

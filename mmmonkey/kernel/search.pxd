@@ -1,0 +1,296 @@
+# Finding the rows that begin with a query. A search is cut into steps, each of which asks for
+# the memory that the next one needs, so that a batch can overlap its cache misses.
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from .machine cimport highest_bit, load64, lowest_bit, prefetch
+from .part cimport KEY_SHIFT, LEVEL_SHIFT, SATURATED, Rows, address_of, first_row, token_at
+
+
+cdef enum:
+    NEAR = 64  # this many rows of `shared` are scanned faster than one row's text is fetched
+
+
+cdef struct Search:
+    const uint32_t* query
+    int64_t length
+    int64_t known  # every row from `low` to `high` begins with this much of the query
+    int64_t low  # all matches lie from here...
+    int64_t high  # ...to just before here
+    int64_t hit  # a row that matches, or -1
+    uint64_t key  # the least key of a match
+    int64_t key_low  # the keys that are still to be searched
+    int64_t key_high
+
+
+cdef inline uint64_t bytes_below(uint64_t word, int64_t depth) noexcept nogil:
+    """The high bit of each `shared` byte whose length is less than `depth`."""
+    cdef uint64_t ones = 0x0101010101010101ULL, highs = ones << 7
+    return ~((word | highs) - <uint64_t>depth * ones) & highs
+
+
+cdef inline int64_t next_break(
+    const Rows* rows, int64_t row, int64_t stop, int64_t depth
+) noexcept nogil:
+    """The first row from `row` that shares less than `depth` with the one above, or `stop`."""
+    cdef uint64_t breaks
+    while row < stop and row + 8 <= rows.count:
+        breaks = bytes_below(load64(rows.shared + row), depth)
+        if breaks:
+            return min(row + (lowest_bit(breaks) >> 3), stop)
+        row += 8
+    while row < stop and rows.shared[row] & SATURATED >= depth:
+        row += 1
+    return min(row, stop)
+
+
+cdef inline int64_t previous_break(
+    const Rows* rows, int64_t row, int64_t stop, int64_t depth
+) noexcept nogil:
+    """As `next_break`, upwards."""
+    cdef uint64_t breaks
+    while row > stop and row >= 7:
+        breaks = bytes_below(load64(rows.shared + row - 7), depth)
+        if breaks:
+            return max(row - 7 + (highest_bit(breaks) >> 3), stop)
+        row -= 8
+    while row > stop and rows.shared[row] & SATURATED >= depth:
+        row -= 1
+    return max(row, stop)
+
+
+cdef inline int64_t divide_up(int64_t value, int shift) noexcept nogil:
+    return (value + (<int64_t>1 << shift) - 1) >> shift
+
+
+cdef inline uint64_t least_key(const Rows* rows, const Search* search) noexcept nogil:
+    cdef uint64_t key = 0
+    cdef int64_t i
+    for i in range(1, min(search.length, rows.key_tokens + 1)):
+        key |= <uint64_t>search.query[i] << (64 - i * rows.key_bits)
+    return key
+
+
+cdef inline uint64_t greatest_key(const Rows* rows, const Search* search) noexcept nogil:
+    cdef int64_t used = min(search.length - 1, <int64_t>rows.key_tokens) * rows.key_bits
+    return search.key | ((<uint64_t>1 << (64 - used)) - 1)
+
+
+cdef inline void search_level(
+    const Rows* rows, int level, uint64_t key, int64_t* low, int64_t* high
+) noexcept nogil:
+    """Close `low` and `high` in on the first key above `key`. After level 0 they meet there."""
+    cdef int shift = level * LEVEL_SHIFT
+    cdef const uint64_t* keys = rows.keys[level]
+    cdef int64_t start = divide_up(low[0], shift), stop = divide_up(high[0], shift)
+    cdef int64_t at = start, size = stop - start, half
+    if size <= 0:
+        return
+    while size > 1:
+        half = size >> 1
+        at = at + half if keys[at + half - 1] <= key else at
+        size -= half
+    at += keys[at] <= key
+    if at > start:
+        low[0] = ((at - 1) << shift) + 1
+    if at < stop:
+        high[0] = at << shift
+
+
+cdef inline void search_upper_levels(
+    const Rows* rows, uint64_t key, int64_t* low, int64_t* high
+) noexcept nogil:
+    cdef int level
+    cdef int64_t at
+    for level in range(rows.levels - 1, 0, -1):
+        search_level(rows, level, key, low, high)
+    for at in range(low[0], high[0] + 7, 8):
+        prefetch(rows.keys[0] + at)
+
+
+cdef inline int64_t first_key_above(
+    const Rows* rows, uint64_t key, int64_t low, int64_t high
+) noexcept nogil:
+    search_upper_levels(rows, key, &low, &high)
+    search_level(rows, 0, key, &low, &high)
+    return low
+
+
+cdef inline void begin(
+    const Rows* rows, Search* search, const uint32_t* query, int64_t length
+) noexcept nogil:
+    """Step 1 of a new search: the rows of the first token."""
+    search.query, search.length, search.known = query, length, min(length, 1)
+    search.low, search.high = 0, rows.count
+    if length:
+        search.low = first_row(rows, query[0])
+        search.high = max(search.low, first_row(rows, query[0] + <int64_t>1))
+
+
+cdef inline void approach(const Rows* rows, Search* search) noexcept nogil:
+    """Step 2: the small levels of keys."""
+    cdef int64_t i
+    search.hit = -1
+    search.key_low = search.key_high = -1
+    for i in range(search.known, min(search.length, rows.key_tokens + 1)):
+        if search.query[i] == 0 or search.query[i] >= rows.symbols:
+            search.high = search.low
+    if search.low == search.high:
+        return
+    if search.known == search.length:
+        search.hit = search.low
+    elif search.known <= rows.key_tokens:
+        search.key = least_key(rows, search)
+        search.key_low = divide_up(search.low, KEY_SHIFT)
+        search.key_high = divide_up(search.high, KEY_SHIFT)
+        search_upper_levels(rows, search.key - 1, &search.key_low, &search.key_high)
+
+
+cdef inline void bracket(const Rows* rows, Search* search) noexcept nogil:
+    """Step 3: the last level of keys, which finds a match or leaves few rows to try."""
+    cdef int64_t at, stop = divide_up(search.high, KEY_SHIFT)
+    cdef uint64_t greatest
+    if search.key_low < 0:
+        return
+    search_level(rows, 0, search.key - 1, &search.key_low, &search.key_high)
+    at, greatest = search.key_low, greatest_key(rows, search)
+    search.low = max(search.low, ((at - 1) << KEY_SHIFT) + 1)
+    if at == stop or rows.keys[0][at] > greatest:
+        search.high = min(search.high, at << KEY_SHIFT)
+    elif search.length <= rows.key_tokens + 1:
+        search.hit = at << KEY_SHIFT
+        prefetch(rows.shared + search.hit)
+    else:
+        search.high = min(search.high, first_key_above(rows, greatest, at + 1, stop) << KEY_SHIFT)
+    prefetch(rows.shared + search.low)
+    if search.hit < 0:
+        prefetch(rows.suffixes + search.low)
+        prefetch(rows.suffixes + middle_row(search))
+        prefetch(rows.suffixes + search.high)
+
+
+cdef inline bint undecided(const Search* search) noexcept nogil:
+    return search.hit < 0 and search.low < search.high
+
+
+cdef inline int64_t middle_row(const Search* search) noexcept nogil:
+    return (search.low + search.high) >> 1
+
+
+cdef inline void prefetch_probe(const Rows* rows, const Search* search) noexcept nogil:
+    prefetch(address_of(rows, rows.suffixes[middle_row(search)] + search.known))
+
+
+cdef inline int compare(
+    const Rows* rows, const Search* search, int64_t row, int64_t* matched
+) noexcept nogil:
+    """Negative if the row sorts before the query, 0 if it begins with it, else positive."""
+    cdef int64_t position = rows.suffixes[row], i
+    cdef uint32_t token
+    for i in range(search.known, search.length):
+        token = token_at(rows, position + i)
+        if token != search.query[i] or token == 0:
+            matched[0] = i
+            return 1 if token > search.query[i] else -1
+    return 0
+
+
+cdef inline void probe(const Rows* rows, Search* search) noexcept nogil:
+    """Step 4, repeated: read the middle row's text."""
+    cdef int64_t row = middle_row(search), matched = 0
+    cdef int side = compare(rows, search, row, &matched)
+    if side == 0:
+        search.hit = row
+    elif search.high - search.low > NEAR or matched >= SATURATED:
+        if side < 0:
+            search.low = row + 1
+        else:
+            search.high = row
+    # Rows that share more with this row than the query does, or less, cannot match either.
+    elif side < 0:
+        search.low = next_break(rows, row + 1, search.high, matched + 1)
+        search.high = next_break(rows, search.low, search.high, matched)
+    else:
+        search.high = previous_break(rows, row, search.low, matched + 1)
+        search.low = previous_break(rows, search.high, search.low, matched)
+
+
+cdef inline int64_t bisect(
+    const Rows* rows, const Search* search, int64_t low, int64_t high, int side
+) noexcept nogil:
+    """The first row that compares as at least `side`."""
+    cdef int64_t row, matched
+    while low < high:
+        row = (low + high) >> 1
+        if compare(rows, search, row, &matched) < side:
+            low = row + 1
+        else:
+            high = row
+    return low
+
+
+cdef inline int64_t start_of_matches(const Rows* rows, const Search* search) noexcept nogil:
+    cdef int64_t row = search.hit, stop = max(search.low, row - NEAR)
+    if search.length <= SATURATED:
+        row = previous_break(rows, row, stop, search.length)
+        if row > stop:
+            return row
+    return bisect(rows, search, search.low, row, 0)
+
+
+cdef inline int64_t end_of_matches(const Rows* rows, Search* search) noexcept nogil:
+    cdef int64_t row = search.hit + 1, stop = min(search.high, row + NEAR), at
+    if search.length <= SATURATED:
+        row = next_break(rows, row, stop, search.length)
+        if row < stop or row == search.high:
+            return row
+    if search.length > rows.key_tokens + 1:
+        return bisect(rows, search, row, search.high, 1)
+    search.key = least_key(rows, search)
+    at = first_key_above(
+        rows,
+        greatest_key(rows, search),
+        divide_up(row, KEY_SHIFT),
+        divide_up(search.high, KEY_SHIFT),
+    )
+    row = max(row, (at - 1) << KEY_SHIFT)
+    return next_break(rows, row, min(search.high, at << KEY_SHIFT), search.length)
+
+
+cdef inline int64_t widen(const Rows* rows, Search* search) noexcept nogil:
+    """Last step: set `low` and `high` to exactly the matches, and count them."""
+    if search.hit < 0:
+        search.high = search.low
+    elif search.known < search.length:
+        search.low = start_of_matches(rows, search)
+        search.high = end_of_matches(rows, search)
+    search.known = search.length
+    return search.high - search.low
+
+
+cdef inline void locate(const Rows* rows, Search* search) noexcept nogil:
+    """Steps 2 to 4: find any one match."""
+    approach(rows, search)
+    bracket(rows, search)
+    while undecided(search):
+        probe(rows, search)
+
+
+cdef inline int64_t find(
+    const Rows* rows, Search* search, const uint32_t* query, int64_t length
+) noexcept nogil:
+    begin(rows, search, query, length)
+    locate(rows, search)
+    return widen(rows, search)
+
+
+cdef inline int64_t skip_ended(const Rows* rows, const Search* search) noexcept nogil:
+    """The first match that has a token after the query: those without one sort first."""
+    cdef int64_t low = search.low, high = search.high, row = low
+    while low < high:
+        if token_at(rows, rows.suffixes[row] + search.length) == 0:
+            low = row + 1
+        else:
+            high = row
+        row = (low + high) >> 1
+    return low

@@ -1,0 +1,17 @@
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+
+
+cdef inline uint32_t read_character(const uint8_t* text, int64_t* at, int64_t end) noexcept nogil:
+    """The code point at `at`, which moves past it."""
+    cdef uint32_t value = text[at[0]]
+    cdef int more
+    at[0] += 1
+    if value < 0x80:
+        return value
+    more = 1 + (value >= 0xE0) + (value >= 0xF0)
+    value &= 0x3F >> more
+    while more and at[0] < end:
+        value = (value << 6) | (text[at[0]] & 0x3F)
+        at[0] += 1
+        more -= 1
+    return min(value, <uint32_t>0x10FFFF)

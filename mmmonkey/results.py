@@ -1,0 +1,57 @@
+"""What the library answers with. No result points into the mapped file."""
+
+from typing import Any, NamedTuple
+
+from .arrays import Array
+
+
+class Summary(NamedTuple):
+    tokens: int
+    documents: int
+    vocabulary: int
+    skipped: int  # records whose text was empty or null
+    bytes: int
+    seconds: float
+
+
+class Info(NamedTuple):
+    format_version: int
+    unit: str
+    order: int
+    tokens: int
+    documents: int
+    vocabulary: int
+    parts: int
+    bytes: int
+    document_rule: str
+    lowercase: bool
+    verbatim: bool
+    content_id: str
+
+
+class Next(NamedTuple):
+    """What follows a context, most frequent first, and alphabetically among equals."""
+
+    tokens: list[str] | Array
+    counts: Array
+    ends: int  # how often a document ends there instead
+
+
+class Matches(NamedTuple):
+    """For each token of a text, the longest match that ends with it; 0 and 0 if there is none."""
+
+    lengths: Array
+    counts: Array
+
+
+class Row(NamedTuple):
+    row: int  # from 1
+    count: int  # type: ignore[assignment]  # the signed column
+    text: str
+
+
+class Document(NamedTuple):
+    text: str | Array
+    source: str
+    line: int  # of its start, or its record's, from 1
+    metadata: dict[str, Any]

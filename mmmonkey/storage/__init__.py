@@ -1,0 +1,1 @@
+"""The .mmk container: named arrays with checksums. formats/README.md specifies it."""

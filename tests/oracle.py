@@ -1,0 +1,107 @@
+"""The slow, obvious answers. A corpus is a list of documents, each a tuple of tokens."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from math import log2
+
+import regex
+
+WORD = r"\w+(?:['’](?!\p{M})\w+)*|[^\w\s\x1c-\x1f]\p{M}*"
+
+
+def tidy(text, lowercase=False, verbatim=False):
+    if lowercase:
+        text = text.lower()
+    if verbatim:
+        return text
+    text = regex.sub("[\u00a0\u2007\u202f]", " ", unicodedata.normalize("NFC", text))
+    return regex.sub(r"[^\S\n]+\n", "\n", regex.sub(r"\r\n?", "\n", text))
+
+
+def tokens(text, unit):
+    if unit == "word":
+        return tuple(regex.findall(WORD, text))
+    return tuple(text.split() if unit == "whitespace" else text)
+
+
+def read(text, unit="char", documents="file", lowercase=False, verbatim=False):
+    """The documents of a file that holds `text`, each with the line that it starts on."""
+    text = tidy(text.removeprefix("\ufeff"), lowercase, verbatim)
+    text = regex.sub(r"(\r\n|\n|\r)\Z", "", text, count=1) if verbatim else text.rstrip()
+    pieces = [(text, 1)]
+    if documents != "file":
+        pieces, joins = [], False
+        for number, line in enumerate(text.split("\n"), 1):
+            inked = bool(line.strip(" \t\r\f\v"))
+            if documents == "paragraph" and inked and joins:
+                pieces[-1] = (f"{pieces[-1][0]}\n{line}", pieces[-1][1])
+            elif documents == "line" or inked:
+                pieces.append((line, number))
+            joins = inked
+        last = text.count("\n") + 1
+        pieces = [
+            (piece if line + piece.count("\n") == last else piece.removesuffix("\r"), line)
+            for piece, line in pieces
+        ]
+    return [(tokens(piece, unit), line) for piece, line in pieces if tokens(piece, unit)]
+
+
+def ngrams(corpus, n):
+    return Counter(doc[i : i + n] for doc in corpus for i in range(len(doc) - n + 1))
+
+
+def following(corpus, context):
+    """What follows each occurrence; None for the end of a document."""
+    n = len(context)
+    return Counter(
+        doc[i + n] if i + n < len(doc) else None
+        for doc in corpus
+        for i in range(len(doc))
+        if doc[i : i + n] == context
+    )
+
+
+def count(corpus, query):
+    return following(corpus, query).total()
+
+
+def matches(corpus, text):
+    found, start = [], 0
+    for end in range(1, len(text) + 1):
+        while start < end and not count(corpus, text[start:end]):
+            start += 1
+        found.append((end - start, count(corpus, text[start:end]) if start < end else 0))
+    return found
+
+
+def concordance(corpus, n):
+    rows = sorted(doc[i : i + n] for doc in corpus for i in range(len(doc)))
+    continuations = Counter(row[:-1] for row in rows if len(row) == n)
+    passed, table = Counter(), []
+    for row in rows:
+        if len(row) < n:
+            table.append((0, row))
+        else:
+            table.append((-passed[row[:-1]] or continuations[row[:-1]], row))
+            passed[row[:-1]] += 1
+    return table
+
+
+def bits(counts):
+    total = sum(counts)
+    return -sum(c / total * log2(c / total) for c in counts)
+
+
+def entropy(corpus, n):
+    grams, contexts = ngrams(corpus, n), defaultdict(list)
+    for gram, times in grams.items():
+        contexts[gram[:-1]].append(times)
+    total, block = grams.total(), bits(grams.values())
+    return {
+        "conditional": sum(sum(times) / total * bits(times) for times in contexts.values()),
+        "block": block,
+        "difference": block - (bits(ngrams(corpus, n - 1).values()) if n > 1 else 0),
+        "ngrams": total,
+        "distinct": len(grams),
+        "singletons": sum(times == 1 for times in grams.values()),
+    }

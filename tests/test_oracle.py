@@ -1,0 +1,133 @@
+"""Every answer, for every unit and token width, against the naive oracle."""
+
+import random
+
+import numpy as np
+import oracle
+import pytest
+from corpora import NAMED, SPELLINGS, corpora
+from hypothesis import given
+from hypothesis import strategies as st
+
+import mmmonkey
+
+
+def queries_for(corpus, spelling, rng, how_many):
+    """Pieces of the corpus, some of them changed, run together, or with an unknown token."""
+    for _ in range(how_many):
+        document = rng.choice(corpus)
+        start = rng.randrange(len(document))
+        query = list(document[start : start + rng.choice([1, 2, 3, 4, 5, 9, 40, 127, 128, 280])])
+        match rng.randrange(6):
+            case 0:
+                query[rng.randrange(len(query))] = rng.choice(document)
+            case 1:
+                query += rng.choice(corpus)[:2]
+            case 2:
+                query.insert(rng.randrange(len(query) + 1), spelling.token(70_000))
+        yield tuple(query)
+
+
+def check_lookups(index, corpus, spelling, queries):
+    counts = []
+    for query in queries:
+        expected = oracle.following(corpus, query)
+        counts.append(expected.total())
+        assert index.count(spelling.query(query)) == counts[-1]
+        found = index.next(spelling.query(query))
+        assert found.ends == expected.pop(None, 0)
+        ranked = sorted(expected.items(), key=lambda pair: (-pair[1], pair[0]))
+        assert list(zip(found.tokens, found.counts, strict=True)) == ranked
+    assert index.count_many(map(spelling.query, queries)).tolist() == counts
+
+
+def check_matches(index, corpus, spelling, text):
+    found = index.matches(spelling.query(text))
+    assert list(zip(*found, strict=True)) == oracle.matches(corpus, text)
+
+
+def check_concordance(index, corpus, spelling):
+    expected = oracle.concordance(corpus, index.info.order)
+    assert list(index.concordance()) == [
+        (row, count, spelling.text(tokens)) for row, (count, tokens) in enumerate(expected, 1)
+    ]
+    middle = len(expected) // 2
+    assert [row.count for row in index.concordance(middle + 1, 3)] == [
+        count for count, _ in expected[middle : middle + 3]
+    ]
+
+
+def check_entropy(index, corpus, orders):
+    profile = mmmonkey.entropy_profile(index, max(orders))
+    for order in orders:
+        expected = oracle.entropy(corpus, order)
+        for row in profile[order - 1], mmmonkey.entropy(index, order):
+            assert {name: getattr(row, name) for name in expected} == pytest.approx(
+                expected, abs=1e-9
+            )
+
+
+def check_sample(index, corpus, spelling, order, seed):
+    text = mmmonkey.sample(index, order, 150, seed=seed, prompt=spelling.query(()))
+    tokens = oracle.tokens(text, spelling.unit) if isinstance(text, str) else tuple(text.tolist())
+    order = min(order, max(map(len, corpus)), 150)
+    assert len(tokens) >= order
+    assert oracle.ngrams([tokens], order).keys() <= oracle.ngrams(corpus, order).keys()
+    if len(tokens) < 150 and order < max(map(len, corpus)):
+        assert oracle.following(corpus, tokens[len(tokens) - order + 1 :]).keys() == {None}
+
+
+def check_everything(index_of, numbers, spelling, order, seed, orders):
+    rng = random.Random(seed)
+    corpus = [spelling.tokens(document) for document in numbers]
+    index = index_of(*map(spelling.query, corpus), unit=spelling.unit, order=order)
+    assert index.info.tokens == sum(map(len, corpus))
+    assert index.info.documents == len(corpus)
+    assert index.info.vocabulary == len(set().union(*corpus))
+    mmmonkey.verify(index, deep=True)
+
+    effort = 1 if index.info.tokens > 20_000 else 8
+    queries = list(queries_for(corpus, spelling, rng, 5 * effort))
+    check_lookups(index, corpus, spelling, [(), *queries])
+    check_matches(index, corpus, spelling, sum(queries[:3], ())[: 20 * effort])
+    check_concordance(index, corpus, spelling)
+    check_entropy(index, corpus, orders[: 2 * effort])
+    for sampling_order in order, rng.randint(1, 6):
+        check_sample(index, corpus, spelling, sampling_order, seed)
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@given(numbers=corpora, order=st.sampled_from([1, 2, 3, 5, 70]), seed=st.integers(0, 999))
+def test_random_corpora(index_of, spelling, numbers, order, seed):
+    check_everything(index_of, numbers, SPELLINGS[spelling], order, seed, [1, 2, 3, 7])
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+@pytest.mark.parametrize("name", NAMED)
+def test_named_corpora(index_of, name, spelling):
+    orders = [1, 3, 2, 127, 128, 129, 256, 291]
+    check_everything(index_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
+
+
+@pytest.mark.parametrize("order", [1, 64, 65, 127, 128, 129, 290])
+@pytest.mark.parametrize("name", ["runs that end", "periodic", "long duplicates"])
+def test_high_stored_orders(index_of, name, order):
+    check_everything(index_of, NAMED[name](), SPELLINGS["char"], order, 1, [order, 1000])
+
+
+def test_batches_of_id_rows_across_threads(index_of):
+    ids = np.random.default_rng(0).zipf(1.5, 200_000) % 1000
+    grams = oracle.ngrams([tuple(ids.tolist())], 3)
+    rows = np.lib.stride_tricks.sliding_window_view(ids, 3)[::2, ::-1].astype(np.uint16)
+    counts = index_of(ids).count_many(rows, threads=3)
+    assert counts.dtype == np.int64
+    assert counts.tolist() == [grams[tuple(row)] for row in rows.tolist()]
+
+
+def test_entropy_across_threads_and_passes(index_of, monkeypatch):
+    monkeypatch.setattr("mmmonkey.statistics.entropy.ORDERS_PER_PASS", 3)
+    ids = np.random.default_rng(1).zipf(1.8, 150_000) % 50
+    corpus = [tuple(document.tolist()) for document in np.split(ids, [5, 9, 70_000])]
+    index = index_of(*corpus)
+    check_entropy(index, corpus, [1, 4, 7])
+    assert mmmonkey.entropy(index, 4, threads=1) == mmmonkey.entropy(index, 4, threads=3)
