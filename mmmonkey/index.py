@@ -12,7 +12,7 @@ from .contents import Contents
 from .corpus.units import Query
 from .errors import ReplacedIndexError, UsageError, WrongTypeError, as_path, whole_number
 from .kernel.counting import count, count_many
-from .kernel.following import following
+from .kernel.following import by_frequency, following
 from .kernel.matching import longest_matches
 from .results import Document, Info, Matches, Next, Row
 from .threads import in_parallel, slices, thread_count
@@ -84,8 +84,8 @@ class Index:
             symbols, places = np.unique(np.append(symbols, more_symbols), return_inverse=True)
             counts = np.bincount(places, np.append(counts, more_counts)).astype(np.int64)
             ends += more_ends
-        ranking = (-counts).argsort(kind="stable")
-        return Next(contents.codec.tokens(symbols[ranking], context), counts[ranking], ends)
+        symbols, counts = by_frequency(symbols, counts)
+        return Next(contents.codec.tokens(symbols, context), counts, ends)
 
     def matches(self, text: Query) -> Matches:
         """For each token of the text, the length and count of the longest match that ends there."""

@@ -106,7 +106,7 @@ def write_part(
     threads: int,
     progress: Progress,
 ) -> None:
-    """Sort the whole documents from position `origin` that `counts` counts, and write their rows."""
+    """Sort the documents from position `origin` that `counts` counts, and write their rows."""
     tokens = tokens[origin:]
     disk = ThreadPoolExecutor(1)
     try:

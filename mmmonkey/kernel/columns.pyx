@@ -35,14 +35,16 @@ def measure_rows(
     """
     cdef Rows local = part.rows
     cdef const Rows* rows = &local
-    cdef int64_t row, position, above, length = 0, ahead
+    cdef int64_t row, position, above, length = 0, line
+    cdef const uint8_t* ahead
     cdef bint ended, whole
     with nogil:
         above = rows.suffixes[start - 1] if start else rows.length
         for row in range(start, stop):
-            ahead = rows.suffixes[min(row + AHEAD, rows.count - 1)]
-            prefetch(address_of(rows, ahead))
-            prefetch(address_of(rows, ahead) + 56)
+            # Long repeats come in runs, so the last length is a fair guess at the coming ones.
+            ahead = address_of(rows, rows.suffixes[min(row + AHEAD, rows.count - 1)])
+            for line in range(5):
+                prefetch(ahead + min(64 * line, (length << rows.shift) + 32))
             position = rows.suffixes[row]
             length = common_length(rows, position, above, 0, SATURATED)
             ended = 0 < length < SATURATED and token_at(rows, above + length) == 0

@@ -3,6 +3,7 @@
 
 from cpython cimport array
 from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memset
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from .search cimport NEAR, Search, end_of_matches, find, next_break, skip_ended
 
 cdef enum:
     AHEAD = 16
+    DIGIT_BITS = 9
+    DIGITS = 512
 
 
 def following(Part part not None, array.array context not None):
@@ -70,3 +73,34 @@ cdef void read_tokens(const Rows* rows, int64_t depth, int64_t* cells, int64_t s
         if i + AHEAD < size:
             prefetch(address_of(rows, cells[i + AHEAD]))
         cells[i] = token_at(rows, cells[i])
+
+
+def by_frequency(const int64_t[::1] symbols not None, const int64_t[::1] counts not None):
+    """Both arrays, the greatest count first, equal counts in their order. A radix sort."""
+    cdef Py_ssize_t size = counts.shape[0], i
+    cdef int64_t places[DIGITS]
+    cdef int64_t greatest = 0, place, digit
+    cdef int shift = 0, side = 0
+    tables = np.empty((2, 2, size), np.int64)
+    cdef int64_t[:, :, ::1] cells = tables
+    cdef const int64_t* from_symbols = &symbols[0]
+    cdef const int64_t* from_counts = &counts[0]
+    for i in range(size):
+        greatest |= counts[i]
+    while shift == 0 or (shift < 64 and greatest >> shift):
+        memset(places, 0, sizeof(places))
+        for i in range(size):
+            places[(from_counts[i] >> shift) & (DIGITS - 1)] += 1
+        place = size
+        for digit in range(DIGITS):
+            place -= places[digit]
+            places[digit] = place
+        side = 1 - side
+        for i in range(size):
+            digit = (from_counts[i] >> shift) & (DIGITS - 1)
+            cells[side, 0, places[digit]] = from_symbols[i]
+            cells[side, 1, places[digit]] = from_counts[i]
+            places[digit] += 1
+        from_symbols, from_counts = &cells[side, 0, 0], &cells[side, 1, 0]
+        shift += DIGIT_BITS
+    return tables[side, 0], tables[side, 1]

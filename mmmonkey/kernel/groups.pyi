@@ -1,4 +1,8 @@
 from ..arrays import Array
 from .part import Part
 
-def tally_groups(part: Part, start: int, stop: int, base: int, top: int) -> tuple[Array, Array]: ...
+class Groups:
+    sizes: Array
+    weights: Array
+    def __init__(self, base: int, top: int) -> None: ...
+    def scan(self, part: Part, start: int, stop: int) -> None: ...

@@ -1,8 +1,15 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
-"""The sizes of the groups of equal n-grams, for many n in one pass over `shared`."""
+"""The sizes of the groups of equal n-grams, for many n in one pass over `shared`.
 
+Each row is tied to the row above at some level. Rows that share n tokens are tied at level 2n,
+and at 2n + 1 if both go on. So the runs of ties from 2n up are the repeated n-grams, and those
+from 2n + 1 up are the same as contexts. Whether a tie is higher or lower than the last is close
+to random, so the loops choose by arithmetic and seldom branch.
+"""
+
+cimport cython
 from libc.math cimport log2
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 import numpy as np
 
@@ -12,75 +19,151 @@ from .part cimport ENDED, FLOOR_SHIFT, SATURATED, Part, Rows, address_of, long_s
 
 cdef enum:
     SMALL = 64
+    BLOCK = 1024
+    AHEAD = 16
+
+
+cdef struct Tie:
+    int64_t level
+    int64_t row
 
 
 cdef struct Group:
     int64_t level
-    int64_t first
-    int64_t ended
+    int64_t outer  # the level of the group around it
+    int64_t size
 
 
-cdef struct Tally:
-    int64_t* sizes
-    double* weights
+@cython.final
+cdef class Groups:
+    """Tallies the groups of two or more rows, for n from `base + 1` to `top`.
 
+    Levels are counted from the one below those.
 
-def tally_groups(Part part not None, int64_t start, int64_t stop, int64_t base, int64_t top):
-    """Tally the groups of two or more rows that share `base + level` tokens, up to `top`.
-
-    No group may cross `start` or `stop`. Gives two arrays, indexed by kind, then level.
     In `sizes`, column c counts the groups of c rows. Groups too large for that are counted in
-    column 0, their rows in column 1, and their c log2 c in `weights`.
-    Kind 0 holds differences: a level's tally is the sum from that level to the last.
-    Kind 1 is what a level's tally gains when rows that end there are left out.
+    column 0, their rows in column 1, and their c log2 c in `weights`. Both hold differences:
+    a level's tally is the sum from that level to the last.
     """
-    levels = top - base + 1
-    sizes, weights = np.zeros((2, levels, SMALL), np.int64), np.zeros((2, levels))
-    cdef int64_t[:, :, ::1] size_cells = sizes
-    cdef double[:, ::1] weight_cells = weights
-    cdef int64_t[:, ::1] stack = np.zeros((levels + 1, 3), np.int64)
-    cdef Tally groups = Tally(&size_cells[0, 0, 0], &weight_cells[0, 0])
-    cdef Tally ends = Tally(&size_cells[1, 0, 0], &weight_cells[1, 0])
-    with nogil:
-        scan(&part.rows, start, stop, base, top, <Group*>&stack[0, 0], groups, ends)
-    return sizes, weights
+
+    cdef readonly object sizes, weights
+    cdef int64_t[:, ::1] size_cells
+    cdef double[::1] weight_cells
+    cdef int64_t base, top
+    cdef int64_t level  # of the last tie
+    cdef int64_t[:, ::1] open  # for each level's unfinished group, the outer level and first row
+    cdef int64_t[:, ::1] closed
+
+    def __cinit__(self, int64_t base, int64_t top):
+        levels = 2 * (top - base) + 1
+        self.base, self.top = base, top
+        self.size_cells = self.sizes = np.zeros((levels, SMALL), np.int64)
+        self.weight_cells = self.weights = np.zeros(levels)
+        self.open = np.zeros((levels, 2), np.int64)
+        self.closed = np.zeros((levels + BLOCK + 1, 3), np.int64)
+
+    def scan(self, Part part not None, int64_t start, int64_t stop):
+        """Take in rows that no group runs into or out of."""
+        cdef Tie ties[BLOCK + 1]
+        cdef uint8_t levels[256]
+        cdef int64_t row = start + 1, end, size
+        cdef int byte
+        for byte in range(256):
+            levels[byte] = self.level_of(byte & SATURATED, byte >= ENDED)
+        with nogil:
+            while row < stop:
+                end = min(row + BLOCK, stop)
+                if self.top < SATURATED:
+                    size = changes(part.rows.shared, levels, row, end, self.level, ties)
+                else:
+                    size = self.long_changes(&part.rows, levels, row, end, ties)
+                self.take(ties, size)
+                row = end
+            ties[0] = Tie(0, stop)
+            self.take(ties, 1)
+
+    cdef inline int64_t level_of(self, int64_t shared, bint ended) noexcept nogil:
+        return max(min(2 * shared + (not ended), 2 * self.top + 1) - 2 * self.base - 1, 0)
+
+    cdef int64_t long_changes(
+        self, const Rows* rows, const uint8_t* levels, int64_t start, int64_t stop, Tie* ties
+    ) noexcept nogil:
+        """As `changes`, with what saturated rows really share."""
+        cdef int64_t row, ahead, length, level, last = self.level, size = 0
+        for row in range(start, stop):
+            ahead = min(row + AHEAD, rows.count - 1)
+            if rows.shared[ahead] == SATURATED:
+                prefetch(rows.floors + (rows.suffixes[ahead] >> FLOOR_SHIFT))
+                prefetch(address_of(rows, rows.suffixes[ahead] + <int64_t>SATURATED))
+            level = levels[rows.shared[row]]
+            if rows.shared[row] == SATURATED:
+                length = long_shared(rows, row, self.top + 1)
+                level = self.level_of(
+                    length,
+                    length <= self.top and token_at(rows, rows.suffixes[row - 1] + length) == 0,
+                )
+            ties[size] = Tie(level, row)
+            size += level != last
+            last = level
+        return size
+
+    cdef void take(self, const Tie* ties, int64_t size) noexcept nogil:
+        cdef Group* groups = <Group*>&self.closed[0, 0]
+        cdef int64_t* sizes = &self.size_cells[0, 0]
+        cdef Group group
+        cdef int64_t i
+        cdef double weight
+        for i in range(close_groups(ties, size, self.level, <Tie*>&self.open[0, 0], groups)):
+            group = groups[i]
+            if group.size < SMALL:
+                sizes[group.level * SMALL + group.size] += 1
+                sizes[group.outer * SMALL + group.size] -= 1
+                continue
+            weight = group.size * log2(<double>group.size)
+            self.weight_cells[group.level] += weight
+            self.weight_cells[group.outer] -= weight
+            sizes[group.level * SMALL] += 1
+            sizes[group.outer * SMALL] -= 1
+            sizes[group.level * SMALL + 1] += group.size
+            sizes[group.outer * SMALL + 1] -= group.size
+        if size:
+            self.level = ties[size - 1].level
 
 
-cdef inline void add(Tally tally, int64_t level, int64_t size, int64_t times) noexcept nogil:
-    if size < SMALL:
-        tally.sizes[level * SMALL + size] += times
-    else:
-        tally.sizes[level * SMALL] += times
-        tally.sizes[level * SMALL + 1] += times * size
-        tally.weights[level] += times * size * log2(<double>size)
-
-
-cdef void scan(
-    const Rows* rows, int64_t start, int64_t stop, int64_t base, int64_t top,
-    Group* group, Tally groups, Tally ends,
+cdef int64_t changes(
+    const uint8_t* shared, const uint8_t* levels, int64_t start, int64_t stop, int64_t last,
+    Tie* ties,
 ) noexcept nogil:
-    cdef int64_t row, depth, level, first, size
-    cdef bint ended
-    for row in range(start + 1, stop + 1):
-        depth, ended = 0, False
-        if row < stop:
-            depth, ended = rows.shared[row] & SATURATED, rows.shared[row] >= ENDED
-        if depth == SATURATED and top > SATURATED:
-            depth = long_shared(rows, row, top)
-            ended = depth < top and token_at(rows, rows.suffixes[row - 1] + depth) == 0
-        level = max(min(depth, top) - base, 0)
-        first = row - 1
-        while group.level > level:
-            first = group.first
-            size = row - first
-            add(groups, group.level, size, 1)
-            add(groups, max(level, (group - 1).level), size, -1)
-            if group.ended:
-                add(ends, group.level, size, -1)
-                if size - group.ended > 1:
-                    add(ends, group.level, size - group.ended, 1)
-            group -= 1
-        if group.level < level:
-            group += 1
-            group[0] = Group(level, first, 0)
-        group.ended += ended
+    """The ties whose level differs from the last."""
+    cdef int64_t row, level, size = 0
+    for row in range(start, stop):
+        level = levels[shared[row]]
+        ties[size] = Tie(level, row)
+        size += level != last
+        last = level
+    return size
+
+
+cdef inline int64_t choose(bint condition, int64_t yes, int64_t no) noexcept nogil:
+    return no ^ ((yes ^ no) & -<int64_t>condition)
+
+
+cdef int64_t close_groups(
+    const Tie* ties, int64_t size, int64_t top, Tie* open, Group* closed
+) noexcept nogil:
+    """A lower tie closes the groups above it; a higher one opens a group."""
+    cdef int64_t i, level, row, count = 0, outer = open[top].level, first = open[top].row
+    cdef bint rises, returns
+    for i in range(size):
+        level, row = ties[i].level, ties[i].row
+        while outer > level:
+            closed[count] = Group(top, outer, row - first)
+            count += 1
+            top, outer, first = outer, open[outer].level, open[outer].row
+        closed[count] = Group(top, max(outer, level), row - first)
+        rises, returns = level > top, level == outer
+        count += level < top
+        first = choose(returns, open[level].row, choose(rises, row - 1, first))
+        outer = choose(returns, open[level].level, choose(rises, top, outer))
+        open[level] = Tie(outer, first)
+        top = level
+    return count

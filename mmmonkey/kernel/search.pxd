@@ -270,8 +270,13 @@ cdef inline int64_t widen(const Rows* rows, Search* search) noexcept nogil:
 
 cdef inline void locate(const Rows* rows, Search* search) noexcept nogil:
     """Steps 2 to 4: find any one match."""
+    cdef int64_t row
     approach(rows, search)
     bracket(rows, search)
+    if undecided(search) and search.high - search.low <= NEAR:
+        # One search has nothing else to wait for, so it asks for every row that it may read.
+        for row in range(search.low, search.high):
+            prefetch(address_of(rows, rows.suffixes[row] + search.known))
     while undecided(search):
         probe(rows, search)
 

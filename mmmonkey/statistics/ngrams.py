@@ -6,7 +6,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..contents import Contents
-from ..kernel.groups import tally_groups
+from ..kernel.groups import Groups
 from ..threads import in_parallel, slices
 
 TASKS = 64  # not the number of threads, so that sums are rounded alike on every machine
@@ -26,29 +26,26 @@ class Tallies(NamedTuple):
 def tally_orders(contents: Contents, first: int, last: int, threads: int) -> Tallies:
     """The tallies of orders `first` to `last`, from 1 up."""
     part = contents.single_part("entropy")
-    sizes, weights = tally_groups(part, 0, 0, first - 1, last)
-    for more_sizes, more_weights in in_parallel(
-        lambda rows: tally_groups(part, rows.start, rows.stop, first - 1, last),
-        _whole_groups(contents.scan.columns[0]["first_rows"], len(part)),
-        threads,
-    ):
-        sizes, weights = sizes + more_sizes, weights + more_weights
 
-    groups, group_weights = _sum_from_each(sizes[0]), _sum_from_each(weights[0])
-    small = np.arange(2, groups.shape[1])
-    repeats = groups[:, 0] + groups[:, 2:].sum(axis=1)
-    repeated = groups[:, 1] + groups[:, 2:] @ small
+    def scan(rows: slice) -> Groups:
+        groups = Groups(first - 1, last)
+        groups.scan(part, rows.start, rows.stop)
+        return groups
+
+    total = Groups(first - 1, last)
+    tasks = _whole_groups(contents.scan.columns[0]["first_rows"], len(part))
+    for groups in in_parallel(scan, tasks, threads):
+        total.sizes[:] += groups.sizes
+        total.weights[:] += groups.weights
+
+    sizes = _sum_from_each(total.sizes)
+    small = np.arange(2, sizes.shape[1])
+    weights = _sum_from_each(total.weights) + (sizes[:, 2:] * small * np.log2(small)).sum(axis=1)
+    repeats = sizes[::2, 0] + sizes[::2, 2:].sum(axis=1)
+    repeated = sizes[::2, 1] + sizes[::2, 2:] @ small
     ngrams = _ngram_totals(contents.scan.arrays["document_starts"], first, last)
-    small_weights = small * np.log2(small)
-    return Tallies(
-        ngrams,
-        ngrams - repeated + repeats,
-        ngrams - repeated,
-        (groups[:, 2:] * small_weights).sum(axis=1) + group_weights,
-        ((groups + sizes[1, 1:])[:, 2:] * small_weights).sum(axis=1)
-        + group_weights
-        + weights[1, 1:],
-    )
+    singletons = ngrams - repeated
+    return Tallies(ngrams, singletons + repeats, singletons, weights[::2], weights[1::2])
 
 
 def _sum_from_each(levels: Array) -> Array:

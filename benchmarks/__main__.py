@@ -1,0 +1,26 @@
+import argparse
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from .corpora import DATA
+
+SUITES = ("engines", "text", "large")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("benchmarks/run", description="Prints Markdown tables.")
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; or all")
+    DATA.mkdir(parents=True, exist_ok=True)
+    for suite in parser.parse_args().suites or SUITES:
+        module = import_module(f"{__package__}.{suite}")
+        print(
+            f"\n{module.__doc__}\n\n| Work | mmmonkey | Peer | Result | Target | |\n{'|---' * 6}|"
+        )
+        with tempfile.TemporaryDirectory(dir=DATA) as folder:
+            for row in module.rows(Path(folder).resolve()):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Building and opening the peers' indexes, each in its fastest way."""
+
+import os
+import time
+from argparse import Namespace
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .corpora import SEPARATOR
+
+
+def build_infini_gram(ids: Path, folder: Path) -> float:
+    """Its own sort of a token file that is already in its layout: separators come first."""
+    from infini_gram.indexing import build_sa
+
+    folder.mkdir()
+    tokens = np.roll(np.fromfile(ids, "<u2"), 1)
+    tokens.tofile(folder / "tokenized.0")
+    (np.flatnonzero(tokens == SEPARATOR) * 2).astype("<u8").tofile(folder / "offset.0")
+    options = Namespace(
+        save_dir=folder, temp_dir=folder, token_width=2, mem=16, cpus=os.cpu_count()
+    )
+    options.worker_id, options.workers, options.shards = 0, 1, 1
+    began = time.perf_counter()
+    with redirect_stdout(None):
+        build_sa(options)
+    return time.perf_counter() - began
+
+
+def open_infini_gram(folder: Path) -> Any:
+    from infini_gram.engine import InfiniGramEngine
+
+    no_prefetch = {"ds_prefetch_depth": 0, "sa_prefetch_depth": 0, "od_prefetch_depth": 0}
+    return InfiniGramEngine(str(folder), eos_token_id=50256, **no_prefetch)
+
+
+def build_tokengrams(ids: Path, table: Path) -> float:
+    from tokengrams import MemmapIndex
+
+    os.dup2(2, 1)  # it prints its progress
+    began = time.perf_counter()
+    MemmapIndex.build(str(ids), str(table))
+    return time.perf_counter() - began
