@@ -2,8 +2,10 @@
 
 import operator
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any, cast
 
 
 class Error(Exception):
@@ -20,6 +22,32 @@ class WrongTypeError(UsageError, TypeError):
 
 class InputError(Error):
     """A corpus that cannot be read as it was asked to be."""
+
+
+class EmptyCorpusError(InputError):
+    def __init__(self, skipped: int) -> None:
+        super().__init__(skipped)
+        self.skipped = skipped
+
+    def __str__(self) -> str:
+        why = "every record's text is blank" if self.skipped else "there is not one token in it"
+        return f"The corpus is empty: {why}."
+
+
+class BudgetError(Error):
+    """There is too little memory or disk for a build. The message says how much it needs."""
+
+
+class MissingExtraError(Error, ImportError):
+    """An optional feature's package is not installed."""
+
+
+class ClusterError(Error):
+    """A Dask scheduler or its workers failed."""
+
+
+class CollectionError(Error):
+    """Some index files do not make up one whole corpus."""
 
 
 class FileError(Error, OSError):
@@ -68,6 +96,18 @@ def file_errors(action: str, path: object) -> Iterator[None]:
         raise failure from error
 
 
+@contextmanager
+def distrusting(path: str) -> Iterator[None]:
+    """Only `verify` reads every byte, so other calls meet damage as values that do not fit."""
+    try:
+        yield
+    except UsageError:
+        raise
+    except (LookupError, ValueError, TypeError, OverflowError, RecursionError) as error:
+        fault = f"it lacks {error}" if isinstance(error, KeyError) else first_line(error)
+        raise DamagedIndexError(path, fault) from error
+
+
 def whole_number(name: str, value: object, least: int, most: int = 2**62) -> int:
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise WrongTypeError(f"The {name} must be a whole number, not {value!r}.")
@@ -90,3 +130,24 @@ def as_path(value: object) -> str:
     if not path or "\0" in path:
         raise UsageError(f"{path!r} is not a path.")
     return path
+
+
+def as_paths(value: object) -> list[str]:
+    """One path or several."""
+    several = isinstance(value, Iterable) and not isinstance(value, (str, bytes))
+    return list(map(as_path, cast(Iterable[object], value) if several else [value]))
+
+
+def import_extra(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError as error:
+        raise MissingExtraError(
+            f"This needs the package {module.partition('.')[0]}; install mmmonkey with its"
+            f" `{extra}` extra, as in `pip install '.[{extra}]'`."
+        ) from error
+
+
+def first_line(error: BaseException) -> str:
+    """Another library's complaint, cut to fit inside one of our sentences."""
+    return (str(error).strip().partition("\n")[0] or type(error).__name__).rstrip(".")[:200]

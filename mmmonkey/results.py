@@ -8,8 +8,11 @@ from .arrays import Array
 class Summary(NamedTuple):
     tokens: int
     documents: int
-    vocabulary: int
+    vocabulary: int | None  # not known after a build on a cluster
+    parts: int
+    resumed: int  # parts that an interrupted build had finished
     skipped: int  # records whose text was empty or null
+    ignored: int  # indexes that stood in a folder of other files
     bytes: int
     seconds: float
 
@@ -26,6 +29,7 @@ class Info(NamedTuple):
     document_rule: str
     lowercase: bool
     verbatim: bool
+    files: int
     content_id: str
 
 

@@ -3,8 +3,12 @@
 import mmap
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from weakref import WeakSet
+
+_mappings: WeakSet[mmap.mmap] = WeakSet()
 
 
 def usable_cores() -> int:
@@ -13,12 +17,70 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+def available_memory(root: Path = Path("/")) -> int:
+    """The least that the machine, a container or a limit on this process still allows."""
+    if sys.platform != "linux":
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+    import resource
+
+    room = [_figures(root / "proc/meminfo")["MemAvailable:"] * 1024, *_container_room(root)]
+    limit = resource.getrlimit(resource.RLIMIT_DATA)[0]
+    if limit != resource.RLIM_INFINITY:
+        room.append(limit)
+    return min(room)
+
+
+def _container_room(root: Path) -> Iterator[int]:
+    """What is left under the limit of each control group above us. Cached files can make way."""
+    for line in (root / "proc/self/cgroup").read_text().splitlines():
+        _, controller, group = line.split(":", 2)
+        if controller not in ("", "memory"):
+            continue
+        limit, used = (
+            ("memory.limit_in_bytes", "total_rss") if controller else ("memory.max", "anon")
+        )
+        for level in Path(group), *Path(group).parents:
+            folder = root / "sys/fs/cgroup" / controller / level.relative_to("/")
+            with suppress(OSError, ValueError, KeyError):  # not mounted here, or "max"
+                yield int((folder / limit).read_text()) - _figures(folder / "memory.stat")[used]
+
+
+def _figures(path: Path) -> dict[str, int]:
+    return {name: int(value) for name, value, *_ in map(str.split, path.read_text().splitlines())}
+
+
 def map_file(descriptor: int, *, random: bool) -> mmap.mmap:
     """Map a whole file for reading. `random` turns read-ahead off."""
     mapping = mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
     if random and sys.platform != "win32":
         mapping.madvise(mmap.MADV_RANDOM)
+    _mappings.add(mapping)
     return mapping
+
+
+def release_mapped_pages() -> None:
+    """Stop counting cached files as this process's memory. They stay cached, and mapped."""
+    if sys.platform != "win32":
+        with suppress(RuntimeError):  # another thread mapped a file meanwhile
+            for mapping in list(_mappings):
+                mapping.madvise(mmap.MADV_DONTNEED)
+
+
+def allow_open_files(count: int) -> None:
+    """Make room for this many more: each mapping holds a descriptor."""
+    if sys.platform != "win32" and count > 64:
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = soft + count if hard == resource.RLIM_INFINITY else min(soft + count, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
+def disk_taken(descriptor: int) -> int:
+    """The bytes that a file holds on to, which its holes do not."""
+    status = os.fstat(descriptor)
+    return status.st_size if sys.platform == "win32" else status.st_blocks * 512
 
 
 def claim(descriptor: int, *, wait: bool) -> bool:

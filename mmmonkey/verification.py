@@ -3,68 +3,63 @@
 import numpy as np
 
 from .arrays import Array
-from .contents import Contents
-from .errors import DamagedIndexError
+from .building.columns import Corpus, first_rows, make_columns
+from .errors import distrusting
 from .index import Index, contents_of
+from .index.member import Member
 from .kernel.checking import is_sorted
-from .kernel.numbering import tally
 from .threads import interruptibly, slices, thread_count
 
 STEP = 1 << 22
 
 
 def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> None:
-    """Raise `DamagedIndexError` if any byte has changed. Reads the whole file once.
+    """Raise `DamagedIndexError` if any byte has changed. Reads each file once.
 
     `deep` also proves that the rows are all the suffixes, sorted, and works each column out
-    again, which takes 2.3 bytes of memory for each token of a part.
+    again, which takes 2.4 bytes of memory for each token of the largest part.
     """
-    contents = contents_of(index)
-    contents.file.check_bytes(thread_count(threads))
-    if deep:
-        with contents.distrusting():
-            _check_documents(contents)
-            for part in range(len(contents.scan.each_part)):
-                _check_part(contents, part, thread_count(threads))
+    for member in contents_of(index).members:
+        member.file.check_padding()
+        member.file.check_sections(member.file.directory.sections, thread_count(threads))
+        if deep:
+            with distrusting(member.file.path):
+                _check_documents(member)
+                for part in range(len(member.scan.each_part)):
+                    _check_part(member, part, thread_count(threads))
 
 
-def _check_documents(contents: Contents) -> None:
-    tokens, starts = contents.scan.tokens, contents.scan.arrays["document_starts"]
-    positions, longest = contents.tokens + contents.documents, 0
+def _check_documents(member: Member) -> None:
+    tokens, starts = member.scan.tokens, member.scan.document_starts
+    positions, longest = member.tokens + member.documents, 0
     sound = starts[0] == 0 and starts[-1] == positions and not tokens[positions:].any()
-    for some in slices(contents.documents, STEP):
+    for some in slices(member.documents, STEP):
         bounds = starts[some.start : some.stop + 1].view(np.int64)
         lengths = np.diff(bounds) - 1
         sound = sound and lengths.min() > 0 and not tokens[bounds[1:] - 1].any()
         longest = max(longest, lengths.max())
-    origins = contents.scan.origins
-    sound = sound and (origins[0], origins[-1]) == (0, positions)
-    if not sound or longest != contents.settings.longest_document:
-        raise DamagedIndexError(contents.file.path, "its documents do not fit its tokens")
+    if not sound or longest != member.settings.longest_document:
+        raise ValueError("its documents do not fit its tokens")
+    firsts, lasts = zip(*(part["stretch"].tolist() for part in member.scan.columns), strict=True)
+    if (*firsts, positions) != (0, *lasts):
+        raise ValueError("its parts do not cover its tokens")
 
 
-def _check_part(contents: Contents, number: int, threads: int) -> None:
-    from .building.columns import make_columns
-
-    layer, path = contents.scan, contents.file.path
+def _check_part(member: Member, number: int, threads: int) -> None:
+    layer, settings = member.scan, member.settings
     part, stored = layer.each_part[number], layer.columns[number]
-    origin, end = layer.origins[number : number + 2]
-    tokens = layer.tokens[origin:]
-    counts = np.zeros(len(stored["first_rows"]), np.int64)  # the last takes what is out of range
-    for some in slices(len(tokens[: end - origin]), STEP):
-        tally(tokens[some], counts)
-    if counts[-1] or counts[1:].sum() != len(part) or len(counts) != contents.settings.symbols + 2:
-        raise DamagedIndexError(path, "its rows do not fit its tokens")
-    if not interruptibly(lambda: is_sorted(part, end - origin), lambda: None):
-        raise DamagedIndexError(path, "its rows are not its suffixes in sorted order")
-
-    order, starts = contents.settings.order, contents.document_starts
-    columns = make_columns(
-        tokens, stored["suffixes"], counts[:-1], starts, origin, order, threads, lambda _: None
-    )
+    stretch, suffixes = stored["stretch"], stored["suffixes"]
+    tokens = layer.tokens[stretch[0] : stretch[1]]
+    firsts = np.concatenate(list(first_rows(tokens, settings.symbols, STEP)))
+    if firsts[-1] != len(part) or not _equal(firsts, stored["first_rows"]):
+        raise ValueError("its rows do not fit its tokens")
+    if not interruptibly(lambda: is_sorted(part), lambda: None):
+        raise ValueError("its rows are not its suffixes in sorted order")
+    corpus = Corpus(layer.tokens, layer.document_starts, settings.order)
+    columns = make_columns(corpus, stretch, firsts, suffixes, threads, lambda _: None)
     for name, column in columns.items():
         if not _equal(column, stored[name]):
-            raise DamagedIndexError(path, f"its column {name!r} does not agree with its rows")
+            raise ValueError(f"its column {name!r} does not agree with its rows")
 
 
 def _equal(left: Array, right: Array) -> bool:

@@ -8,13 +8,16 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import mmmonkey
+from mmmonkey.building.budget import Budget
+
+NAMES = (f"{number}.mmk" for number in itertools.count())
 
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=int(os.environ.get("MMMONKEY_EXAMPLES", 40)),
+    max_examples=int(os.environ.get("MMMONKEY_EXAMPLES", 25)),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -34,15 +37,46 @@ def reference():
 
 
 @pytest.fixture
+def room(monkeypatch):
+    """Sets the bytes that builds may sort in, far below any budget that a user could give."""
+
+    def limit(size):
+        monkeypatch.setattr("mmmonkey.building.entry.plan_budget", lambda *_: Budget(size, 2))
+
+    return limit
+
+
+@pytest.fixture
 def index_of():
     """Builds and opens an index of some documents."""
-    names = (f"{number}.mmk" for number in itertools.count())
 
     def build(*documents, **options):
-        mmmonkey.build_from(documents, name := next(names), **options)
+        mmmonkey.build_from(documents, name := next(NAMES), **options)
         return mmmonkey.open(name)
 
     return build
+
+
+@pytest.fixture(params=["one sort", "tiny parts", "collection"])
+def any_index_of(request, index_of, room, monkeypatch):
+    """As `index_of`, laid out in each way that must give the same answers."""
+
+    def in_parts(*documents, **options):
+        size = sum(map(len, documents))
+        room(max(size * 3, 40))
+        monkeypatch.setattr("mmmonkey.corpus.batch.BATCH_SIZE", size // 2 + 1)
+        return index_of(*documents, **options)
+
+    def in_files(*documents, **options):
+        step, paths = len(documents) // 3 + 1, []
+        for start in range(0, len(documents), step):
+            some = documents[start : start + step]
+            room(max(sum(map(len, some)) * (6 if paths else 100), 40))
+            paths.append(next(NAMES))
+            mmmonkey.build_from(some, paths[-1], **options)
+        return mmmonkey.open(paths)
+
+    return {"one sort": index_of, "tiny parts": in_parts, "collection": in_files}[request.param]
 
 
 @pytest.fixture

@@ -77,10 +77,10 @@ def check_sample(index, corpus, spelling, order, seed):
         assert oracle.following(corpus, tokens[len(tokens) - order + 1 :]).keys() == {None}
 
 
-def check_everything(index_of, numbers, spelling, order, seed, orders):
+def check_everything(any_index_of, numbers, spelling, order, seed, orders):
     rng = random.Random(seed)
     corpus = [spelling.tokens(document) for document in numbers]
-    index = index_of(*map(spelling.query, corpus), unit=spelling.unit, order=order)
+    index = any_index_of(*map(spelling.query, corpus), unit=spelling.unit, order=order)
     assert index.info.tokens == sum(map(len, corpus))
     assert index.info.documents == len(corpus)
     assert index.info.vocabulary == len(set().union(*corpus))
@@ -98,36 +98,48 @@ def check_everything(index_of, numbers, spelling, order, seed, orders):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @given(numbers=corpora, order=st.sampled_from([1, 2, 3, 5, 70]), seed=st.integers(0, 999))
-def test_random_corpora(index_of, spelling, numbers, order, seed):
-    check_everything(index_of, numbers, SPELLINGS[spelling], order, seed, [1, 2, 3, 7])
+def test_random_corpora(any_index_of, spelling, numbers, order, seed):
+    check_everything(any_index_of, numbers, SPELLINGS[spelling], order, seed, [1, 2, 3, 7])
 
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("name", NAMED)
-def test_named_corpora(index_of, name, spelling):
+def test_named_corpora(any_index_of, name, spelling):
     orders = [1, 3, 2, 127, 128, 129, 256, 291]
-    check_everything(index_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
+    check_everything(any_index_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
 
 
 @pytest.mark.parametrize("order", [1, 64, 65, 127, 128, 129, 290])
 @pytest.mark.parametrize("name", ["runs that end", "periodic", "long duplicates"])
-def test_high_stored_orders(index_of, name, order):
-    check_everything(index_of, NAMED[name](), SPELLINGS["char"], order, 1, [order, 1000])
+def test_high_stored_orders(any_index_of, name, order):
+    check_everything(any_index_of, NAMED[name](), SPELLINGS["char"], order, 1, [order, 1000])
 
 
-def test_batches_of_id_rows_across_threads(index_of):
+@given(
+    period=st.lists(st.integers(1, 2), min_size=1, max_size=4),
+    times=st.integers(1, 30),
+    edges=st.tuples(*[st.lists(st.integers(0, 3), max_size=3)] * 2),
+    size=st.integers(1, 12),
+)
+def test_cuts_inside_periodic_text(index_of, room, period, times, edges, size):
+    room(20 * size)
+    document = (*edges[0], *period * times, *edges[1])
+    check_everything(index_of, [document, document[1:] or (1,)], SPELLINGS["id"], 200, 0, [2, 40])
+
+
+def test_batches_of_id_rows_across_threads(any_index_of):
     ids = np.random.default_rng(0).zipf(1.5, 200_000) % 1000
     grams = oracle.ngrams([tuple(ids.tolist())], 3)
     rows = np.lib.stride_tricks.sliding_window_view(ids, 3)[::2, ::-1].astype(np.uint16)
-    counts = index_of(ids).count_many(rows, threads=3)
+    counts = any_index_of(ids).count_many(rows, threads=3)
     assert counts.dtype == np.int64
     assert counts.tolist() == [grams[tuple(row)] for row in rows.tolist()]
 
 
-def test_entropy_across_threads_and_passes(index_of, monkeypatch):
+def test_entropy_across_threads_and_passes(any_index_of, monkeypatch):
     monkeypatch.setattr("mmmonkey.statistics.entropy.ORDERS_PER_PASS", 3)
     ids = np.random.default_rng(1).zipf(1.8, 150_000) % 50
     corpus = [tuple(document.tolist()) for document in np.split(ids, [5, 9, 70_000])]
-    index = index_of(*corpus)
+    index = any_index_of(*corpus)
     check_entropy(index, corpus, [1, 4, 7])
     assert mmmonkey.entropy(index, 4, threads=1) == mmmonkey.entropy(index, 4, threads=3)

@@ -3,9 +3,13 @@
 divsufsort sorts bytes, so its time and memory follow the code's mean length.
 """
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 
 from ..arrays import Array
+from ..kernel.numbering import tally
 
 BRANCHES = 256
 EVEN_CUTS = 64  # these bound a code's length, however skewed the counts
@@ -13,16 +17,22 @@ NEGLIGIBLE = 2000  # a range with less than one token in this many is not worth 
 LENGTH_SHIFT = 56
 
 
-def plan_code(counts: Array) -> Array:
-    """Each symbol's code: its first byte lowest, and its length in the top byte."""
-    used = np.flatnonzero(counts)
-    codes = np.zeros(len(counts), np.uint64)
-    codes[used] = _codes(counts[used], int(counts.sum()) // NEGLIGIBLE, depth=0)
-    return codes
+class Code(NamedTuple):
+    codes: Array  # each with its first byte lowest, and its length in the top byte
+    plain_bytes: int  # this many of a symbol's last bytes are not coded, to keep the table small
+    size: int  # of the whole text, in bytes
 
 
-def code_length(codes: Array, counts: Array) -> int:
-    return int((codes >> LENGTH_SHIFT).astype(np.int64) @ counts)
+def plan_code(pieces: Iterable[Array], greatest: int, most_codes: int) -> Code:
+    plain = next(plain for plain in range(4) if greatest >> 8 * plain < most_codes)
+    tallies = np.zeros((greatest >> 8 * plain) + 1, np.uint32)
+    for piece in pieces:
+        tally(piece.astype(np.uint32) >> 8 * plain if plain else piece, tallies)
+    used = np.flatnonzero(tallies)
+    counts, codes = tallies[used].astype(np.int64), np.zeros(len(tallies), np.uint64)
+    codes[used] = _codes(counts, int(counts.sum()) // NEGLIGIBLE, depth=0)
+    lengths = (codes[used] >> LENGTH_SHIFT).astype(np.int64) + plain
+    return Code(codes, plain, int(lengths @ counts))
 
 
 def _codes(counts: Array, negligible: int, depth: int) -> Array:

@@ -1,36 +1,30 @@
-"""The first pass: tokens and documents go to disk, and only their tallies stay in memory."""
+"""The first pass: tokens and documents go to disk as they come."""
 
 import os
-from contextlib import ExitStack, closing
-from pathlib import Path
 
 import numpy as np
 
 from ..arrays import Array, narrowest
 from ..corpus.batch import Batch
-from ..errors import InputError
-from ..kernel.numbering import tally
-from ..storage.frames import LabelWriter
-from ..storage.spool import Spool
+from ..spool import Scratch
+from ..storage.labels import LabelWriter
 from ..storage.writing import Writer
-
-MOST_POSITIONS = 2**32 - 1
 
 
 class Collector:
-    def __init__(self, folder: Path, stack: ExitStack) -> None:
-        self.numbers, self._starts, self._lines = (
-            stack.enter_context(closing(Spool(folder))) for _ in range(3)
-        )
-        self._sources, self._metadata = (
-            stack.enter_context(closing(LabelWriter(folder))) for _ in range(2)
-        )
-        self.counts = np.zeros(1, np.int64)  # of each number
-        self.positions = self.documents = self.longest_document = 0
+    def __init__(self, scratch: Scratch) -> None:
+        self.numbers, self._starts, self._lines = scratch.spool(), scratch.spool(), scratch.spool()
+        self._sources, self._metadata = LabelWriter(scratch), LabelWriter(scratch)
+        self.documents = self.longest_document = self.skipped = 0
         self._unfinished = 0  # tokens so far in a document that is still open
+
+    @property
+    def positions(self) -> int:
+        return self.numbers.size
 
     def add(self, batch: Batch, numbers: Array) -> None:
         """Take a batch's numbers, which have a 0 after each span. Empty documents go."""
+        self.skipped += batch.skipped
         ends = np.flatnonzero(numbers == 0)
         if not len(ends):
             return
@@ -47,9 +41,9 @@ class Collector:
         kept = lengths + closes
         self._add_documents(batch, begins, self.positions + np.cumsum(kept) - kept)
         if closes[:-1].all():
-            self._add_numbers(numbers[: kept.sum()])
+            self.numbers.append(numbers[: kept.sum()])
         else:
-            self._add_numbers(np.delete(numbers, ends[~closes]))
+            self.numbers.append(np.delete(numbers, ends[~closes]))
 
     def write_documents(self, writer: Writer) -> Array:
         """Write the sections about documents, and give their starts."""
@@ -71,17 +65,3 @@ class Collector:
         for document, span in enumerate(spans, self.documents):
             self._metadata.label_from(document, batch.metadata[span])
         self.documents += int(begins.sum())
-
-    def _add_numbers(self, numbers: Array) -> None:
-        self.positions += len(numbers)
-        if self.positions > MOST_POSITIONS:
-            raise InputError(
-                f"The corpus has more than {MOST_POSITIONS:,} tokens and documents together,"
-                " which is the most that one index holds."
-            )
-        self.numbers.append(numbers)
-        if self.numbers.greatest >= len(self.counts):
-            self.counts = np.pad(
-                self.counts, (0, self.numbers.greatest + 1 - len(self.counts) // 2)
-            )
-        tally(numbers, self.counts)

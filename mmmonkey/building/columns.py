@@ -1,39 +1,57 @@
 """The columns that stand beside a suffix array."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array
 from ..kernel.columns import measure_floors, measure_rows, sign_rows
+from ..kernel.numbering import tally
 from ..kernel.part import KEYS_PER_KEY, POSITIONS_PER_FLOOR, Part, key_levels
 from ..threads import in_parallel, interruptibly, slices
 
 STEP = 1 << 20
 
 
+class Corpus(NamedTuple):
+    """What all of a file's parts share."""
+
+    tokens: Array
+    document_starts: Array
+    order: int
+
+
+def first_rows(tokens: Array, symbols: int, at_once: int) -> Iterator[Array]:
+    """In pieces: for each symbol from 0 to one past the last, the number of rows before it."""
+    yield np.zeros(2, np.uint32)
+    before = 0
+    for window in slices(symbols, at_once):
+        counts = np.zeros(window.stop - window.start + 1, np.uint32)
+        for piece in slices(len(tokens), 16 * STEP):
+            tally(tokens[piece], counts, window.start + 1)
+        counts[0] += before
+        yield counts.cumsum(out=counts)[:-1]
+        before = int(counts[-2])
+
+
 def make_columns(
-    tokens: Array,
+    corpus: Corpus,
+    stretch: Array,
+    first_rows: Array,
     suffixes: Array,
-    counts: Array,
-    document_starts: Array,
-    origin: int,
-    order: int,
     threads: int,
     advance: Callable[[int], None],
 ) -> dict[str, Array]:
-    """`tokens` run from the part's first position, `origin`; `counts` are of the part's symbols."""
     levels = key_levels(len(suffixes))
     shared, signed = np.empty(len(suffixes), np.uint8), np.empty(len(suffixes), np.int8)
     keys = np.empty(sum(levels), np.uint64)
-    floors = np.zeros(-(-int(counts.sum()) // POSITIONS_PER_FLOOR), np.uint32)
-    first_rows = np.append([0, 0], np.cumsum(counts[1:])).astype(np.uint32)
-    part = Part(tokens, suffixes, shared, floors, signed, floors[:0], first_rows, keys, order)
+    floors = np.zeros(-(-int(stretch[1] - stretch[0]) // POSITIONS_PER_FLOOR), np.uint32)
+    part = Part(*corpus, stretch, suffixes, shared, floors, signed, floors[:0], first_rows, keys)
 
     def measure(rows: slice) -> int:
-        start, stop = rows.start, rows.stop
-        measure_rows(part, start, stop, document_starts, origin, shared, signed, keys, floors)
-        return int(stop - start)
+        measure_rows(part, rows.start, rows.stop, shared, signed, keys, floors)
+        return int(rows.stop - rows.start)
 
     def finish() -> Array:
         measure_floors(part, floors)
@@ -45,11 +63,4 @@ def make_columns(
     keys[levels[0] :] = np.concatenate(
         [keys[:0]] + [keys[: levels[0] : KEYS_PER_KEY**level] for level in range(1, len(levels))]
     )
-    return {
-        "shared": shared,
-        "floors": floors,
-        "signed": signed,
-        "large": large,
-        "first_rows": first_rows,
-        "keys": keys,
-    }
+    return {"shared": shared, "floors": floors, "signed": signed, "large": large, "keys": keys}

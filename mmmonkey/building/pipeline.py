@@ -2,126 +2,112 @@
 
 import time
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
 from ..arrays import Array, narrowest
 from ..corpus.batch import Batch
-from ..corpus.options import Options
 from ..corpus.rules import Rules
-from ..corpus.units import Cutter
-from ..errors import InputError, file_errors
+from ..corpus.units import Alphabet, cutter_for
+from ..errors import EmptyCorpusError, file_errors
 from ..kernel.numbering import renumber
 from ..kernel.part import TOKEN_PADDING
 from ..results import Summary
+from ..spool import Scratch
 from ..storage.publishing import publishing
 from ..storage.schema import Settings
 from ..storage.writing import Writer
-from ..threads import interruptibly, thread_count
+from ..threads import interruptibly
+from .budget import COLUMN_BYTES, Budget, check_disk
 from .collecting import Collector
-from .columns import make_columns
+from .columns import Corpus
+from .options import Options
+from .parts import PartWriter
 from .progress import Progress
-from .sorting import sort_suffixes
+
+
+class Recipe(NamedTuple):
+    """All that decides what is built from an input."""
+
+    rules: Rules
+    tokenizer: str | None  # its JSON
+    options: Options
 
 
 def write_index(
-    batches: Iterable[Batch],
-    cutter: Cutter,
-    rules: Rules,
-    target: Path,
-    options: Options,
-    progress: Progress,
+    batches: Iterable[Batch], recipe: Recipe, target: Path, budget: Budget, progress: Progress
 ) -> Summary:
-    began, threads, skipped = time.monotonic(), thread_count(options.threads), 0
-    with file_errors("write", target), publishing(target) as file, ExitStack() as stack:
-        stack.callback(progress.close)
-        collector = Collector(Path(file.name).parent, stack)
-        for batch, numbers in cutter.cut_all(batches, threads):
-            collector.add(batch, numbers)
-            skipped += batch.skipped
-        if not collector.documents:
-            raise InputError("The corpus is empty: there is not one token in it.")
-
-        progress.stage("Numbering")
-        writer = Writer(file)
-        tokens, counts = _write_tokens(writer, collector, cutter, progress)
-        document_starts = collector.write_documents(writer)
-        writer.add("parts", np.array([0, collector.positions], np.uint64))
-        write_part(writer, 1, tokens, counts, document_starts, 0, options.order, threads, progress)
+    began = time.monotonic()
+    with file_errors("write", target), publishing(target) as writer, closing(progress):
+        with closing(Scratch(Path(writer.file.name).parent)) as scratch:
+            collector = Collector(scratch)
+            alphabet = _collect(batches, recipe, collector, scratch, writer, budget, progress)
+            tokens = _write_tokens(writer, collector, alphabet, progress)
+            corpus = Corpus(tokens, collector.write_documents(writer), int(recipe.options.order))
         settings = Settings(
-            *rules,
-            order=int(options.order),
-            symbols=len(counts) - 1,
-            vocabulary=int(np.count_nonzero(counts[1:])),
-            longest_document=collector.longest_document,
+            *recipe.rules,
+            corpus.order,
+            alphabet.symbols,
+            alphabet.distinct,
+            collector.longest_document,
         )
+        del alphabet
+        size = writer.length + COLUMN_BYTES * (collector.positions - collector.documents)
+        size += 4 * settings.symbols * (size // budget.room + 1)
+        check_disk(writer, size, size)
+        parts, resumed = PartWriter(writer, corpus, settings, budget, progress).write_all()
         size = writer.finish(settings.to_text())
         interruptibly(writer.sync, progress.advance)
     return Summary(
-        collector.positions - collector.documents,
-        collector.documents,
-        settings.vocabulary,
-        skipped,
-        size,
-        time.monotonic() - began,
+        tokens=collector.positions - collector.documents,
+        documents=collector.documents,
+        vocabulary=settings.vocabulary,
+        parts=parts,
+        resumed=resumed,
+        skipped=collector.skipped,
+        ignored=0,
+        bytes=size,
+        seconds=time.monotonic() - began,
     )
 
 
+def _collect(
+    batches: Iterable[Batch],
+    recipe: Recipe,
+    collector: Collector,
+    scratch: Scratch,
+    writer: Writer,
+    budget: Budget,
+    progress: Progress,
+) -> Alphabet:
+    cutter = cutter_for(recipe.rules, recipe.tokenizer, scratch, budget.vocabulary)
+    for batch, numbers in cutter.cut(batches, budget.reading_threads):
+        collector.add(batch, numbers)
+        least = COLUMN_BYTES * (collector.positions - collector.documents)
+        check_disk(writer, least, (least + 2 * collector.positions) / progress.fraction)
+    if not collector.documents:
+        raise EmptyCorpusError(collector.skipped)
+    progress.stage("Numbering")
+    return interruptibly(cutter.alphabet, progress.advance)
+
+
 def _write_tokens(
-    writer: Writer, collector: Collector, cutter: Cutter, progress: Progress
-) -> tuple[Array, Array]:
-    """Write the vocabulary and the tokens. Give the tokens, mapped, and each symbol's count."""
-    seen = np.flatnonzero(collector.counts[1:]) + 1
-    symbols, sections = interruptibly(lambda: cutter.vocabulary(seen), progress.advance)
-    for name, section in sections.items():
-        writer.add(name, section)
-    table = np.zeros(len(collector.counts), narrowest(int(symbols.max())))
-    table[seen] = symbols
-    counts = np.zeros(int(symbols.max()) + 1, np.int64)
-    counts[0], counts[symbols] = collector.documents, collector.counts[seen]
+    writer: Writer, collector: Collector, alphabet: Alphabet, progress: Progress
+) -> Array:
+    """Write the vocabulary and the tokens, and give the tokens, mapped."""
+    dtype = narrowest(alphabet.symbols)
 
     def pieces() -> Iterator[Array]:
         for numbers in collector.numbers.drain():
-            piece = np.empty(len(numbers), table.dtype)
-            renumber(numbers, table, piece)
+            piece = np.empty(len(numbers), dtype)
+            renumber(numbers, alphabet.table, piece)
             progress.advance()
             yield piece
-        yield np.zeros(TOKEN_PADDING, table.dtype)
+        yield np.zeros(TOKEN_PADDING, dtype)
 
-    return writer.read_back(writer.add_pieces("tokens", table.dtype, pieces())), counts
-
-
-def write_part(
-    writer: Writer,
-    number: int,
-    tokens: Array,
-    counts: Array,
-    document_starts: Array,
-    origin: int,
-    order: int,
-    threads: int,
-    progress: Progress,
-) -> None:
-    """Sort the documents from position `origin` that `counts` counts, and write their rows."""
-    tokens = tokens[origin:]
-    disk = ThreadPoolExecutor(1)
-    try:
-        progress.stage("Sorting")
-        jobs: list[Future[Any]] = [disk.submit(writer.sync)]
-        suffixes = sort_suffixes(tokens[: counts.sum()], counts, threads, progress.advance)
-        jobs += [disk.submit(writer.add, "suffixes", suffixes, number), disk.submit(writer.sync)]
-
-        progress.stage("Counting", len(suffixes))
-        columns = make_columns(
-            tokens, suffixes, counts, document_starts, origin, order, threads, progress.advance
-        )
-        progress.stage("Writing")
-        jobs += [disk.submit(writer.add, name, column, number) for name, column in columns.items()]
-        for job in jobs:
-            interruptibly(job.result, progress.advance)
-    finally:
-        disk.shutdown(wait=False, cancel_futures=True)
+    for name, section in alphabet.sections.items():
+        writer.add(name, section)
+    return writer.read_back(writer.add_pieces("tokens", dtype, pieces()))

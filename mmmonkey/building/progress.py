@@ -39,6 +39,11 @@ class Progress:
                 leave=False,
             )
 
+    @property
+    def fraction(self) -> float:
+        """Of this stage; 1 if that is not known."""
+        return min(self._done / self._total, 1) if self._done and self._total else 1
+
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()

@@ -1,39 +1,59 @@
-"""The suffix array of a run of whole documents."""
+"""The suffix array of a stretch of tokens."""
 
 import ctypes
 from collections.abc import Callable
 
 import numpy as np
-from pydivsufsort.dll import libdivsufsort, libdivsufsort64
+from pydivsufsort.dll import libdivsufsort
 from threadpoolctl import threadpool_limits
 
 from ..arrays import Array
 from ..kernel.coding import encode, keep_starts, rank_starts
 from ..threads import in_parallel, interruptibly, slices
-from .bytecode import code_length, plan_code
+from .bytecode import Code
+from .stretch import Stretch
 
-STEP = 1 << 22
-NARROW_SORT_LIMIT = 2**31 - 1
+STEP = 1 << 20
+MOST_BYTES = 2**31 - 1
 
 
-def sort_suffixes(tokens: Array, counts: Array, threads: int, tick: Callable[[], None]) -> Array:
-    """The positions of the tokens, in the order of the suffixes that start there."""
-    codes = plan_code(counts)
-    size = code_length(codes, counts)
-    text, starts = np.empty(size + 8, np.uint8), np.zeros(size // 32 + 1, np.uint64)
-    offset = 0
-    for piece in slices(len(tokens), STEP):
-        offset = encode(tokens[piece], codes, text, starts, offset)
-        tick()
+class CodedText:
+    """A stretch as the bytes to sort, with a bit set where each token's code starts."""
 
-    offsets = np.empty(size, np.int32 if size <= NARROW_SORT_LIMIT else np.int64)
-    interruptibly(lambda: _divsufsort(text, offsets, threads), tick)
-    text = text[:0].copy()
+    def __init__(self, stretch: Stretch, code: Code, tick: Callable[[], None]) -> None:
+        self._text = np.empty(code.size + 8, np.uint8)
+        self._starts = np.zeros(code.size // 32 + 1, np.uint64)
+        self._size, self._positions, self._ends = 0, len(stretch.tokens), 0
+        for piece in stretch.pieces():
+            last = self._size
+            self._size = encode(piece, code.codes, code.plain_bytes, self._text, self._starts, last)
+            self._ends += len(piece) - int(np.count_nonzero(piece))
+            tick()
+        if stretch.pivot:  # the last piece stands for the text after the cut, and gets no row
+            self._starts[last // 32] ^= 1 << last % 32
 
-    positions = offsets.view(np.uint32)
-    if size > len(tokens) or offsets.itemsize > positions.itemsize:
-        _keep_token_starts(offsets, starts, threads, tick)
-    return positions[counts[0] : len(tokens)]  # the documents' ends sort first, and get no rows
+    def sort(self, threads: int, tick: Callable[[], None]) -> Array:
+        """The tokens' positions, in the order of their suffixes. Uses up the text."""
+        offsets = np.empty(self._size, np.uint32)
+        interruptibly(lambda: _divsufsort(self._text, offsets, threads), tick)
+        del self._text
+        if self._size > self._positions:
+            self._keep_token_starts(offsets, threads, tick)
+        del self._starts
+        return offsets[self._ends : self._positions]  # documents' ends sort first, and get no rows
+
+    def _keep_token_starts(self, offsets: Array, threads: int, tick: Callable[[], None]) -> None:
+        """Turn byte offsets into token positions, packed at the front of the same memory."""
+
+        def keep(piece: slice) -> Array:
+            return offsets[piece][: keep_starts(offsets[piece], self._starts)]
+
+        rank_starts(self._starts)
+        done = 0
+        for positions in in_parallel(keep, slices(len(offsets), STEP), threads):
+            offsets[done : done + len(positions)] = positions
+            done += len(positions)
+            tick()
 
 
 def _divsufsort(text: Array, offsets: Array, threads: int) -> None:
@@ -41,26 +61,7 @@ def _divsufsort(text: Array, offsets: Array, threads: int) -> None:
 
     OpenMP's workers belong to the calling thread and end with it, so none is lost in a fork.
     """
-    narrow = offsets.itemsize == 4
-    sort = libdivsufsort.divsufsort if narrow else libdivsufsort64.divsufsort64
-    size = (ctypes.c_int32 if narrow else ctypes.c_int64)(len(offsets))
+    pointers = (ctypes.c_void_p(array.ctypes.data) for array in (text, offsets))
     with threadpool_limits(threads, user_api="openmp"):
-        if sort(ctypes.c_void_p(text.ctypes.data), ctypes.c_void_p(offsets.ctypes.data), size):
+        if libdivsufsort.divsufsort(*pointers, ctypes.c_int32(len(offsets))):
             raise MemoryError
-
-
-def _keep_token_starts(
-    offsets: Array, starts: Array, threads: int, tick: Callable[[], None]
-) -> None:
-    """Turn byte offsets into token positions, packed at the front of the same memory."""
-
-    def keep(piece: slice) -> Array:
-        positions = offsets[piece].view(np.uint32)
-        return positions[: keep_starts(offsets[piece], starts, positions)]
-
-    rank_starts(starts)
-    packed, done = offsets.view(np.uint32), 0
-    for positions in in_parallel(keep, slices(len(offsets), STEP), threads):
-        packed[done : done + len(positions)] = positions
-        done += len(positions)
-        tick()

@@ -1,5 +1,6 @@
 """What several verbs take."""
 
+import os
 import re
 
 import click
@@ -8,7 +9,16 @@ from ..corpus.units import Query
 from ..errors import UsageError
 from ..index import Index
 
-index_argument = click.argument("path", metavar="INDEX", type=click.Path())
+
+def index_paths(text: str) -> list[str]:
+    """A file, a folder, or several with commas between."""
+    return [text] if os.path.exists(text) else [path for path in text.split(",") if path]
+
+
+index_argument = click.argument("path", metavar="INDEX", type=index_paths)
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers are to do the work."
+)
 threads_option = click.option(
     "--threads", type=int, metavar="T", help="Threads to use.  [default: every core]"
 )
@@ -20,7 +30,7 @@ def as_typed(text: str) -> str:
 
 
 def as_query(index: Index, text: str) -> Query:
-    if index.info.unit != "id":
+    if index.unit != "id":
         return as_typed(text)
     ids = re.findall(r"[^\s,\[\]]+", text)
     if not all(re.fullmatch("[0-9]{1,30}", token) for token in ids):

@@ -4,7 +4,7 @@ import click
 
 from ..building.entry import build
 from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS, UNITS
-from .arguments import as_typed, threads_option
+from .arguments import as_typed, scheduler_option, threads_option
 from .output import tell
 
 
@@ -31,22 +31,32 @@ from .output import tell
 )
 @click.option("--dtype", metavar="TYPE", help="The type of a raw file's ids, such as uint16.")
 @click.option("--separator", type=int, metavar="ID", help="The id that stands between documents.")
+@click.option("--memory", metavar="SIZE", help="Such as 2G.  [default: most of what is available]")
 @threads_option
+@scheduler_option
 def command(inputs: tuple[str, ...], target: str, **options: Any) -> None:
     """Sort a corpus into an index file.
 
-    Each INPUT is a file, a folder, or - for standard input.
+    Each INPUT is a file, a folder, or - for standard input. With --scheduler, the last argument
+    is a folder.
 
     \b
     Example:
       mmmonkey build book.txt words.mmk --unit word --lowercase
     """
     summary = build(inputs, target, progress=True, **options)
-    skipped = f", {_some(summary.skipped, 'empty record')} skipped" if summary.skipped else ""
+    different = f" ({summary.vocabulary:,} different)" if summary.vocabulary else ""
+    remarks = [
+        (summary.parts > 1, f"{summary.parts:,} parts"),
+        (summary.resumed, f"{summary.resumed:,} resumed"),
+        (summary.skipped, f"{_some(summary.skipped, 'empty record')} skipped"),
+        (summary.ignored, f"{_some(summary.ignored, 'index file')} left out"),
+    ]
     tell(
-        f"Built {target}: {_some(summary.tokens, 'token')} ({summary.vocabulary:,} different)"
-        f" in {_some(summary.documents, 'document')}{skipped};"
-        f" {_size(summary.bytes)} in {summary.seconds:.1f} s."
+        f"Built {target}: {_some(summary.tokens, 'token')}{different}"
+        f" in {_some(summary.documents, 'document')}"
+        + "".join(f", {remark}" for applies, remark in remarks if applies)
+        + f"; {_size(summary.bytes)} in {summary.seconds:.1f} s."
     )
 
 

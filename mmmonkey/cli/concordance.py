@@ -11,7 +11,7 @@ from .output import print_rows, table_options
 @click.option("--start", default=1, metavar="ROW", help="The first row to show, from 1.")
 @click.option("--limit", type=int, metavar="K", help="How many rows.  [default: all]")
 @table_options
-def command(path: str, start: int, limit: int | None, style: str | None) -> None:
+def command(path: list[str], start: int, limit: int | None, style: str | None) -> None:
     """List the sorted suffixes with their signed counts.
 
     \b

@@ -1,14 +1,15 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 import click
 
 from ..errors import InputError, file_errors
 from ..index import Index
-from .arguments import as_query, as_typed, index_argument
-from .output import Fields, print_rows, table_options
+from .arguments import as_query, as_typed, index_argument, scheduler_option, threads_option
+from .output import Fields, print_rows, table_options, tell
 
-BATCH = 1 << 16
+BATCH = 1 << 19
 
 
 @click.command("count")
@@ -17,8 +18,12 @@ BATCH = 1 << 16
 @click.option(
     "--from", "file", type=click.Path(), metavar="FILE", help="Queries, one a line; - for stdin."
 )
+@threads_option
+@scheduler_option
 @table_options
-def command(path: str, queries: tuple[str, ...], file: str | None, style: str | None) -> None:
+def command(
+    path: list[str], queries: tuple[str, ...], file: str | None, style: str | None, **options: Any
+) -> None:
     """Count how often each query occurs.
 
     \b
@@ -27,15 +32,32 @@ def command(path: str, queries: tuple[str, ...], file: str | None, style: str | 
     """
     if not queries and file is None:
         raise click.UsageError("Give a QUERY, or --from FILE.")
-    rows = _counts(Index(path), chain(queries, _lines(file) if file else ()))
-    print_rows(["query", "count"], rows, style)
+    index = Index(path)
+    rows = _counts(index, chain(queries, _lines(file) if file else ()), options)
+    if index.unit == "tokenizer":
+        print_rows(["query", "count", "with_leading_space"], _with_spaces(index, rows), style)
+    else:
+        print_rows(["query", "count"], rows, style)
 
 
-def _counts(index: Index, texts: Iterable[str]) -> Iterator[Fields]:
+def _counts(index: Index, texts: Iterable[str], options: dict[str, Any]) -> Iterator[Fields]:
     while batch := list(islice(texts, BATCH)):
-        counts = index.count_many([as_query(index, text) for text in batch])
+        counts = index.count_many([as_query(index, text) for text in batch], **options)
         for text, count in zip(batch, counts.tolist(), strict=True):
             yield {"query": text, "count": count}
+
+
+def _with_spaces(index: Index, rows: Iterable[Fields]) -> Iterator[Fields]:
+    told = False
+    for row in rows:
+        spaced = index.count_spaced(row["query"])
+        if spaced and not told:
+            tell(
+                f"Note: with a leading space, {' ' + row['query']!r} is other tokens, and has a"
+                f" count of {spaced:,}."
+            )
+            told = True
+        yield {**row, "with_leading_space": spaced}
 
 
 def _lines(path: str) -> Iterator[str]:

@@ -1,10 +1,11 @@
 import re
+from typing import Any
 
 import click
 
 from ..index import Index
 from ..statistics.entropy import UNDERSAMPLED, Entropy, entropy_profile
-from .arguments import threads_option
+from .arguments import index_paths, scheduler_option, threads_option
 from .output import Share, escape, print_rows, print_table, table_options
 
 
@@ -19,9 +20,10 @@ def _orders(text: str) -> tuple[int, int]:
 @click.argument("paths", metavar="INDEX...", nargs=-1, required=True, type=click.Path())
 @click.option("-n", "--order", type=_orders, default="1-5", show_default=True, metavar="N|M-N")
 @threads_option
+@scheduler_option
 @table_options
 def command(
-    paths: tuple[str, ...], order: tuple[int, int], threads: int | None, style: str | None
+    paths: tuple[str, ...], order: tuple[int, int], style: str | None, **options: Any
 ) -> None:
     """Give the entropy, in bits, at one order or at a range of them.
 
@@ -31,7 +33,7 @@ def command(
     """
     first, last = order
     profiles = [
-        (path, entropy_profile(Index(path), last, min_order=first, threads=threads))
+        (path, entropy_profile(Index(index_paths(path)), last, min_order=first, **options))
         for path in paths
     ]
     if style:

@@ -8,7 +8,7 @@ from .output import print_rows, show, table_options
 @click.command("info")
 @index_argument
 @table_options
-def command(path: str, style: str | None) -> None:
+def command(path: list[str], style: str | None) -> None:
     """Describe an index.
 
     \b

@@ -11,7 +11,7 @@ from .output import print_rows, table_options, tell
 @click.argument("context")
 @click.option("--top", type=click.IntRange(0), metavar="K", help="How many.  [default: all]")
 @table_options
-def command(path: str, context: str, top: int | None, style: str | None) -> None:
+def command(path: list[str], context: str, top: int | None, style: str | None) -> None:
     """List the tokens that follow a context, most frequent first.
 
     \b

@@ -17,7 +17,7 @@ from .output import json_option, print_rows, print_text
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same text.")
 @json_option
 def command(
-    path: str,
+    path: list[str],
     order: int | None,
     length: int,
     count: int,

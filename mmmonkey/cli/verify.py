@@ -10,7 +10,7 @@ from .output import escape
 @index_argument
 @click.option("--deep", is_flag=True, help="Also check the rows' order and every column.")
 @threads_option
-def command(path: str, deep: bool, threads: int | None) -> None:
+def command(path: list[str], deep: bool, threads: int | None) -> None:
     """Check every byte of an index.
 
     \b
@@ -18,4 +18,8 @@ def command(path: str, deep: bool, threads: int | None) -> None:
       mmmonkey verify book.mmk --deep
     """
     verify(Index(path), deep=deep, threads=threads)
-    print(escape(f"{path} is intact{', and its rows and columns are right' if deep else ''}."))
+    print(
+        escape(
+            f"{','.join(path)} is intact{', and its rows and columns are right' if deep else ''}."
+        )
+    )

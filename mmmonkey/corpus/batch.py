@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 
-BATCH_SIZE = 1 << 20  # bytes or ids
+BATCH_SIZE = 1 << 18  # bytes or ids
 
 
 class Batch(NamedTuple):
@@ -21,6 +21,10 @@ class Batch(NamedTuple):
     unfinished: bool = False  # the last span goes on in the first span of the next batch
     metadata: Sequence[bytes] = ()  # a JSON object for each span, if the source has any
     skipped: int = 0  # records that had no text
+
+    def of_ids(self, ids: Array, ends: Array) -> "Batch":
+        """The same documents as spans of ids, each of which ends at its spare place."""
+        return self._replace(data=ids, starts=np.append(0, ends[:-1] + 1), ends=ends)
 
     @property
     def holds_ids(self) -> bool:

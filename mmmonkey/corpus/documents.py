@@ -8,16 +8,18 @@ import numpy as np
 import regex
 
 from ..arrays import Array
+from ..errors import InputError
 from . import batch
 from .batch import Batch
 from .rules import BYTE_ORDER_MARK, Rules
 
+RECORD_COST = 16  # so that a batch of tiny records is not a great many objects
 LINE_FEED, CARRIAGE_RETURN = b"\n\r"
 IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
 
 WHITE = r"[\s\x1c-\x1f]"
 # Where else than before white space a unit lets its text be cut.
-INSIDE_A_RUN = {"word": r"(?![\w'’])", "whitespace": "(?!)", "tokenizer": r"(?<=\w)(?!\w)"}
+INSIDE_A_RUN = {"word": r"(?![\w'’])", "whitespace": "(?!)"}
 AWAY_FROM_SIGMA = r"(?<![Σ\p{Case_Ignorable}])(?![Σ\p{Case_Ignorable}])"
 
 
@@ -38,7 +40,7 @@ def text_batches(blocks: Iterable[str], rules: Rules, source: str) -> Iterator[B
             if not unfinished:
                 last_line = piece.removesuffix("\n").removesuffix("\r")
                 piece = last_line if rules.verbatim else piece.rstrip()
-            yield piece.encode(), unfinished
+            yield piece.encode(errors="replace"), unfinished
 
     return _cut_stream(tidied(), rules, source)
 
@@ -48,10 +50,18 @@ def byte_batches(blocks: Iterable[bytes], rules: Rules, source: str) -> Iterator
     return _cut_stream(_pieces(blocks, regex.compile(cut)), rules, source)
 
 
-def tidy_record(text: str, rules: Rules) -> bytes:
+def tidy_record(text: str, rules: Rules, errors: str, source: object, line: int) -> bytes:
     if rules.unit != "byte":
         text = rules.apply(text.removeprefix(BYTE_ORDER_MARK))
-    return (text if rules.verbatim else text.rstrip()).encode()
+    try:
+        return (text if rules.verbatim else text.rstrip()).encode()
+    except UnicodeEncodeError:
+        if errors == "replace":
+            return tidy_record(regex.sub(r"\p{Cs}", "\ufffd", text), rules, errors, source, line)
+        raise InputError(
+            f"{source}, line {line:,}, holds half of a surrogate pair, which is not text;"
+            " let it through with --errors replace."
+        ) from None
 
 
 def record_batches(records: Iterable[Record], rules: Rules, source: str) -> Iterator[Batch]:
@@ -59,7 +69,7 @@ def record_batches(records: Iterable[Record], rules: Rules, source: str) -> Iter
     size = 0
     for record in records:
         held.append(record)
-        size += len(record.text) + len(record.metadata) + 2
+        size += len(record.text) + len(record.metadata) + RECORD_COST
         if size >= batch.BATCH_SIZE:
             yield _cut_records(held, rules, source)
             held, size = [], 0
@@ -114,7 +124,9 @@ def _cut_records(records: list[Record], rules: Rules, source: str) -> Batch:
         starts, ends, _ = _spans(data, rules, continued=False)
         owners = np.searchsorted(record_starts, starts, "right") - 1
     labels = [metadata[owner] for owner in owners.tolist()] if any(metadata) else []
-    return Batch(data, starts, ends, np.array(lines)[owners], source, metadata=labels)
+    return Batch(
+        data, starts, ends, np.array(lines)[owners], source, False, labels, texts.count(b"")
+    )
 
 
 def _spans(data: Array, rules: Rules, continued: bool) -> tuple[Array, Array, Array]:

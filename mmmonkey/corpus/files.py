@@ -10,7 +10,8 @@ from typing import BinaryIO, NamedTuple
 
 from xopen import xopen
 
-from ..errors import InputError, file_errors
+from ..errors import InputError, file_errors, first_line
+from ..threads import slices
 from . import batch
 
 STANDARD_INPUT = Path("-")
@@ -20,6 +21,8 @@ COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 class Source(NamedTuple):
     path: Path
     name: str  # what the index records; it never tells where on the machine the corpus was
+    share: range | None = None  # the bytes, or the Parquet row groups, to read if not all
+    first_line: int = 1
 
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_INPUT else str(self.path)
@@ -57,7 +60,8 @@ def files_in(folder: Source) -> Iterator[Source]:
         if real in above:  # a link back to where we came from
             return
         with file_errors("read", source):
-            names = sorted(name for name in os.listdir(source.path) if not name.startswith("."))
+            names = [name for name in os.listdir(source.path) if not name.startswith(".")]
+        names.sort(key=os.fsencode)  # the same order under every locale
         for name in names:
             child = Source(source.path / name, f"{source.name}/{name}")
             if child.path.is_dir():
@@ -77,6 +81,11 @@ def byte_blocks(source: Source, advance: Callable[[int], None], *, text: bool) -
         raw: BinaryIO = sys.stdin.buffer
         if source.path != STANDARD_INPUT:
             raw = stack.enter_context(source.path.open("rb"))
+        if source.share:
+            raw.seek(source.share.start)
+            for block_range in slices(len(source.share), batch.BATCH_SIZE):
+                yield raw.read(block_range.stop - block_range.start)
+            return
         with _archive_errors(source):
             file = raw
             if text or source.compressed:
@@ -97,7 +106,7 @@ def text_blocks(
     blocks: Iterable[bytes], source: Source, encoding: str, errors: str
 ) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(encoding)(errors)
-    offset, line = 0, 1
+    offset, line = source.share.start if source.share else 0, source.first_line
     try:
         for block in blocks:
             offset += len(block)
@@ -124,4 +133,6 @@ def _archive_errors(source: Source) -> Iterator[None]:
         # Each compression library has exceptions of its own, with no base in common.
         if isinstance(error, MemoryError) or getattr(error, "errno", None):
             raise
-        raise InputError(f"{source} is a truncated or damaged archive ({error}).") from error
+        raise InputError(
+            f"{source} is a truncated or damaged archive ({first_line(error)})."
+        ) from error

@@ -1,7 +1,6 @@
 """Corpora that are ids already: arrays, raw files and infini-gram's folders."""
 
 from collections.abc import Callable, Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,10 +13,12 @@ from .batch import Batch
 from .files import Source, byte_blocks
 
 Advance = Callable[[int], None]
+SPARE = np.zeros(1, np.int64)
+PIECE_COST = 16  # so that a batch of tiny documents is not a great many objects
 
 
 def id_batches(
-    arrays: Iterable[tuple[Array, bool]], separator: int | None, source: str, shown: object
+    arrays: Iterable[tuple[Array, bool]], separator: int | None, source: Source
 ) -> Iterator[Batch]:
     """Batch the arrays, each given with whether a document ends after it."""
     pieces: list[Array] = []
@@ -25,43 +26,34 @@ def id_batches(
     size, line = 0, 1
     for array, closes in arrays:
         if array.size and array.dtype.kind not in "iu":
-            raise InputError(f"{shown} holds {array.dtype} values, and ids are whole numbers.")
+            raise InputError(f"{source} holds {array.dtype} values, and ids are whole numbers.")
         for piece in slices(len(array), batch.BATCH_SIZE):
-            if size >= batch.BATCH_SIZE:
-                full = _batch(pieces, ends, separator, line, source, shown)
+            if size + PIECE_COST * len(ends) >= batch.BATCH_SIZE:
+                full = _batch(pieces, ends, separator, line, source)
                 yield full._replace(unfinished=True)
                 pieces, ends, size, line = [], [], 0, int(full.lines[-1])
-            pieces.append(array[piece].copy() if closes else array[piece])
+            pieces.append(array[piece].copy())  # its producer may use it again
             size += len(pieces[-1])
         if closes:
             pieces.append(SPARE)
             ends.append(size)
             size += 1
-    yield _batch(pieces, ends, separator, line, source, shown)
-
-
-SPARE = np.zeros(1, np.int64)
+    yield _batch(pieces, ends, separator, line, source)
 
 
 def _batch(
-    pieces: list[Array],
-    closed: list[int],
-    separator: int | None,
-    line: int,
-    source: str,
-    shown: object,
+    pieces: list[Array], closed: list[int], separator: int | None, line: int, source: Source
 ) -> Batch:
     data = np.concatenate([*pieces, SPARE], dtype=np.int64, casting="unsafe")
     ends = np.array([*closed, len(data) - 1])
     if separator is not None:
-        is_end = data == np.array(separator % 2**64, np.uint64).view(np.int64)
+        is_end = data.view(np.uint64) == separator % 2**64
         is_end[ends] = True
         ends = np.flatnonzero(is_end)
         data[ends] = 0
     if data.min() < 0:
-        raise InputError(f"{shown} holds an id outside the range from 0 to 2^63 - 1.")
-    starts = np.append(0, ends[:-1] + 1)
-    return Batch(data, starts, ends, line + np.arange(len(ends)), source)
+        raise InputError(f"{source} holds an id outside the range from 0 to 2^63 - 1.")
+    return Batch(data, ends, ends, line + np.arange(len(ends)), source.name).of_ids(data, ends)
 
 
 def npy_arrays(source: Source, advance: Advance) -> Iterator[tuple[Array, bool]]:
@@ -92,12 +84,13 @@ def raw_arrays(
         raise InputError(f"{source} ends inside an id, so it is truncated or is not {dtype}.")
 
 
-def infini_gram_shards(folder: Path) -> list[Path]:
+def infini_gram_shards(folder: Source) -> list[Source]:
     """The token files of an infini-gram index, or none if the folder is not one."""
-    if not ((folder / "tokenized.0").is_file() and (folder / "offset.0").is_file()):
+    if not ((folder.path / "tokenized.0").is_file() and (folder.path / "offset.0").is_file()):
         return []
-    shards = sum(path.suffix[1:].isdigit() for path in folder.glob("tokenized.*"))
-    return [folder / f"tokenized.{shard}" for shard in range(shards)]
+    shards = sum(path.suffix[1:].isdigit() for path in folder.path.glob("tokenized.*"))
+    names = [f"tokenized.{shard}" for shard in range(shards)]
+    return [Source(folder.path / name, f"{folder.name}/{name}") for name in names]
 
 
 def infini_gram_type(shard: Source) -> np.dtype[Any]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 UNITS = ("char", "word", "whitespace", "byte", "id")  # a tokenizer makes one more
 DOCUMENTS = ("file", "paragraph", "line")
-FORMATS = ("text", "jsonl", "csv", "tsv", "parquet")
+FORMATS = ("text", "jsonl", "csv", "tsv", "plain-tsv", "parquet")
 ERRORS = ("strict", "replace")
 BYTE_ORDER_MARK = "\ufeff"
 NO_BREAK_SPACES = "\u00a0\u2007\u202f"

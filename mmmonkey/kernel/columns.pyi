@@ -5,8 +5,6 @@ def measure_rows(
     part: Part,
     start: int,
     stop: int,
-    documents: Array,
-    origin: int,
     shared: Array,
     productive: Array,
     keys: Array,

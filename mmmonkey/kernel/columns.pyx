@@ -9,21 +9,18 @@ import array
 from .machine cimport prefetch
 from .part cimport (
     ENDED, ESCAPE, FLOOR_SHIFT, KEY_SHIFT, SATURATED,
-    Part, Rows, address_of, common_length, long_shared, token_at,
+    Part, Rows, address_of, common_length, has_tokens, shared_length, token_at,
 )
 
 
 cdef enum:
     AHEAD = 24
-    SHORT_ORDER = 64  # past this, a document's end is looked up rather than looked for
 
 
 def measure_rows(
     Part part not None,
     int64_t start,
     int64_t stop,
-    const uint64_t[::1] documents not None,
-    int64_t origin,
     uint8_t[::1] shared not None,
     int8_t[::1] productive not None,
     uint64_t[::1] keys not None,
@@ -37,7 +34,7 @@ def measure_rows(
     cdef const Rows* rows = &local
     cdef int64_t row, position, above, length = 0, line
     cdef const uint8_t* ahead
-    cdef bint ended, whole
+    cdef bint ended
     with nogil:
         above = rows.suffixes[start - 1] if start else rows.length
         for row in range(start, stop):
@@ -49,24 +46,12 @@ def measure_rows(
             length = common_length(rows, position, above, 0, SATURATED)
             ended = 0 < length < SATURATED and token_at(rows, above + length) == 0
             shared[row] = length | (ENDED if ended else 0)
-            if rows.order <= SHORT_ORDER:
-                whole = common_length(rows, position, position, 0, rows.order) == rows.order
-            else:
-                whole = tokens_left(documents, origin + position) >= rows.order
-            productive[row] = whole
+            productive[row] = has_tokens(rows, position, rows.order)
             if row & ((1 << KEY_SHIFT) - 1) == 0:
                 keys[row >> KEY_SHIFT] = key_at(rows, position)
             if position & ((1 << FLOOR_SHIFT) - 1) == 0:
                 rows_at[min(position >> FLOOR_SHIFT, rows.floor_count - 1)] = row
             above = position
-
-
-cdef inline int64_t tokens_left(const uint64_t[::1] documents, uint64_t position) noexcept nogil:
-    cdef int64_t low = 0, high = documents.shape[0] - 1, middle
-    while low < high:
-        middle = (low + high) >> 1
-        low, high = (middle + 1, high) if documents[middle] <= position else (low, middle)
-    return documents[low] - 1 - position
 
 
 cdef inline uint64_t key_at(const Rows* rows, int64_t position) noexcept nogil:
@@ -84,9 +69,10 @@ def measure_floors(Part part not None, uint32_t[::1] floors not None):
     """Replace each row number by what that row shares with the one above.
 
     One position later, a row shares at most one token less, so no comparison starts over.
+    That holds only while the row above stays in the part, so the floor stops there.
     """
     cdef const Rows* rows = &part.rows
-    cdef int64_t i, row, length = 0, last = floors.shape[0] - 1
+    cdef int64_t i, row, above, length = 0, last = floors.shape[0] - 1
     with nogil:
         for i in range(last + 1):
             prefetch(rows.suffixes + floors[min(i + 2 * AHEAD, last)] - 1)
@@ -95,9 +81,8 @@ def measure_floors(Part part not None, uint32_t[::1] floors not None):
             row = floors[i]
             length = max(length - (1 << FLOOR_SHIFT), 0)
             if row:
-                length = common_length(
-                    rows, i << FLOOR_SHIFT, rows.suffixes[row - 1], length, 0xFFFFFFFFLL
-                )
+                above = rows.suffixes[row - 1]
+                length = common_length(rows, i << FLOOR_SHIFT, above, length, rows.span - above)
             else:
                 length = 0
             floors[i] = length
@@ -113,9 +98,7 @@ def sign_rows(Part part not None, int8_t[::1] column not None):
     cdef array.array large = array.array("I")
     with nogil:
         for row in range(rows.count):
-            depth = rows.shared[row] & SATURATED
-            if context > SATURATED and depth == SATURATED:
-                depth = long_shared(rows, row, context)
+            depth = shared_length(rows, row, context)
             productive = column[row]
             joins = productive & (depth >= context)
             if size > 127 and not joins:

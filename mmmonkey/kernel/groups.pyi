@@ -1,4 +1,5 @@
 from ..arrays import Array
+from .merging import Merge
 from .part import Part
 
 class Groups:
@@ -6,3 +7,4 @@ class Groups:
     weights: Array
     def __init__(self, base: int, top: int) -> None: ...
     def scan(self, part: Part, start: int, stop: int) -> None: ...
+    def scan_merged(self, merge: Merge) -> None: ...

@@ -9,11 +9,12 @@ to random, so the loops choose by arithmetic and seldom branch.
 
 cimport cython
 from libc.math cimport log2
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t
 
 import numpy as np
 
 from .machine cimport prefetch
+from .merging cimport Merge, Run
 from .part cimport ENDED, FLOOR_SHIFT, SATURATED, Part, Rows, address_of, long_shared, token_at
 
 
@@ -54,12 +55,12 @@ cdef class Groups:
     cdef int64_t[:, ::1] closed
 
     def __cinit__(self, int64_t base, int64_t top):
-        levels = 2 * (top - base) + 1
+        levels = 2 * (top - base)
         self.base, self.top = base, top
         self.size_cells = self.sizes = np.zeros((levels, SMALL), np.int64)
         self.weight_cells = self.weights = np.zeros(levels)
         self.open = np.zeros((levels, 2), np.int64)
-        self.closed = np.zeros((levels + BLOCK + 1, 3), np.int64)
+        self.closed = np.zeros((levels + BLOCK + 2, 3), np.int64)
 
     def scan(self, Part part not None, int64_t start, int64_t stop):
         """Take in rows that no group runs into or out of."""
@@ -72,7 +73,7 @@ cdef class Groups:
         with nogil:
             while row < stop:
                 end = min(row + BLOCK, stop)
-                if self.top < SATURATED:
+                if self.top <= SATURATED:
                     size = changes(part.rows.shared, levels, row, end, self.level, ties)
                 else:
                     size = self.long_changes(&part.rows, levels, row, end, ties)
@@ -81,8 +82,25 @@ cdef class Groups:
             ties[0] = Tie(0, stop)
             self.take(ties, 1)
 
+    def scan_merged(self, Merge merge not None):
+        """Take in the rows of several parts. The merge must tell `top` tokens apart."""
+        cdef Tie ties[BLOCK + 2]
+        cdef int64_t row = 0, size = 0
+        cdef Run run
+        with nogil:
+            while merge.pop(&run):
+                ties[size] = Tie(self.level_of(run.shared, run.ended), row)
+                ties[size + 1] = Tie(self.level_of(self.top, False), row + 1)
+                size += 1 + (run.size > 1)
+                row += run.size
+                if size >= BLOCK:
+                    self.take(ties, size)
+                    size = 0
+            ties[size] = Tie(0, row)
+            self.take(ties, size + 1)
+
     cdef inline int64_t level_of(self, int64_t shared, bint ended) noexcept nogil:
-        return max(min(2 * shared + (not ended), 2 * self.top + 1) - 2 * self.base - 1, 0)
+        return max(min(2 * shared + (not ended), 2 * self.top) - 2 * self.base - 1, 0)
 
     cdef int64_t long_changes(
         self, const Rows* rows, const uint8_t* levels, int64_t start, int64_t stop, Tie* ties
@@ -96,10 +114,10 @@ cdef class Groups:
                 prefetch(address_of(rows, rows.suffixes[ahead] + <int64_t>SATURATED))
             level = levels[rows.shared[row]]
             if rows.shared[row] == SATURATED:
-                length = long_shared(rows, row, self.top + 1)
+                length = long_shared(rows, row, self.top)
                 level = self.level_of(
                     length,
-                    length <= self.top and token_at(rows, rows.suffixes[row - 1] + length) == 0,
+                    length < self.top and token_at(rows, rows.suffixes[row - 1] + length) == 0,
                 )
             ties[size] = Tie(level, row)
             size += level != last

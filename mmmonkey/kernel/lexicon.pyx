@@ -28,20 +28,30 @@ cdef class Lexicon:
         free(self.spellings)
         free(self.bounds)
 
-    def add(self, const uint8_t[::1] spellings not None, const int64_t[::1] bounds not None):
+    def __len__(self):
+        return self.size
+
+    def footprint(self):
+        """The most memory that it may take, in growing once more or in `sorted_words`."""
+        return 150 * self.size + 3 * self.bounds[self.size]
+
+    def add(self, const uint8_t[::1] spellings not None, const uint64_t[::1] bounds not None):
         """A 0, then the number of each word `spellings[bounds[i]:bounds[i + 1]]`."""
         numbers = np.zeros(bounds.shape[0], np.uint32)
         cdef uint32_t[::1] cells = numbers
         cdef Py_ssize_t i
+        cdef uint64_t start, end
         with nogil:
             for i in range(1, bounds.shape[0]):
-                cells[i] = self.number(&spellings[bounds[i - 1]], bounds[i] - bounds[i - 1])
+                end = min(bounds[i], <uint64_t>spellings.shape[0])
+                start = min(bounds[i - 1], end)
+                cells[i] = self.number(&spellings[start], end - start)
         return numbers
 
     def words(self):
         """The spellings and their bounds, in the order of their numbers."""
         spellings = np.frombuffer(self.spellings[:self.bounds[self.size]], np.uint8)
-        return spellings, np.array(<int64_t[:self.size + 1]>self.bounds)
+        return spellings, np.array(<int64_t[:self.size + 1]>self.bounds, np.uint64)
 
     def sorted_words(self):
         """The numbers, spellings and bounds, in the order of the words' bytes."""
@@ -73,9 +83,9 @@ cdef class Lexicon:
         if length >= 0xFFFFFFFFLL or self.size >= 0xF0000000LL:
             with gil:
                 raise MemoryError
-        if end > self.capacity:
-            self.spellings = <uint8_t*>resized(self.spellings, 2 * end)
-            self.capacity = 2 * end
+        if end >= self.capacity:
+            self.spellings = <uint8_t*>resized(self.spellings, 2 * end + 1)
+            self.capacity = 2 * end + 1
         memcpy(self.spellings + end - length, word, length)
         self.size += 1
         self.bounds[self.size] = end

@@ -1,4 +1,4 @@
 from ..arrays import Array, Symbols
-from .part import Part
+from .part import Parts
 
-def longest_matches(part: Part, text: Symbols) -> tuple[Array, Array]: ...
+def longest_matches(parts: Parts, text: Symbols) -> tuple[Array, Array]: ...

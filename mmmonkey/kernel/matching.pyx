@@ -3,54 +3,69 @@
 
 from cpython cimport array
 from cpython.exc cimport PyErr_CheckSignals
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 import numpy as np
 
-from .part cimport Part, Rows
+from .part cimport Parts
 from .search cimport Search, find, locate, widen
 
 
-def longest_matches(Part part not None, array.array text not None):
-    """Each position's length and count."""
-    cdef const Rows* rows = &part.rows
+def longest_matches(Parts parts not None, array.array text not None):
+    """Each position's length and count.
+
+    The parts go in step, because a match that loses its first token may move to the next part.
+    """
     cdef const uint32_t* symbols = text.data.as_uints
-    cdef int64_t size = len(text), i
-    cdef Search match
+    cdef int64_t size = len(text), i, length = 0, count
+    cdef uint8_t[::1] room = np.empty(parts.count * sizeof(Search), np.uint8)
+    cdef Search* searches = <Search*>&room[0]
     table = np.zeros((2, size), np.int64)
     cdef int64_t[:, ::1] cells = table
-    match.length = 0
     with nogil:
         for i in range(size):
-            if not extend(rows, &match):
-                shorten(rows, &match, symbols + i + 1)
-            if match.length:
-                cells[0, i], cells[1, i] = match.length, match.high - match.low
+            count = extend(parts, searches) if length else 0
+            length += 1
+            if count == 0:
+                count = shorten(parts, searches, symbols + i + 1, &length)
+            cells[0, i], cells[1, i] = length, count
             if i & 4095 == 4095:
                 with gil:
                     PyErr_CheckSignals()
     return table[0], table[1]
 
 
-cdef bint extend(const Rows* rows, Search* match) noexcept nogil:
+cdef int64_t extend(Parts parts, Search* searches) noexcept nogil:
     """Take in one more token, looking only at the rows that matched so far."""
-    match.length += 1
-    if match.length == 1:
-        return False
-    locate(rows, match)
-    return widen(rows, match) > 0
+    cdef int64_t i, count = 0
+    for i in range(parts.count):
+        searches[i].length += 1
+        locate(&parts.rows[i], &searches[i])
+        count += widen(&parts.rows[i], &searches[i])
+    return count
 
 
-cdef void shorten(const Rows* rows, Search* match, const uint32_t* end) noexcept nogil:
+cdef int64_t shorten(
+    Parts parts, Search* searches, const uint32_t* end, int64_t* length
+) noexcept nogil:
     """Drop tokens from the front until the rest occurs: 1, 2, 4... of them, then bisect."""
-    cdef Search trial
-    cdef int64_t present = 0, absent = max(match.length, 2), step = 1, length
-    match.length = 0
+    cdef int64_t present = 0, absent = max(length[0], 2), step = 1, trial, count = 0
     while absent - present > 1:
-        length = max(absent - step, (present + absent) >> 1)
-        if find(rows, &trial, end - length, length):
-            present = length
-            match[0] = trial
+        trial = max(absent - step, (present + absent) >> 1)
+        count = find_all(parts, searches, end, trial)
+        if count:
+            present = trial
         else:
-            absent = length
+            absent = trial
             step = min(2 * step, absent)
+    length[0] = present
+    return find_all(parts, searches, end, present) if present and not count else count
+
+
+cdef int64_t find_all(
+    Parts parts, Search* searches, const uint32_t* end, int64_t length
+) noexcept nogil:
+    cdef int64_t i, count = 0
+    for i in range(parts.count):
+        count += find(&parts.rows[i], &searches[i], end - length, length)
+    return count

@@ -4,11 +4,13 @@
 from cpython cimport array
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
+import array
+
 import numpy as np
 
 from .machine cimport highest_bit
-from .part cimport Parts, Rows, signed_count, token_at
-from .search cimport Search, begin, locate, skip_ended, widen
+from .part cimport Parts, Rows, common_token_at, document_at, has_tokens, in_own_symbols
+from .search cimport Search, continuations, find
 
 
 cdef class Monkey:
@@ -17,43 +19,54 @@ cdef class Monkey:
     cdef Parts parts
     cdef uint64_t state
     cdef int64_t[:, ::1] choices  # each part's first row and number of continuations
+    cdef array.array room  # for a context in one part's symbols
 
     def __cinit__(self, Parts parts not None, uint64_t seed):
         self.parts = parts
         self.state = seed
         self.choices = np.empty((parts.count, 2), np.int64)
+        self.room = array.array("I")
 
-    def start(self, const uint64_t[::1] documents not None, int64_t length):
-        """A random position with `length` tokens left in its document, or -1."""
-        cdef int64_t last = documents.shape[0] - 1, low, high, middle, i
-        cdef uint64_t position, total = 0
+    def opening(self, int64_t order, int64_t length):
+        """The first `length` tokens of a random row that has `order` of them."""
+        cdef array.array text = array.clone(self.room, length, False)
+        cdef const Rows* rows
+        cdef int64_t row, position, i
+        cdef int64_t total = self.gather(NULL, 0)
         for _ in range(64):
-            position = self.below(documents[last])
-            low, high = 0, last
-            while high - low > 1:
-                middle = (low + high) >> 1
-                low, high = (middle, high) if documents[middle] <= position else (low, middle)
-            if position + length < documents[high]:
-                return position
-        # Such positions are rare, so count them.
-        for i in range(last):
-            total += room(&documents[i], length)
-        position = self.below(total)
-        for i in range(last):
-            if position < room(&documents[i], length):
-                return documents[i] + position
-            position -= room(&documents[i], length)
-        return -1
+            rows = self.pick(total, &row)
+            position = rows.suffixes[row]
+            if has_tokens(rows, position, order):
+                break
+        else:
+            rows = self.pick_rare(order, &position)
+        for i in range(length):
+            text.data.as_uints[i] = common_token_at(rows, position + i)
+        return text
+
+    def knows(self, array.array context not None):
+        cdef Search search
+        cdef const uint32_t* own
+        cdef int64_t i, length = len(context)
+        array.resize_smart(self.room, length)
+        for i in range(self.parts.count):
+            own = in_own_symbols(
+                &self.parts.rows[i], context.data.as_uints, length, self.room.data.as_uints
+            )
+            if find(&self.parts.rows[i], &search, own, length):
+                return True
+        return False
 
     def can_continue(self, array.array context not None):
+        array.resize_smart(self.room, len(context))
         return self.gather(context.data.as_uints, len(context)) > 0
 
     def write(self, array.array text not None, int64_t context, int64_t length):
         """Append up to `length` tokens, each following the last `context`, and say how many."""
-        cdef int64_t before = len(text), size = before, known, total, pick
+        cdef int64_t before = len(text), size = before, known, total, row
         cdef const Rows* rows
-        cdef Py_ssize_t i
         array.resize_smart(text, before + length)
+        array.resize_smart(self.room, min(context, before + length))
         cdef uint32_t* symbols = text.data.as_uints
         with nogil:
             while size < before + length:
@@ -61,25 +74,50 @@ cdef class Monkey:
                 total = self.gather(symbols + size - known, known)
                 if total == 0:
                     break
-                pick, i = self.below(total), 0
-                while pick >= self.choices[i, 1]:
-                    pick -= self.choices[i, 1]
-                    i += 1
-                rows = &self.parts.rows[i]
-                symbols[size] = token_at(rows, rows.suffixes[self.choices[i, 0] + pick] + known)
+                rows = self.pick(total, &row)
+                symbols[size] = common_token_at(rows, rows.suffixes[row] + known)
                 size += 1
         del text[size:]
         return size - before
 
     cdef int64_t gather(self, const uint32_t* context, int64_t length) noexcept nogil:
-        cdef int64_t total = 0
-        cdef Py_ssize_t i
+        cdef const Rows* rows
+        cdef const uint32_t* own
+        cdef int64_t total = 0, i
         for i in range(self.parts.count):
-            self.choices[i, 1] = continuations(
-                &self.parts.rows[i], context, length, &self.choices[i, 0]
-            )
+            rows = &self.parts.rows[i]
+            self.choices[i, 0], self.choices[i, 1] = 0, rows.count
+            if length:
+                own = in_own_symbols(rows, context, length, self.room.data.as_uints)
+                self.choices[i, 1] = continuations(rows, own, length, &self.choices[i, 0])
             total += self.choices[i, 1]
         return total
+
+    cdef const Rows* pick(self, int64_t total, int64_t* row) noexcept nogil:
+        """One of the rows that were gathered."""
+        cdef int64_t drawn = self.below(total), i = 0
+        while drawn >= self.choices[i, 1]:
+            drawn -= self.choices[i, 1]
+            i += 1
+        row[0] = self.choices[i, 0] + drawn
+        return &self.parts.rows[i]
+
+    cdef const Rows* pick_rare(self, int64_t order, int64_t* position) noexcept nogil:
+        """A random n-gram, by going through the documents, where too few rows have one."""
+        cdef const Rows* rows
+        cdef const Rows* chosen = self.parts.rows
+        cdef int64_t i, document, first, size
+        cdef uint64_t total = 0, drawn
+        position[0] = 0
+        for i in range(self.parts.count):
+            rows = &self.parts.rows[i]
+            for document in range(document_at(rows, 0), document_at(rows, rows.span - 1) + 1):
+                size = starts_in(rows, document, order, &first)
+                total += size
+                drawn = self.below(total) if size else 0
+                if drawn < <uint64_t>size:
+                    chosen, position[0] = rows, first + drawn
+        return chosen
 
     cdef uint64_t below(self, uint64_t limit) noexcept nogil:
         cdef uint64_t value = limit
@@ -93,24 +131,11 @@ cdef class Monkey:
         return value
 
 
-cdef inline uint64_t room(const uint64_t* document, int64_t length) noexcept nogil:
-    return max(<int64_t>(document[1] - document[0]) - length, 0)
-
-
-cdef int64_t continuations(
-    const Rows* rows, const uint32_t* context, int64_t length, int64_t* first
+cdef inline int64_t starts_in(
+    const Rows* rows, int64_t document, int64_t length, int64_t* first
 ) noexcept nogil:
-    """Count the rows that continue a context, and give the first."""
-    cdef Search search
-    cdef int64_t entry = 0
-    begin(rows, &search, context, length)
-    locate(rows, &search)
-    if search.hit >= 0 and length + 1 == rows.order:
-        entry = signed_count(rows, search.hit)
-    if entry:
-        # The turbocharged monkey: step back to the context's first row, and read the count.
-        first[0] = max(search.hit + min(entry, 0), 0)
-        return min(max(signed_count(rows, first[0]), 0), rows.count - first[0])
-    widen(rows, &search)
-    first[0] = skip_ended(rows, &search)
-    return search.high - first[0]
+    """How many of a document's n-grams start in this part, and where the first does."""
+    cdef uint64_t start = max(rows.documents[document], <uint64_t>rows.origin)
+    cdef uint64_t end = min(rows.documents[document + 1], <uint64_t>(rows.origin + rows.length))
+    first[0] = min(start - rows.origin, <uint64_t>rows.span)
+    return max(min(<int64_t>end - rows.origin - length, rows.span) - first[0], 0)

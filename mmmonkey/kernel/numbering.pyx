@@ -47,17 +47,27 @@ def number_spans(
     return numbers[:size]
 
 
-def tally(const unsigned_t[::1] numbers not None, int64_t[::1] counts not None):
-    """Like numpy.bincount, without its widened copy. Numbers past the end count as the last."""
-    cdef Py_ssize_t i, last = counts.shape[0] - 1
+def mark(const uint32_t[::1] numbers not None, uint8_t[::1] seen not None):
+    """Set `seen` at each number that it reaches to. Threads may share it."""
+    cdef Py_ssize_t i
     with nogil:
         for i in range(numbers.shape[0]):
-            counts[min(<Py_ssize_t>numbers[i], last)] += 1
+            if numbers[i] < seen.shape[0] and not seen[numbers[i]]:
+                seen[numbers[i]] = 1
+
+
+def tally(const unsigned_t[::1] numbers not None, uint32_t[::1] counts not None, uint32_t first=0):
+    """Like numpy.bincount, for the numbers from `first`. The last count takes all the others."""
+    cdef uint32_t last = counts.shape[0] - 1
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(numbers.shape[0]):
+            counts[min(<uint32_t>(numbers[i] - first), last)] += 1
 
 
 def renumber(
     const unsigned_t[::1] numbers not None,
-    const symbol_t[::1] table not None,
+    const uint32_t[::1] table not None,
     symbol_t[::1] symbols not None,
 ):
     """Like numpy.take, without its widened copy."""

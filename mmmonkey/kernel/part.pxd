@@ -14,12 +14,17 @@ cdef enum:
 
 
 cdef struct Rows:
-    const uint8_t* text
-    int64_t length  # of the text, in tokens, without the padding
+    const uint8_t* text  # from the part's first position, which all others are counted from
+    int64_t length  # of the text, in tokens, to the end of the file's last document
+    int64_t span  # the positions that are this part's
     int shift  # log2 of a token's bytes
     uint32_t mask
     uint64_t low_bits  # of each token in a 64-bit word
     uint64_t high_bits
+
+    int64_t origin
+    const uint64_t* documents  # where they start, counted from the file's first position
+    int64_t document_count
 
     int64_t count
     const uint32_t* suffixes
@@ -39,6 +44,8 @@ cdef struct Rows:
     int key_bits
     int key_tokens
 
+    const uint32_t* common  # each symbol's number in a collection, or NULL if that is the same
+
 
 cdef class Part:
     cdef Rows rows
@@ -46,13 +53,54 @@ cdef class Part:
 
 
 cdef class Parts:
-    cdef tuple parts
+    cdef tuple parts, tables
     cdef Rows* rows
     cdef Py_ssize_t count
 
 
 cdef inline uint32_t token_at(const Rows* rows, int64_t position) noexcept nogil:
     return load32(rows.text + (min(position, rows.length) << rows.shift)) & rows.mask
+
+
+cdef inline uint32_t common_token_at(const Rows* rows, int64_t position) noexcept nogil:
+    cdef int64_t token = token_at(rows, position)
+    return rows.common[min(token, rows.symbols - 1)] if rows.common else token
+
+
+cdef inline const uint32_t* in_own_symbols(
+    const Rows* rows, const uint32_t* query, int64_t length, uint32_t* room
+) noexcept nogil:
+    """A query in a collection's symbols, as this part numbers them."""
+    cdef int64_t i, at, size, half
+    if not rows.common:
+        return query
+    for i in range(length):
+        at, size = 0, rows.symbols
+        while size > 1:
+            half = size >> 1
+            at = at + half if rows.common[at + half] <= query[i] else at
+            size -= half
+        room[i] = at if rows.common[at] == query[i] else 0
+    return room
+
+
+cdef inline int64_t document_at(const Rows* rows, int64_t position) noexcept nogil:
+    cdef int64_t low = 0, high = rows.document_count, middle
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if rows.documents[middle] <= <uint64_t>(rows.origin + position):
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+cdef inline bint has_tokens(const Rows* rows, int64_t position, int64_t length) noexcept nogil:
+    """Whether the document goes on for this long. A near end is looked for, a far one looked up."""
+    if length <= 64:
+        return common_length(rows, position, position, 0, length) == length
+    cdef uint64_t end = rows.documents[document_at(rows, position) + 1]
+    return <uint64_t>(rows.origin + position + length) < end
 
 
 cdef inline const uint8_t* address_of(const Rows* rows, int64_t position) noexcept nogil:
@@ -91,6 +139,14 @@ cdef inline int64_t long_shared(const Rows* rows, int64_t row, int64_t limit) no
     return common_length(
         rows, position, rows.suffixes[max(row - 1, 0)], max(floor, <int64_t>SATURATED), limit
     )
+
+
+cdef inline int64_t shared_length(const Rows* rows, int64_t row, int64_t limit) noexcept nogil:
+    """What a row shares with the row above, up to `limit`."""
+    cdef int64_t length = rows.shared[row] & SATURATED
+    if limit > SATURATED and length == SATURATED:
+        return long_shared(rows, row, limit)
+    return min(length, limit)
 
 
 cdef inline int64_t large_context(const Rows* rows, int64_t row) noexcept nogil:

@@ -13,6 +13,9 @@ class Part:
     def __init__(
         self,
         tokens: Array,
+        document_starts: Array,
+        order: int,
+        stretch: Array,
         suffixes: Array,
         shared: Array,
         floors: Array,
@@ -20,10 +23,13 @@ class Part:
         large: Array,
         first_rows: Array,
         keys: Array,
-        order: int,
     ) -> None: ...
     def __len__(self) -> int: ...
-    def signed_counts(self, start: int, stop: int) -> list[int]: ...
 
 class Parts:
-    def __init__(self, parts: Iterable[Part]) -> None: ...
+    def __init__(
+        self, parts: Iterable[Part], tables: Iterable[Array | None] | None = None
+    ) -> None: ...
+    def __len__(self) -> int: ...
+    def symbols(self, part: int, row: int, length: int) -> Array: ...
+    def rows_before(self, symbol: int) -> list[int]: ...

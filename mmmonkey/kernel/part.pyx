@@ -26,6 +26,9 @@ cdef class Part:
     def __cinit__(
         self,
         tokens not None,
+        const uint64_t[::1] document_starts not None,
+        int64_t order,
+        const uint64_t[::1] stretch not None,
         const uint32_t[::1] suffixes not None,
         const uint8_t[::1] shared not None,
         const uint32_t[::1] floors not None,
@@ -33,7 +36,6 @@ cdef class Part:
         const uint32_t[::1] large not None,
         const uint32_t[::1] first_rows not None,
         const uint64_t[::1] keys not None,
-        int64_t order,
     ):
         cdef const uint8_t[::1] text = tokens.view(np.uint8)
         cdef Rows* rows = &self.rows
@@ -41,22 +43,30 @@ cdef class Part:
         levels = key_levels(len(suffixes))
         if not (
             tokens.dtype in (np.uint8, np.uint16, np.uint32)
-            and len(tokens) > PADDING
+            and len(document_starts) > 1
+            and len(stretch) == 2
+            and stretch[0] < stretch[1] <= <uint64_t>max(len(tokens) - PADDING, 0)
             and 0 < len(suffixes) == len(shared) == len(signed) < 2**32
             and len(floors) > 0
             and 2 < len(first_rows) <= 2**32
             and len(keys) == sum(levels)
         ):
             raise ValueError("the sizes of a part's columns disagree")
-        self.arrays = (text, suffixes, shared, floors, signed, large, first_rows, keys)
+        self.arrays = (
+            text, document_starts, suffixes, shared, floors, signed, large, first_rows, keys
+        )
 
         bits = 8 * tokens.itemsize
-        rows.text = &text[0]
-        rows.length = len(tokens) - PADDING
         rows.shift = tokens.itemsize // 2
+        rows.origin, rows.span = stretch[0], stretch[1] - stretch[0]
+        rows.text = &text[rows.origin << rows.shift]
+        rows.length = len(tokens) - PADDING - rows.origin
         rows.mask = (1 << bits) - 1
         rows.low_bits = 0xFFFFFFFFFFFFFFFFULL // rows.mask
         rows.high_bits = rows.low_bits << <int>(bits - 1)
+
+        rows.documents = &document_starts[0]
+        rows.document_count = len(document_starts) - 1
 
         rows.count = len(suffixes)
         rows.suffixes = &suffixes[0]
@@ -81,27 +91,49 @@ cdef class Part:
     def __len__(self):
         return self.rows.count
 
-    def signed_counts(self, int64_t start, int64_t stop):
-        """The signed count column from `start` to `stop`, at full width."""
-        cdef int64_t row
-        return [
-            signed_count(&self.rows, row)
-            for row in range(max(start, 0), min(stop, self.rows.count))
-        ]
-
 
 cdef class Parts:
-    """The parts of one corpus, which number their tokens alike."""
+    """The parts of one corpus. A part that numbers its symbols in its own way has a table."""
 
-    def __cinit__(self, parts):
+    def __cinit__(self, parts, tables=None):
         cdef Part part
+        cdef const uint32_t[::1] table
         self.parts = tuple(parts)
+        self.tables = tuple(tables or [None] * len(self.parts))
         self.rows = <Rows*>PyMem_Malloc(len(self.parts) * sizeof(Rows))
         if not self.rows:
             raise MemoryError
-        for part in self.parts:
+        for part, table in zip(self.parts, self.tables, strict=True):
             self.rows[self.count] = part.rows
+            if table is not None:
+                if len(table) != part.rows.symbols:
+                    raise ValueError("a part's symbols do not fit the vocabulary")
+                self.rows[self.count].common = &table[0]
             self.count += 1
+
+    def __len__(self):
+        return self.count
+
+    def symbols(self, Py_ssize_t part, int64_t row, int64_t length):
+        """A row's first tokens, as far as the end of its document."""
+        cdef const Rows* rows = &self.rows[part]
+        cdef int64_t position = rows.suffixes[row], i
+        symbols = np.empty(common_length(rows, position, position, 0, length), np.uint32)
+        cdef uint32_t[::1] cells = symbols
+        for i in range(cells.shape[0]):
+            cells[i] = common_token_at(rows, position + i)
+        return symbols
+
+    def rows_before(self, int64_t symbol):
+        """For each part, the number of rows that begin with a smaller symbol."""
+        cdef const Rows* rows
+        cdef Py_ssize_t i
+        counts = []
+        for i in range(self.count):
+            rows = &self.rows[i]
+            own = np.searchsorted(self.tables[i], np.uint32(symbol)) if rows.common else symbol
+            counts.append(first_row(rows, own))
+        return counts
 
     def __dealloc__(self):
         PyMem_Free(self.rows)

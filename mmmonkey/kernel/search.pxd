@@ -4,7 +4,9 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .machine cimport highest_bit, load64, lowest_bit, prefetch
-from .part cimport KEY_SHIFT, LEVEL_SHIFT, SATURATED, Rows, address_of, first_row, token_at
+from .part cimport (
+    KEY_SHIFT, LEVEL_SHIFT, SATURATED, Rows, address_of, first_row, signed_count, token_at
+)
 
 
 cdef enum:
@@ -299,3 +301,22 @@ cdef inline int64_t skip_ended(const Rows* rows, const Search* search) noexcept 
             high = row
         row = (low + high) >> 1
     return low
+
+
+cdef inline int64_t continuations(
+    const Rows* rows, const uint32_t* context, int64_t length, int64_t* first
+) noexcept nogil:
+    """Count the rows that continue a context, and give the first."""
+    cdef Search search
+    cdef int64_t entry = 0
+    begin(rows, &search, context, length)
+    locate(rows, &search)
+    if search.hit >= 0 and length + 1 == rows.order:
+        entry = signed_count(rows, search.hit)
+    if entry:
+        # The turbocharged monkey: step back to the context's first row, and read the count.
+        first[0] = max(search.hit + min(entry, 0), 0)
+        return min(max(signed_count(rows, first[0]), 0), rows.count - first[0])
+    widen(rows, &search)
+    first[0] = skip_ended(rows, &search)
+    return search.high - first[0]

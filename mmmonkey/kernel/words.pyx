@@ -77,26 +77,32 @@ cdef class Vocabulary:
 
     cdef const uint8_t[::1] spellings
     cdef const uint64_t[::1] bounds
-    cdef const uint8_t[::1] classes
 
-    def __cinit__(
-        self,
-        const uint8_t[::1] spellings not None,
-        const uint64_t[::1] bounds not None,
-        const uint8_t[::1] classes not None,
-    ):
-        if len(bounds) < 2 or len(classes) != 0x110000:
-            raise ValueError("the vocabulary's sizes are wrong")
-        self.spellings, self.bounds, self.classes = spellings, bounds, classes
+    def __cinit__(self, const uint8_t[::1] spellings not None, const uint64_t[::1] bounds not None):
+        if len(bounds) < 2:
+            raise ValueError("the vocabulary is empty")
+        self.spellings, self.bounds = spellings, bounds
 
-    def of_text(self, bytes text not None):
+    def of_words(self, Vocabulary words not None):
+        """A 0, then the symbol here of each word of another vocabulary."""
+        symbols = np.zeros(words.bounds.shape[0], np.uint32)
+        cdef uint32_t[::1] cells = symbols
+        cdef const uint8_t* word
+        cdef int64_t i, length
+        with nogil:
+            for i in range(1, cells.shape[0]):
+                length = words.spelling(i, &word)
+                cells[i] = self.symbol(word, length)
+        return symbols
+
+    def of_text(self, bytes text not None, bytes classes not None):
         """The symbols of the tokens in UTF-8 text; 0 for a word that is not here."""
         cdef array.array symbols = array.array("I")
         cdef const uint8_t* data = text
         cdef int64_t start, at = 0
         cdef uint32_t symbol
         while True:
-            start = next_word(data, &at, len(text), &self.classes[0])
+            start = next_word(data, &at, len(text), classes)
             if start == at:
                 return symbols
             symbol = self.symbol(data + start, at - start)
@@ -113,14 +119,14 @@ cdef class Vocabulary:
             words.append((<const char*>word)[:length].decode("utf-8", "replace"))
         return words
 
-    cdef int64_t spelling(self, int64_t symbol, const uint8_t** word) noexcept:
+    cdef int64_t spelling(self, int64_t symbol, const uint8_t** word) noexcept nogil:
         symbol = min(max(symbol, 1), self.bounds.shape[0] - 1)
         cdef uint64_t end = min(self.bounds[symbol], <uint64_t>self.spellings.shape[0])
         cdef uint64_t start = min(self.bounds[symbol - 1], end)
         word[0] = &self.spellings[start]
         return end - start
 
-    cdef uint32_t symbol(self, const uint8_t* wanted, int64_t wanted_length) noexcept:
+    cdef uint32_t symbol(self, const uint8_t* wanted, int64_t wanted_length) noexcept nogil:
         cdef int64_t low = 1, high = self.bounds.shape[0], middle, length, side
         cdef const uint8_t* word
         while low < high:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Array
-from ..contents import Contents
+from ..cluster import spread
+from ..index import Contents
 from ..kernel.groups import Groups
-from ..threads import in_parallel, slices
+from ..kernel.merging import Merge
+from ..threads import slices
 
 TASKS = 64  # not the number of threads, so that sums are rounded alike on every machine
 SMALLEST_TASK = 1 << 16
@@ -23,29 +25,43 @@ class Tallies(NamedTuple):
     context_weight: Array  # the same, counting only occurrences that a token follows
 
 
-def tally_orders(contents: Contents, first: int, last: int, threads: int) -> Tallies:
-    """The tallies of orders `first` to `last`, from 1 up."""
-    part = contents.single_part("entropy")
+class Scan(NamedTuple):
+    first: int
+    last: int
+    starts: list[int]
+    stops: list[int]
 
-    def scan(rows: slice) -> Groups:
-        groups = Groups(first - 1, last)
-        groups.scan(part, rows.start, rows.stop)
-        return groups
 
+def tally_orders(
+    contents: Contents, first: int, last: int, threads: int | None, scheduler: str | None
+) -> Tallies:
+    """The tallies of orders `first` to `last`. The last has no `context_weight`."""
+    ranges = contents.row_ranges(min(contents.tokens // SMALLEST_TASK + 1, TASKS))
+    tasks = [Scan(first, last, *rows) for rows in ranges]
     total = Groups(first - 1, last)
-    tasks = _whole_groups(contents.scan.columns[0]["first_rows"], len(part))
-    for groups in in_parallel(scan, tasks, threads):
-        total.sizes[:] += groups.sizes
-        total.weights[:] += groups.weights
+    for more_sizes, more_weights in spread(_scan, contents, tasks, threads, scheduler):
+        total.sizes[:] += more_sizes
+        total.weights[:] += more_weights
 
     sizes = _sum_from_each(total.sizes)
     small = np.arange(2, sizes.shape[1])
     weights = _sum_from_each(total.weights) + (sizes[:, 2:] * small * np.log2(small)).sum(axis=1)
     repeats = sizes[::2, 0] + sizes[::2, 2:].sum(axis=1)
     repeated = sizes[::2, 1] + sizes[::2, 2:] @ small
-    ngrams = _ngram_totals(contents.scan.arrays["document_starts"], first, last)
+    ngrams = _ngram_totals(contents, first, last)
     singletons = ngrams - repeated
-    return Tallies(ngrams, singletons + repeats, singletons, weights[::2], weights[1::2])
+    return Tallies(
+        ngrams, singletons + repeats, singletons, weights[::2], np.append(weights[1::2], 0)
+    )
+
+
+def _scan(contents: Contents, task: Scan) -> tuple[Array, Array]:
+    groups = Groups(task.first - 1, task.last)
+    if len(task.starts) == 1:
+        groups.scan(contents.members[0].scan.each_part[0], task.starts[0], task.stops[0])
+    else:
+        groups.scan_merged(Merge(contents.whole.scan, task.last, task.starts, task.stops))
+    return groups.sizes, groups.weights
 
 
 def _sum_from_each(levels: Array) -> Array:
@@ -53,21 +69,15 @@ def _sum_from_each(levels: Array) -> Array:
     return np.cumsum(levels[:0:-1], axis=0)[::-1]
 
 
-def _whole_groups(first_rows: Array, rows: int) -> list[slice]:
-    """Cut the rows only where the first token changes."""
-    wanted = np.arange(0, rows, max(rows // TASKS, SMALLEST_TASK), dtype=np.uint32)
-    found = first_rows.take(np.searchsorted(first_rows, wanted), mode="clip")
-    cuts = sorted({0, rows, *np.minimum(found, rows).tolist()})
-    return list(map(slice, cuts, cuts[1:]))
-
-
-def _ngram_totals(document_starts: Array, first: int, last: int) -> Array:
+def _ngram_totals(contents: Contents, first: int, last: int) -> Array:
     """A document of k tokens has k - n + 1 n-grams."""
     orders = last - first + 1
     documents, surplus = np.zeros(orders + 1, np.int64), 0
-    for some in slices(len(document_starts) - 1, 1 << 20):
-        lengths = np.diff(document_starts[some.start : some.stop + 1].view(np.int64)) - 1
-        documents += np.bincount(np.clip(lengths - first + 1, 0, orders), minlength=orders + 1)
-        surplus += int(np.maximum(lengths - last, 0).sum())
+    for member in contents.members:
+        starts = member.scan.document_starts.view(np.int64)
+        for some in slices(member.documents, 1 << 20):
+            lengths = np.diff(starts[some.start : some.stop + 1]) - 1
+            documents += np.bincount(np.clip(lengths - first + 1, 0, orders), minlength=orders + 1)
+            surplus += int(np.maximum(lengths - last, 0).sum())
     long_enough = _sum_from_each(documents)
     return np.asarray(np.cumsum(long_enough[::-1])[::-1] + surplus)

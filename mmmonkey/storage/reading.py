@@ -1,70 +1,92 @@
 """An index file as mapped arrays."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Iterable
 from hashlib import sha256
 
 import numpy as np
 
 from ..arrays import Array
-from ..errors import DamagedIndexError, NewerIndexError, file_errors
+from ..errors import DamagedIndexError, NewerIndexError, distrusting, file_errors
 from ..system import map_file
 from ..threads import in_parallel, slices
 from .layout import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
+from .schema import SECTIONS, Settings
 
 
-def is_index(path: str) -> bool:
-    with open(path, "rb") as file:
+def is_index(path: str | os.PathLike[str]) -> bool:
+    if not os.path.isfile(path):
+        return False
+    with file_errors("read", path), open(path, "rb") as file:
         return file.read(len(MAGIC)) == MAGIC
+
+
+def is_intact(data: memoryview, section: Section) -> bool:
+    digest = sha256()
+    for piece in slices(section.length, 1 << 24):
+        digest.update(data[section.extent][piece])
+    return digest.digest()[:CHECKSUM_SIZE] == section.checksum
 
 
 class IndexFile:
     """The mappings last as long as any array of them does, so no reader can lose its memory."""
 
-    def __init__(self, path: str, known: Collection[str]) -> None:
+    def __init__(self, path: str) -> None:
         self.path = path
         self._for_lookups = self._for_scans = memoryview(b"")
-        with file_errors("open", path), open(path, "rb") as file:
-            if file.seek(0, 2):
+        with file_errors("open", path), open(path, "rb", opener=_without_waiting) as file:
+            if os.fstat(file.fileno()).st_size:
                 # A look-up wants only the page that it touches; a scan wants read-ahead.
                 self._for_lookups = memoryview(map_file(file.fileno(), random=True))
                 self._for_scans = memoryview(map_file(file.fileno(), random=False))
         self.size = len(self._for_scans)
-        self._known = known
         self.directory = unpack(self._for_lookups, path)
         for section in self.directory.sections:
-            if section.flags & REQUIRED and section.name not in known:
+            if section.flags & REQUIRED and section.name not in SECTIONS:
                 raise NewerIndexError(
-                    f"{self.path} is newer than this mmmonkey, which does not know its section"
+                    f"{path} is newer than this mmmonkey, which does not know its section"
                     f" {section.name!r}; upgrade mmmonkey."
                 )
+        with distrusting(path):
+            self.settings = Settings.from_text(self.directory.settings)
 
     def arrays(self, *, scan: bool) -> dict[int, dict[str, Array]]:
         """Every known section, by part and name."""
         data = self._for_scans if scan else self._for_lookups
         arrays: dict[int, dict[str, Array]] = {}
         for section in self.directory.sections:
-            if section.name in self._known:
+            if section.name in SECTIONS:
                 array = np.frombuffer(data[section.extent], section.type)
                 arrays.setdefault(section.part, {})[section.name] = array
         return arrays
 
-    def check_bytes(self, threads: int) -> None:
-        """Read all that opening did not: the sections, and the zeros between them."""
+    def token_rules(self) -> dict[str, object]:
+        """What must be alike in files that are to be one corpus."""
+        tokenizers = [s.checksum for s in self.directory.sections if s.name == "tokenizer"]
+        return {
+            "unit": self.settings.unit,
+            "--lowercase": self.settings.lowercase,
+            "--verbatim": self.settings.verbatim,
+            "tokenizer": tokenizers,
+        }
+
+    def check_sections(self, sections: Iterable[Section], threads: int) -> None:
+        def check(section: Section) -> None:
+            if not is_intact(self._for_scans, section):
+                fault = f"its section {section.name!r} does not match its checksum"
+                raise DamagedIndexError(self.path, fault)
+
+        list(in_parallel(check, sections, threads))
+
+    def check_padding(self) -> None:
         sections = self.directory.sections
         ends = [HEADER_SIZE, *(section.extent.stop for section in sections)]
         starts = [*(section.offset for section in sections), self.directory.offset]
         for end, start in zip(ends, starts, strict=True):
             if np.frombuffer(self._for_scans[end:start], np.uint8).any():
                 raise DamagedIndexError(self.path, f"the padding at byte {end:,} is not zero")
-        checksums = in_parallel(self._checksum, sections, threads)
-        for section, checksum in zip(sections, checksums, strict=True):
-            if checksum != section.checksum:
-                fault = f"its section {section.name!r} does not match its checksum"
-                raise DamagedIndexError(self.path, fault)
 
-    def _checksum(self, section: Section) -> bytes:
-        content = self._for_scans[section.extent]
-        digest = sha256()
-        for piece in slices(len(content), 1 << 24):
-            digest.update(content[piece])
-        return digest.digest()[:CHECKSUM_SIZE]
+
+def _without_waiting(path: str, flags: int) -> int:
+    """A named pipe is no index, and opening one would wait for its writer."""
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))

@@ -2,13 +2,14 @@
 
 from typing import NamedTuple, Self
 
+PART_SECTIONS = ("stretch", "first_rows", "suffixes", "shared", "floors", "signed", "large", "keys")
 SECTIONS = frozenset(
     {
-        *("tokens", "parts"),
+        "tokens",
         *("values", "spellings", "spelling_bounds", "classes", "tokenizer"),
         *("document_starts", "document_lines"),
         *("sources", "sources_frames", "metadata", "metadata_frames"),
-        *("suffixes", "shared", "floors", "signed", "large", "first_rows", "keys"),
+        *PART_SECTIONS,
     }
 )
 
@@ -20,7 +21,7 @@ class Settings(NamedTuple):
     verbatim: bool
     order: int
     symbols: int  # the greatest symbol
-    vocabulary: int  # the symbols that occur
+    vocabulary: int  # how many symbols occur
     longest_document: int
 
     def to_text(self) -> dict[str, str]:

@@ -2,27 +2,48 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from hashlib import sha256
+from itertools import groupby
 from typing import BinaryIO
 
 import numpy as np
 
 from ..arrays import Array
+from ..errors import Error
 from ..system import map_file
-from .layout import ALIGNMENT, CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, pack
+from .layout import (
+    ALIGNMENT,
+    CHECKSUM_SIZE,
+    HEADER_SIZE,
+    REQUIRED,
+    Directory,
+    Section,
+    pack,
+    unpack,
+)
+from .reading import is_intact
 
 # Writes of this size, at multiples of it, let Linux cache and map the file in huge pages.
 BLOCK = 4 << 20
 PAGE = 4096
 
 
+def read_checkpoint(file: BinaryIO) -> Directory | None:
+    with suppress(Error, ValueError):  # an empty file cannot be mapped
+        return unpack(memoryview(map_file(file.fileno(), random=True)), "")
+    return None
+
+
 class Writer:
+    """Writes over whatever the file holds, but can keep the parts of an unfinished build."""
+
     def __init__(self, file: BinaryIO) -> None:
-        self._file = file
-        self._sections: list[Section] = []
+        self.file = file
+        self.checkpoint = read_checkpoint(file)
+        self.sections: list[Section] = []
         self._block = memoryview(bytearray(BLOCK))
-        self._length = self._flushed = 0
-        self._append(MAGIC.ljust(HEADER_SIZE, b"\0"))
+        self.length = self._flushed = HEADER_SIZE
 
     def add(self, name: str, array: Array, part: int = 0) -> Section:
         return self.add_pieces(name, array.dtype, [array], part)
@@ -31,50 +52,78 @@ class Writer:
         self, name: str, dtype: np.dtype[np.generic], pieces: Iterable[Array], part: int = 0
     ) -> Section:
         # In a large file, a run of keys or of rows then lies on as few pages as it can.
-        self._append(bytes(-self._length % (PAGE if self._length > BLOCK else ALIGNMENT)))
-        offset, digest = self._length, sha256()
+        self._append(bytes(-self.length % (PAGE if self.length > BLOCK else ALIGNMENT)))
+        offset, digest = self.length, sha256()
         for piece in pieces:
             data = np.ascontiguousarray(piece, dtype).view(np.uint8).reshape(-1).data
             for start in range(0, len(data), BLOCK):
                 digest.update(data[start : start + BLOCK])
                 self._append(data[start : start + BLOCK])
-        checksum = digest.digest()[:CHECKSUM_SIZE]
-        length = self._length - offset
-        self._sections.append(
-            Section(name, part, dtype.str[1:], REQUIRED, offset, length, checksum)
-        )
-        return self._sections[-1]
+        checksum, length = digest.digest()[:CHECKSUM_SIZE], self.length - offset
+        self.sections.append(Section(name, part, dtype.str[1:], REQUIRED, offset, length, checksum))
+        return self.sections[-1]
 
     def read_back(self, section: Section) -> Array:
-        self._flush()
-        data = memoryview(map_file(self._file.fileno(), random=False))
-        return np.frombuffer(data[section.extent], section.type)
+        return np.frombuffer(self._mapped()[section.extent], section.type)
 
     def sync(self) -> None:
         """Send what is written so far to the disk, which leaves less to wait for at the end."""
-        os.fsync(self._file.fileno())
+        os.fsync(self.file.fileno())
+
+    def save_checkpoint(self, settings: dict[str, str], room: int) -> None:
+        """Record the sections so far, out of the way of the next `room` bytes."""
+        self._write_directory(settings, self.length + room)
+        self.checkpoint = read_checkpoint(self.file)
+
+    def resume(self, settings: dict[str, str]) -> None:
+        """Step over the checkpoint's parts, if all before them is the same and they are intact."""
+        earlier, count = self.checkpoint, len(self.sections)
+        if not earlier or (earlier.settings, earlier.sections[:count]) != (settings, self.sections):
+            self.checkpoint = None
+            return
+        data = self._mapped()
+        for _, group in groupby(earlier.sections[count:], lambda section: section.part):
+            part, end = list(group), self.length
+            for section in part:
+                if any(data[end : section.offset]) or not is_intact(data, section):
+                    return
+                end = section.extent.stop
+            self.sections += part
+            self.length = self._flushed = end
 
     def finish(self, settings: dict[str, str]) -> int:
         """Complete the file, and give its length."""
-        header, directory = pack(self._sections, settings, self._length)
-        self._append(directory)
+        self.checkpoint = None
+        return self._write_directory(settings, self.length)
+
+    def _write_directory(self, settings: dict[str, str], offset: int) -> int:
+        header, directory = pack(self.sections, settings, offset)
         self._flush()
-        self._file.seek(0)
-        self._file.write(header)
-        return self._length
+        self._write_at(offset, directory)
+        self.file.truncate(offset + len(directory))
+        self._write_at(0, header)
+        return offset + len(directory)
 
     def _append(self, data: bytes | memoryview) -> None:
         while data:
-            start = self._length % BLOCK
+            start = self.length % BLOCK
             size = min(len(data), BLOCK - start)
             self._block[start : start + size] = data[:size]
-            self._length += size
+            self.length += size
             data = data[size:]
-            if self._length % BLOCK == 0:
+            if self.length % BLOCK == 0:
                 self._flush()
+
+    def _mapped(self) -> memoryview:
+        self._flush()
+        return memoryview(map_file(self.file.fileno(), random=False))
 
     def _flush(self) -> None:
         start = self._flushed % BLOCK
-        self._file.write(self._block[start : start + self._length - self._flushed])
-        self._file.flush()
-        self._flushed = self._length
+        self._write_at(self._flushed, self._block[start : start + self.length - self._flushed])
+        self._flushed = self.length
+
+    def _write_at(self, offset: int, data: bytes | memoryview) -> None:
+        self.file.seek(offset)
+        self.file.write(data)
+        self.file.flush()

@@ -1,31 +1,27 @@
 """What one token is. Each unit has a cutter for the build and a codec for queries."""
 
-from collections.abc import Mapping
-
-from ...arrays import Array
+from ...spool import Scratch
 from ..rules import Rules
-from .base import Codec, Cutter, Query
-from .integers import ByteCodec, CharCodec, IdCodec, IdCutter, LetterCutter
+from .base import Alphabet, Codec, Cutter, Query
+from .integers import ByteCodec, CharCodec, IdCodec, IntegerCutter
+from .tokenizer import TokenizerCodec, TokenizerCutter
 from .words import WordCodec, WordCutter
 
-__all__ = ["Codec", "Cutter", "Query", "codec_for", "cutter_for"]
+__all__ = ["CODECS", "Alphabet", "Codec", "Cutter", "Query", "cutter_for"]
+
+CODECS: dict[str, type[Codec]] = {
+    "char": CharCodec,
+    "word": WordCodec,
+    "whitespace": WordCodec,
+    "byte": ByteCodec,
+    "id": IdCodec,
+    "tokenizer": TokenizerCodec,
+}
 
 
-def cutter_for(rules: Rules) -> Cutter:
-    match rules.unit:
-        case "char" | "byte":
-            return LetterCutter(utf8=rules.unit == "char")
-        case "word" | "whitespace":
-            return WordCutter(rules.unit)
-    return IdCutter()
-
-
-def codec_for(rules: Rules, arrays: Mapping[str, Array], symbols: int) -> Codec:
-    codecs: dict[str, type[Codec]] = {
-        "char": CharCodec,
-        "byte": ByteCodec,
-        "word": WordCodec,
-        "whitespace": WordCodec,
-        "id": IdCodec,
-    }
-    return codecs[rules.unit](rules, arrays, symbols)
+def cutter_for(rules: Rules, tokenizer: str | None, scratch: Scratch, room: int) -> Cutter:
+    if tokenizer is not None:
+        return TokenizerCutter(scratch, room, tokenizer)
+    if rules.unit in ("word", "whitespace"):
+        return WordCutter(scratch, room, rules.unit)
+    return IntegerCutter(scratch, room, rules.unit)

@@ -3,32 +3,48 @@
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from itertools import chain
+from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
 from ...arrays import Array, Symbols
 from ...errors import WrongTypeError
-from ...threads import in_parallel
+from ...spool import Scratch
 from ..batch import Batch
 from ..rules import Rules
+from ..vocabulary import Gatherer
 
 Query: TypeAlias = str | bytes | Sequence[int] | Array
+
+
+class Alphabet(NamedTuple):
+    table: Array  # the symbol for each number
+    symbols: int  # the greatest
+    distinct: int
+    sections: dict[str, Array]  # what the codec needs
 
 
 class Cutter(ABC):
     """Numbers tokens as they come, from 1. Only at the end is their order known."""
 
-    def cut_all(self, batches: Iterable[Batch], threads: int) -> Iterator[tuple[Batch, Array]]:
-        return in_parallel(lambda batch: (batch, self.cut(batch)), batches, threads)
+    def __init__(self, scratch: Scratch, room: int) -> None:
+        """`room` is the memory that the vocabulary may take."""
+        self._scratch = scratch
+        self._gatherer = Gatherer(scratch, room)
 
     @abstractmethod
-    def cut(self, batch: Batch) -> Array:
-        """The batch's numbers, with a 0 after each span. Called from many threads."""
+    def cut(self, batches: Iterable[Batch], threads: int) -> Iterator[tuple[Batch, Array]]:
+        """Each batch with its numbers, which have a 0 after each span."""
 
     @abstractmethod
-    def vocabulary(self, seen: Array) -> tuple[Array, dict[str, Array]]:
-        """The symbol for each of the numbers `seen`, and the sections that the codec needs."""
+    def alphabet(self) -> Alphabet: ...
+
+    def _joined(self, *pieces: Iterable[Array], dtype: type[np.generic]) -> Array:
+        spool = self._scratch.spool(dtype)
+        for piece in chain(*pieces):
+            spool.append(piece)
+        return spool.mapped()
 
 
 class Codec(ABC):
@@ -44,8 +60,20 @@ class Codec(ABC):
     def spell(self, symbols: Array) -> list[str]:
         """Each token's text."""
 
+    @abstractmethod
+    def sort_keys(self, symbols: Array) -> Array:
+        """Values that sort and compare as the tokens do, whatever file they come from."""
+
+    @abstractmethod
+    def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
+        """A codec like this one with all their tokens, and each one's symbols in its numbering."""
+
     def text(self, symbols: Array) -> str:
         return "".join(self.spell(symbols))
+
+    def utf8(self, symbols: Array) -> bytes:
+        """Input that would be cut into these tokens."""
+        return self.text(symbols).encode()
 
     def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
         """The queries end to end, and their bounds."""
@@ -60,6 +88,10 @@ class Codec(ABC):
     def passage(self, symbols: Array, prompt: Query | None) -> str | Array:
         """The prompt and then the tokens, in the form of the prompt."""
         return f"{prompt or ''}{self.text(symbols)}"
+
+    def minds_space(self, text: str) -> bool:
+        """Whether a space before the text makes other tokens of it."""
+        return False
 
     def wrong_type(self, query: object, wanted: str) -> WrongTypeError:
         return WrongTypeError(

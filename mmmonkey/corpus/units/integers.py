@@ -1,74 +1,94 @@
 """Units whose tokens are integers: code points, bytes and ids."""
 
-import threading
-from collections.abc import Mapping, Sequence
-from typing import Any
+import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Any, Self
 
 import numpy as np
 
 from ...arrays import Array, Symbols, narrowest
 from ...errors import UsageError, WrongTypeError
-from ...kernel.lexicon import Lexicon
-from ...kernel.numbering import Numbering, number_spans
+from ...kernel.numbering import Numbering, mark, number_spans
+from ...spool import Scratch
+from ...threads import in_parallel, slices
 from ..batch import Batch
 from ..rules import Rules
-from .base import Codec, Cutter, Query
+from ..vocabulary import Words
+from .base import Alphabet, Codec, Cutter, Query
 
-GREATEST_ID = 2**63 - 1
-SMALL_IDS = 1 << 22  # these are numbered by their value, larger ones through a hash table
+SMALL = 0x110000  # values below this are their own numbers, plus 1; larger ones are hashed
 
 
 def out_of_range() -> UsageError:
     return UsageError("An id is out of range: ids run from 0 to 2^63 - 1.")
 
 
-class LetterCutter(Cutter):
-    def __init__(self, *, utf8: bool) -> None:
-        self._utf8 = utf8
+class IntegerCutter(Cutter):
+    def __init__(self, scratch: Scratch, room: int, unit: str) -> None:
+        super().__init__(scratch, room)
+        self._unit = unit
+        self._seen = np.zeros(SMALL + 1, np.uint8)
 
-    def cut(self, batch: Batch) -> Array:
-        return number_spans(batch.data, batch.starts, batch.ends, self._utf8)
+    def cut(self, batches: Iterable[Batch], threads: int) -> Iterator[tuple[Batch, Array]]:
+        for batch, numbers in in_parallel(self._number_small, batches, threads):
+            if batch.holds_ids and batch.data.max() >= SMALL:
+                large = batch.data >= SMALL
+                spellings = batch.data[large].astype(">u8").view(np.uint8)
+                words = Words(spellings, np.arange(0, len(spellings) + 1, 8, dtype=np.uint64))
+                numbers[large] = SMALL + self._gatherer.number(words)[1:]
+            yield batch, numbers
 
-    def vocabulary(self, seen: Array) -> tuple[Array, dict[str, Array]]:
-        return np.arange(1, len(seen) + 1), {"values": (seen - 1).astype(np.uint64)}
-
-
-class IdCutter(Cutter):
-    def __init__(self) -> None:
-        self._large_ids = Lexicon()
-        self._lock = threading.Lock()
-
-    def cut(self, batch: Batch) -> Array:
-        numbers = np.add(batch.data, 1, dtype=np.uint32, casting="unsafe")
-        if batch.data.max() >= SMALL_IDS:
-            large = batch.data >= SMALL_IDS
-            spellings = batch.data[large].view(np.uint8)
-            with self._lock:
-                places = self._large_ids.add(spellings, np.arange(0, len(spellings) + 1, 8))
-            numbers[large] = SMALL_IDS + places[1:]
-        numbers[batch.ends] = 0
-        return numbers
-
-    def vocabulary(self, seen: Array) -> tuple[Array, dict[str, Array]]:
-        ids, large = seen - 1, seen > SMALL_IDS
-        ids[large] = self._large_ids.words()[0].view(np.int64)[ids[large] - SMALL_IDS]
-        size = int(ids.max()) + 1
-        if size <= 4 * len(ids) and narrowest(size) == narrowest(len(ids)):
+    def alphabet(self) -> Alphabet:
+        small = np.flatnonzero(self._seen[1:])
+        large, places = self._gatherer.finish()
+        size, distinct = int(small.max(initial=0)) + 1, len(small) + large.size
+        dense = size <= 4 * distinct and narrowest(size) == narrowest(distinct) and not large.size
+        if dense and self._unit in ("id", "tokenizer"):
             # Unused ids get symbols too, so that a query needs no table.
-            return ids + 1, {"values": np.empty(0, np.uint64)}
-        values = np.sort(ids)
-        return np.searchsorted(values, ids) + 1, {"values": values.astype(np.uint64)}
+            table = np.arange(size + 1, dtype=np.uint32)
+            return Alphabet(table, size, distinct, {"values": np.empty(0, np.uint64)})
+        table = np.zeros((SMALL if large.size else size) + 1, np.uint32)
+        table[small + 1] = np.arange(1, len(small) + 1)
+        table = self._joined([table], (some + len(small) for some in places), dtype=np.uint32)
+        large_values = (large.spellings.view(">u8")[some] for some in slices(large.size, 1 << 18))
+        values = self._joined([small], large_values, dtype=np.uint64)
+        return Alphabet(table, distinct, distinct, {"values": values})
+
+    def _number_small(self, batch: Batch) -> tuple[Batch, Array]:
+        if batch.holds_ids:
+            numbers = np.minimum(batch.data, SMALL).astype(np.uint32) + 1
+            numbers[batch.ends] = 0
+        else:
+            numbers = number_spans(batch.data, batch.starts, batch.ends, self._unit == "char")
+        mark(numbers, self._seen)
+        return batch, numbers
 
 
 class IntegerCodec(Codec):
     def __init__(self, rules: Rules, arrays: Mapping[str, Array], symbols: int) -> None:
         super().__init__(rules, arrays, symbols)
-        self._numbering = Numbering(arrays["values"], symbols)
-        self._values = arrays["values"].view(np.int64)
+        self._use(arrays["values"], symbols)
 
     def values(self, symbols: Array) -> Array:
         places = np.subtract(symbols, 1, dtype=np.int64)
         return self._values.take(places, mode="clip") if len(self._values) else places
+
+    def sort_keys(self, symbols: Array) -> Array:
+        return self.values(symbols)
+
+    def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
+        each = [codec.values(np.arange(1, codec._symbols + 1)) for codec in codecs]
+        values = reduce(np.union1d, each)
+        merged = copy.copy(self)
+        merged._use(values.view(np.uint64), len(values))
+        return merged, [
+            np.append(0, values.searchsorted(own) + 1).astype(np.uint32) for own in each
+        ]
+
+    def _use(self, values: Array, symbols: int) -> None:
+        self._numbering = Numbering(values, symbols)
+        self._values, self._symbols = values.view(np.int64), symbols
 
 
 class CharCodec(IntegerCodec):
@@ -143,7 +163,10 @@ class ByteCodec(IdCodec):
         return [self.text(symbols[i : i + 1]) for i in range(len(symbols))]
 
     def text(self, symbols: Array) -> str:
-        return str(self.values(symbols).astype(np.uint8).data, "utf-8", "backslashreplace")
+        return self.utf8(symbols).decode(errors="backslashreplace")
+
+    def utf8(self, symbols: Array) -> bytes:
+        return self.values(symbols).astype(np.uint8).tobytes()
 
     def _encode_text(self, query: object) -> Symbols:
         if isinstance(query, str):

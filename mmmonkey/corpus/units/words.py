@@ -2,21 +2,26 @@
 
 import re
 import sys
-import threading
-from collections.abc import Mapping
-from functools import cache
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
+from typing import Any, Self
 
 import numpy as np
 
 from ...arrays import Array, Symbols
+from ...errors import distrusting
 from ...kernel.lexicon import Lexicon
+from ...kernel.numbering import renumber
 from ...kernel.words import Vocabulary, number_words
+from ...spool import Scratch
+from ...threads import in_parallel
 from ..batch import Batch
 from ..rules import Rules
-from .base import Codec, Cutter, Query
+from ..vocabulary import Words, union
+from .base import Alphabet, Codec, Cutter, Query
 
 OTHER, SPACE, LETTER, MARK, APOSTROPHE = range(5)
+WORDS_AT_ONCE = 1 << 18
 CLASS_BITS = 3
 CHARACTERS = sys.maxunicode + 1
 PATTERNS = {
@@ -45,44 +50,77 @@ def class_runs(unit: str) -> Array:
     return np.asarray(starts << CLASS_BITS | classes[starts], np.uint32)
 
 
-def class_table(runs: Array) -> Array:
+@lru_cache(4)  # the files of a collection share one
+def class_table(packed_runs: bytes) -> bytes:
+    runs = np.frombuffer(packed_runs, np.uint32)
     starts = np.minimum(runs >> CLASS_BITS, CHARACTERS).astype(np.int64)
     classes = (runs % (1 << CLASS_BITS)).astype(np.uint8)
-    return np.repeat(classes, np.diff(starts, append=CHARACTERS))
+    if starts[0] != 0:
+        raise ValueError("its classes of characters do not start at 0")
+    return np.repeat(classes, np.diff(starts, append=CHARACTERS)).tobytes()
 
 
 class WordCutter(Cutter):
-    def __init__(self, unit: str) -> None:
+    def __init__(self, scratch: Scratch, room: int, unit: str) -> None:
+        super().__init__(scratch, room)
         self._runs = class_runs(unit)
-        self._classes = class_table(self._runs)
-        self._lexicon = Lexicon()
-        self._lock = threading.Lock()
 
-    def cut(self, batch: Batch) -> Array:
-        # Only the batch's distinct words go through the lock.
-        own = Lexicon()
-        numbers = number_words(batch.data, batch.starts, batch.ends, self._classes, own)
-        with self._lock:
-            shared_numbers = self._lexicon.add(*own.words())
-        return shared_numbers.take(numbers)
+    def cut(self, batches: Iterable[Batch], threads: int) -> Iterator[tuple[Batch, Array]]:
+        classes = class_table(self._runs.tobytes())
 
-    def vocabulary(self, seen: Array) -> tuple[Array, dict[str, Array]]:
-        numbers, spellings, bounds = self._lexicon.sorted_words()
-        symbols = np.empty_like(numbers)
-        symbols[numbers - 1] = np.arange(1, len(numbers) + 1)
-        return symbols, {"spellings": spellings, "spelling_bounds": bounds, "classes": self._runs}
+        def number_apart(batch: Batch) -> tuple[Batch, Array, Words]:
+            own = Lexicon()
+            numbers = number_words(batch.data, batch.starts, batch.ends, classes, own)
+            return batch, numbers, Words(*own.words())
+
+        # Only a batch's distinct words need the one table that all share.
+        for batch, numbers, words in in_parallel(number_apart, batches, threads):
+            renumber(numbers, self._gatherer.number(words), numbers)
+            yield batch, numbers
+
+    def alphabet(self) -> Alphabet:
+        words, places = self._gatherer.finish()
+        sections = {
+            "spellings": words.spellings,
+            "spelling_bounds": words.bounds,
+            "classes": self._runs,
+        }
+        table = self._joined([np.zeros(1)], places, dtype=np.uint32)
+        return Alphabet(table, words.size, words.size, sections)
 
 
 class WordCodec(Codec):
     def __init__(self, rules: Rules, arrays: Mapping[str, Array], symbols: int) -> None:
         super().__init__(rules, arrays, symbols)
-        classes = class_table(arrays["classes"])
-        self._vocabulary = Vocabulary(arrays["spellings"], arrays["spelling_bounds"], classes)
+        self._runs = arrays["classes"]
+        self._words = Words(arrays["spellings"], arrays["spelling_bounds"])
+        self._vocabulary = Vocabulary(*self._words)
+
+    @cached_property
+    def _classes(self) -> bytes:
+        with distrusting("The index"):
+            return class_table(self._runs.tobytes())
 
     def encode(self, query: Any) -> Symbols:
         if not isinstance(query, str):
             raise self.wrong_type(query, "text")
-        return self._vocabulary.of_text(self.rules.apply(query).encode(errors="surrogatepass"))
+        text = self.rules.apply(query).encode(errors="surrogatepass")
+        return self._vocabulary.of_text(text, self._classes)
+
+    def sort_keys(self, symbols: Array) -> Array:
+        return np.array(self.spell(symbols), object)
+
+    def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
+        pieces = list(union([codec._words for codec in codecs], WORDS_AT_ONCE))
+        lengths = np.concatenate([np.zeros(1, np.uint64), *(np.diff(p.bounds) for p in pieces)])
+        words = Words(np.concatenate([piece.spellings for piece in pieces]), lengths.cumsum())
+        arrays = {
+            "spellings": words.spellings,
+            "spelling_bounds": words.bounds,
+            "classes": self._runs,
+        }
+        merged = type(self)(self.rules, arrays, words.size)
+        return merged, [words.symbols_of(codec._words) for codec in codecs]
 
     def spell(self, symbols: Array) -> list[str]:
         return self._vocabulary.spell(symbols.astype(np.uint32, copy=False))

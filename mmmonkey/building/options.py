@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import DTypeLike
 
+from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS, UNITS, Rules
 from ..errors import UsageError, WrongTypeError, one_of, whole_number
-from .rules import DOCUMENTS, ERRORS, FORMATS, UNITS, Rules
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,9 @@ class Options:
     errors: str = "strict"
     dtype: DTypeLike | None = None
     separator: int | None = None
+    memory: int | str | None = None
     threads: int | None = None
+    scheduler: str | None = None
     progress: bool = False
 
     def __post_init__(self) -> None:
@@ -39,6 +41,9 @@ class Options:
         for name in "lowercase", "verbatim":
             if getattr(self, name) not in (True, False):
                 raise WrongTypeError(f"The {name} option must be True or False.")
+        for name in "field", "scheduler":
+            if not isinstance(getattr(self, name), str | None):
+                raise WrongTypeError(f"The {name} must be a string.")
         if self.separator is not None:
             whole_number("separator", self.separator, -(2**63), 2**64 - 1)
         if self.tokenizer is not None and self.unit is not None:

@@ -1,0 +1,72 @@
+"""How much memory and disk a build may take, and what it does with them."""
+
+import re
+import shutil
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import BudgetError, UsageError, whole_number
+from ..storage.writing import Writer
+from ..system import available_memory, disk_taken
+from ..threads import thread_count
+
+MIB = 1 << 20
+# Measured, with some to spare. These are constants so that one budget gives one file.
+INTERPRETER = 64 * MIB
+EXTRAS = {"tokenizer": 256 * MIB, "parquet": 192 * MIB}
+LEAST_ROOM = 32 * MIB
+READING_THREAD = 12 * MIB
+SPARE = 0.06  # for the allocator, and for what a limit on address space counts besides
+SHARE_OF_AVAILABLE = 0.8  # the rest caches the tokens
+
+COLUMN_BYTES = 6.35  # on disk, for each token
+
+
+class Budget(NamedTuple):
+    room: int  # for arrays whose size is ours to choose
+    threads: int
+
+    @property
+    def vocabulary(self) -> int:
+        return self.room // 3
+
+    @property
+    def reading_threads(self) -> int:
+        return max(min(self.threads, self.room // 2 // READING_THREAD), 1)
+
+
+def plan_budget(memory: int | str | None, threads: int | None, extras: set[str]) -> Budget:
+    fixed = INTERPRETER + sum(EXTRAS[extra] for extra in extras)
+    least = round((fixed + LEAST_ROOM) / (1 - SPARE) / MIB + 0.5) * MIB
+    if memory is None:
+        available = available_memory()
+        total = max(int(available * SHARE_OF_AVAILABLE), min(available, least))
+        complaint = f"Only {available // MIB}M of memory is available"
+    else:
+        total, complaint = parse_size(memory), f"--memory {memory} is too small"
+    if total < least:
+        raise BudgetError(f"{complaint}: this build needs at least {least // MIB}M.")
+    room = int(total * (1 - SPARE)) - fixed
+    return Budget(room, min(thread_count(threads), max(room // (16 * MIB), 2)))
+
+
+def parse_size(size: int | str) -> int:
+    """Bytes, from `2G` or `2GiB` (powers of 1024) or `2GB` (of 1000)."""
+    if not isinstance(size, str):
+        return whole_number("memory", size, 0)
+    found = re.fullmatch(r"\s*([0-9]{1,18}(?:\.[0-9]+)?)\s*([KMGT]?)(IB|B|)\s*", size.upper())
+    if not found:
+        raise UsageError(f"--memory takes a size such as 500M or 2G, not {size!r}.")
+    power = " KMGT".index(found[2] or " ")
+    return int(float(found[1]) * (1000 if found[3] == "B" else 1024) ** power)
+
+
+def check_disk(writer: Writer, needed: float, in_all: float) -> None:
+    """Refuse if the draft cannot grow to `needed` bytes, on its way to about `in_all`."""
+    folder = Path(writer.file.name).parent
+    free = shutil.disk_usage(folder).free + disk_taken(writer.file.fileno())
+    if needed > free:
+        raise BudgetError(
+            f"There is too little space in {folder}: the index needs about"
+            f" {max(needed, in_all) / 1e6:,.1f} MB, and {free / 1e6:,.1f} MB is free."
+        )

@@ -1,0 +1,67 @@
+"""An index as input: its tokens and documents, read back as batches."""
+
+import os
+from collections.abc import Callable, Iterator
+from itertools import groupby, islice
+
+import numpy as np
+
+from ..arrays import Array
+from ..compression import decompress
+from ..corpus import batch
+from ..corpus.batch import Batch
+from ..corpus.rules import Rules
+from ..corpus.units import CODECS, Codec
+from ..errors import distrusting
+from ..storage.labels import labels_from
+from ..storage.reading import IndexFile
+from ..threads import slices
+
+DOCUMENTS_AT_ONCE = 1024
+
+
+def rules_of(file: IndexFile) -> Rules:
+    return Rules(*file.settings[:4])
+
+
+def tokenizer_of(file: IndexFile) -> str | None:
+    with distrusting(file.path):
+        frame = file.arrays(scan=True)[0].get("tokenizer")
+        return None if frame is None else decompress(frame).decode()
+
+
+def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[Batch]:
+    """Its rows are not needed, so they may be damaged; the rest must be intact."""
+    file.check_sections([section for section in file.directory.sections if not section.part], 1)
+    with distrusting(file.path):
+        arrays, rules = file.arrays(scan=True)[0], rules_of(file)
+        codec = CODECS[rules.unit](rules, arrays, file.settings.symbols)
+        tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))
+        sources, metadata = (labels_from(arrays, name, 0) for name in ("sources", "metadata"))
+        first = 0
+        while first < len(lines):
+            # Many short documents, or one long one.
+            fitting = int(starts.searchsorted(starts[first] + batch.BATCH_SIZE)) - 1 - first
+            for source, same in groupby(islice(sources, min(max(fitting, 1), DOCUMENTS_AT_ONCE))):
+                last = first + len(list(same))
+                labels = list(islice(metadata, last - first))
+                run = tokens[starts[first] : starts[last] - 1]
+                for piece in slices(len(run), batch.BATCH_SIZE):
+                    spans = _spans(run[piece], codec)
+                    unfinished = piece.stop < len(run)
+                    yield Batch(*spans, lines[first:last], os.fsdecode(source), unfinished, labels)
+                    advance(run[piece].size * file.size // len(tokens))
+                first = last
+
+
+def _spans(symbols: Array, codec: Codec) -> tuple[Array, Array, Array]:
+    """The data, starts and ends of a batch that gives these symbols' tokens."""
+    ends = np.append(np.flatnonzero(symbols == 0), len(symbols))
+    starts = np.append(0, ends[:-1] + 1)
+    if codec.rules.unit in ("id", "tokenizer"):
+        ids = np.append(codec.sort_keys(symbols), 0)
+        ids[ends] = 0
+        return ids, starts, ends
+    texts = [codec.utf8(symbols[start:end]) for start, end in zip(starts, ends, strict=True)]
+    bounds = np.cumsum([0, *map(len, texts)])
+    return np.frombuffer(b"".join(texts), np.uint8), bounds[:-1], bounds[1:]

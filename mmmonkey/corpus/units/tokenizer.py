@@ -1,0 +1,198 @@
+"""The unit whose tokens are a Hugging Face tokenizer's."""
+
+import re
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from ...arrays import Array, Symbols
+from ...compression import compress, decompress
+from ...errors import InputError, UsageError, distrusting, first_line, import_extra
+from ...spool import Scratch
+from ...system import usable_cores
+from ...threads import in_parallel
+from ..batch import Batch
+from ..rules import Rules
+from .base import Alphabet, Query
+from .integers import IdCodec, IntegerCutter
+
+PIECE = 1 << 15  # characters; a tokenizer takes about 100 bytes of memory for each
+CONTEXT = 256
+WORD_END = re.compile(r"(?<=\S)(?=\s)|(?<=\w)(?=[^\w\s])")
+
+# Text to tokenize, and how many of its ids belong to the piece before.
+Piece = tuple[str, int]
+
+
+def fetch_tokenizer(name: str) -> str:
+    """The JSON of a tokenizer that is named by its file, its folder or its name on the hub."""
+    tokenizers = import_extra("tokenizers", "tokenizers")
+    path = Path(name) / "tokenizer.json" if Path(name).is_dir() else Path(name)
+    try:
+        if path.exists() or path.suffix.lower() == ".json":
+            tokenizer = tokenizers.Tokenizer.from_str(path.read_text("utf-8-sig"))
+        else:
+            tokenizer = tokenizers.Tokenizer.from_pretrained(name)
+    except Exception as error:  # the package raises nothing narrower
+        raise InputError(f"Cannot load the tokenizer {name} ({first_line(error)}).") from error
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    if hasattr(tokenizer.model, "dropout"):
+        tokenizer.model.dropout = None
+    return str(tokenizer.to_str())
+
+
+class Tokenizer:
+    def __init__(self, description: str) -> None:
+        tokenizers = import_extra("tokenizers", "tokenizers")
+        try:
+            self._tokenizer = tokenizers.Tokenizer.from_str(description)
+        except Exception as error:
+            raise InputError(
+                f"Cannot load the index's tokenizer ({first_line(error)}); upgrade `tokenizers`."
+            ) from error
+        self._tokenizer.encode_special_tokens = True  # `<|endoftext|>` in a text is just text
+
+    def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        try:
+            encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+        except Exception as error:
+            raise InputError(f"The tokenizer refuses the text ({first_line(error)}).") from error
+        return [encoding.ids for encoding in encodings]
+
+    def decode(self, ids: list[int]) -> str:
+        return str(self._tokenizer.decode(ids, skip_special_tokens=False))
+
+    def greatest_id(self) -> int:
+        return int(max(self._tokenizer.get_vocab().values()))
+
+
+class Splitter:
+    """Cuts a long text into pieces whose ids are those of the whole.
+
+    A cut stands at a word's end, where the ids before it are seen not to depend on the text after.
+    The next piece is tokenized behind the text before the cut, which it may depend on.
+    """
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._held, self._skip, self._tried = "", 0, PIECE
+
+    def pieces(self, text: str, unfinished: bool) -> Iterator[Piece]:
+        text, start = self._held + text, 0
+        while found := WORD_END.search(text, self._tried, max(len(text) - CONTEXT, 0)):
+            cut = found.start()
+            before = text[cut - CONTEXT : cut]
+            alone, joined = self._tokenizer.encode([before, text[cut - CONTEXT : cut + CONTEXT]])
+            self._tried = cut + CONTEXT // 4
+            if alone and joined[: len(alone)] == alone:
+                yield text[start:cut], self._skip
+                start, self._skip, self._tried = cut - CONTEXT, len(alone), cut + PIECE
+        if unfinished:
+            self._held, self._tried = text[start:], max(self._tried, len(text) - CONTEXT) - start
+        else:
+            yield text[start:], self._skip
+            self._held, self._skip, self._tried = "", 0, PIECE
+
+
+class TokenizerCutter(IntegerCutter):
+    def __init__(self, scratch: Scratch, room: int, description: str) -> None:
+        super().__init__(scratch, room, "tokenizer")
+        self._description = description
+        self._tokenizer = Tokenizer(description)
+
+    def alphabet(self) -> Alphabet:
+        alphabet = super().alphabet()
+        alphabet.sections["tokenizer"] = compress(self._description.encode())
+        return alphabet
+
+    def cut(self, batches: Iterable[Batch], threads: int) -> Iterator[tuple[Batch, Array]]:
+        splitter = Splitter(self._tokenizer)
+        greatest = self._tokenizer.greatest_id()
+
+        def split(batch: Batch) -> tuple[Batch, list[list[Piece]]]:
+            if batch.holds_ids:
+                return batch, []
+            text, last = batch.data.data, len(batch.starts) - 1
+            return batch, [
+                list(splitter.pieces(str(text[start:end], "utf-8"), batch.unfinished and i == last))
+                for i, (start, end) in enumerate(
+                    zip(batch.starts.tolist(), batch.ends.tolist(), strict=True)
+                )
+            ]
+
+        def tokenize(task: tuple[Batch, list[list[Piece]]]) -> Batch:
+            batch, spans = task
+            if not batch.holds_ids:
+                return self._as_ids(batch, spans, every_core=threads >= usable_cores())
+            if batch.data.max() > greatest:
+                raise InputError(f"{batch.source} holds an id that the tokenizer does not have.")
+            return batch
+
+        return super().cut(in_parallel(tokenize, map(split, batches), min(threads, 2)), 1)
+
+    def _as_ids(self, batch: Batch, spans: list[list[Piece]], every_core: bool) -> Batch:
+        texts = [text for pieces in spans for text, _ in pieces]
+        # The tokenizer spreads a list of texts over every core, and cannot be told otherwise.
+        calls = [texts] if every_core else [[text] for text in texts]
+        encoded = chain.from_iterable(map(self._tokenizer.encode, calls))
+        ids, ends = array("q"), []
+        for pieces in spans:
+            for _, skip in pieces:
+                ids.fromlist(next(encoded)[skip:])
+            ends.append(len(ids))
+            ids.append(0)
+        return batch.of_ids(np.frombuffer(ids, np.int64), np.array(ends, np.int64))
+
+
+class TokenizerCodec(IdCodec):
+    def __init__(self, rules: Rules, arrays: Mapping[str, Array], symbols: int) -> None:
+        super().__init__(rules, arrays, symbols)
+        self._frame = arrays["tokenizer"]
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        with distrusting("The index"):
+            return Tokenizer(decompress(self._frame).decode())
+
+    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
+        texts = [query for query in queries if isinstance(query, str)]
+        return super().encode_many(self._ids(texts) if 0 < len(texts) == len(queries) else queries)
+
+    def spell(self, symbols: Array) -> list[str]:
+        return [self._tokenizer.decode([token]) for token in self._known_ids(symbols)]
+
+    def text(self, symbols: Array) -> str:
+        return self._tokenizer.decode(self._known_ids(symbols))
+
+    def passage(self, symbols: Array, prompt: Query | None) -> str | Array:
+        if isinstance(prompt, str):
+            # Some tokenizers put a space before a word only if it is not the first.
+            lead = self._ids([prompt])[0][-8:]
+            before, whole = map(self._tokenizer.decode, (lead, lead + self._known_ids(symbols)))
+            if whole.startswith(before):
+                return prompt + whole[len(before) :]
+        return super().passage(symbols, prompt)
+
+    def minds_space(self, text: str) -> bool:
+        if not isinstance(text, str) or not text[:1].strip():
+            return False
+        plain, spaced = self._ids([text, " " + text])
+        return spaced[len(spaced) - len(plain) :] != plain
+
+    def _encode_text(self, query: object) -> Symbols:
+        if not isinstance(query, str):
+            raise self.wrong_type(query, "text or ids")
+        return self.encode(self._ids([query])[0])
+
+    def _ids(self, texts: list[str]) -> list[list[int]]:
+        if re.search("[\ud800-\udfff]", "".join(texts)):
+            raise UsageError("The query is not Unicode text: it holds half of a surrogate pair.")
+        return self._tokenizer.encode(list(map(self.rules.apply, texts)))
+
+    def _known_ids(self, symbols: Array) -> list[int]:
+        return list(self.values(symbols).astype(np.uint32).tolist())

@@ -1,0 +1,81 @@
+"""The files of an index, as one corpus."""
+
+import os
+from collections.abc import Sequence
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.units import Codec
+from ..errors import ReplacedIndexError, distrusting
+from ..kernel.part import Parts
+from ..storage.collection import open_files
+from .member import Member
+
+
+class Whole(NamedTuple):
+    """All parts under one numbering of the tokens."""
+
+    codec: Codec
+    lookup: Parts
+    scan: Parts
+    tables: Sequence[Array | None]  # each file's symbols in that numbering, unless they are it
+
+
+class Contents:
+    def __init__(self, paths: list[str]) -> None:
+        self.name, self.paths = " and ".join(paths), list(map(os.path.abspath, paths))
+        self.members = list(map(Member, open_files(paths)))
+        self.order = self.members[0].settings.order
+        self.tokens = sum(member.tokens for member in self.members)
+        self.documents = sum(member.documents for member in self.members)
+        self.longest_document = max(member.settings.longest_document for member in self.members)
+        ids = [member.file.directory.content_id for member in self.members]
+        self.content_id = ids[0] if len(ids) == 1 else sha256("".join(ids).encode()).hexdigest()
+
+    def insist_on(self, content_id: str) -> None:
+        if content_id != self.content_id:
+            raise ReplacedIndexError(f"{self.name} has been replaced since this index was pickled.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Contents, (self.paths,), self.content_id
+
+    __setstate__ = insist_on
+
+    @cached_property
+    def whole(self) -> Whole:
+        """For several files this merges their vocabularies, in memory. Counting does without."""
+        codec, members = self.members[0].codec, self.members
+        tables: Sequence[Array | None] = [None]
+        with distrusting(self.name):
+            if len(members) > 1:
+                codec, tables = codec.union([member.codec for member in members])
+            each = [t for m, t in zip(members, tables, strict=True) for _ in m.lookup.each_part]
+            lookup = Parts([part for member in members for part in member.lookup.each_part], each)
+            scan = Parts([part for member in members for part in member.scan.each_part], each)
+        return Whole(codec, lookup, scan, tables)
+
+    @cached_property
+    def vocabulary(self) -> int:
+        """The number of different tokens."""
+        if len(self.members) == 1:
+            return self.members[0].settings.vocabulary
+        tables = [table for table in self.whole.tables if table is not None]
+        occurs = np.zeros(max(int(table.max()) for table in tables) + 1, bool)
+        for member, table in zip(self.members, tables, strict=True):
+            for part in member.scan.columns:
+                occurs[table[np.diff(part["first_rows"]) > 0]] = True
+        return max(int(occurs.sum()), 1)
+
+    def row_ranges(self, count: int) -> list[tuple[list[int], list[int]]]:
+        """Up to `count` ranges of every part's rows, cut only where the first token changes."""
+        parts = self.whole.scan
+        sizes = [len(part) for member in self.members for part in member.scan.each_part]
+        largest = sizes.index(max(sizes))
+        firsts = (parts.symbols(largest, max(sizes) * i // count, 1) for i in range(1, count))
+        symbols = sorted({int(symbol) for first in firsts for symbol in first})
+        cuts = np.maximum.accumulate([[0] * len(sizes), *map(parts.rows_before, symbols), sizes])
+        return list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))

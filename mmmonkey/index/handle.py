@@ -1,0 +1,162 @@
+"""An open index."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property, reduce
+from typing import Any, Self
+
+import numpy as np
+
+from ..arrays import Array
+from ..cluster import spread
+from ..corpus.units import Query
+from ..errors import UsageError, WrongTypeError, as_paths, whole_number
+from ..kernel.counting import count
+from ..kernel.following import by_frequency, following
+from ..kernel.matching import longest_matches
+from ..results import Document, Info, Matches, Next, Row
+from ..threads import slices
+from .combining import concordance_rows, count_some, longer_matches, merge_tokens
+from .contents import Contents
+
+PathLike = str | os.PathLike[str]
+QUERIES_PER_TASK = 1 << 15
+
+
+class Index:
+    """Answers from mapped files. Many threads may share one, and it survives `fork`."""
+
+    def __init__(self, paths: PathLike | Iterable[PathLike]) -> None:
+        self._contents: Contents | None = Contents(as_paths(paths))
+        self._paths, self._content_id = self._contents.paths, self._contents.content_id
+
+    @property
+    def contents(self) -> Contents:
+        """For mmmonkey's own analyses. Holding it keeps the files mapped."""
+        contents = self._contents
+        if contents is None:
+            raise UsageError(f"The index {' and '.join(self._paths)} is closed.")
+        return contents
+
+    @cached_property
+    def info(self) -> Info:
+        contents = self.contents
+        members, rules = contents.members, contents.members[0].rules
+        return Info(
+            format_version=max(member.file.directory.version for member in members),
+            unit=rules.unit,
+            order=contents.order,
+            tokens=contents.tokens,
+            documents=contents.documents,
+            vocabulary=contents.vocabulary,
+            parts=sum(len(member.lookup.parts) for member in members),
+            bytes=sum(member.file.size for member in members),
+            document_rule=rules.documents,
+            lowercase=rules.lowercase,
+            verbatim=rules.verbatim,
+            files=len(members),
+            content_id=contents.content_id,
+        )
+
+    @property
+    def unit(self) -> str:
+        return self.contents.members[0].rules.unit
+
+    def count(self, query: Query) -> int:
+        """How often the query occurs, overlaps included. One search a part, whatever the count."""
+        total = 0
+        for member in (self._contents or self.contents).members:
+            total += count(member.lookup.parts, member.codec.encode(query))
+        return total
+
+    def count_many(
+        self,
+        queries: Iterable[Query] | Array,
+        threads: int | None = None,
+        scheduler: str | None = None,
+    ) -> Array:
+        """The count of each query, or of each row of a 2-D id array, as int64."""
+        contents = self.contents
+        if isinstance(queries, (str, bytes)) or not np.iterable(queries):
+            raise WrongTypeError("count_many takes a list of queries; count takes a single one.")
+        listed = queries if isinstance(queries, np.ndarray) else list(queries)
+        tasks = (listed[some] for some in slices(len(listed), QUERIES_PER_TASK))
+        counts = spread(count_some, contents, tasks, threads, scheduler)
+        return np.concatenate([np.empty(0, np.int64), *counts])
+
+    def count_spaced(self, text: str) -> int:
+        """The count of the text after a space, if that makes other tokens of it; else 0.
+
+        To most tokenizers a word at the start of a line and one after a space are different.
+        """
+        return self.count(" " + text) if self.contents.members[0].codec.minds_space(text) else 0
+
+    def next(self, context: Query) -> Next:
+        """Every token that follows the context. Time follows the number of different ones."""
+        found, ends = [], 0
+        for member in self.contents.members:
+            query = member.codec.encode(context)
+            for part in member.lookup.each_part:
+                symbols, counts, more_ends = following(part, query)
+                found.append((member.codec, symbols, counts))
+                ends += more_ends
+        if len(found) == 1:
+            symbols, counts = by_frequency(symbols, counts)
+            return Next(member.codec.tokens(symbols, context), counts, ends)
+        return Next(*merge_tokens(found, context), ends)
+
+    def matches(self, text: Query) -> Matches:
+        """For each token of the text, the length and count of the longest match that ends there."""
+        members = self.contents.members
+        found = (Matches(*longest_matches(m.lookup.parts, m.codec.encode(text))) for m in members)
+        return reduce(longer_matches, found)
+
+    def concordance(self, start: int = 1, limit: int | None = None) -> Iterator[Row]:
+        """The sorted rows from `start`, with their signed counts and first `info.order` tokens."""
+        first, last = whole_number("first row", start, 1) - 1, self.contents.tokens
+        if limit is not None:
+            last = min(first + whole_number("limit", limit, 0), last)
+        return concordance_rows(self.contents, first, last)
+
+    def document(self, number: int) -> Document:
+        """A document, counted from 0, with where it came from."""
+        contents = self.contents
+        number = whole_number("document number", number, 0, contents.documents - 1)
+        for member in contents.members:
+            if number < member.documents:
+                break
+            number -= member.documents
+        return member.document(number)
+
+    def close(self) -> None:
+        """Let go of the files. Queries that are under way finish first."""
+        self._contents = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopen, (self._paths, self._content_id)
+
+    def __repr__(self) -> str:
+        return f"mmmonkey.open({self._paths[0] if len(self._paths) == 1 else self._paths!r})"
+
+
+def open(paths: PathLike | Iterable[PathLike]) -> Index:
+    """Open a file, a folder of files or a list of them as one corpus. This reads only headers."""
+    return Index(paths)
+
+
+def contents_of(index: Index) -> Contents:
+    if not isinstance(index, Index):
+        raise WrongTypeError(f"Expected an index from mmmonkey.open, not {type(index).__name__}.")
+    return index.contents
+
+
+def _reopen(paths: list[str], content_id: str) -> Index:
+    index = Index(paths)
+    index.contents.insist_on(content_id)
+    return index

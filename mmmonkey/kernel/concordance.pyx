@@ -1,0 +1,85 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""Rows of the concordance, each as its part, its row there, and its signed count."""
+
+from libc.stdint cimport int64_t, uint32_t
+
+import numpy as np
+
+from .merging cimport Merge, Run, compare_texts
+from .part cimport Parts, Rows, has_tokens, in_own_symbols, signed_count
+from .search cimport continuations
+
+
+def stored_rows(Parts parts not None, int64_t start, int64_t stop):
+    """Of a corpus in one part, whose column is stored."""
+    cdef int64_t row
+    return [(0, row, signed_count(parts.rows, row)) for row in range(start, stop)]
+
+
+def merged_rows(Parts parts not None, int64_t order, int64_t start, int64_t stop):
+    """Of a corpus in several parts, with the column that one sort would have stored."""
+    cdef int64_t[::1] cursors = rows_before(parts, order, start)
+    cdef Merge merge = Merge(parts, order, cursors, [len(part) for part in parts.parts])
+    cdef const Rows* rows
+    cdef int64_t row, total = 0, passed = -1
+    cdef Run run
+    found = []
+    while len(found) < stop - start and merge.pop(&run):
+        rows = &parts.rows[run.part]
+        if not has_tokens(rows, rows.suffixes[run.row], order):
+            total, passed = 0, -1
+        elif passed < 0 or run.shared < order - 1:
+            total, passed = size_of(parts, parts.symbols(run.part, run.row, order - 1), cursors)
+        for row in range(run.row, run.row + min(run.size, stop - start - len(found))):
+            found.append((run.part, row, -passed if passed > 0 else total))
+            passed += passed >= 0
+    return found
+
+
+cdef (int64_t, int64_t) size_of(Parts parts, uint32_t[::1] context, int64_t[::1] cursors):
+    """How many rows continue a context, and how many of them are before the cursors."""
+    cdef uint32_t[::1] room = np.empty(context.shape[0], np.uint32)
+    cdef const uint32_t* own
+    cdef int64_t i, first, size, total = 0, passed = 0
+    for i in range(parts.count):
+        own = in_own_symbols(&parts.rows[i], &context[0], context.shape[0], &room[0])
+        size = continuations(&parts.rows[i], own, context.shape[0], &first)
+        total += size
+        passed += min(max(cursors[i] - first, 0), size)
+    return total, passed
+
+
+cdef rows_before(Parts parts, int64_t order, int64_t rank):
+    """How many of the concordance's first `rank` rows each part holds."""
+    cdef int64_t i, widest, middle
+    low, high = np.zeros(parts.count, np.int64), np.array([len(part) for part in parts.parts])
+    while low.sum() < rank and (low < high).any():
+        widest = np.argmax(high - low)
+        middle = (low[widest] + high[widest]) // 2
+        places = np.array(
+            [place_of(parts, order, widest, middle, i, low[i], high[i]) for i in range(parts.count)]
+        )
+        if places.sum() < rank:
+            low = places
+            low[widest] += 1
+        else:
+            high = places
+    return low
+
+
+cdef int64_t place_of(
+    Parts parts, int64_t order, int64_t home, int64_t row, int64_t part, int64_t low, int64_t high
+) noexcept:
+    """Where a row of the part `home` would stand in another. Equal rows sort by their parts."""
+    cdef const Rows* rows = &parts.rows[part]
+    cdef int64_t position = parts.rows[home].suffixes[row], middle, length
+    cdef int side
+    if part == home:
+        return row
+    while low < high:
+        middle, length = (low + high) >> 1, 0
+        side = compare_texts(
+            rows, rows.suffixes[middle], &parts.rows[home], position, &length, order
+        )
+        low, high = (middle + 1, high) if side < (part < home) else (low, middle)
+    return low

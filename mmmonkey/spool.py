@@ -1,0 +1,68 @@
+"""Arrays that wait on disk, in files that have no name and so never outlive the process."""
+
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .arrays import Array, narrowest
+from .system import map_file
+
+
+class Scratch:
+    """Makes spools in a folder, and closes them all."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._spools: list[Spool] = []
+
+    def spool(self, dtype: DTypeLike | None = None) -> "Spool":
+        self._spools.append(Spool(self._folder, dtype))
+        return self._spools[-1]
+
+    def close(self) -> None:
+        for spool in self._spools:
+            spool.close()
+
+
+class Spool:
+    """Holds unsigned integers of one type; or, given none, each piece in its narrowest."""
+
+    def __init__(self, folder: Path, dtype: DTypeLike | None) -> None:
+        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self._dtype = None if dtype is None else np.dtype(dtype)
+        self._runs: list[tuple[np.dtype[Any], int]] = []
+        self.size = self.greatest = 0
+
+    def append(self, values: Array) -> None:
+        greatest = int(values.max(initial=0))
+        dtype, size = self._dtype or narrowest(greatest), len(values)
+        self._file.write(np.ascontiguousarray(values, dtype).data)
+        self.size, self.greatest = self.size + size, max(self.greatest, greatest)
+        if self._runs and self._runs[-1][0] == dtype:
+            size += self._runs.pop()[1]
+        self._runs.append((dtype, size))
+
+    def drain(self, step: int = 1 << 19) -> Iterator[Array]:
+        """Give all that was appended, in pieces, and free the disk."""
+        self._file.seek(0)
+        for dtype, size in self._runs:
+            for start in range(0, size, step):
+                yield np.frombuffer(
+                    self._file.read(min(step, size - start) * dtype.itemsize), dtype
+                )
+        self.close()
+
+    def mapped(self) -> Array:
+        """All that was appended to a spool of one type."""
+        self._file.flush()
+        data = map_file(self._file.fileno(), random=False) if self.size else b""
+        self.close()
+        return np.frombuffer(data, self._dtype)
+
+    def close(self) -> None:
+        # Only the descriptor: flushing what nobody will read could fail on a full disk.
+        self._file.raw.close()
