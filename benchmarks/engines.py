@@ -23,6 +23,7 @@ from .measure import (
     faster,
     major_faults,
     per_call,
+    warm,
 )
 
 
@@ -38,6 +39,7 @@ def rows(folder: Path) -> Iterator[Row]:
     yield from building(source, ours, infini, table)
     opening, tokengrams = best(lambda: MemmapIndex(str(source), str(table)), 1)
     yield faster("Open", best(lambda: mmmonkey.open(ours))[0], "tokengrams", opening, 1000)
+    warm([ours, source, table, *infini.iterdir()])
     with mmmonkey.open(ours) as index:
         yield from counting(index, peers.open_infini_gram(infini), tokengrams, grams)
         yield from following(index, tokengrams, grams)
@@ -111,12 +113,8 @@ def following(index: mmmonkey.Index, tokengrams: Any, grams: np.ndarray) -> Iter
 
 def sampling(index: mmmonkey.Index, tokengrams: Any, grams: np.ndarray) -> Row:
     prompts = grams[:400, :4].tolist()
-    seconds, ours = per_call(
-        lambda prompt: mmmonkey.sample(index, 5, 200, prompt=prompt), prompts, 1
-    )
-    theirs, texts = per_call(
-        lambda p: tokengrams.sample_unsmoothed(p, 5, 200, 1)[0], prompts[:50], 1
-    )
+    seconds, ours = per_call(lambda prompt: mmmonkey.sample(index, 5, 200, prompt=prompt), prompts)
+    theirs, texts = per_call(lambda p: tokengrams.sample_unsmoothed(p, 5, 200, 1)[0], prompts[:50])
     for text in ours:
         agree("samples", True, all(map(tokengrams.contains, sliding_window_view(text, 5).tolist())))
     ours_each = seconds / mean(len(text) - 4 for text in ours)

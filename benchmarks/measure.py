@@ -107,6 +107,14 @@ def command(*arguments: object, data_limit: int | None = None) -> Run:
         return Run(time.perf_counter() - began, peak, process.stdout.read())
 
 
+def warm(paths: Iterable[Path]) -> None:
+    """Read files into the page cache."""
+    for path in paths:
+        with open(path, "rb") as file:
+            while file.read(1 << 24):
+                pass
+
+
 def evict(paths: Iterable[Path]) -> None:
     """Drop files that nobody has mapped from the page cache."""
     for path in paths:

@@ -18,16 +18,20 @@ def usable_cores() -> int:
 
 
 def available_memory(root: Path = Path("/")) -> int:
-    """The least that the machine, a container or a limit on this process still allows."""
+    """The least that the machine and any container around us still allow."""
     if sys.platform != "linux":
         return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+    return min([_figures(root / "proc/meminfo")["MemAvailable:"] * 1024, *_container_room(root)])
+
+
+def data_limit() -> int | None:
+    """The limit that `ulimit -d` sets."""
+    if sys.platform == "win32":
+        return None
     import resource
 
-    room = [_figures(root / "proc/meminfo")["MemAvailable:"] * 1024, *_container_room(root)]
     limit = resource.getrlimit(resource.RLIMIT_DATA)[0]
-    if limit != resource.RLIM_INFINITY:
-        room.append(limit)
-    return min(room)
+    return None if limit == resource.RLIM_INFINITY else limit
 
 
 def _container_room(root: Path) -> Iterator[int]:
@@ -47,6 +51,19 @@ def _container_room(root: Path) -> Iterator[int]:
 
 def _figures(path: Path) -> dict[str, int]:
     return {name: int(value) for name, value, *_ in map(str.split, path.read_text().splitlines())}
+
+
+def return_freed_memory(keep: int) -> None:
+    """Now, and from now on all but `keep` bytes. Left alone, glibc keeps up to 64 MB a thread."""
+    if sys.platform == "linux":
+        import ctypes
+
+        libc = ctypes.CDLL(None)
+        if hasattr(libc, "malloc_trim"):
+            trim_threshold, mmap_threshold = -1, -3
+            libc.mallopt(mmap_threshold, min(keep, 64 << 20) // 2)
+            libc.mallopt(trim_threshold, min(keep, 64 << 20))
+            libc.malloc_trim(0)
 
 
 def map_file(descriptor: int, *, random: bool) -> mmap.mmap:

@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from ..errors import BudgetError, UsageError, whole_number
 from ..storage.writing import Writer
-from ..system import available_memory, disk_taken
+from ..system import available_memory, data_limit, disk_taken, return_freed_memory
 from ..threads import thread_count
 
 MIB = 1 << 20
 # Measured, with some to spare. These are constants so that one budget gives one file.
-INTERPRETER = 64 * MIB
+INTERPRETER = 56 * MIB
+UNTOUCHED = 96 * MIB  # stacks and buffers, which `ulimit -d` counts though they take no memory
 EXTRAS = {"tokenizer": 256 * MIB, "parquet": 192 * MIB}
 LEAST_ROOM = 32 * MIB
 READING_THREAD = 12 * MIB
-SPARE = 0.06  # for the allocator, and for what a limit on address space counts besides
+SPARE = 0.04  # for the allocator
 SHARE_OF_AVAILABLE = 0.8  # the rest caches the tokens
 
 COLUMN_BYTES = 6.35  # on disk, for each token
@@ -25,6 +26,10 @@ COLUMN_BYTES = 6.35  # on disk, for each token
 class Budget(NamedTuple):
     room: int  # for arrays whose size is ours to choose
     threads: int
+
+    def tidy(self) -> None:
+        """Keep what one stage freed from counting against the next."""
+        return_freed_memory(max(self.room // 50, 6 * MIB))
 
     @property
     def vocabulary(self) -> int:
@@ -46,6 +51,11 @@ def plan_budget(memory: int | str | None, threads: int | None, extras: set[str])
         total, complaint = parse_size(memory), f"--memory {memory} is too small"
     if total < least:
         raise BudgetError(f"{complaint}: this build needs at least {least // MIB}M.")
+    if limit := data_limit():
+        total = min(total, limit - UNTOUCHED)
+        if total < least:
+            needed = (least + UNTOUCHED) // MIB
+            raise BudgetError(f"`ulimit -d` is too low: this build needs at least {needed}M.")
     room = int(total * (1 - SPARE)) - fixed
     return Budget(room, min(thread_count(threads), max(room // (16 * MIB), 2)))
 

@@ -58,14 +58,16 @@ class PartWriter:
         writer, progress, threads = self._writer, self._progress, self._budget.threads
         which = f" part {number} (from {start / self._positions:.0%})" if start else ""
         progress.stage(f"Sorting{which}")
-        jobs: list[Future[Any]] = [disk.submit(writer.sync)]
         text, stop = self._largest_text(start)
         stretch = np.array([start, stop], np.uint64)
         writer.add("stretch", stretch, number)
         tokens = self._corpus.tokens[start:stop]
-        pieces = first_rows(tokens, self._settings.symbols, 16 * self._most_symbols)
-        firsts = writer.read_back(writer.add_pieces("first_rows", np.dtype("u4"), pieces, number))
+        pieces = first_rows(tokens, self._settings.symbols, self._most_symbols)
+        self._budget.tidy()
+        counting = disk.submit(writer.add_pieces, "first_rows", np.dtype("u4"), pieces, number)
+        jobs: list[Future[Any]] = [disk.submit(writer.sync)]
         suffixes = text.sort(threads, progress.advance)
+        firsts = writer.read_back(counting.result())
         jobs += [disk.submit(writer.add, "suffixes", suffixes, number), disk.submit(writer.sync)]
 
         progress.stage(f"Counting{which}", len(suffixes))

@@ -41,6 +41,7 @@ def write_index(
     batches: Iterable[Batch], recipe: Recipe, target: Path, budget: Budget, progress: Progress
 ) -> Summary:
     began = time.monotonic()
+    budget.tidy()
     with file_errors("write", target), publishing(target) as writer, closing(progress):
         with closing(Scratch(Path(writer.file.name).parent)) as scratch:
             collector = Collector(scratch)
@@ -91,6 +92,7 @@ def _collect(
     if not collector.documents:
         raise EmptyCorpusError(collector.skipped)
     progress.stage("Numbering")
+    budget.tidy()
     return interruptibly(cutter.alphabet, progress.advance)
 
 

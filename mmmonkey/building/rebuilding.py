@@ -48,8 +48,16 @@ def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[B
                 run = tokens[starts[first] : starts[last] - 1]
                 for piece in slices(len(run), batch.BATCH_SIZE):
                     spans = _spans(run[piece], codec)
+                    if len(spans[1]) != last - first or spans[0].min(initial=0) < 0:
+                        raise ValueError("its documents do not fit its tokens")
                     unfinished = piece.stop < len(run)
-                    yield Batch(*spans, lines[first:last], os.fsdecode(source), unfinished, labels)
+                    yield Batch(
+                        *spans,
+                        lines[first:last].astype(np.uint64),
+                        os.fsdecode(source),
+                        unfinished,
+                        labels,
+                    )
                     advance(run[piece].size * file.size // len(tokens))
                 first = last
 

@@ -78,7 +78,7 @@ def _listed(folder: Path) -> str:
 def _publish(folder: Path, content_ids: dict[str, str]) -> None:
     """Write the manifest, then remove what earlier builds and lost workers left."""
     replace_text(folder / MANIFEST, manifest_text(content_ids))
-    remove_drafts(folder, [path for path in folder.iterdir() if SHARD.fullmatch(path.name)])
+    remove_drafts(folder)
     for path in folder.iterdir():
         if SHARD.fullmatch(path.name) and path.name not in content_ids:
             path.unlink(missing_ok=True)

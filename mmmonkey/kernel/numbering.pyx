@@ -74,7 +74,7 @@ def renumber(
     cdef Py_ssize_t i
     with nogil:
         for i in range(numbers.shape[0]):
-            symbols[i] = table[numbers[i]]
+            symbols[i] = table[min(<Py_ssize_t>numbers[i], table.shape[0] - 1)]
 
 
 @cython.final

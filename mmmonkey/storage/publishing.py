@@ -1,10 +1,11 @@
 """Replacing an index all at once, or not at all."""
 
 import os
+import platform
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
@@ -13,8 +14,6 @@ from ..errors import ForeignFileError
 from ..system import claim, sync_folder
 from .reading import is_index
 from .writing import Writer, read_checkpoint
-
-DRAFTS = ".mmmonkey-*.tmp"
 
 
 @contextmanager
@@ -59,12 +58,11 @@ def replace_text(target: Path, text: str) -> None:
     sync_folder(target.parent)
 
 
-def remove_drafts(folder: Path, targets: Iterable[Path]) -> None:
-    """Remove the drafts of files that will not be built again, checkpoints and all."""
-    prefixes = tuple(map(_draft_prefix, targets))
-    for draft in folder.glob(DRAFTS):
-        if draft.name.startswith(prefixes):
-            draft.unlink(missing_ok=True)
+def remove_drafts(folder: Path) -> None:
+    """Remove all abandoned drafts, checkpoints too."""
+    for file in _abandoned(folder):
+        with file:
+            Path(file.name).unlink(missing_ok=True)
 
 
 def _refuse_to_overwrite(target: Path) -> None:
@@ -75,39 +73,48 @@ def _refuse_to_overwrite(target: Path) -> None:
         )
 
 
-def _draft_prefix(target: Path) -> str:
-    # Not the target's own name, which may be as long as a name can be.
-    return f".mmmonkey-{sha256(os.fsencode(target.name)).hexdigest()[:12]}-"
+def _tag(name: str) -> str:
+    # A target's own name may be as long as a name can be.
+    return sha256(os.fsencode(name)).hexdigest()[:10]
 
 
 def _new_draft(target: Path) -> BinaryIO:
     while True:
-        draft = target.with_name(f"{_draft_prefix(target)}{secrets.token_hex(8)}.tmp")
-        file = draft.open("x+b")
+        name = f".mmmonkey-{_tag(target.name)}-{_tag(platform.node())}-{secrets.token_hex(6)}.tmp"
+        file = target.with_name(name).open("x+b")
         claim(file.fileno(), wait=True)
-        if draft.exists():  # unless another build took it for abandoned just before the claim
+        if os.path.exists(file.name):  # unless it was taken for abandoned just before the claim
             return file
         file.close()
 
 
 def _take_over_abandoned(target: Path) -> BinaryIO | None:
-    """A draft that nobody holds was left by a build that was stopped.
-
-    Take one of this target's that has a checkpoint. Remove the rest, but for others' checkpoints.
-    """
+    """Take a draft of this target that has a checkpoint, and remove what can be of no more use."""
     taken = None
-    for draft in target.parent.glob(DRAFTS):
-        with suppress(OSError), ExitStack() as stack:
-            file = stack.enter_context(open(draft, "r+b", opener=_without_following))
-            if not claim(file.fileno(), wait=False) or not draft.exists():
-                continue
-            ours, resumable = draft.name.startswith(_draft_prefix(target)), read_checkpoint(file)
-            if resumable and ours and not taken:
-                taken = file
-                stack.pop_all()
-            elif ours or not resumable:
-                draft.unlink()
+    for file in _abandoned(target.parent):
+        _, for_target, from_host, _ = Path(file.name).name.split("-", 3)
+        ours, resumable = for_target == _tag(target.name), read_checkpoint(file)
+        if ours and resumable and not taken:
+            taken = file
+            continue
+        with file, suppress(OSError):
+            # On shared storage, another machine's lock may not be seen from here.
+            if ours or (from_host == _tag(platform.node()) and not resumable):
+                os.unlink(file.name)
     return taken
+
+
+def _abandoned(folder: Path) -> Iterator[BinaryIO]:
+    """The drafts that nobody holds, which builds left when they were stopped; each now claimed."""
+    for draft in folder.glob(".mmmonkey-*-*-*.tmp"):
+        try:
+            file = open(draft, "r+b", opener=_without_following)  # noqa: SIM115
+        except OSError:
+            continue
+        if claim(file.fileno(), wait=False) and draft.exists():
+            yield file
+        else:
+            file.close()
 
 
 def _without_following(path: str, flags: int) -> int:

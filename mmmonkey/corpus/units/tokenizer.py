@@ -20,7 +20,7 @@ from ..rules import Rules
 from .base import Alphabet, Query
 from .integers import IdCodec, IntegerCutter
 
-PIECE = 1 << 15  # characters; a tokenizer takes about 100 bytes of memory for each
+PIECE = 1 << 14  # characters; a tokenizer takes about 100 bytes of memory for each
 CONTEXT = 256
 WORD_END = re.compile(r"(?<=\S)(?=\s)|(?<=\w)(?=[^\w\s])")
 

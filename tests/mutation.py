@@ -1,0 +1,110 @@
+"""Damages index files at random and asks them everything. Only mmmonkey's errors may come of it.
+
+python tests/mutation.py SEED ROUNDS
+"""
+
+import random
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+from unittest.mock import patch
+
+import forge
+import numpy as np
+
+import mmmonkey
+from mmmonkey.building.budget import Budget
+from mmmonkey.storage.reading import IndexFile
+
+TEXTS = ["a b " * 140 + "c", "é b, a c d " * 30, "b", "a b " * 80]
+WIDE = [list(range(300)) * 2 + [5] * 2500, [2**40, 5, 5]]
+RECIPES = [
+    (TEXTS, "char", 10**6),
+    (TEXTS, "word", 1500),
+    (TEXTS, "byte", 3000),
+    (WIDE, "id", 10**6),
+    (WIDE, "id", 15_000),
+]
+
+
+def mutated(data, rng):
+    """Flipped bytes under the old checksums, or changed sections and settings under new ones."""
+    if rng.random() < 0.2:
+        data = bytearray(data)
+        for _ in range(rng.choice([1, 5, 200])):
+            data[rng.randrange(len(data))] = rng.randrange(256)
+        return bytes(data)
+    sections, settings = forge.read(data)
+    for _ in range(rng.randint(1, 3)):
+        array = sections[key := rng.choice(list(sections))]
+        limits = np.iinfo(array.dtype)
+        value = rng.choice(
+            [0, 1, 127, limits.min, limits.max, rng.randint(0, limits.max), len(array)]
+        )
+        match rng.randrange(12):
+            case 0:
+                sections[key] = np.resize(array, rng.randrange(len(array) + 3))
+            case 1:
+                sections[key] = array.astype(rng.choice(["i1", "u1", "u2", "u4", "u8"]))
+            case 2:
+                settings[rng.choice(list(settings))] = rng.choice([0, 1, 200, 2**40, "x", "word"])
+            case 3:
+                array[:] = np.frombuffer(rng.randbytes(array.nbytes), array.dtype)
+            case 4:
+                rng.shuffle(array)
+            case _:
+                array[rng.randrange(len(array) + 1) :: rng.choice([1, 3, 999])] = min(
+                    value, limits.max
+                )
+    return forge.write(sections, settings)
+
+
+def calls(index, folder):
+    queries = ["", "a", "a b a", "b " + "a b " * 70, "c é z"]
+    if index.unit == "id":
+        queries = [[], [5], [1, 2, 3], [5] * 200, [2**40, 5, 999]]
+    yield lambda: index.info
+    yield lambda: index.count_many(queries * 9)
+    for query in queries:
+        for ask in index.count, index.next, index.matches:
+            yield lambda ask=ask, query=query: ask(query)
+        for order in 1, 3, 150:
+            yield lambda q=query, n=order: mmmonkey.sample(index, n, 30, prompt=q, seed=0)
+    for start in 1, 290:
+        yield lambda start=start: list(index.concordance(start, 40))
+    for order in 4, 200:
+        yield lambda order=order: mmmonkey.entropy_profile(index, order, min_order=order - 3)
+    for number in 0, 1:
+        yield lambda number=number: index.document(number)
+    yield lambda: mmmonkey.verify(index, deep=True)
+    yield lambda: mmmonkey.build(folder / "bad.mmk", folder / "again.mmk")
+
+
+def copied_arrays(file, scan, arrays=IndexFile.arrays):
+    """In the heap, a sanitizer sees where each section ends."""
+    parts = arrays(file, scan=scan).items()
+    return {part: {name: a.copy() for name, a in sections.items()} for part, sections in parts}
+
+
+def run(seed, rounds, folder):
+    """Gives the number of calls that were made."""
+    rng, made = random.Random(seed), 0
+    for number, (documents, unit, room) in enumerate(RECIPES):
+        with patch("mmmonkey.building.entry.plan_budget", return_value=Budget(room, 1)):
+            mmmonkey.build_from(documents, folder / f"{number}.mmk", unit=unit, order=3)
+    for _ in range(rounds):
+        good, bad = folder / f"{rng.randrange(len(RECIPES))}.mmk", folder / "bad.mmk"
+        bad.unlink(missing_ok=True)
+        bad.write_bytes(mutated(good.read_bytes(), rng))
+        with patch.object(IndexFile, "arrays", copied_arrays), suppress(mmmonkey.Error):
+            for call in calls(mmmonkey.open(rng.choice([[bad], [bad, good], [good, bad]])), folder):
+                made += 1
+                with suppress(mmmonkey.Error):
+                    call()
+    return made
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name:
+        print(run(int(sys.argv[1]), int(sys.argv[2]), Path(name)), "calls")
