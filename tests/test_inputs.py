@@ -102,7 +102,10 @@ def test_a_file_as_people_save_it():
     assert texts(saved("Odd [name] é/A.JSONL", messy)) == texts(saved("a.jsonl", JSON_LINES))
 
 
-@pytest.mark.parametrize("table", ["\n,\n ID , Text \n1,a\n\n2,b,\n", "id,text\r1,a\r2,b\r"])
+@pytest.mark.parametrize(
+    "table",
+    ["\n,\n ID , Text \n1,a\n\n2,b,\n", "id,text\r1,a\r2,b\r", 'sep=,\nid, text\n1, "a"\n2, b'],
+)
 def test_a_table_as_people_type_it(table):
     assert texts(saved("a.csv", table)) == ["a", "b"]
 

@@ -41,11 +41,11 @@ def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[B
         first = 0
         while first < len(lines):
             # Many short documents, or one long one.
-            fitting = int(starts.searchsorted(starts[first] + batch.BATCH_SIZE)) - 1 - first
+            fitting = int(starts.searchsorted(np.add(starts[first], batch.BATCH_SIZE))) - 1 - first
             for source, same in groupby(islice(sources, min(max(fitting, 1), DOCUMENTS_AT_ONCE))):
                 last = first + len(list(same))
                 labels = list(islice(metadata, last - first))
-                run = tokens[starts[first] : starts[last] - 1]
+                run = tokens[starts[first] : int(starts[last]) - 1]
                 for piece in slices(len(run), batch.BATCH_SIZE):
                     spans = _spans(run[piece], codec)
                     if len(spans[1]) != last - first or spans[0].min(initial=0) < 0:

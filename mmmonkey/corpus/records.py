@@ -75,24 +75,25 @@ def table_rows(blocks: Iterable[str], source: Source, field: str, form: str) -> 
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_LIMIT))
     lines = chain.from_iterable(io.StringIO(f"{line}\n", "") for line in _lines(blocks, source))
     before, top = 0, next(lines, "").removeprefix(BYTE_ORDER_MARK)
-    while top and not top.strip(" \t\r\n,;"):
+    while top and not top.removeprefix("sep=").strip(" \t\r\n,;"):
         before, top = before + 1, next(lines, "")
     if not top:
         return
     line = before + 1
     try:
-        delimiters = ",;\t" if form == "csv" else "\t"
+        delimiters = ",;\t" if form == "csv" else "\t,;"
         fitting = (d for d in delimiters if field in _header(top, d, field))
         delimiter = next(fitting, max(delimiters, key=top.count))
         reader = csv.reader(
             chain([top], lines),
             delimiter=delimiter,
             quoting=csv.QUOTE_NONE if form == "plain-tsv" else csv.QUOTE_MINIMAL,
+            skipinitialspace=f"{delimiter} " in top,
             strict=True,
         )
         names = _names(next(reader), field)
         if names.count(field) != 1:
-            raise _missing(field, names, str(source))
+            raise _missing(field, names, f"{source}, whose header must be line {line:,},")
         line = before + reader.line_num + 1
         for cells in reader:
             if any(map(str.strip, cells[len(names) :])):
