@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 import mmmonkey
 
-from . import corpora, peers
+from . import corpora, peers, searching
 from .corpora import SEPARATOR
 from .measure import (
     MMMONKEY,
@@ -34,7 +34,7 @@ def rows(folder: Path) -> Iterator[Row]:
     source = corpora.kernel_ids()
     ids = np.fromfile(source, "<u2")
     ours, infini, table = folder / "ids.mmk", folder / "infini-gram", folder / "tokengrams.idx"
-    grams = draw(ids, 200_000, 5)
+    grams = draw(ids, 100_000, 5)
 
     yield from building(source, ours, infini, table)
     opening, tokengrams = best(lambda: MemmapIndex(str(source), str(table)), 1)
@@ -44,7 +44,8 @@ def rows(folder: Path) -> Iterator[Row]:
         yield from counting(index, peers.open_infini_gram(infini), tokengrams, grams)
         yield from following(index, tokengrams, grams)
         yield sampling(index, tokengrams, grams)
-        yield entropy(index, ids)
+        yield from whole_corpus(index, ids)
+        yield from searching.rows(index, peers.open_infini_gram(infini), ids, grams)
     yield cold(ours, infini, grams[:40].tolist())
 
 
@@ -79,8 +80,8 @@ def counting(
 ) -> Iterator[Row]:
     queries = grams.tolist()
     single, counts = per_call(index.count, queries)
-    theirs, answers = per_call(infini.count, queries[:20_000])
-    agree("counts", counts[:20_000], [answer["count"] for answer in answers])
+    theirs, answers = per_call(infini.count, queries)
+    agree("counts", counts, [answer["count"] for answer in answers])
     yield faster("Count a 5-gram", single, "infini-gram", theirs, 50)
     contains, answers = per_call(tokengrams.contains, queries)
     agree("presence", [count > 0 for count in counts], answers)
@@ -101,10 +102,12 @@ def counting(
 def following(index: mmmonkey.Index, tokengrams: Any, grams: np.ndarray) -> Iterator[Row]:
     for length, target in (1, 3), (4, 20):
         contexts = grams[:500, :length].tolist()
-        seconds, found = per_call(index.next, contexts)
-        # Keeping its lists of 65,536 counts would slow it down.
+        # Keeping the answers would time the allocator.
+        seconds, _ = per_call(lambda context: len(index.next(context)), contexts)
         theirs, _ = per_call(lambda context: len(tokengrams.count_next(context)), contexts)
-        for context, (tokens, counts, ends) in zip(contexts, found, strict=True):
+        for context, (tokens, counts, ends) in zip(
+            contexts, map(index.next, contexts), strict=True
+        ):
             dense = np.zeros(SEPARATOR + 1, np.int64)
             dense[tokens], dense[SEPARATOR] = counts, ends
             agree("next tokens", dense.tolist(), tokengrams.count_next(context))
@@ -122,16 +125,22 @@ def sampling(index: mmmonkey.Index, tokengrams: Any, grams: np.ndarray) -> Row:
     return faster("Sample a token at order 5", ours_each, "tokengrams", theirs_each, 50)
 
 
-def entropy(index: mmmonkey.Index, ids: np.ndarray) -> Row:
-    seconds, profile = best(lambda: mmmonkey.entropy_profile(index, 32))
+def whole_corpus(index: mmmonkey.Index, ids: np.ndarray) -> Iterator[Row]:
     # Four ids are one 64-bit word, so NumPy's keys are ready before its clock starts.
     inside = (sliding_window_view(ids, 4) != SEPARATOR).all(axis=1)
     keys = np.ndarray(len(inside), "<u8", ids, strides=(2,))[inside]
-    theirs, (_, counts) = best(lambda: np.unique(keys, return_counts=True))
+    theirs, (grams, counts) = best(lambda: np.unique(keys, return_counts=True))
+
+    seconds, profile = best(lambda: mmmonkey.entropy_profile(index, 32))
     shares = counts / counts.sum()
     expected = len(counts), round(float(-shares @ np.log2(shares)), 8)
     agree("entropy", (profile[3].distinct, round(profile[3].block, 8)), expected)
-    return faster("Entropy, orders 1 to 32", seconds, "`numpy.unique`, order 4,", theirs, 10)
+    yield faster("Entropy, orders 1 to 32", seconds, "`numpy.unique`, order 4,", theirs, 10)
+
+    seconds, top = best(lambda: list(mmmonkey.ngrams(index, 4, 100)))
+    expected = [(grams[i : i + 1].view("<u2").tolist(), counts[i]) for i in counts.argsort()[-100:]]
+    agree("n-grams", sorted((text.tolist(), count) for text, count in top), sorted(expected))
+    yield faster("The top 100 4-grams", seconds, "`numpy.unique`", theirs, 10)
 
 
 def cold(ours: Path, infini: Path, queries: list[list[int]]) -> Row:

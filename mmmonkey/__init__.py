@@ -11,8 +11,15 @@ _NAMES = {
         " ReplacedIndexError TruncatedIndexError UsageError WrongTypeError"
     ),
     "index": "Index open",
-    "results": "Document Info Matches Next Row Summary",
+    "results": "Document Hit Info Matches Next Row Summary",
     "sampling": "sample samples",
+    "search.documents": "count_documents find_documents",
+    "search.hits": "Hits find",
+    "search.items": "read_items",
+    "search.ngrams": "Ngram ngrams",
+    "search.overlap": "Overlap OverlapSummary Span overlap overlap_summary",
+    "search.repeats": "Repeat Repeats repeats",
+    "search.report": "write_report",
     "statistics.entropy": "Entropy entropy entropy_profile",
     "verification": "verify",
 }

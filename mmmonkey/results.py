@@ -54,6 +54,17 @@ class Row(NamedTuple):
     text: str
 
 
+class Hit(NamedTuple):
+    document: int  # from 0
+    source: str
+    line: int  # of the hit, or of its record, from 1
+    start: int  # in the document's tokens
+    left: str
+    match: str
+    right: str
+    metadata: dict[str, Any]
+
+
 class Document(NamedTuple):
     text: str | Array
     source: str

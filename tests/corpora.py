@@ -82,3 +82,19 @@ documents = st.one_of(
     st.builds(_random, st.integers(0, 3), st.integers(1, 300), st.sampled_from([2, 5, 400])),
 )
 corpora = st.lists(documents, min_size=1, max_size=6)
+
+
+def queries_for(corpus, spelling, rng, how_many):
+    """Pieces of the corpus, some of them changed, run together, or with an unknown token."""
+    for _ in range(how_many):
+        document = rng.choice(corpus)
+        start = rng.randrange(len(document))
+        query = list(document[start : start + rng.choice([1, 2, 3, 4, 5, 9, 40, 127, 128, 280])])
+        match rng.randrange(6):
+            case 0:
+                query[rng.randrange(len(query))] = rng.choice(document)
+            case 1:
+                query += rng.choice(corpus)[:2]
+            case 2:
+                query.insert(rng.randrange(len(query) + 1), spelling.token(70_000))
+        yield tuple(query)

@@ -71,6 +71,13 @@ def calls(index, folder):
             yield lambda ask=ask, query=query: ask(query)
         for order in 1, 3, 150:
             yield lambda q=query, n=order: mmmonkey.sample(index, n, 30, prompt=q, seed=0)
+    for sort in "position", "right", "random":
+        yield lambda sort=sort: mmmonkey.find(index, queries[1], 5, offset=2, sort=sort)
+    yield lambda: mmmonkey.find_documents(index, queries[1:3], [], queries[4:], within=5)
+    yield lambda: list(mmmonkey.overlap(index, queries, 2))
+    yield lambda: mmmonkey.repeats(index, 2, 3)
+    for order, top in (2, None), (200, 3):
+        yield lambda order=order, top=top: list(mmmonkey.ngrams(index, order, top))
     for start in 1, 290:
         yield lambda start=start: list(index.concordance(start, 40))
     for order in 4, 200:

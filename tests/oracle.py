@@ -105,3 +105,56 @@ def entropy(corpus, n):
         "distinct": len(grams),
         "singletons": sum(times == 1 for times in grams.values()),
     }
+
+
+def hits(corpus, query):
+    """Each occurrence's document and start."""
+    n = len(query)
+    return [
+        (d, i) for d, doc in enumerate(corpus) for i in range(len(doc)) if doc[i : i + n] == query
+    ]
+
+
+def holds(document, all_of, any_of, none_of, within):
+    def starts(queries):
+        return [i for query in queries for _, i in hits([document], query)]
+
+    clauses = [starts([query]) for query in all_of] + [starts(any_of)] * bool(any_of)
+    reach = len(document) if within is None else within
+    return not starts(none_of) and any(
+        all(any(first <= i <= first + reach for i in clause) for clause in clauses)
+        for first in range(len(document))
+    )
+
+
+def covered(places, length):
+    return len({(document, start + i) for document, start in places for i in range(length)})
+
+
+def repeats(corpus, least):
+    """Each maximal repeat, with its places."""
+    found, places = {}, defaultdict(list)
+    for d, doc in enumerate(corpus):
+        for i in range(len(doc) - least + 1):
+            places[doc[i : i + least]].append((d, i))
+    while places := {text: where for text, where in places.items() if len(where) > 1}:
+        longer = defaultdict(list)
+        for text, where in places.items():
+            # A document's edge is unlike anything else.
+            before = {corpus[d][i - 1 : i] or (d, "start") for d, i in where}
+            after = {corpus[d][i + len(text) : i + len(text) + 1] or (d, "end") for d, i in where}
+            if len(before) > 1 and len(after) > 1:
+                found[text] = where
+            for d, i in where:
+                if i + len(text) < len(corpus[d]):
+                    longer[corpus[d][i : i + len(text) + 1]].append((d, i))
+        places = longer
+    return found
+
+
+def shared_tokens(corpus, text, least):
+    """The places in the text that are inside an n-gram which the corpus has."""
+    known = ngrams(corpus, least)
+    return {
+        j for i in range(len(text)) if text[i : i + least] in known for j in range(i, i + least)
+    }

@@ -98,6 +98,40 @@ def test_entropy(run, rows):
     assert re.search(r"(?s)h0 = 1.584963.* 4 +0.405639 .* 12.5% +\*\n\* Undersampled", table)
 
 
+def test_find_aligns_its_matches_and_gives_the_total(run, rows):
+    Path("a.txt").write_text("漢字 x one\n\nx two x")
+    mmmonkey.build("a.txt", "a.mmk", unit="word", documents="line")
+    done = run("find", "a.mmk", "x", "--limit", 2)
+    assert done.stdout.splitlines() == ["a.txt:1  漢字 [x] one", "a.txt:3       [x] two x"]
+    assert done.stderr == "3 hits in all.\n"
+    expected = {"document": 1, "source": "a.txt", "line": 3, "left": "x two ", "match": "x"}
+    assert rows("find", "a.mmk", "x", "--offset", 2)[0].items() >= (expected | {"total": 3}).items()
+    assert "\x1b[1mx\x1b[0m" in on_a_terminal("find", "a.mmk", "x")
+
+
+def test_documents(run, rows, lesson):
+    assert [row["document"] for row in rows("documents", lesson, "AB", "--none-of", "C")] == [1]
+    assert rows("documents", lesson, "AB", "C", "--within", 2, "--count") == [{"documents": 1}]
+    assert run("document", lesson, 1).stdout == "AB\n"
+
+
+def test_ngrams_and_repeats(run, rows, lesson):
+    assert rows("ngrams", lesson, "-n", 2, "--top", 1) == [{"count": 6, "text": "AB"}]
+    assert [row["text"] for row in rows("ngrams", lesson, "--min-count", 3)] == ["ABAB", "BABA"]
+    first = rows("repeats", lesson, "--min-length", 2)[0]
+    assert (first["text"], first["length"], first["count"]) == ("ABABABAB", 8, 2)
+    assert "92.31% of the corpus" in run("repeats", lesson, "--min-length", 2).stderr
+
+
+def test_overlap(run, rows, lesson):
+    Path("a.jsonl").write_text('{"q": "xABCx"}\n{"q": "xy"}')
+    words = "overlap", lesson, "a.jsonl", "--field", "q", "--min-length", 3
+    first, second = rows(*words)
+    assert [first[name] for name in ("item", "tokens", "covered", "longest")] == [0, 5, 3, 3]
+    assert (first["spans"][0]["sources"][0]["document"], second["spans"]) == (0, [])
+    assert "42.9% of 7 tokens" in run(*words).stderr
+
+
 def test_ids(run, rows):
     mmmonkey.build_from([[7, 8, 7, 900]], "a.mmk")
     assert rows("count", "a.mmk", "7 8", "[7, 900]", "9")[1] == {"query": "[7, 900]", "count": 1}
@@ -135,6 +169,8 @@ def test_wrong_usage(run, lesson, words):
         ["concordance", "a.mmk", "--csv"],
         ["concordance", "a.mmk", "--json"],
         ["count", "a.mmk", HOSTILE],
+        ["document", "a.mmk", "0"],
+        ["ngrams", "a.mmk"],
         ["info", HOSTILE],
     ],
 )

@@ -126,7 +126,9 @@ def test_one_large_file_is_split_among_workers(cluster, run, name):
     run("build", name, "empty.txt", "shards", "--unit", "word", "--scheduler", address)
     assert mmmonkey.open("shards").info.files > 2
     assert_same_answers([name, "empty.txt"], address, unit="word")
-    for verb in ["count", "shards", "w0"], ["entropy", "shards"]:
+    Path("items.txt").write_text("\n".join(row["text"][9:] for row in rows[::9]))
+    leaks = ["overlap", "shards", "items.txt", "--documents", "line", "--json"]
+    for verb in leaks, ["count", "shards", "w0"], ["entropy", "shards"]:
         assert run(*verb, "--scheduler", address).stdout == run(*verb).stdout
 
 

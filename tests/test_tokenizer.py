@@ -74,6 +74,10 @@ def test_a_long_document_gets_the_ids_of_the_whole(monkeypatch, name, threads):
     Path("tokenizer.json").unlink()
     index, ids = mmmonkey.open("a.mmk"), whole_ids(tokenizer, TEXT)
     assert (index.info.tokens, index.count(ids), index.count(TEXT)) == (len(ids), 1, 1)
+    starts = [start for start, _ in tokenizer.encode(TEXT, add_special_tokens=False).offsets]
+    for token in ids[1::900]:
+        for hit in mmmonkey.find(index, [token], 30, sort="random").hits:
+            assert hit.line == TEXT.count("\n", 0, starts[hit.start]) + 1
 
 
 def test_text_and_id_queries(gpt2, index_of):

@@ -14,6 +14,7 @@ from ..storage.writing import Writer
 class Collector:
     def __init__(self, scratch: Scratch) -> None:
         self.numbers, self._starts, self._lines = scratch.spool(), scratch.spool(), scratch.spool()
+        self._breaks = scratch.spool()
         self._sources, self._metadata = LabelWriter(scratch), LabelWriter(scratch)
         self.documents = self.longest_document = self.skipped = 0
         self._unfinished = 0  # tokens so far in a document that is still open
@@ -40,6 +41,12 @@ class Collector:
 
         kept = lengths + closes
         self._add_documents(batch, begins, self.positions + np.cumsum(kept) - kept)
+        if len(batch.breaks):
+            spans = ends.searchsorted(batch.breaks)
+            dropped: Array = np.cumsum(~closes) - ~closes
+            lasts = totals > 0
+            lasts[-1] |= batch.unfinished
+            self._breaks.append((self.positions + batch.breaks - dropped[spans])[lasts[spans]])
         if closes[:-1].all():
             self.numbers.append(numbers[: kept.sum()])
         else:
@@ -50,6 +57,8 @@ class Collector:
         self._starts.append(np.array([self.positions]))
         starts = writer.add_pieces("document_starts", np.dtype(np.uint64), self._starts.drain())
         writer.add_pieces("document_lines", narrowest(self._lines.greatest), self._lines.drain())
+        if self._breaks.size:
+            writer.add_pieces("line_breaks", narrowest(self.positions), self._breaks.drain())
         self._sources.write(writer, "sources")
         self._metadata.write(writer, "metadata")
         return writer.read_back(starts)

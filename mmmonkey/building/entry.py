@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -21,7 +20,7 @@ from ..errors import EmptyCorpusError, UsageError, WrongTypeError, as_path, as_p
 from ..results import Summary
 from .budget import plan_budget
 from .inputs import extras_for, find_inputs, read_inputs, recipe_for
-from .options import Options
+from .options import parse_options
 from .pipeline import Recipe, write_index
 from .progress import Progress
 from .sharding import build_shards
@@ -37,7 +36,7 @@ def build(inputs: PathLike | Iterable[PathLike], target: PathLike, **options: An
     verbatim, format, field, encoding, errors, dtype, separator, memory, threads and scheduler.
     `progress=True` shows a bar on a terminal.
     """
-    chosen, path = _options(options), Path(as_path(target))
+    chosen, path = parse_options(options), Path(as_path(target))
     found, ignored = find_inputs(list(map(Path, as_paths(inputs))), path, chosen)
     recipe, progress = recipe_for(found, chosen), Progress(chosen.progress)
     if chosen.scheduler is not None:
@@ -50,7 +49,7 @@ def build(inputs: PathLike | Iterable[PathLike], target: PathLike, **options: An
 
 def build_from(texts: Iterable[Query | None], target: PathLike, **options: Any) -> Summary:
     """Index strings, or arrays of ids, each as a document. Takes the keywords of `build`."""
-    chosen, path = _options(options), Path(as_path(target))
+    chosen, path = parse_options(options), Path(as_path(target))
     if isinstance(texts, (str, bytes)) or not isinstance(texts, Iterable):
         raise WrongTypeError("build_from takes a list of documents; put a single one in [ ].")
     if chosen.scheduler is not None:
@@ -77,13 +76,6 @@ def build_from(texts: Iterable[Query | None], target: PathLike, **options: Any) 
     progress = Progress(chosen.progress)
     progress.stage("Reading")
     return write_index(batches, recipe, path, budget, progress)
-
-
-def _options(keywords: dict[str, Any]) -> Options:
-    known = [field.name for field in fields(Options)]
-    for name in keywords.keys() - known:
-        raise WrongTypeError(f"There is no option {name!r}; there are {', '.join(known)}.")
-    return Options(**keywords)
 
 
 def _id_arrays(documents: Iterable[tuple[int, Any]]) -> Iterator[tuple[Array, bool]]:

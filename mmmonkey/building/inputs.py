@@ -87,7 +87,7 @@ def recipe_for(inputs: list[Input], options: Options) -> Recipe:
     tokenizer = None if options.tokenizer is None else fetch_tokenizer(as_path(options.tokenizer))
     if not indexes:
         usual = Rules("id" if inputs[0].format in ID_FORMATS else "char")
-        return _checked(Recipe(options.rules(usual), tokenizer, options), inputs)
+        return check_formats(Recipe(options.rules(usual), tokenizer, options), inputs)
     first = open_files(indexes)[0]
     usual, stored = rules_of(first), tokenizer_of(first)
     rules = options.rules(usual)
@@ -99,10 +99,10 @@ def recipe_for(inputs: list[Input], options: Options) -> Recipe:
             f"{first.path} holds tokens, not the text that they came from, so a build from it"
             f" cannot change --{name}."
         )
-    return _checked(Recipe(rules, stored, options), inputs)
+    return check_formats(Recipe(rules, stored, options), inputs)
 
 
-def _checked(recipe: Recipe, inputs: list[Input]) -> Recipe:
+def check_formats(recipe: Recipe, inputs: list[Input]) -> Recipe:
     unit = recipe.rules.unit
     for source, form in inputs:
         if form in ID_FORMATS and unit not in ("id", "tokenizer"):

@@ -2,7 +2,9 @@
 
 import io
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -70,6 +72,13 @@ class Options:
             bool(self.lowercase or usual.lowercase),
             self.verbatim or usual.verbatim or unit in ("byte", "id", "tokenizer"),
         )
+
+
+def parse_options(keywords: dict[str, Any], known: Sequence[str] = ()) -> Options:
+    known = known or [field.name for field in fields(Options)]
+    for name in keywords.keys() - known:
+        raise WrongTypeError(f"There is no option {name!r}; there are {', '.join(known)}.")
+    return Options(**keywords)
 
 
 def _is_integer_type(dtype: DTypeLike) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from itertools import groupby, islice
+from itertools import count, groupby, islice
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ..corpus.batch import Batch
 from ..corpus.rules import Rules
 from ..corpus.units import CODECS, Codec
 from ..errors import distrusting
-from ..storage.labels import labels_from
+from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
 from ..threads import slices
 
@@ -37,8 +37,10 @@ def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[B
         arrays, rules = file.arrays(scan=True)[0], rules_of(file)
         codec = CODECS[rules.unit](rules, arrays, file.settings.symbols)
         tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))
-        sources, metadata = (labels_from(arrays, name, 0) for name in ("sources", "metadata"))
-        first = 0
+        sources, metadata = (
+            map(LabelReader(arrays, name).label, count()) for name in ("sources", "metadata")
+        )
+        breaks, first = arrays.get("line_breaks", starts[:0]), 0
         while first < len(lines):
             # Many short documents, or one long one.
             fitting = int(starts.searchsorted(np.add(starts[first], batch.BATCH_SIZE))) - 1 - first
@@ -51,12 +53,16 @@ def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[B
                     if len(spans[1]) != last - first or spans[0].min(initial=0) < 0:
                         raise ValueError("its documents do not fit its tokens")
                     unfinished = piece.stop < len(run)
+                    origin = int(starts[first]) + piece.start
+                    ends = origin, origin + len(run[piece]) + (not unfinished)
+                    within = breaks[slice(*breaks.searchsorted(np.array(ends, breaks.dtype)))]
                     yield Batch(
                         *spans,
                         lines[first:last].astype(np.uint64),
                         os.fsdecode(source),
                         unfinished,
                         labels,
+                        breaks=within.astype(np.int64) - origin,
                     )
                     advance(run[piece].size * file.size // len(tokens))
                 first = last

@@ -12,7 +12,22 @@ import click
 from ..errors import Error, UsageError
 from .output import tell
 
-VERBS = ("build", "info", "verify", "concordance", "count", "next", "sample", "entropy")
+VERBS = (
+    "build",
+    "info",
+    "verify",
+    "concordance",
+    "count",
+    "next",
+    "sample",
+    "entropy",
+    "find",
+    "documents",
+    "document",
+    "ngrams",
+    "repeats",
+    "overlap",
+)
 
 
 class Verbs(click.Group):

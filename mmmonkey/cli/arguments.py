@@ -5,9 +5,11 @@ import re
 
 import click
 
+from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS
 from ..corpus.units import Query
 from ..errors import UsageError
 from ..index import Index
+from .output import Command
 
 
 def index_paths(text: str) -> list[str]:
@@ -18,6 +20,9 @@ def index_paths(text: str) -> list[str]:
 index_argument = click.argument("path", metavar="INDEX", type=index_paths)
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers are to do the work."
+)
+min_length_option = click.option(
+    "--min-length", type=int, metavar="L", help="In tokens.  [default: 13; 50 letters or bytes]"
 )
 threads_option = click.option(
     "--threads", type=int, metavar="T", help="Threads to use.  [default: every core]"
@@ -36,3 +41,33 @@ def as_query(index: Index, text: str) -> Query:
     if not all(re.fullmatch("[0-9]{1,30}", token) for token in ids):
         raise UsageError(f"An index of ids takes queries such as '15 496 11', not {text!r}.")
     return list(map(int, ids))
+
+
+def reading_options(command: Command) -> Command:
+    """How files are read and cut into documents."""
+    options = [
+        click.option("--documents", type=click.Choice(DOCUMENTS), help="What no n-gram crosses."),
+        click.option(
+            "--format", type=click.Choice(FORMATS), help="[default: by each file's extension]"
+        ),
+        click.option(
+            "--field", type=as_typed, metavar="NAME", help="A record's text.  [default: text]"
+        ),
+        click.option("--encoding", default="utf-8", show_default=True, help="Of the input files."),
+        click.option(
+            "--errors",
+            type=click.Choice(ERRORS),
+            default="strict",
+            show_default=True,
+            help="Stop at undecodable bytes, or replace them.",
+        ),
+        click.option(
+            "--dtype", metavar="TYPE", help="The type of a raw file's ids, such as uint16."
+        ),
+        click.option(
+            "--separator", type=int, metavar="ID", help="The id that stands between documents."
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command

@@ -44,6 +44,18 @@ def tell(message: str) -> None:
     print(escape(message), file=sys.stderr, flush=True)
 
 
+def some(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def as_text(tokens: str | Iterable[int]) -> str:
+    return tokens if isinstance(tokens, str) else " ".join(map(str, tokens))
+
+
+def clip(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
 def print_text(text: str) -> None:
     """Exactly as it is, except on a terminal."""
     print(escape(text, keep="\n\t") if sys.stdout.isatty() else text)
@@ -67,12 +79,12 @@ def print_table(heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     rows = iter(rows)
     first = list(islice(rows, ROWS_MEASURED))
     columns = list(zip(heading, *first, strict=True))
-    widths = [max(_width(show(value)) for value in column) for column in columns]
+    widths = [max(width_of(show(value)) for value in column) for column in columns]
     numeric = [any(type(value) in (int, float, Share) for value in column) for column in columns]
     for row in chain([heading], first, rows):
         cells = []
         for cell, width, to_right in zip(map(show, row), widths, numeric, strict=True):
-            gap = " " * (width - _width(cell))
+            gap = " " * (width - width_of(cell))
             cells.append(gap + cell if to_right else cell + gap)
         print("  ".join(cells).rstrip(" "))
 
@@ -91,7 +103,7 @@ def show(value: object) -> str:
     return text if text == text.strip() else f'"{text}"'
 
 
-def _width(text: str) -> int:
+def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
     spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
@@ -99,6 +111,8 @@ def _width(text: str) -> int:
 
 
 def _csv_cell(value: object) -> object:
+    if isinstance(value, (dict, list)):
+        value = json.dumps(value, ensure_ascii=False)
     if not isinstance(value, str):
         return value
     text = "'" + value if re.match(FORMULA, value) else value

@@ -3,7 +3,7 @@ import click
 from ..index import Index
 from ..sampling import samples
 from .arguments import as_query, index_argument
-from .output import json_option, print_rows, print_text
+from .output import as_text, json_option, print_rows, print_text
 
 
 @click.command("sample")
@@ -33,8 +33,7 @@ def command(
     """
     index = Index(path)
     lead = None if prompt is None else as_query(index, prompt)
-    drawn = samples(index, order, length, count=count, prompt=lead, seed=seed)
-    texts = (text if isinstance(text, str) else " ".join(map(str, text)) for text in drawn)
+    texts = map(as_text, samples(index, order, length, count=count, prompt=lead, seed=seed))
     if style:
         print_rows(["text"], ({"text": text} for text in texts), style)
     else:

@@ -21,10 +21,20 @@ class Batch(NamedTuple):
     unfinished: bool = False  # the last span goes on in the first span of the next batch
     metadata: Sequence[bytes] = ()  # a JSON object for each span, if the source has any
     skipped: int = 0  # records that had no text
+    counts_lines: bool = False  # a span may hold several of the source's lines
+    breaks: Array = np.empty(0, np.int64)  # once it is cut: for each line feed, the next number
 
     def of_ids(self, ids: Array, ends: Array) -> "Batch":
         """The same documents as spans of ids, each of which ends at its spare place."""
         return self._replace(data=ids, starts=np.append(0, ends[:-1] + 1), ends=ends)
+
+    def line_feeds(self) -> Array:
+        """Those in `data` that start a new line inside a span."""
+        if not self.counts_lines or not len(self.starts):
+            return self.breaks[:0]
+        feeds = np.flatnonzero(self.data == ord("\n"))
+        spans = self.starts.searchsorted(feeds, "right") - 1
+        return np.asarray(feeds[(spans >= 0) & (feeds < self.ends[spans])])
 
     @property
     def holds_ids(self) -> bool:

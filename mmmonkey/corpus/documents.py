@@ -108,7 +108,15 @@ def _cut_stream(pieces: Iterable[tuple[bytes, bool]], rules: Rules, source: str)
             starts, ends, lines = np.array([[0], [len(data)], [0]])
         else:
             starts, ends, lines = _spans(data, rules, continued)
-        yield Batch(data, starts, ends, lines + line, source, unfinished)
+        yield Batch(
+            data,
+            starts,
+            ends,
+            lines + line,
+            source,
+            unfinished,
+            counts_lines=rules.documents != "line",
+        )
         line += 0 if rules.documents == "file" else piece.count(b"\n")
         continued = True
 

@@ -5,11 +5,12 @@ from itertools import chain
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, Symbols
 from ..corpus.units import Codec, Query
 from ..kernel.concordance import merged_rows, stored_rows
 from ..kernel.counting import count_many
 from ..kernel.following import by_frequency
+from ..kernel.matching import longest_matches
 from ..results import Matches, Row
 from .contents import Contents
 
@@ -38,9 +39,13 @@ def merge_tokens(
     return np.concatenate(tokens)[firsts], totals
 
 
-def longer_matches(one: Matches, other: Matches) -> Matches:
-    lengths = np.maximum(one.lengths, other.lengths)
-    counts = one.counts * (one.lengths == lengths) + other.counts * (other.lengths == lengths)
+def matches_of(contents: Contents, queries: list[Symbols]) -> Matches:
+    """Of one text, given in each file's symbols."""
+    each = map(longest_matches, (member.lookup.parts for member in contents.members), queries)
+    lengths, counts = next(each)
+    for other_lengths, other_counts in each:
+        counts = counts * (lengths >= other_lengths) + other_counts * (other_lengths >= lengths)
+        lengths = np.maximum(lengths, other_lengths)
     return Matches(lengths, counts)
 
 

@@ -1,6 +1,7 @@
 """The files of an index, as one corpus."""
 
 import os
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
@@ -10,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.units import Codec
-from ..errors import ReplacedIndexError, distrusting
+from ..errors import ReplacedIndexError, distrusting, whole_number
 from ..kernel.part import Parts
 from ..storage.collection import open_files
 from .member import Member
@@ -28,10 +29,14 @@ class Whole(NamedTuple):
 class Contents:
     def __init__(self, paths: list[str]) -> None:
         self.name, self.paths = " and ".join(paths), list(map(os.path.abspath, paths))
-        self.members = list(map(Member, open_files(paths)))
+        self.members: list[Member] = []
+        self.documents = 0
+        for file in open_files(paths):
+            self.members.append(Member(file, self.documents))
+            self.documents += self.members[-1].documents
+        self.in_letters = self.members[0].rules.unit in ("char", "byte")
         self.order = self.members[0].settings.order
         self.tokens = sum(member.tokens for member in self.members)
-        self.documents = sum(member.documents for member in self.members)
         self.longest_document = max(member.settings.longest_document for member in self.members)
         ids = [member.file.directory.content_id for member in self.members]
         self.content_id = ids[0] if len(ids) == 1 else sha256("".join(ids).encode()).hexdigest()
@@ -69,6 +74,28 @@ class Contents:
             for part in member.scan.columns:
                 occurs[table[np.diff(part["first_rows"]) > 0]] = True
         return max(int(occurs.sum()), 1)
+
+    def holder_of(self, document: int) -> tuple[Member, int]:
+        """The file with a document, and the document's number there."""
+        document = whole_number("document number", document, 0, self.documents - 1)
+        after = bisect_right(self.members, document, key=lambda member: member.first_document)
+        return self.members[after - 1], document - self.members[after - 1].first_document
+
+    def place_of(self, part: int, row: int) -> tuple[Member, int]:
+        """The file and the position of a row of `whole`."""
+        for member in self.members:
+            if part < len(member.lookup.parts):
+                break
+            part -= len(member.lookup.parts)
+        return member, member.position_of(part, row)
+
+    def part_offsets(self) -> tuple[Array, int]:
+        """Where each part would start if the files' tokens stood end to end, and their length."""
+        offsets, length = [], 0
+        for member in self.members:
+            offsets += [length + int(part["stretch"][0]) for part in member.lookup.columns]
+            length += len(member.lookup.tokens)
+        return np.array(offsets, np.int64), length
 
     def row_ranges(self, count: int) -> list[tuple[list[int], list[int]]]:
         """Up to `count` ranges of every part's rows, cut only where the first token changes."""

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -10,13 +10,12 @@ import numpy as np
 from ..arrays import Array
 from ..cluster import spread
 from ..corpus.units import Query
-from ..errors import UsageError, WrongTypeError, as_paths, whole_number
+from ..errors import UsageError, WrongTypeError, as_paths, distrusting, whole_number
 from ..kernel.counting import count
 from ..kernel.following import by_frequency, following
-from ..kernel.matching import longest_matches
 from ..results import Document, Info, Matches, Next, Row
 from ..threads import slices
-from .combining import concordance_rows, count_some, longer_matches, merge_tokens
+from .combining import concordance_rows, count_some, matches_of, merge_tokens
 from .contents import Contents
 
 PathLike = str | os.PathLike[str]
@@ -107,9 +106,8 @@ class Index:
 
     def matches(self, text: Query) -> Matches:
         """For each token of the text, the length and count of the longest match that ends there."""
-        members = self.contents.members
-        found = (Matches(*longest_matches(m.lookup.parts, m.codec.encode(text))) for m in members)
-        return reduce(longer_matches, found)
+        contents = self.contents
+        return matches_of(contents, [member.codec.encode(text) for member in contents.members])
 
     def concordance(self, start: int = 1, limit: int | None = None) -> Iterator[Row]:
         """The sorted rows from `start`, with their signed counts and first `info.order` tokens."""
@@ -120,13 +118,14 @@ class Index:
 
     def document(self, number: int) -> Document:
         """A document, counted from 0, with where it came from."""
-        contents = self.contents
-        number = whole_number("document number", number, 0, contents.documents - 1)
-        for member in contents.members:
-            if number < member.documents:
-                break
-            number -= member.documents
+        member, number = self.contents.holder_of(number)
         return member.document(number)
+
+    def origin(self, document: int) -> tuple[str, int, dict[str, Any]]:
+        """A document's source, line and metadata, without reading its text."""
+        member, number = self.contents.holder_of(document)
+        with distrusting(member.file.path):
+            return member.origin(number)
 
     def close(self) -> None:
         """Let go of the files. Queries that are under way finish first."""

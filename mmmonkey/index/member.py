@@ -3,14 +3,17 @@
 import json
 import os
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from ..arrays import Array
 from ..corpus.rules import Rules
 from ..corpus.units import CODECS
 from ..errors import NewerIndexError, distrusting
 from ..kernel.part import TOKEN_PADDING, Part, Parts
-from ..results import Document
-from ..storage.labels import labels_from
+from ..results import Document, Hit
+from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
 from ..storage.schema import PART_SECTIONS
 
@@ -30,7 +33,8 @@ class Layer:
 
 
 class Member:
-    def __init__(self, file: IndexFile) -> None:
+    def __init__(self, file: IndexFile, first_document: int) -> None:
+        self.first_document = first_document  # in its collection
         self.file, self.settings = file, file.settings
         self.rules = Rules(*self.settings[:4])
         if self.rules.unit not in CODECS:
@@ -57,13 +61,35 @@ class Member:
     def scan(self) -> Layer:
         return Layer(self.file.arrays(scan=True), self.settings.order)
 
+    def position_of(self, part: int, row: int) -> int:
+        columns = self.lookup.columns[part]
+        return int(columns["stretch"][0]) + int(columns["suffixes"][row])
+
     def document(self, number: int) -> Document:
-        arrays = self.lookup.arrays
         start, stop = self.lookup.document_starts[number : number + 2].tolist()
         with distrusting(self.file.path):
-            return Document(
-                self.codec.passage(self.scan.tokens[start : stop - 1], None),
-                os.fsdecode(next(labels_from(arrays, "sources", number))),
-                int(arrays["document_lines"][number]),
-                json.loads(next(labels_from(arrays, "metadata", number)) or "{}"),
-            )
+            text = self.codec.excerpt(self.scan.tokens[start : stop - 1])
+            return Document(text, *self.origin(number))
+
+    def origin(self, document: int) -> tuple[str, int, dict[str, Any]]:
+        """A document's source, first line and metadata."""
+        source, metadata = (reader.label(document) for reader in self._labels)
+        line = int(self.lookup.arrays["document_lines"][document])
+        return os.fsdecode(source), line, json.loads(metadata or "{}")
+
+    def hit(self, position: int, length: int, width: int) -> Hit:
+        starts = self.lookup.document_starts
+        document = int(starts.searchsorted(np.uint64(position), "right")) - 1
+        start, stop = starts[document : document + 2].tolist()
+        source, line, metadata = self.origin(document)
+        if (breaks := self.lookup.arrays.get("line_breaks")) is not None:
+            first, last = breaks.searchsorted(np.array([start, position + 1], breaks.dtype))
+            line += int(last - first)
+        left = max(position - width, start)
+        symbols = self.lookup.tokens[left : min(position + length + width, stop - 1)]
+        texts = self.codec.in_context(symbols, position - left, position - left + length)
+        return Hit(self.first_document + document, source, line, position - start, *texts, metadata)
+
+    @cached_property
+    def _labels(self) -> list[LabelReader]:
+        return [LabelReader(self.lookup.arrays, name) for name in ("sources", "metadata")]

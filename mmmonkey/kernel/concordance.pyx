@@ -18,8 +18,9 @@ def stored_rows(Parts parts not None, int64_t start, int64_t stop):
 
 def merged_rows(Parts parts not None, int64_t order, int64_t start, int64_t stop):
     """Of a corpus in several parts, with the column that one sort would have stored."""
-    cdef int64_t[::1] cursors = rows_before(parts, order, start)
-    cdef Merge merge = Merge(parts, order, cursors, [len(part) for part in parts.parts])
+    sizes = [len(part) for part in parts.parts]
+    cdef int64_t[::1] cursors = cursors_after(parts, order, [0] * len(sizes), sizes, start)
+    cdef Merge merge = Merge(parts, order, cursors, sizes)
     cdef const Rows* rows
     cdef int64_t row, total = 0, passed = -1
     cdef Run run
@@ -36,6 +37,18 @@ def merged_rows(Parts parts not None, int64_t order, int64_t start, int64_t stop
     return found
 
 
+def sorted_rows(Parts parts not None, int64_t depth, starts, stops, int64_t skip, int64_t count):
+    """A page of the rows between `starts` and `stops`, each as its part and its row there."""
+    cdef Merge merge = Merge(parts, depth, cursors_after(parts, depth, starts, stops, skip), stops)
+    cdef int64_t row
+    cdef Run run
+    found = []
+    while len(found) < count and merge.pop(&run):
+        for row in range(run.row, run.row + min(run.size, count - len(found))):
+            found.append((run.part, row))
+    return found
+
+
 cdef (int64_t, int64_t) size_of(Parts parts, uint32_t[::1] context, int64_t[::1] cursors):
     """How many rows continue a context, and how many of them are before the cursors."""
     cdef uint32_t[::1] room = np.empty(context.shape[0], np.uint32)
@@ -49,10 +62,10 @@ cdef (int64_t, int64_t) size_of(Parts parts, uint32_t[::1] context, int64_t[::1]
     return total, passed
 
 
-cdef rows_before(Parts parts, int64_t order, int64_t rank):
-    """How many of the concordance's first `rank` rows each part holds."""
-    cdef int64_t i, widest, middle
-    low, high = np.zeros(parts.count, np.int64), np.array([len(part) for part in parts.parts])
+cdef cursors_after(Parts parts, int64_t order, starts, stops, int64_t skip):
+    """Where each part would stand after a merge had given `skip` rows."""
+    cdef int64_t i, widest, middle, rank = sum(starts) + skip
+    low, high = np.array(starts, np.int64), np.array(stops, np.int64)
     while low.sum() < rank and (low < high).any():
         widest = np.argmax(high - low)
         middle = (low[widest] + high[widest]) // 2

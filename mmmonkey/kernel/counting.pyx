@@ -26,6 +26,17 @@ def count(Parts parts not None, array.array query not None):
     return total
 
 
+def matching_rows(Parts parts not None, array.array query not None):
+    """In each part, the first row that begins with the query and the row after the last."""
+    cdef Search search
+    cdef Py_ssize_t i
+    ranges = []
+    for i in range(parts.count):
+        find(&parts.rows[i], &search, query.data.as_uints, len(query))
+        ranges.append((search.low, search.high))
+    return ranges
+
+
 def count_many(
     Parts parts not None,
     const uint32_t[::1] symbols not None,

@@ -10,7 +10,9 @@
 #define prefetch(address) PreFetchCacheLine(PF_TEMPORAL_LEVEL_1, address)
 static inline int lowest_bit(uint64_t word) { unsigned long i; _BitScanForward64(&i, word); return (int)i; }
 static inline int highest_bit(uint64_t word) { unsigned long i; _BitScanReverse64(&i, word); return (int)i; }
+#define set_bits(byte, bits) _InterlockedOr8((char *)(byte), bits)
 #else
+#define set_bits(byte, bits) __atomic_fetch_or(byte, bits, __ATOMIC_RELAXED)
 #define prefetch(address) __builtin_prefetch(address)
 #define lowest_bit(word) __builtin_ctzll(word)
 #define highest_bit(word) (63 - __builtin_clzll(word))

@@ -8,6 +8,7 @@ cdef extern from "machine.h" nogil:
     uint32_t load32(const void* source)
     uint64_t load64(const void* source)
     void store64(void* target, uint64_t word)
+    void set_bits(uint8_t* byte, uint8_t bits)  # atomically
     uint32_t count_bits(uint32_t word)
 
 

@@ -14,6 +14,7 @@ cdef struct Run:  # rows of one part that the merge does not tell apart
 cdef struct Head:
     int64_t row
     int64_t end  # of its run
+    int64_t shared_at_end
     int64_t stop
     int64_t position
 
@@ -21,6 +22,13 @@ cdef struct Head:
 cdef struct Player:
     int64_t part
     int64_t shared  # with the one that last beat it; -1 if its part has no rows left
+
+
+cdef struct Repeat:  # two texts, `distance` apart, are equal from `start` to `end`
+    int64_t parts
+    int64_t distance
+    int64_t start
+    int64_t end
 
 
 cdef class Merge:
@@ -31,11 +39,17 @@ cdef class Merge:
     cdef Player winner
     cdef bint ended
     cdef object room
+    cdef Repeat* repeats
 
     cdef bint pop(self, Run* run) noexcept nogil
-    cdef Player advance(self, int64_t part, bint first) noexcept nogil
+    cdef Player advance(self, int64_t part) noexcept nogil
     cdef Player play(self, Player contender, Player* holder) noexcept nogil
     cdef Player start(self, int64_t node) noexcept nogil
+    cdef int64_t shared_above(self, int64_t part, int64_t row) noexcept nogil
+    cdef int compare(
+        self, int64_t left, int64_t a, int64_t right, int64_t b, int64_t* length
+    ) noexcept nogil
+    cdef Repeat* slot(self, Repeat repeat) noexcept nogil
 
 
 cdef inline int compare_texts(

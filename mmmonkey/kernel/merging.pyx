@@ -5,31 +5,39 @@ A tree of losers, each of which knows what it shares with the row that beat it. 
 decided by those lengths, without reading any text.
 """
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 import numpy as np
 
 from .machine cimport prefetch
-from .part cimport SATURATED, Parts, Rows, address_of, shared_length, token_at
+from .part cimport SATURATED, Parts, Rows, address_of, floor_at, token_at
 from .search cimport next_break
+
+
+cdef enum:
+    STRIDE = 256  # long comparisons are remembered at multiples of this position
+    MEMORY_BITS = 19
 
 
 cdef class Merge:
     """Sorts by the first `depth` tokens. `starts` and `stops` bound each part's rows."""
 
     def __cinit__(self, Parts parts not None, int64_t depth, starts, stops):
-        cdef uint8_t[::1] room = np.empty(parts.count * (sizeof(Head) + sizeof(Player)), np.uint8)
+        cdef int64_t memory = sizeof(Repeat) << MEMORY_BITS if depth > 2 * STRIDE else 0
+        cdef int64_t size = parts.count * (sizeof(Head) + sizeof(Player)) + memory
+        cdef uint8_t[::1] room = np.zeros(size, np.uint8)
         cdef Py_ssize_t i
         self.parts, self.depth, self.room = parts, depth, room
         self.heads = <Head*>&room[0]
         self.losers = <Player*>(self.heads + parts.count)
+        self.repeats = <Repeat*>(self.losers + parts.count) if memory else NULL
         for i in range(parts.count):
             self.heads[i].end, self.heads[i].stop = starts[i], stops[i]
         self.winner = self.start(1)
 
     cdef Player start(self, int64_t node) noexcept nogil:
         if node >= self.parts.count:
-            return self.advance(node - self.parts.count, True)
+            return self.advance(node - self.parts.count)
         self.losers[node] = self.start(2 * node)
         return self.play(self.start(2 * node + 1), &self.losers[node])
 
@@ -39,7 +47,7 @@ cdef class Merge:
         if self.winner.shared < 0:
             return False
         run[0] = Run(part, head.row, head.end - head.row, self.winner.shared, self.ended)
-        cdef Player winner = self.advance(part, False)
+        cdef Player winner = self.advance(part)
         while node:
             winner = self.play(winner, &self.losers[node])
             node >>= 1
@@ -50,39 +58,77 @@ cdef class Merge:
         )
         return True
 
-    cdef Player advance(self, int64_t part, bint first) noexcept nogil:
+    cdef Player advance(self, int64_t part) noexcept nogil:
         """Move a part on to its next run."""
         cdef const Rows* rows = &self.parts.rows[part]
         cdef Head* head = &self.heads[part]
-        cdef int64_t row = head.end, end = row + 1
+        cdef int64_t row = head.end, end = row + 1, shared = head.shared_at_end
         if row >= head.stop:
             return Player(part, -1)
         if self.depth <= SATURATED:
             end = next_break(rows, end, head.stop, self.depth)
-        else:
-            while end < head.stop and shared_length(rows, end, self.depth) == self.depth:
-                end += 1
+        while end < head.stop:
+            head.shared_at_end = self.shared_above(part, end)
+            if head.shared_at_end < self.depth:
+                break
+            end += 1
         head.row, head.end, head.position = row, end, rows.suffixes[row]
         if end < head.stop:
             prefetch(address_of(rows, rows.suffixes[end]))
             prefetch(rows.suffixes + end + 32)
-        return Player(part, 0 if first else shared_length(rows, row, self.depth))
+        return Player(part, shared)
+
+    cdef int64_t shared_above(self, int64_t part, int64_t row) noexcept nogil:
+        cdef const Rows* rows = &self.parts.rows[part]
+        cdef int64_t length = rows.shared[row] & SATURATED
+        if length == SATURATED and self.depth > SATURATED:
+            length = min(floor_at(rows, rows.suffixes[row]), self.depth)
+            self.compare(part, rows.suffixes[row], part, rows.suffixes[row - 1], &length)
+        return min(length, self.depth)
 
     cdef Player play(self, Player contender, Player* holder) noexcept nogil:
         """Give the winner, and leave the loser. Both lengths are shared with the same row."""
         cdef Player other = holder[0]
         cdef int64_t length = contender.shared
-        cdef bint wins = length >= other.shared
-        if length == other.shared and 0 <= length < self.depth:
-            wins = 0 >= compare_texts(
-                &self.parts.rows[contender.part],
-                self.heads[contender.part].position,
-                &self.parts.rows[other.part],
-                self.heads[other.part].position,
-                &length,
-                self.depth,
-            )
+        cdef int64_t a = self.heads[contender.part].position, b = self.heads[other.part].position
+        cdef int side = (length < other.shared) - (length > other.shared)
+        if side == 0 and 0 <= length < self.depth:
+            side = self.compare(contender.part, a, other.part, b, &length)
         else:
             length = min(length, other.shared)
+        cdef bint wins = side < (contender.part < other.part)  # equal rows go by their parts
         holder[0] = Player(other.part if wins else contender.part, length)
         return contender if wins else other
+
+    cdef int compare(
+        self, int64_t left, int64_t a, int64_t right, int64_t b, int64_t* length
+    ) noexcept nogil:
+        """As `compare_texts`. The suffixes of a long duplicate share the work of comparing it."""
+        cdef const Rows* rows = self.parts.rows
+        cdef Repeat repeat = Repeat(left * self.parts.count + right, b - a, 0, 0)
+        cdef Repeat* known
+        cdef int64_t stop, first = 0, unknown = 0
+        cdef int side
+        while True:
+            stop = self.depth
+            if self.repeats:
+                stop = min(stop, ((a + length[0]) // STRIDE + 1) * STRIDE - a)
+            side = compare_texts(&rows[left], a, &rows[right], b, length, stop)
+            if length[0] < stop or stop == self.depth:
+                break
+            repeat.start = a + stop
+            known = self.slot(repeat)
+            if known.start == a + stop and known.distance == b - a and known.parts == repeat.parts:
+                length[0] = min(known.end - a, self.depth)
+                continue
+            first = first if unknown else repeat.start
+            unknown += 1
+        for stop in range(unknown):
+            repeat.start, repeat.end = first + stop * STRIDE, a + length[0]
+            self.slot(repeat)[0] = repeat
+        return side
+
+    cdef Repeat* slot(self, Repeat repeat) noexcept nogil:
+        cdef uint64_t mixer = 0x9E3779B97F4A7C15ULL
+        cdef uint64_t key = (repeat.parts * mixer + repeat.distance) * mixer + repeat.start
+        return &self.repeats[key * mixer >> (64 - MEMORY_BITS)]

@@ -128,17 +128,19 @@ cdef inline int64_t common_length(
     return min(length, limit)
 
 
+cdef inline int64_t floor_at(const Rows* rows, int64_t position) noexcept nogil:
+    """The least that this position's row shares with the row above, if it is saturated."""
+    cdef int64_t sample = min(position >> FLOOR_SHIFT, rows.floor_count - 1)
+    return max(rows.floors[sample] - (position - (sample << FLOOR_SHIFT)), <int64_t>SATURATED)
+
+
 cdef inline int64_t long_shared(const Rows* rows, int64_t row, int64_t limit) noexcept nogil:
     """What a saturated row really shares with the row above, up to `limit`.
 
     Starting from the floor, a pass over all rows stays linear however long the repeats are.
     """
-    cdef int64_t position = rows.suffixes[row]
-    cdef int64_t sample = min(position >> FLOOR_SHIFT, rows.floor_count - 1)
-    cdef int64_t floor = rows.floors[sample] - (position - (sample << FLOOR_SHIFT))
-    return common_length(
-        rows, position, rows.suffixes[max(row - 1, 0)], max(floor, <int64_t>SATURATED), limit
-    )
+    cdef int64_t position = rows.suffixes[row], above = rows.suffixes[max(row - 1, 0)]
+    return common_length(rows, position, above, floor_at(rows, position), limit)
 
 
 cdef inline int64_t shared_length(const Rows* rows, int64_t row, int64_t limit) noexcept nogil:

@@ -53,7 +53,9 @@ def number_words(
     const uint8_t[::1] classes not None,
     Lexicon lexicon not None,
 ):
-    """Each token's number in `lexicon`, with a 0 after each span."""
+    """Each token's number in `lexicon`, with a 0 after each span; and where each of those is."""
+    offsets = np.empty(text.shape[0] + starts.shape[0], np.uint32)
+    cdef uint32_t[::1] offset_cells = offsets
     numbers = np.empty(text.shape[0] + starts.shape[0], np.uint32)
     cdef uint32_t[::1] cells = numbers
     cdef int64_t span, start, at, size = 0
@@ -62,13 +64,14 @@ def number_words(
             at = starts[span]
             while True:
                 start = next_word(&text[0], &at, ends[span], &classes[0])
+                offset_cells[size] = start
                 if start == at:
                     break
                 cells[size] = lexicon.number(&text[start], at - start)
                 size += 1
             cells[size] = 0
             size += 1
-    return numbers[:size]
+    return numbers[:size], offsets[:size]
 
 
 @cython.final

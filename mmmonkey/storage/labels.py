@@ -1,7 +1,9 @@
 """A label for each document, such as its source, in compressed frames."""
 
 from array import array
-from collections.abc import Iterator, Mapping
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
@@ -44,18 +46,21 @@ class LabelWriter:
         self._lines.clear()
 
 
-def labels_from(arrays: Mapping[str, Array], name: str, document: int) -> Iterator[bytes]:
-    """The labels of `document` and of each one after it, without end."""
-    data, (documents, offsets) = arrays[name], arrays[f"{name}_frames"].reshape(2, -1)
-    label = b""
-    first = max(int(np.searchsorted(documents, np.uint64(document), "right")) - 1, 0)
-    for frame in range(first, len(offsets)):
-        end = offsets[frame + 1] if frame + 1 < len(offsets) else len(data)
-        for line in decompress(data[offsets[frame] : end]).split(b"\n")[:-1]:
-            start, next_label = line.split(b" ", 1)
-            while document < int(start):
-                yield label
-                document += 1
-            label = next_label
-    while True:
-        yield label
+class LabelReader:
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        data, (self._documents, offsets) = arrays[name], arrays[f"{name}_frames"].reshape(2, -1)
+
+        @lru_cache(16)
+        def frame(number: int) -> list[bytes]:
+            end = offsets[number + 1] if number + 1 < len(offsets) else len(data)
+            return decompress(data[offsets[number] : end]).split(b"\n")[:-1]
+
+        self._frame = frame
+
+    def label(self, document: int) -> bytes:
+        frame = int(self._documents.searchsorted(np.uint64(document), "right")) - 1
+        if frame < 0:
+            return b""
+        lines = self._frame(frame)
+        line = bisect_right(lines, document, key=lambda line: int(line[: line.index(b" ")])) - 1
+        return lines[line].partition(b" ")[2]

@@ -7,7 +7,7 @@ SECTIONS = frozenset(
     {
         "tokens",
         *("values", "spellings", "spelling_bounds", "classes", "tokenizer"),
-        *("document_starts", "document_lines"),
+        *("document_starts", "document_lines", "line_breaks"),
         *("sources", "sources_frames", "metadata", "metadata_frames"),
         *PART_SECTIONS,
     }

@@ -68,8 +68,29 @@ class Codec(ABC):
     def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
         """A codec like this one with all their tokens, and each one's symbols in its numbering."""
 
+    @abstractmethod
+    def layout(self, query: Any) -> tuple[str, Array]:
+        """The query as text to show, and where in that each of its tokens starts."""
+
+    def encode_document(self, query: Any) -> Symbols:
+        """Unlike a query, a document loses the blanks at its end."""
+        tidy = isinstance(query, str) and not self.rules.verbatim
+        return self.encode(query.rstrip() if tidy else query)
+
     def text(self, symbols: Array) -> str:
         return "".join(self.spell(symbols))
+
+    def excerpt(self, symbols: Array) -> str | Array:
+        """A run of the corpus: its text, or its ids if it has no text."""
+        return self.text(symbols)
+
+    def in_context(self, symbols: Array, start: int, end: int) -> tuple[str, str, str]:
+        """The text before, of and after some of the symbols, to be read end to end."""
+        left, match, whole = map(self.text, (symbols[:start], symbols[start:end], symbols))
+        gap = whole[len(left) : len(left) + 1] if not whole.startswith(left + match) else ""
+        if whole.startswith(left + gap + match):
+            return left + gap, match, whole[len(left + gap + match) :]
+        return left, match, self.text(symbols[end:])
 
     def utf8(self, symbols: Array) -> bytes:
         """Input that would be cut into these tokens."""
@@ -92,6 +113,11 @@ class Codec(ABC):
     def minds_space(self, text: str) -> bool:
         """Whether a space before the text makes other tokens of it."""
         return False
+
+    def _as_typed(self, text: str) -> str:
+        """Tidied, and with its capitals if lowering them moves nothing."""
+        lowered, typed = self.rules.apply(text), self.rules._replace(lowercase=False).apply(text)
+        return typed if len(typed) == len(lowered) else lowered
 
     def wrong_type(self, query: object, wanted: str) -> WrongTypeError:
         return WrongTypeError(

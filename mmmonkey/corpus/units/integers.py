@@ -61,6 +61,8 @@ class IntegerCutter(Cutter):
             numbers[batch.ends] = 0
         else:
             numbers = number_spans(batch.data, batch.starts, batch.ends, self._unit == "char")
+            if batch.counts_lines:
+                batch = batch._replace(breaks=np.flatnonzero(numbers == ord("\n") + 1) + 1)
         mark(numbers, self._seen)
         return batch, numbers
 
@@ -103,6 +105,10 @@ class CharCodec(IntegerCodec):
     def spell(self, symbols: Array) -> list[str]:
         return list(self.text(symbols))
 
+    def layout(self, query: Any) -> tuple[str, Array]:
+        text = self._as_typed(query)
+        return text, np.arange(len(text))
+
 
 class IdCodec(IntegerCodec):
     def encode(self, query: Any) -> Symbols:
@@ -128,6 +134,13 @@ class IdCodec(IntegerCodec):
 
     def text(self, symbols: Array) -> str:
         return " ".join(self.spell(symbols))
+
+    def excerpt(self, symbols: Array) -> str | Array:
+        return self.text(symbols) if self._wants_text(None) else self.values(symbols)
+
+    def layout(self, query: Any) -> tuple[str, Array]:
+        words = [f"{token} " for token in query]
+        return "".join(words).rstrip(), np.cumsum([0, *map(len, words)])[:-1]
 
     def tokens(self, symbols: Array, asked: Query | None) -> list[str] | Array:
         return self.spell(symbols) if self._wants_text(asked) else self.values(symbols)
@@ -167,6 +180,14 @@ class ByteCodec(IdCodec):
 
     def utf8(self, symbols: Array) -> bytes:
         return self.values(symbols).astype(np.uint8).tobytes()
+
+    def layout(self, query: Any) -> tuple[str, Array]:
+        data = (
+            query.encode(errors="surrogateescape") if isinstance(query, str) else bytes(list(query))
+        )
+        text = data.decode(errors="surrogateescape")
+        widths = [len(character.encode(errors="surrogateescape")) for character in text]
+        return text, np.repeat(np.arange(len(text)), widths)
 
     def _encode_text(self, query: object) -> Symbols:
         if isinstance(query, str):

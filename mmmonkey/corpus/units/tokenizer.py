@@ -4,8 +4,9 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import chain
+from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -58,17 +59,24 @@ class Tokenizer:
         self._tokenizer.encode_special_tokens = True  # `<|endoftext|>` in a text is just text
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
+        return [encoding.ids for encoding in self.encodings(texts, offsets=False)]
+
+    def encodings(self, texts: Sequence[str], offsets: bool) -> list[Any]:
+        encode = self._tokenizer.encode_batch if offsets else self._tokenizer.encode_batch_fast
         try:
-            encodings = self._tokenizer.encode_batch_fast(texts, add_special_tokens=False)
+            return list(encode(texts, add_special_tokens=False))
         except Exception as error:
             raise InputError(f"The tokenizer refuses the text ({first_line(error)}).") from error
-        return [encoding.ids for encoding in encodings]
 
     def decode(self, ids: list[int]) -> str:
         return str(self._tokenizer.decode(ids, skip_special_tokens=False))
 
     def greatest_id(self) -> int:
         return int(max(self._tokenizer.get_vocab().values()))
+
+
+def _starts(encoding: Any) -> Array:
+    return np.fromiter(map(itemgetter(0), encoding.offsets), np.int64)
 
 
 class Splitter:
@@ -139,13 +147,21 @@ class TokenizerCutter(IntegerCutter):
         texts = [text for pieces in spans for text, _ in pieces]
         # The tokenizer spreads a list of texts over every core, and cannot be told otherwise.
         calls = [texts] if every_core else [[text] for text in texts]
-        encoded = chain.from_iterable(map(self._tokenizer.encode, calls))
-        ids, ends = array("q"), []
+        encoded = (
+            each for some in calls for each in self._tokenizer.encodings(some, batch.counts_lines)
+        )
+        ids, ends, breaks = array("q"), [], [batch.breaks]
         for pieces in spans:
-            for _, skip in pieces:
-                ids.fromlist(next(encoded)[skip:])
+            for text, skip in pieces:
+                encoding = next(encoded)
+                if batch.counts_lines and "\n" in text:
+                    feeds = np.flatnonzero(np.frombuffer(text.encode("utf-32-le"), "<u4") == 10)
+                    feeds = feeds[feeds >= CONTEXT] if skip else feeds
+                    breaks.append(len(ids) + _starts(encoding)[skip:].searchsorted(feeds, "right"))
+                ids.fromlist(encoding.ids[skip:])
             ends.append(len(ids))
             ids.append(0)
+        batch = batch._replace(breaks=np.concatenate(breaks))
         return batch.of_ids(np.frombuffer(ids, np.int64), np.array(ends, np.int64))
 
 
@@ -177,6 +193,12 @@ class TokenizerCodec(IdCodec):
             if whole.startswith(before):
                 return prompt + whole[len(before) :]
         return super().passage(symbols, prompt)
+
+    def layout(self, query: Any) -> tuple[str, Array]:
+        if not isinstance(query, str):
+            return super().layout(query)
+        [encoding] = self._tokenizer.encodings([self.rules.apply(query)], offsets=True)
+        return self._as_typed(query), _starts(encoding)
 
     def minds_space(self, text: str) -> bool:
         if not isinstance(text, str) or not text[:1].strip():

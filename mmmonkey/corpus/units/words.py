@@ -70,7 +70,9 @@ class WordCutter(Cutter):
 
         def number_apart(batch: Batch) -> tuple[Batch, Array, Words]:
             own = Lexicon()
-            numbers = number_words(batch.data, batch.starts, batch.ends, classes, own)
+            numbers, offsets = number_words(batch.data, batch.starts, batch.ends, classes, own)
+            if batch.counts_lines:
+                batch = batch._replace(breaks=offsets.searchsorted(batch.line_feeds().astype("u4")))
             return batch, numbers, Words(*own.words())
 
         # Only a batch's distinct words need the one table that all share.
@@ -106,6 +108,13 @@ class WordCodec(Codec):
             raise self.wrong_type(query, "text")
         text = self.rules.apply(query).encode(errors="surrogatepass")
         return self._vocabulary.of_text(text, self._classes)
+
+    def layout(self, query: Any) -> tuple[str, Array]:
+        data = np.frombuffer(self.rules.apply(query).encode(errors="surrogatepass"), np.uint8)
+        span = np.array([[0], [len(data)]])
+        _, offsets = number_words(data, span[0], span[1], self._classes, Lexicon())
+        characters = np.flatnonzero(data & 0xC0 != 0x80)
+        return self._as_typed(query), characters.searchsorted(offsets[:-1])
 
     def sort_keys(self, symbols: Array) -> Array:
         return np.array(self.spell(symbols), object)

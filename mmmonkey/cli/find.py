@@ -1,0 +1,62 @@
+import json
+import sys
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+import click
+
+from ..index import Index
+from ..results import Hit
+from ..search.hits import SORTS, stream_hits
+from .arguments import as_query, index_argument
+from .output import ROWS_MEASURED, clip, escape, print_rows, some, table_options, tell, width_of
+
+
+@click.command("find")
+@index_argument
+@click.argument("query")
+@click.option("--limit", default=20, show_default=True, metavar="K", help="How many hits.")
+@click.option("--all", "every", is_flag=True, help="Every hit, whatever the limit.")
+@click.option("--offset", default=0, metavar="K", help="How many hits to pass over first.")
+@click.option("--sort", type=click.Choice(SORTS), default="position", show_default=True)
+@click.option("--seed", default=0, metavar="S", help="For --sort random.")
+@click.option("--width", type=int, metavar="TOKENS", help="On each side.  [default: 8; 40 letters]")
+@table_options
+def command(
+    path: list[str], query: str, limit: int, every: bool, style: str | None, **options: Any
+) -> None:
+    """Show a query's hits in their context, with where each comes from.
+
+    \b
+    Example:
+      mmmonkey find book.mmk "white whale" --sort right --limit 50
+    """
+    index = Index(path)
+    total, hits = stream_hits(index, as_query(index, query), None if every else limit, **options)
+    if style:
+        print_rows(
+            [*Hit._fields, "total"], ({**hit._asdict(), "total": total} for hit in hits), style
+        )
+    else:
+        _print_in_context(hits)
+    sys.stdout.flush()
+    tell(f"{some(total, 'hit')} in all.")
+
+
+def _print_in_context(hits: Iterator[Hit]) -> None:
+    rows = (
+        [*map(escape, (f"{hit.source}:{hit.line}", hit.left, hit.match, hit.right)), _metadata(hit)]
+        for hit in hits
+    )
+    first = list(islice(rows, ROWS_MEASURED))
+    widths = [max((width_of(row[column]) for row in first), default=0) for column in range(4)]
+    for row in chain(first, rows):
+        place, left, match, right, metadata = row
+        gaps = [" " * (width - width_of(cell)) for width, cell in zip(widths, row, strict=False)]
+        match = click.style(match, fg="red", bold=True) if sys.stdout.isatty() else f"[{match}]"
+        print(f"{place}{gaps[0]}  {gaps[1]}{left}{match}{right}{gaps[3]}  {metadata}".rstrip(" "))
+
+
+def _metadata(hit: Hit) -> str:
+    return escape(clip(json.dumps(hit.metadata, ensure_ascii=False))) if hit.metadata else ""

@@ -1,0 +1,59 @@
+"""Where a query occurs in one file."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..arrays import Array, Symbols
+from ..errors import UsageError
+from ..kernel.counting import matching_rows
+from ..threads import slices
+from .member import Member
+
+MOST_AT_ONCE = 1 << 21
+STEP = 1 << 17
+
+
+class Occurrences:
+    def __init__(self, member: Member, query: Symbols) -> None:
+        if not query:
+            raise UsageError("A query to search for needs at least one token.")
+        self.member, self.length = member, len(query)
+        self.rows = matching_rows(member.lookup.parts, query)
+        self.total = sum(stop - start for start, stop in self.rows)
+
+    def least(self, start: int, count: int) -> Array:
+        """The first `count` positions from `start` on, in order. Reads the matching rows once."""
+        found = np.empty(0, np.int64)
+        for part, (low, high) in enumerate(self.rows):
+            columns = (self.member.scan if high - low > 1024 else self.member.lookup).columns[part]
+            origin, end = columns["stretch"].tolist()
+            if low < high and start < end and len(found) < count:
+                more = _least(
+                    columns["suffixes"][low:high], max(start - origin, 0), count - len(found)
+                )
+                found = np.append(found, more + np.int64(origin))
+        return found
+
+    def in_order(self, first_block: int = MOST_AT_ONCE) -> Iterator[Array]:
+        """All positions, in blocks."""
+        start, left, size = 0, self.total, min(max(first_block, 1), MOST_AT_ONCE)
+        while left > 0 and len(block := self.least(start, size)):
+            yield block
+            start, left, size = int(block[-1]) + 1, left - len(block), MOST_AT_ONCE
+
+
+def _least(values: Array, start: int, count: int) -> Array:
+    if start == 0 and len(values) <= max(count, 4096):
+        return np.sort(values)[:count]
+    # Below `start`, the subtraction wraps around to beyond the bound.
+    kept, size, bound = [values[:0]], 0, 2**32 - start
+    for some in slices(len(values), STEP):
+        shifted = values[some] - np.uint32(start % 2**32) if start else values[some]
+        if int(shifted.min()) < bound:
+            kept.append(shifted[shifted < bound])
+            size += len(kept[-1])
+        if size > 2 * count:
+            kept, size = [np.partition(np.concatenate(kept), count - 1)[:count]], count
+            bound = int(kept[0][-1])
+    return np.sort(np.concatenate(kept))[:count].astype(np.int64) + start

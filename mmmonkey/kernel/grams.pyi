@@ -1,0 +1,6 @@
+from ..arrays import Array
+from .part import Parts
+
+class Grams:
+    def __init__(self, parts: Parts, order: int, starts: list[int], stops: list[int]) -> None: ...
+    def take(self, least: int, limit: int) -> Array: ...

@@ -1,0 +1,65 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""The n-grams that occur often enough, in alphabetical order."""
+
+from libc.stdint cimport int64_t
+
+import numpy as np
+
+from .merging cimport Merge, Run
+from .part cimport SATURATED, Parts, Rows, has_tokens
+from .search cimport next_break, previous_break
+
+
+cdef class Grams:
+    """Goes through each part's rows from `starts` to `stops`."""
+
+    cdef Parts parts
+    cdef Merge merge
+    cdef int64_t order, row, stop
+    cdef Run ahead
+
+    def __cinit__(self, Parts parts not None, int64_t order, starts, stops):
+        self.parts, self.order, self.row, self.stop = parts, order, starts[0], stops[0]
+        if parts.count > 1 or order > SATURATED:
+            self.merge = Merge(parts, order, starts, stops)
+            self.merge.pop(&self.ahead)
+
+    def take(self, int64_t least, int64_t limit):
+        """The next few that occur at least `least` times, as rows of count, part and row."""
+        table = np.empty((limit, 3), np.int64)
+        cdef int64_t[:, ::1] cells = table
+        cdef const Rows* rows
+        cdef int64_t size = 0
+        cdef bint merged = self.merge is not None
+        cdef Run run
+        with nogil:
+            while size < limit and (self.next_merged(&run) if merged else self.next(&run, least)):
+                rows = &self.parts.rows[run.part]
+                if run.size < least:
+                    continue
+                if run.size > 1 or has_tokens(rows, rows.suffixes[run.row], self.order):
+                    cells[size, 0], cells[size, 1], cells[size, 2] = run.size, run.part, run.row
+                    size += 1
+        return table[:size]
+
+    cdef bint next(self, Run* run, int64_t least) noexcept nogil:
+        """Look from where a long enough run would end, so that most rows are never read."""
+        cdef const Rows* rows = self.parts.rows
+        cdef int64_t start
+        while least <= self.stop - self.row:
+            start = previous_break(rows, self.row + least - 1, self.row, self.order)
+            if start == self.row:
+                self.row = next_break(rows, start + least, self.stop, self.order)
+                run[0] = Run(0, start, self.row - start, 0, False)
+                return True
+            self.row = start
+        return False
+
+    cdef bint next_merged(self, Run* run) noexcept nogil:
+        run[0] = self.ahead
+        while self.merge.pop(&self.ahead):
+            if self.ahead.shared < self.order:
+                return True
+            run.size += self.ahead.size
+        self.ahead.size = 0
+        return run.size > 0

@@ -1,0 +1,125 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""Maximal repeats: passages that occur less often if they are made longer at either end."""
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdlib cimport free, realloc
+
+import numpy as np
+
+from .machine cimport lowest_bit, set_bits
+from .merging cimport Merge, Run
+from .part cimport Rows, common_token_at
+
+
+cdef struct Group:  # rows that share `length` tokens
+    int64_t length
+    int64_t count
+    int64_t before  # the token before all of them; 0 if there is no such token
+    int64_t part
+    int64_t row
+
+
+cdef class Repeats:
+    """Finds those of at least `least` tokens, in a merge that tells all rows apart.
+
+    Sets a bit in `marks` for each position at which `least` repeated tokens start. `offsets` says
+    at which bit each part begins.
+    """
+
+    cdef Merge merge
+    cdef int64_t least
+    cdef uint8_t[::1] marks
+    cdef const int64_t[::1] offsets
+    cdef Group* nest  # the groups that are still open, each inside the one before
+    cdef int64_t depth, capacity
+    cdef Group last  # the row or the group that has just ended
+    cdef int64_t shared  # between it and the row `ahead`
+    cdef Run ahead
+
+    def __cinit__(self, Merge merge not None, int64_t least, marks, offsets):
+        self.merge, self.least, self.marks, self.offsets = merge, least, marks, offsets
+        merge.pop(&self.ahead)
+
+    def __dealloc__(self):
+        free(self.nest)
+
+    def take(self, bint by_count, int64_t first, int64_t second, int64_t limit):
+        """The next few whose length and count, or count and length, exceed the two given.
+
+        Each is a row of those two figures, its part and its row.
+        """
+        table = np.empty((limit, 4), np.int64)
+        cdef int64_t[:, ::1] cells = table
+        cdef int64_t size = 0, major, minor
+        with nogil:
+            while size < limit and self.close_group():
+                major = self.last.count if by_count else self.last.length
+                minor = self.last.length if by_count else self.last.count
+                if self.last.before == 0 and (major > first or (major == first and minor > second)):
+                    cells[size, 0], cells[size, 1] = major, minor
+                    cells[size, 2], cells[size, 3] = self.last.part, self.last.row
+                    size += 1
+        return table[:size]
+
+    cdef int close_group(self) except -1 nogil:
+        """Go on until a group ends, and leave it in `last`. False if none is left."""
+        cdef Group* inner
+        while True:
+            inner = &self.nest[self.depth - 1] if self.depth else NULL
+            if inner and inner.length >= self.shared:
+                inner.count += self.last.count
+                inner.before = inner.before if inner.before == self.last.before else 0
+                if inner.length > self.shared:
+                    self.last = inner[0]
+                    self.depth -= 1
+                    return True
+            elif self.shared:
+                self.open_group()
+            if not self.read_row():
+                return False
+
+    cdef int open_group(self) except -1 nogil:
+        cdef Group* nest = self.nest
+        if self.depth == self.capacity:
+            nest = <Group*>realloc(nest, (2 * self.capacity + 64) * sizeof(Group))
+            if not nest:
+                with gil:
+                    raise MemoryError
+            self.nest, self.capacity = nest, 2 * self.capacity + 64
+        nest[self.depth] = self.last
+        nest[self.depth].length = self.shared
+        self.depth += 1
+        return 0
+
+    cdef bint read_row(self) noexcept nogil:
+        cdef Run run = self.ahead
+        cdef const Rows* rows = &self.merge.parts.rows[run.part]
+        cdef int64_t position, bit
+        if run.size == 0:
+            return False
+        if not self.merge.pop(&self.ahead):
+            self.ahead.size = self.ahead.shared = 0
+        self.shared = self.ahead.shared if self.ahead.shared >= self.least else 0
+        if self.shared or self.depth:
+            position = min(<int64_t>rows.suffixes[run.row], rows.span - 1)
+            bit = self.offsets[run.part] + position
+            set_bits(&self.marks[bit >> 3], 1 << (bit & 7))
+            self.last = Group(0, 1, 0, run.part, run.row)
+            if rows.origin + position:
+                self.last.before = common_token_at(rows, position - 1)
+        return True
+
+
+def covered_by(const uint64_t[::1] marks not None, int64_t length):
+    """The positions that are less than `length` after a set bit."""
+    cdef int64_t i, position, end = 0, total = 0
+    cdef uint64_t word
+    with nogil:
+        for i in range(marks.shape[0]):
+            word = marks[i]
+            while word:
+                position = 64 * i + lowest_bit(word)
+                total += position + length - max(position, end)
+                end = position + length
+                word &= word - 1
+    return total

@@ -1,0 +1,1 @@
+"""Where things are, what is common, what is repeated and what has leaked."""

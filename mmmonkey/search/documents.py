@@ -1,0 +1,89 @@
+"""Boolean search over documents."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.units import Query
+from ..errors import UsageError, WrongTypeError, distrusting, whole_number
+from ..index import Index, contents_of, occurrences
+from ..index.member import Member
+from ..index.occurrences import Occurrences
+
+NEVER = -(2**62)
+
+
+def count_documents(index: Index, query: Query) -> int:
+    """The number of documents that hold the query."""
+    return len(find_documents(index, [query]))
+
+
+def find_documents(
+    index: Index,
+    all_of: Iterable[Query] = (),
+    any_of: Iterable[Query] = (),
+    none_of: Iterable[Query] = (),
+    within: int | None = None,
+) -> Array:
+    """The numbers of the documents that hold `all_of` some queries, `any_of` and `none_of` others.
+
+    With `within`, the hits that it needs must start no more than that many tokens apart.
+    """
+    contents = contents_of(index)
+    wanted, options, unwanted = map(_listed, (all_of, any_of, none_of))
+    clauses = [[query] for query in wanted] + [options] * bool(options)
+    if not clauses and not unwanted:
+        raise UsageError("A search needs at least one query.")
+    reach = None if within is None else whole_number("distance", within, 0, 2**60)
+    numbers = []
+    with distrusting(contents.name):
+        for member in contents.members:
+            chosen = np.full(member.documents, not clauses)
+            for documents in _holding(member, clauses, reach):
+                chosen[documents] = True
+            for documents in _holding(member, [unwanted] * bool(unwanted), None):
+                chosen[documents] = False
+            numbers.append(np.flatnonzero(chosen) + member.first_document)
+    return np.concatenate(numbers)
+
+
+def _listed(queries: Iterable[Query]) -> list[Query]:
+    if isinstance(queries, (str, bytes)) or not np.iterable(queries):
+        raise WrongTypeError("Expected a list of queries; put a single one in [ ].")
+    return list(queries)
+
+
+def _holding(member: Member, clauses: list[list[Query]], reach: int | None) -> Iterator[Array]:
+    """Documents with a hit that is the last of a close group, which has one for each clause."""
+    found = [[Occurrences(member, member.codec.encode(query)) for query in c] for c in clauses]
+    if not found or not all(any(some.total for some in clause) for clause in found):
+        return
+    starts = member.lookup.document_starts.view(np.int64)
+    for window in _windows(found):
+        for clause, hits in enumerate(window):
+            lasts = firsts = hits[1:]
+            for other in sorted(window[:clause] + window[clause + 1 :], key=len):
+                firsts = np.minimum(firsts, other[other.searchsorted(lasts, "right") - 1])
+                if reach is not None:
+                    close = lasts - firsts <= reach
+                    lasts, firsts = lasts[close], firsts[close]
+            documents = starts.searchsorted(lasts, "right") - 1
+            yield documents[starts[documents] <= firsts]
+
+
+def _windows(clauses: list[list[Occurrences]]) -> Iterator[list[Array]]:
+    """Each clause's positions, a stretch of the file at a time, each led by the one before them."""
+    size = occurrences.MOST_AT_ONCE // sum(map(len, clauses)) + 1
+    window, start = [np.array([NEVER])] * len(clauses), 0
+    while start < -NEVER:
+        blocks = [[some.least(start, size) for some in clause] for clause in clauses]
+        start = min((int(b[-1]) + 1 for c in blocks for b in c if len(b) == size), default=-NEVER)
+        window = [
+            np.concatenate([before[-1:], *(block[: block.searchsorted(start)] for block in clause)])
+            for before, clause in zip(window, blocks, strict=True)
+        ]
+        for positions, clause in zip(window, clauses, strict=True):
+            if len(clause) > 1:
+                positions.sort()
+        yield window

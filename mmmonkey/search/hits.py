@@ -1,0 +1,138 @@
+"""A query's hits, each in its context."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from hashlib import blake2b
+from itertools import accumulate
+from typing import NamedTuple
+
+from ..corpus.units import Query
+from ..errors import distrusting, one_of, whole_number
+from ..index import Contents, Index, contents_of
+from ..index.member import Member
+from ..index.occurrences import Occurrences
+from ..kernel.concordance import sorted_rows
+from ..results import Hit
+from ..threads import slices
+
+SORTS = ("position", "right", "random")
+PAGE = 1 << 12
+
+Place = tuple[Member, int]  # a position in a file
+
+
+class Hits(NamedTuple):
+    total: int  # in the whole corpus
+    hits: list[Hit]
+
+
+def find(
+    index: Index,
+    query: Query,
+    limit: int | None = 20,
+    *,
+    offset: int = 0,
+    sort: str = "position",
+    seed: int = 0,
+    width: int | None = None,
+) -> Hits:
+    """The true total, and `limit` hits from `offset` on, with `width` tokens on each side.
+
+    `sort` is by "position", by the text to the "right", or "random" for a sample without
+    replacement. In each order, pages follow one another and miss nothing.
+    """
+    total, hits = stream_hits(index, query, limit, offset=offset, sort=sort, seed=seed, width=width)
+    return Hits(total, list(hits))
+
+
+def stream_hits(
+    index: Index,
+    query: Query,
+    limit: int | None,
+    *,
+    offset: int,
+    sort: str,
+    seed: int,
+    width: int | None,
+) -> tuple[int, Iterator[Hit]]:
+    contents = contents_of(index)
+    one_of("sort", sort, SORTS)
+    key = whole_number("seed", seed, 0, 2**64 - 1).to_bytes(8)
+    around = usual_width(contents) if width is None else whole_number("width", width, 0)
+    found = occurrences_of(contents, query)
+    total, start = sum(some.total for some in found), whole_number("offset", offset, 0)
+    page = range(total)[start:][: None if limit is None else whole_number("limit", limit, 0)]
+
+    def hits() -> Iterator[Hit]:
+        with distrusting(contents.name):
+            if sort == "position":
+                places = by_position(found, page)
+            else:
+                places = (
+                    _by_right(contents, found, page)
+                    if sort == "right"
+                    else _at_random(found, page, key)
+                )
+            for member, position in places:
+                yield member.hit(position, found[0].length, around)
+
+    return total, hits()
+
+
+def usual_width(contents: Contents) -> int:
+    return 40 if contents.in_letters else 8
+
+
+def occurrences_of(contents: Contents, query: Query) -> list[Occurrences]:
+    return [Occurrences(member, member.codec.encode(query)) for member in contents.members]
+
+
+def first_hits(contents: Contents, found: list[Occurrences], count: int) -> list[Hit]:
+    places, width = by_position(found, range(count)), usual_width(contents)
+    return [member.hit(position, found[0].length, width) for member, position in places]
+
+
+def by_position(found: list[Occurrences], page: range) -> Iterator[Place]:
+    passed = 0
+    for some in found:
+        if passed + some.total <= page.start:
+            passed += some.total
+            continue
+        for block in some.in_order(page.stop - passed) if page else ():
+            for position in block[max(page.start - passed, 0) : page.stop - passed]:
+                yield some.member, int(position)
+            passed += len(block)
+            if passed >= page.stop:
+                return
+
+
+def _by_right(contents: Contents, found: list[Occurrences], page: range) -> Iterator[Place]:
+    starts, stops = map(list, zip(*(rows for some in found for rows in some.rows), strict=True))
+    parts, depth = contents.whole.lookup, contents.longest_document + 1
+    for some in slices(len(page), PAGE):
+        for part, row in sorted_rows(
+            parts, depth, starts, stops, page[some].start, len(page[some])
+        ):
+            yield contents.place_of(part, row)
+
+
+def _at_random(found: list[Occurrences], page: range, key: bytes) -> Iterator[Place]:
+    parts = [(some.member, *part) for some in found for part in enumerate(some.rows)]
+    before = list(accumulate((stop - start for _, _, (start, stop) in parts), initial=0))
+    for number in page:
+        drawn = _shuffled(number, before[-1], key)
+        which = bisect_right(before, drawn) - 1
+        member, part, (start, _) = parts[which]
+        yield member, member.position_of(part, start + drawn - before[which])
+
+
+def _shuffled(number: int, total: int, key: bytes) -> int:
+    """A place in a keyed permutation of `range(total)`: a Feistel network, walked until it fits."""
+    half = total.bit_length() // 2 + 1
+    while True:
+        left, right = divmod(number, 1 << half)
+        for turn in range(8):
+            noise = blake2b(b"%d %d" % (turn, right), key=key, digest_size=8).digest()
+            left, right = right, left ^ int.from_bytes(noise) % (1 << half)
+        if (number := left << half | right) < total:
+            return number

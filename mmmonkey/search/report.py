@@ -1,0 +1,120 @@
+"""An overlap report as one HTML page, with no script and nothing to fetch."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from html import escape
+from importlib.resources import files
+from pathlib import Path
+
+from ..corpus.units import Codec, Query
+from ..errors import ForeignFileError, as_path, file_errors
+from ..index import Index, contents_of
+from ..results import Hit
+from ..storage.publishing import replace_text
+from .overlap import Overlap, Span, overlap_summary
+
+OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
+POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+CONTROLS = "[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+CLIP = 160  # characters of a match, where it is shown again in its source
+
+
+def write_report(
+    index: Index,
+    items: Iterable[Query],
+    rows: Iterable[Overlap],
+    path: str | os.PathLike[str],
+    title: str = "Overlap",
+) -> None:
+    """Write the page for some items and the rows that `overlap` gave for them."""
+    contents, target = contents_of(index), Path(as_path(path))
+    check_report_path(target)
+    pairs = sorted(zip(items, rows, strict=True), key=lambda pair: -pair[1].share)
+    summary = overlap_summary(row for _, row in pairs)
+    figures = [
+        (f"{summary.share:.1%}", f"of {summary.tokens:,} tokens are in a match"),
+        (f"{summary.touched:,}", f"of {summary.items:,} items have a match"),
+        (f"{summary.whole:,}", "matched from end to end"),
+    ]
+    sections = [_item(contents.members[0].codec, item, row) for item, row in pairs]
+    page = [
+        OPENING,
+        '<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n',
+        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n',
+        f"<title>{_text(title)}</title>\n<style>\n",
+        files(__package__).joinpath("report.css").read_text("utf-8"),
+        f"</style>\n<h1>{_text(title)}</h1>\n<ul class=figures>",
+        *(f"<li><b>{figure}</b> {words}" for figure, words in figures),
+        "</ul>\n",
+        "<p class=hint>The most covered come first. Click a highlight for its sources.</p>\n",
+        *sections[: summary.touched],
+    ]
+    if clean := sections[summary.touched :]:
+        page += [
+            f"<details><summary>Items with no match: {len(clean):,}</summary>",
+            *clean,
+            "</details>\n",
+        ]
+    with file_errors("write", target):
+        replace_text(target, "".join(page))
+
+
+def check_report_path(target: Path) -> None:
+    with file_errors("write", target):
+        target.parent.stat()
+        if target.exists() and (target.is_dir() or target.suffix.lower() not in (".html", ".htm")):
+            raise ForeignFileError(f"{target} exists and is not a web page, so it is left alone.")
+
+
+def _item(codec: Codec, item: Query, row: Overlap) -> str:
+    return (
+        f"<section><h2>Item {row.item:,} <meter value={row.share:.3f}></meter> <small>"
+        f"{row.share:.0%} of {row.tokens:,} tokens; longest match {row.longest:,}</small></h2>"
+        f"<p class=text dir=auto>{''.join(_highlighted(codec, item, row))}</p>"
+        f"{''.join(_sources(row.item, span) for span in row.spans)}</section>\n"
+    )
+
+
+def _highlighted(codec: Codec, item: Query, row: Overlap) -> Iterator[str]:
+    text, starts = codec.layout(item)
+    bounds, done = [*starts.tolist(), len(text)], 0
+    for span in row.spans:
+        start = max(bounds[span.start], done)
+        inside = text[start : bounds[span.end]].rstrip() or text[start : bounds[span.end]]
+        yield _text(text[done:start])
+        yield f'<a href="#{_anchor(row.item, span)}"><mark>{_text(inside)}</mark></a>'
+        done = start + len(inside)
+    yield _text(text[done:])
+
+
+def _sources(item: int, span: Span) -> str:
+    times = "once" if span.count == 1 else f"{span.count:,} times"
+    return (
+        f"<aside id={_anchor(item, span)}><h3>These {span.end - span.start:,} tokens occur {times}"
+        f"{f'; here are the first {len(span.sources)}' * (span.count > len(span.sources))}</h3>"
+        f"{''.join(map(_source, span.sources))}</aside>"
+    )
+
+
+def _source(hit: Hit) -> str:
+    match = (
+        hit.match
+        if len(hit.match) <= CLIP
+        else f"{hit.match[: CLIP // 2]} […] {hit.match[-CLIP // 2 :]}"
+    )
+    metadata = json.dumps(hit.metadata, ensure_ascii=False)[: 2 * CLIP] if hit.metadata else ""
+    return (
+        f"<p class=place><b>{_text(hit.source)}</b> line {hit.line:,}, document {hit.document:,}"
+        f" <code>{_text(metadata)}</code></p>"
+        f"<p class=text dir=auto>{_text(hit.left)}<mark>{_text(match)}</mark>{_text(hit.right)}</p>"
+    )
+
+
+def _anchor(item: int, span: Span) -> str:
+    return f"item-{item}-{span.start}"
+
+
+def _text(text: str) -> str:
+    return escape(re.sub(CONTROLS, lambda found: ascii(found[0])[1:-1], text))
