@@ -8,11 +8,15 @@ _NAMES = {
     "errors": (
         "BudgetError ClusterError CollectionError DamagedIndexError EmptyCorpusError Error"
         " FileError ForeignFileError InputError MissingExtraError NewerIndexError"
-        " ReplacedIndexError TruncatedIndexError UsageError WrongTypeError"
+        " ReplacedIndexError SamplingError TruncatedIndexError UsageError WrongTypeError"
     ),
     "index": "Index open",
+    "models.arpa": "arpa_words export",
+    "models.base": "Distribution Model Score TokenScores",
+    "models.infinity": "Infinity",
+    "models.smoothed": "Fallback KneserNey",
     "results": "Document Hit Info Matches Next Row Summary",
-    "sampling": "sample samples",
+    "sampling": "Sample sample samples stream",
     "search.documents": "count_documents find_documents",
     "search.hits": "Hits find",
     "search.items": "read_items",

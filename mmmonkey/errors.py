@@ -5,6 +5,8 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from math import isfinite
+from numbers import Real
 from typing import Any, cast
 
 
@@ -48,6 +50,10 @@ class ClusterError(Error):
 
 class CollectionError(Error):
     """Some index files do not make up one whole corpus."""
+
+
+class SamplingError(Error):
+    """No text meets the conditions that were set."""
 
 
 class FileError(Error, OSError):
@@ -116,6 +122,12 @@ def whole_number(name: str, value: object, least: int, most: int = 2**62) -> int
         limit = f"at least {least}" if number < least else f"at most {most}"
         raise UsageError(f"The {name} must be {limit}, not {number}.")
     return number
+
+
+def real_number(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not isfinite(value):
+        raise WrongTypeError(f"The {name} must be a finite number, not {value!r}.")
+    return float(value)
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> None:

@@ -78,6 +78,13 @@ def calls(index, folder):
     yield lambda: mmmonkey.repeats(index, 2, 3)
     for order, top in (2, None), (200, 3):
         yield lambda order=order, top=top: list(mmmonkey.ngrams(index, order, top))
+    for model in mmmonkey.KneserNey, mmmonkey.Fallback, mmmonkey.Infinity:
+        yield lambda model=model: model(index).score(queries)
+        yield lambda model=model: model(index).distribution(queries[1], start=True)
+    for model in None, "kneser-ney":
+        yield lambda m=model: mmmonkey.sample(index, 3, 9, model=m, top_p=0.9, max_copy=4, seed=0)
+    yield lambda: mmmonkey.sample(index, 3, 9, whole=True, seed=0)
+    yield lambda: mmmonkey.export(index, folder / "model.arpa", 3)
     for start in 1, 290:
         yield lambda start=start: list(index.concordance(start, 40))
     for order in 4, 200:

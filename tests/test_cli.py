@@ -132,6 +132,25 @@ def test_overlap(run, rows, lesson):
     assert "42.9% of 7 tokens" in run(*words).stderr
 
 
+def test_score(run, rows, lesson):
+    Path("a.txt").write_text("ABX\n\nAB\n")
+    model, words = mmmonkey.Fallback(mmmonkey.open(lesson), 2), ("score", lesson, "a.txt")
+    words += "--model", "fallback", "-n", 2, "--documents", "line"
+    assert rows(*words) == [model.score(["ABX", "AB"])._asdict()]
+    assert [(r["line"], r["events"]) for r in rows(*words, "--per", "document")] == [(1, 4), (3, 3)]
+    tokens = [(r["token"], r["context"], r["unknown"]) for r in rows(*words, "--per", "token")]
+    assert tokens[:4] == [("A", 0, False), ("B", 1, False), ("X", 0, True), (None, 0, False)]
+    assert re.search(r"\x1b\[48;5;\d+mX", run(*words, "--color").stdout)
+    assert rows("score", lesson, "a.txt", "--unsmoothed")[0]["perplexity"] is None
+
+
+def test_export_and_steered_samples(run, rows, lesson):
+    assert "Wrote a.arpa: 12 n-grams" in run("export", lesson, "a.arpa", "-n", 2).stderr
+    found = rows("sample", lesson, "-n", "inf", "--whole", "--top-k", 1, "--longest-copy")
+    assert found == [{"text": "AB", "length": 2, "longest_copy": 2}]
+    assert "Nothing follows" in run("sample", lesson, "--prompt", "ABC").stderr
+
+
 def test_ids(run, rows):
     mmmonkey.build_from([[7, 8, 7, 900]], "a.mmk")
     assert rows("count", "a.mmk", "7 8", "[7, 900]", "9")[1] == {"query": "[7, 900]", "count": 1}

@@ -15,7 +15,7 @@ from ..corpus.records import parquet_row_counts
 from ..errors import EmptyCorpusError, ForeignFileError, UsageError, file_errors
 from ..results import Summary
 from ..storage.collection import MANIFEST, SHARD, manifest_text, shard_name
-from ..storage.publishing import remove_drafts, replace_text
+from ..storage.publishing import remove_drafts, replacing
 from ..storage.reading import IndexFile
 from .budget import plan_budget
 from .inputs import Input, extras_for, read_inputs
@@ -77,7 +77,8 @@ def _listed(folder: Path) -> str:
 
 def _publish(folder: Path, content_ids: dict[str, str]) -> None:
     """Write the manifest, then remove what earlier builds and lost workers left."""
-    replace_text(folder / MANIFEST, manifest_text(content_ids))
+    with replacing(folder / MANIFEST) as file:
+        file.write(manifest_text(content_ids).encode())
     remove_drafts(folder)
     for path in folder.iterdir():
         if SHARD.fullmatch(path.name) and path.name not in content_ids:

@@ -27,6 +27,8 @@ VERBS = (
     "ngrams",
     "repeats",
     "overlap",
+    "score",
+    "export",
 )
 
 

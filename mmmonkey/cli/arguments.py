@@ -2,14 +2,21 @@
 
 import os
 import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from math import inf
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS
 from ..corpus.units import Query
-from ..errors import UsageError
+from ..errors import InputError, UsageError
 from ..index import Index
 from .output import Command
+
+if TYPE_CHECKING:
+    from ..models.base import Model
 
 
 def index_paths(text: str) -> list[str]:
@@ -41,6 +48,50 @@ def as_query(index: Index, text: str) -> Query:
     if not all(re.fullmatch("[0-9]{1,30}", token) for token in ids):
         raise UsageError(f"An index of ids takes queries such as '15 496 11', not {text!r}.")
     return list(map(int, ids))
+
+
+def items_of(index: Index, file: str, reading: dict[str, Any]) -> Iterator[tuple[int, Query]]:
+    """FILE's documents and their lines. A file with none is refused."""
+    from ..search.items import numbered_items
+
+    items = numbered_items(index, file, **reading)
+    if (first := next(items, None)) is None:
+        raise InputError(f"{file} is empty: there is not one token in it.")
+    return chain([first], items)
+
+
+def _order(text: str) -> float:
+    if text.lower() in ("inf", "infinity", "∞"):
+        return inf
+    if not re.fullmatch(r"\s*-?[0-9]+\s*", text):
+        raise ValueError(f"{text!r} is not a whole number, or inf.")
+    return int(text)
+
+
+def model_options(usual: str) -> Callable[[Command], Command]:
+    model = click.option(
+        "--model",
+        type=click.Choice(["kneser-ney", "fallback", "infinity"]),
+        help=f"[default: {usual}]",
+    )
+    order = click.option(
+        "-n",
+        "--order",
+        type=_order,
+        metavar="N",
+        help="The n of n-gram, or inf.  [default: the index's]",
+    )
+    return lambda command: model(order(command))
+
+
+def chosen_model(
+    index: Index, name: str | None, order: float | None, threads: int | None = None
+) -> "Model":
+    from ..models.choosing import model_named
+
+    return model_named(
+        index, name or ("infinity" if order == inf else "kneser-ney"), order, threads
+    )
 
 
 def reading_options(command: Command) -> Command:

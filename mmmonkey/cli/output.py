@@ -7,6 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, islice
+from math import isfinite
 from typing import Any, TypeVar
 
 import click
@@ -56,15 +57,17 @@ def clip(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def print_text(text: str) -> None:
+def print_text(text: str, end: str = "\n") -> None:
     """Exactly as it is, except on a terminal."""
-    print(escape(text, keep="\n\t") if sys.stdout.isatty() else text)
+    print(escape(text, keep="\n\t") if sys.stdout.isatty() else text, end=end)
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None) -> None:
     if style == "json":
         for row in rows:
-            line = json.dumps({name: row[name] for name in columns}, ensure_ascii=False)
+            line = json.dumps(
+                {name: _json_value(row[name]) for name in columns}, ensure_ascii=False
+            )
             print(re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", line))
     elif style == "csv":
         writer = csv.writer(sys.stdout)
@@ -108,6 +111,11 @@ def width_of(text: str) -> int:
         return len(text)
     spacing = (c for c in text if unicodedata.category(c) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
+
+
+def _json_value(value: object) -> object:
+    """JSON has no infinity and no NaN."""
+    return None if isinstance(value, float) and not isfinite(value) else value
 
 
 def _csv_cell(value: object) -> object:

@@ -1,19 +1,18 @@
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
 import click
 
-from ..corpus.units import Query
-from ..errors import InputError
 from ..index import Index
-from ..search.items import read_items
 from ..search.overlap import Overlap, OverlapSummary, overlap
 from ..search.repeats import usual_length
 from ..search.report import check_report_path, write_report
 from .arguments import (
     index_argument,
+    items_of,
     min_length_option,
     reading_options,
     scheduler_option,
@@ -21,7 +20,7 @@ from .arguments import (
 )
 from .output import Fields, Share, clip, print_rows, some, table_options, tell
 
-COLUMNS = ["item", "tokens", "covered", "share", "longest", "spans"]
+COLUMNS = ["item", "line", "tokens", "covered", "share", "longest", "spans"]
 
 
 @click.command("overlap")
@@ -54,36 +53,29 @@ def command(
       mmmonkey overlap train.mmk test.jsonl --field question --html report.html
     """
     index, summary, kept = Index(path), OverlapSummary(), []
-    min_length = usual_length(index.contents) if min_length is None else min_length
-    items: Iterable[Query] = read_items(index, file, **reading)
+    least = usual_length(index.contents) if min_length is None else min_length
     if html:
         check_report_path(html)
-        items = list(items)
+    items, again = tee(items_of(index, file, reading))
+    texts = (text for _, text in again)
+    found = overlap(index, texts, least, sources=sources, threads=threads, scheduler=scheduler)
 
     def rows() -> Iterator[Fields]:
         nonlocal summary
-        for row in overlap(
-            index, items, min_length, sources=sources, threads=threads, scheduler=scheduler
-        ):
+        for row, (line, text) in zip(found, items, strict=True):
             summary = summary.including(row)
-            kept.extend([row] if html else [])
-            yield _fields(row) if style else _cells(row)
-        if not summary.items:
-            raise InputError(f"{file} is empty: there is not one item in it.")
+            if html:
+                kept.append((text, row))
+            yield {"line": line, **(_fields(row) if style else _cells(row))}
 
     print_rows(COLUMNS if style else [*COLUMNS, "longest span", "source"], rows(), style)
     sys.stdout.flush()
     if html:
-        names = Path(file).name, ", ".join(Path(name).name for name in path)
-        write_report(
-            index,
-            items,
-            kept,
-            html,
-            f"{names[0]} in {names[1]}: matches of {min_length:,} tokens or more",
-        )
+        corpus = ", ".join(Path(name).name for name in path)
+        title = f"{Path(file).name} in {corpus}: matches of {least:,} tokens or more"
+        write_report(index, [text for text, _ in kept], [row for _, row in kept], html, title)
     tell(
-        f"{summary.share:.1%} of {some(summary.tokens, 'token')} are in a match of {min_length:,}"
+        f"{summary.share:.1%} of {some(summary.tokens, 'token')} are in a match of {least:,}"
         f" or more; of {some(summary.items, 'item')}, {summary.touched:,} matched in part or in"
         f" whole, {summary.whole:,} in whole."
     )
@@ -98,11 +90,10 @@ def _fields(row: Overlap) -> Fields:
 
 def _cells(row: Overlap) -> Fields:
     longest = max(row.spans, key=lambda span: span.end - span.start, default=None)
+    places = [f"{hit.source}:{hit.line}" for hit in longest.sources] if longest else []
     return row._asdict() | {
         "share": Share(row.share),
         "spans": len(row.spans),
         "longest span": clip(longest.text, 40) if longest else "",
-        "source": "".join(f"{hit.source}:{hit.line}" for hit in longest.sources[:1])
-        if longest
-        else "",
+        "source": "".join(places[:1]),
     }

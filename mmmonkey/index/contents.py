@@ -97,12 +97,19 @@ class Contents:
             length += len(member.lookup.tokens)
         return np.array(offsets, np.int64), length
 
+    @cached_property
+    def part_sizes(self) -> list[int]:
+        return [len(part) for member in self.members for part in member.lookup.each_part]
+
+    def symbol_cuts(self, count: int) -> list[int]:
+        """Symbols that cut the rows into up to `count` ranges of about one size."""
+        parts, rows = self.whole.scan, max(self.part_sizes)
+        largest = self.part_sizes.index(rows)
+        firsts = (parts.symbols(largest, rows * i // count, 1) for i in range(1, count))
+        return sorted({int(symbol) for first in firsts for symbol in first})
+
     def row_ranges(self, count: int) -> list[tuple[list[int], list[int]]]:
-        """Up to `count` ranges of every part's rows, cut only where the first token changes."""
-        parts = self.whole.scan
-        sizes = [len(part) for member in self.members for part in member.scan.each_part]
-        largest = sizes.index(max(sizes))
-        firsts = (parts.symbols(largest, max(sizes) * i // count, 1) for i in range(1, count))
-        symbols = sorted({int(symbol) for first in firsts for symbol in first})
-        cuts = np.maximum.accumulate([[0] * len(sizes), *map(parts.rows_before, symbols), sizes])
+        """Those ranges, as where they start and stop in each part."""
+        inner, sizes = map(self.whole.scan.rows_before, self.symbol_cuts(count)), self.part_sizes
+        cuts = np.maximum.accumulate([[0] * len(sizes), *inner, sizes])
         return list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))

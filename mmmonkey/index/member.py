@@ -36,6 +36,7 @@ class Member:
     def __init__(self, file: IndexFile, first_document: int) -> None:
         self.first_document = first_document  # in its collection
         self.file, self.settings = file, file.settings
+        self.location = os.path.abspath(file.path)
         self.rules = Rules(*self.settings[:4])
         if self.rules.unit not in CODECS:
             raise NewerIndexError(

@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 import numpy as np
 
-from .part cimport Parts
+from .part cimport Parts, in_own_symbols
 from .search cimport Search, find, locate, widen
 
 
@@ -27,7 +27,7 @@ def longest_matches(Parts parts not None, array.array text not None):
             count = extend(parts, searches) if length else 0
             length += 1
             if count == 0:
-                count = shorten(parts, searches, symbols + i + 1, &length)
+                count = shorten(parts, searches, symbols + i + 1, &length, NULL)
             cells[0, i], cells[1, i] = length, count
             if i & 4095 == 4095:
                 with gil:
@@ -46,26 +46,31 @@ cdef int64_t extend(Parts parts, Search* searches) noexcept nogil:
 
 
 cdef int64_t shorten(
-    Parts parts, Search* searches, const uint32_t* end, int64_t* length
+    Parts parts, Search* searches, const uint32_t* end, int64_t* length, uint32_t* room
 ) noexcept nogil:
-    """Drop tokens from the front until the rest occurs: 1, 2, 4... of them, then bisect."""
+    """Drop tokens from the front until the rest occurs: 1, 2, 4... of them, then bisect.
+
+    Parts that number their symbols in their own way need `room` for the text.
+    """
     cdef int64_t present = 0, absent = max(length[0], 2), step = 1, trial, count = 0
     while absent - present > 1:
         trial = max(absent - step, (present + absent) >> 1)
-        count = find_all(parts, searches, end, trial)
+        count = find_all(parts, searches, end, trial, room)
         if count:
             present = trial
         else:
             absent = trial
             step = min(2 * step, absent)
     length[0] = present
-    return find_all(parts, searches, end, present) if present and not count else count
+    return find_all(parts, searches, end, present, room) if present and not count else count
 
 
 cdef int64_t find_all(
-    Parts parts, Search* searches, const uint32_t* end, int64_t length
+    Parts parts, Search* searches, const uint32_t* end, int64_t length, uint32_t* room
 ) noexcept nogil:
+    cdef const uint32_t* own
     cdef int64_t i, count = 0
     for i in range(parts.count):
-        count += find(&parts.rows[i], &searches[i], end - length, length)
+        own = in_own_symbols(&parts.rows[i], end - length, length, room)
+        count += find(&parts.rows[i], &searches[i], own, length)
     return count

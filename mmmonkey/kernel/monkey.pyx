@@ -8,14 +8,12 @@ import array
 
 import numpy as np
 
-from .machine cimport highest_bit
+from .chance cimport random_below
 from .part cimport Parts, Rows, common_token_at, document_at, has_tokens, in_own_symbols
 from .search cimport Search, continuations, find
 
 
 cdef class Monkey:
-    """Holds its own generator, SplitMix64, so that a seed means the same everywhere."""
-
     cdef Parts parts
     cdef uint64_t state
     cdef int64_t[:, ::1] choices  # each part's first row and number of continuations
@@ -95,7 +93,7 @@ cdef class Monkey:
 
     cdef const Rows* pick(self, int64_t total, int64_t* row) noexcept nogil:
         """One of the rows that were gathered."""
-        cdef int64_t drawn = self.below(total), i = 0
+        cdef int64_t drawn = random_below(&self.state, total), i = 0
         while drawn >= self.choices[i, 1]:
             drawn -= self.choices[i, 1]
             i += 1
@@ -114,21 +112,10 @@ cdef class Monkey:
             for document in range(document_at(rows, 0), document_at(rows, rows.span - 1) + 1):
                 size = starts_in(rows, document, order, &first)
                 total += size
-                drawn = self.below(total) if size else 0
+                drawn = random_below(&self.state, total) if size else 0
                 if drawn < <uint64_t>size:
                     chosen, position[0] = rows, first + drawn
         return chosen
-
-    cdef uint64_t below(self, uint64_t limit) noexcept nogil:
-        cdef uint64_t value = limit
-        if limit <= 1:
-            return 0
-        while value >= limit:
-            self.state += 0x9E3779B97F4A7C15ULL
-            value = (self.state ^ (self.state >> 30)) * 0xBF58476D1CE4E5B9ULL
-            value = (value ^ (value >> 27)) * 0x94D049BB133111EBULL
-            value = (value ^ (value >> 31)) >> (63 - highest_bit(limit - 1))
-        return value
 
 
 cdef inline int64_t starts_in(

@@ -45,6 +45,7 @@ cdef struct Rows:
     int key_tokens
 
     const uint32_t* common  # each symbol's number in a collection, or NULL if that is the same
+    uint32_t greatest  # of those numbers
 
 
 cdef class Part:
@@ -64,23 +65,32 @@ cdef inline uint32_t token_at(const Rows* rows, int64_t position) noexcept nogil
 
 cdef inline uint32_t common_token_at(const Rows* rows, int64_t position) noexcept nogil:
     cdef int64_t token = token_at(rows, position)
-    return rows.common[min(token, rows.symbols - 1)] if rows.common else token
+    token = min(token, rows.symbols - 1)
+    return rows.common[token] if rows.common else token
+
+
+cdef inline int64_t own_place(const Rows* rows, int64_t symbol) noexcept nogil:
+    """The first of this part's symbols that does not sort before one of a collection's."""
+    cdef int64_t at = 0, size = rows.symbols + 1, half
+    if not rows.common:
+        return symbol
+    while size > 1:
+        half = size >> 1
+        at = at + half if rows.common[at + half - 1] < symbol else at
+        size -= half
+    return at
 
 
 cdef inline const uint32_t* in_own_symbols(
     const Rows* rows, const uint32_t* query, int64_t length, uint32_t* room
 ) noexcept nogil:
     """A query in a collection's symbols, as this part numbers them."""
-    cdef int64_t i, at, size, half
+    cdef int64_t i, at
     if not rows.common:
         return query
     for i in range(length):
-        at, size = 0, rows.symbols
-        while size > 1:
-            half = size >> 1
-            at = at + half if rows.common[at + half] <= query[i] else at
-            size -= half
-        room[i] = at if rows.common[at] == query[i] else 0
+        at = own_place(rows, query[i])
+        room[i] = at if at < rows.symbols and rows.common[at] == query[i] else 0
     return room
 
 

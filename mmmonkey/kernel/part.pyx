@@ -80,6 +80,7 @@ cdef class Part:
         rows.large_count = len(large) // 2
 
         rows.symbols = len(first_rows) - 1
+        rows.greatest = rows.symbols - 1
         rows.first_rows = &first_rows[0]
         rows.key_bits = int(rows.symbols - 1).bit_length()
         rows.key_tokens = 64 // rows.key_bits
@@ -109,6 +110,7 @@ cdef class Parts:
                 if len(table) != part.rows.symbols:
                     raise ValueError("a part's symbols do not fit the vocabulary")
                 self.rows[self.count].common = &table[0]
+                self.rows[self.count].greatest = np.max(table)
             self.count += 1
 
     def __len__(self):
@@ -131,8 +133,7 @@ cdef class Parts:
         counts = []
         for i in range(self.count):
             rows = &self.rows[i]
-            own = np.searchsorted(self.tables[i], np.uint32(symbol)) if rows.common else symbol
-            counts.append(first_row(rows, own))
+            counts.append(first_row(rows, own_place(rows, symbol)))
         return counts
 
     def __dealloc__(self):

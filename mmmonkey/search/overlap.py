@@ -1,6 +1,6 @@
 """How much of each of some texts the corpus holds."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import chain
 from typing import NamedTuple
@@ -9,8 +9,8 @@ import numpy as np
 
 from ..arrays import Array
 from ..cluster import spread
-from ..corpus.units import Query
-from ..errors import WrongTypeError, distrusting, whole_number
+from ..corpus.units import Query, bundles
+from ..errors import distrusting, whole_number
 from ..index import Contents, Index, contents_of
 from ..index.combining import matches_of
 from ..index.occurrences import Occurrences
@@ -55,7 +55,8 @@ class OverlapSummary(NamedTuple):
 
 
 class Task(NamedTuple):
-    items: list[tuple[int, Query]]
+    first: int
+    items: list[Query]
     min_length: int
     sources: int
 
@@ -74,11 +75,9 @@ def overlap(
     The spans are matches that cannot be made longer, less those that their neighbours cover.
     """
     contents = contents_of(index)
-    if isinstance(items, (str, bytes)) or not np.iterable(items):
-        raise WrongTypeError("overlap takes a list of items; put a single one in [ ].")
     least = usual_length(contents) if min_length is None else whole_number("length", min_length, 1)
     sources = whole_number("number of sources", sources, 0)
-    tasks = (Task(some, least, sources) for some in _bundles(items))
+    tasks = _tasks(bundles(items, TASK_SIZE), least, sources)
     return chain.from_iterable(spread(_measure, contents, tasks, threads, scheduler))
 
 
@@ -86,20 +85,19 @@ def overlap_summary(rows: Iterable[Overlap]) -> OverlapSummary:
     return reduce(OverlapSummary.including, rows, OverlapSummary())
 
 
-def _bundles(items: Iterable[Query]) -> Iterator[list[tuple[int, Query]]]:
-    bundle, size = [], 0
-    for number, item in enumerate(items):
-        bundle.append((number, item))
-        size += len(item) + 1 if isinstance(item, Sized) else 1
-        if size >= TASK_SIZE:
-            yield bundle
-            bundle, size = [], 0
-    yield bundle
+def _tasks(groups: Iterable[list[Query]], least: int, sources: int) -> Iterator[Task]:
+    first = 0
+    for items in groups:
+        yield Task(first, items, least, sources)
+        first += len(items)
 
 
 def _measure(contents: Contents, task: Task) -> list[Overlap]:
     with distrusting(contents.name):
-        return [_overlap(contents, number, item, task) for number, item in task.items]
+        return [
+            _overlap(contents, number, item, task)
+            for number, item in enumerate(task.items, task.first)
+        ]
 
 
 def _overlap(contents: Contents, number: int, item: Query, task: Task) -> Overlap:

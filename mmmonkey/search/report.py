@@ -12,7 +12,7 @@ from ..corpus.units import Codec, Query
 from ..errors import ForeignFileError, as_path, file_errors
 from ..index import Index, contents_of
 from ..results import Hit
-from ..storage.publishing import replace_text
+from ..storage.publishing import replacing
 from .overlap import Overlap, Span, overlap_summary
 
 OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
@@ -57,8 +57,8 @@ def write_report(
             *clean,
             "</details>\n",
         ]
-    with file_errors("write", target):
-        replace_text(target, "".join(page))
+    with file_errors("write", target), replacing(target) as file:
+        file.write("".join(page).encode())
 
 
 def check_report_path(target: Path) -> None:

@@ -56,6 +56,12 @@ def entropy_profile(
     last = whole_number("last order", max_order, first, MOST_ORDER)
     if last - first >= MOST_ORDERS:
         raise UsageError(f"One call gives at most {MOST_ORDERS:,} orders.")
+    return entropy_rows(contents, first, last, threads, scheduler)
+
+
+def entropy_rows(
+    contents: Contents, first: int, last: int, threads: int | None, scheduler: str | None = None
+) -> list[Entropy]:
     rows: list[Entropy] = []
     with distrusting(contents.name):
         for start in range(first, last + 1, ORDERS_PER_PASS):

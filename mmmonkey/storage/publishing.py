@@ -46,10 +46,16 @@ def publishing(target: Path) -> Iterator[Writer]:
     sync_folder(target.parent)
 
 
-def replace_text(target: Path, text: str) -> None:
+@contextmanager
+def replacing(target: Path) -> Iterator[BinaryIO]:
+    """The same for a file of another kind."""
+    target = Path(os.path.realpath(target))
     with _take_over_abandoned(target) or _new_draft(target) as file:
         try:
-            file.write(text.encode())
+            if target.exists():
+                shutil.copymode(target, file.name)
+            file.truncate(0)
+            yield file
             file.flush()
             os.fsync(file.fileno())
             os.replace(file.name, target)

@@ -7,11 +7,13 @@ from hashlib import sha256
 import numpy as np
 
 from ..arrays import Array
-from ..errors import DamagedIndexError, NewerIndexError, distrusting, file_errors
+from ..errors import DamagedIndexError, ForeignFileError, NewerIndexError, distrusting, file_errors
 from ..system import map_file
 from ..threads import in_parallel, slices
 from .layout import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
 from .schema import SECTIONS, Settings
+
+SIDE_FILE = "side_file"  # a setting that no index has
 
 
 def is_index(path: str | os.PathLike[str]) -> bool:
@@ -41,6 +43,8 @@ class IndexFile:
                 self._for_scans = memoryview(map_file(file.fileno(), random=False))
         self.size = len(self._for_scans)
         self.directory = unpack(self._for_lookups, path)
+        if SIDE_FILE in self.directory.settings:
+            raise ForeignFileError(f"{path} holds a model's statistics, and is not an index.")
         for section in self.directory.sections:
             if section.flags & REQUIRED and section.name not in SECTIONS:
                 raise NewerIndexError(

@@ -2,12 +2,12 @@
 
 from ...spool import Scratch
 from ..rules import Rules
-from .base import Alphabet, Codec, Cutter, Query
+from .base import Alphabet, Codec, Cutter, Query, bundles
 from .integers import ByteCodec, CharCodec, IdCodec, IntegerCutter
 from .tokenizer import TokenizerCodec, TokenizerCutter
 from .words import WordCodec, WordCutter
 
-__all__ = ["CODECS", "Alphabet", "Codec", "Cutter", "Query", "cutter_for"]
+__all__ = ["CODECS", "Alphabet", "Codec", "Cutter", "Query", "bundles", "cutter_for"]
 
 CODECS: dict[str, type[Codec]] = {
     "char": CharCodec,

@@ -2,8 +2,8 @@
 
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from itertools import chain, pairwise
 from typing import Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -16,6 +16,27 @@ from ..rules import Rules
 from ..vocabulary import Gatherer
 
 Query: TypeAlias = str | bytes | Sequence[int] | Array
+
+BUNDLE_SIZE = 1 << 16  # characters or ids
+
+
+def bundles(texts: Iterable[Query], size: int = BUNDLE_SIZE) -> Iterator[list[Query]]:
+    """Some texts, in lists that are each worth a task."""
+    if isinstance(texts, (str, bytes)) or not np.iterable(texts):
+        raise WrongTypeError("Expected a list of texts; put a single one in [ ].")
+
+    def gather() -> Iterator[list[Query]]:
+        bundle, filled = [], 0
+        for text in texts:
+            bundle.append(text)
+            filled += len(text) + 1 if isinstance(text, Sized) else 1
+            if filled >= size:
+                yield bundle
+                bundle, filled = [], 0
+        if bundle:
+            yield bundle
+
+    return gather()
 
 
 class Alphabet(NamedTuple):
@@ -72,10 +93,19 @@ class Codec(ABC):
     def layout(self, query: Any) -> tuple[str, Array]:
         """The query as text to show, and where in that each of its tokens starts."""
 
-    def encode_document(self, query: Any) -> Symbols:
+    def as_document(self, query: Query) -> Query:
         """Unlike a query, a document loses the blanks at its end."""
-        tidy = isinstance(query, str) and not self.rules.verbatim
-        return self.encode(query.rstrip() if tidy else query)
+        return query.rstrip() if isinstance(query, str) and not self.rules.verbatim else query
+
+    def encode_document(self, query: Query) -> Symbols:
+        return self.encode(self.as_document(query))
+
+    def cut(self, query: Query) -> list[str]:
+        """The query's tokens as it spells them, those that the corpus lacks too."""
+        text, starts = self.layout(query)
+        pieces = [text[start:end] for start, end in pairwise([*starts.tolist(), len(text)])]
+        spaced = self.rules.unit in ("word", "whitespace", "id")
+        return list(map(str.rstrip, pieces)) if spaced else pieces
 
     def text(self, symbols: Array) -> str:
         return "".join(self.spell(symbols))
@@ -106,9 +136,9 @@ class Codec(ABC):
         """The tokens one by one, in the form of the query that was `asked`."""
         return self.spell(symbols)
 
-    def passage(self, symbols: Array, prompt: Query | None) -> str | Array:
-        """The prompt and then the tokens, in the form of the prompt."""
-        return f"{prompt or ''}{self.text(symbols)}"
+    def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str | Array]:
+        """The prompt and then the tokens, piece by piece, in the form of the prompt."""
+        return chain([str(prompt or "")], map(self.text, blocks))
 
     def minds_space(self, text: str) -> bool:
         """Whether a space before the text makes other tokens of it."""

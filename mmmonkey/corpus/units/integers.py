@@ -1,8 +1,10 @@
 """Units whose tokens are integers: code points, bytes and ids."""
 
 import copy
+from codecs import iterdecode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -145,11 +147,15 @@ class IdCodec(IntegerCodec):
     def tokens(self, symbols: Array, asked: Query | None) -> list[str] | Array:
         return self.spell(symbols) if self._wants_text(asked) else self.values(symbols)
 
-    def passage(self, symbols: Array, prompt: Query | None) -> str | Array:
+    def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str | Array]:
         if self._wants_text(prompt):
-            return super().passage(symbols, prompt)
+            return chain([str(prompt or "")], self._decoded(blocks, str(prompt or "")))
         before = np.fromiter([] if prompt is None else prompt, np.int64)
-        return np.concatenate([before, self.values(symbols)])
+        return chain([before], map(self.values, blocks))
+
+    def _decoded(self, blocks: Iterable[Array], prompt: str) -> Iterator[str]:
+        """The text of blocks that may end inside a character."""
+        return map(self.text, blocks)
 
     def _wants_text(self, asked: Query | None) -> bool:
         return self.rules.unit != "id" and (asked is None or isinstance(asked, str))
@@ -180,6 +186,9 @@ class ByteCodec(IdCodec):
 
     def utf8(self, symbols: Array) -> bytes:
         return self.values(symbols).astype(np.uint8).tobytes()
+
+    def _decoded(self, blocks: Iterable[Array], prompt: str) -> Iterator[str]:
+        return iterdecode(map(self.utf8, blocks), "utf-8", "backslashreplace")
 
     def layout(self, query: Any) -> tuple[str, Array]:
         data = (

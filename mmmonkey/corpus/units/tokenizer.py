@@ -25,6 +25,8 @@ PIECE = 1 << 14  # characters; a tokenizer takes about 100 bytes of memory for e
 CONTEXT = 256
 WORD_END = re.compile(r"(?<=\S)(?=\s)|(?<=\w)(?=[^\w\s])")
 
+LEAD = 8  # ids
+
 # Text to tokenize, and how many of its ids belong to the piece before.
 Piece = tuple[str, int]
 
@@ -185,14 +187,20 @@ class TokenizerCodec(IdCodec):
     def text(self, symbols: Array) -> str:
         return self._tokenizer.decode(self._known_ids(symbols))
 
-    def passage(self, symbols: Array, prompt: Query | None) -> str | Array:
-        if isinstance(prompt, str):
-            # Some tokenizers put a space before a word only if it is not the first.
-            lead = self._ids([prompt])[0][-8:]
-            before, whole = map(self._tokenizer.decode, (lead, lead + self._known_ids(symbols)))
-            if whole.startswith(before):
-                return prompt + whole[len(before) :]
-        return super().passage(symbols, prompt)
+    def _decoded(self, blocks: Iterable[Array], prompt: str) -> Iterator[str]:
+        """Behind the ids before them: some tokenizers put no space before a first word."""
+        lead, held = self._ids([prompt])[0][-LEAD:], []
+
+        def after_lead(ids: list[int]) -> str:
+            before, whole = map(self._tokenizer.decode, (lead, lead + ids))
+            return whole[len(before) :] if whole.startswith(before) else self._tokenizer.decode(ids)
+
+        for block in blocks:
+            held += self._known_ids(block)
+            if not (text := after_lead(held)).endswith("\ufffd"):
+                yield text
+                lead, held = (lead + held)[-LEAD:], []
+        yield after_lead(held)
 
     def layout(self, query: Any) -> tuple[str, Array]:
         if not isinstance(query, str):

@@ -29,7 +29,6 @@ PATTERNS = {
     "whitespace": {LETTER: r"[^\s\x1c-\x1f]+", SPACE: r"[\s\x1c-\x1f]+"},
 }
 
-QUOTATION = r'" ([^"]+?) "'
 NEEDLESS_SPACE = r" (?:(?=[-/,.;:!?%…)\]}'’”»、。，！？।؟،])|(?<=[-/(\[{‘“«¿¡$£#] ))"
 
 
@@ -137,10 +136,17 @@ class WordCodec(Codec):
     def text(self, symbols: Array) -> str:
         return " ".join(self.spell(symbols))
 
-    def passage(self, symbols: Array, prompt: Query | None) -> str:
-        before = str(prompt or "").rstrip()
-        # The prompt stays as typed: only its last character has a say in the spacing.
-        text = f"{before[-1:]} {self.text(symbols)}".strip(" ")
-        if self.rules.unit == "word":
-            text = re.sub(NEEDLESS_SPACE, "", re.sub(QUOTATION, r'"\1"', text))
-        return before[:-1] + text
+    def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str]:
+        yield (before := str(prompt or "").rstrip())
+        # What is written stays as it is: only its last character has a say in the spacing.
+        last, quoting = before[-1:], before.count('"') % 2
+        for block in filter(len, blocks):
+            text = f"{last} {self.text(block)}".lstrip(" ")
+            if self.rules.unit == "word":
+                first = (quoting + (last == '"')) % 2  # whether the text starts inside a quotation
+                runs = text.split('"')
+                runs[1 - first :: 2] = [run.strip(" ") for run in runs[1 - first :: 2]]
+                quoting = (first + len(runs) - 1) % 2
+                text = re.sub(NEEDLESS_SPACE, "", '"'.join(runs))
+            yield text[len(last) :]
+            last = text[-1:]

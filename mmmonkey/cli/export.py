@@ -1,0 +1,25 @@
+import click
+
+from ..index import Index
+from ..models.arpa import export
+from .arguments import index_argument, threads_option
+from .output import some, tell
+
+
+@click.command("export")
+@index_argument
+@click.argument("target", metavar="MODEL.arpa", type=click.Path())
+@click.option("-n", "--order", type=int, help="The n of n-gram.  [default: the index's]")
+@threads_option
+def command(path: list[str], target: str, order: int | None, threads: int | None) -> None:
+    """Write the Kneser-Ney model as an ARPA file.
+
+    \b
+    Example:
+      mmmonkey export train.mmk model.arpa -n 5
+    """
+    index = Index(path)
+    tell(f"Wrote {target}: {some(sum(export(index, target, order, threads=threads)), 'n-gram')}.")
+    if index.unit == "whitespace":
+        for word in filter(index.count, ("<s>", "</s>", "<unk>", "<UNK>")):
+            tell(f"The corpus's own word {word} is spelled \\{word} there.")

@@ -1,0 +1,142 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""Models that go by the longest context which the corpus has."""
+
+cimport cython
+from libc.math cimport pow
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+
+import numpy as np
+
+from .reader import CHOICE
+
+from .chance cimport random_below
+from .matching cimport shorten
+from .part cimport Rows, common_token_at
+from .reader cimport Choice
+from .tree cimport END, Range, begin_children, is_anchored, narrow, next_child
+
+
+@cython.final
+cdef class Longest(Reader):
+    """True frequencies after at most `limit` tokens. With `anchors`, a document's start is one."""
+
+    def __cinit__(self, Tree tree not None, int64_t limit, bint anchors):
+        cdef int64_t parts = tree.parts.count
+        # A collection's contexts are translated for each file. Pages cost nothing until then.
+        cdef int64_t tokens = limit + 1 if tree.parts.rows.common else 0
+        cdef uint8_t[::1] room = np.empty(parts * sizeof(Search) + 4 * tokens, np.uint8)
+        self.tree, self.limit, self.anchors, self.symbols = tree, limit, anchors, tree.symbols
+        self.nodes, self.room = Nodes(tree, 2), room
+        self.context, self.child = self.nodes.each, self.nodes.each + 1
+        self.searches = <Search*>&room[0]
+        self.query = <uint32_t*>(self.searches + parts)
+
+    cdef void begin(self, bint at_start) noexcept nogil:
+        self.tree.root(self.context, at_start and self.anchors and self.limit > 0)
+
+    cdef double read(self, const uint32_t* token) noexcept nogil:
+        cdef bint seen = token[0] and narrow(self.context, token[0], self.child)
+        cdef double probability = <double>self.child.size / self.context.size if seen else 0
+        cdef int64_t length = self.context.length, room = self.limit - is_anchored(self.context)
+        self.used = length if seen or self.tree.has(token[0]) else -1
+        if seen and length < room:
+            self.context, self.child = self.child, self.context
+        else:
+            self.find_ending(token + 1, min(length + (seen or room < self.limit), self.limit))
+        return probability
+
+    cdef double ending(self) noexcept nogil:
+        self.used = self.context.length
+        narrow(self.context, END, self.child)
+        return <double>self.child.size / self.context.size
+
+    cdef int64_t context_length(self) noexcept nogil:
+        return self.context.length
+
+    cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
+        cdef int64_t size = 0
+        begin_children(self.context, self.child)
+        while size <= self.symbols and next_child(self.context, self.child):
+            choices[size] = Choice(<double>self.child.size / self.context.size, self.child.symbol)
+            size += 1
+        return size
+
+    cdef int64_t draw(self, uint64_t* state) noexcept nogil:
+        cdef int64_t drawn = random_below(state, self.context.size), i
+        cdef const Rows* rows
+        cdef Range span
+        for i in range(self.context.parts):
+            rows, span = &self.context.rows[i], self.context.ranges[i]
+            if drawn < span.high - span.low:
+                return common_token_at(rows, rows.suffixes[span.low + drawn] + self.context.length)
+            drawn -= span.high - span.low
+        return END
+
+    cdef bint retreat(self, const uint32_t* end) noexcept nogil:
+        cdef int64_t length = self.context.length + is_anchored(self.context) - 1
+        if length >= 0:
+            self.find_ending(end, length)
+        return length >= 0
+
+    cdef void find_ending(self, const uint32_t* end, int64_t most) noexcept nogil:
+        cdef int64_t i, length = most + 1, size = 0
+        self.tree.root(self.context, False)
+        if most:
+            size = shorten(self.tree.parts, self.searches, end, &length, self.query)
+        if size:
+            self.context.length, self.context.size, self.context.rowless = length, size, 0
+            for i in range(self.context.parts):
+                self.context.ranges[i] = Range(self.searches[i].low, self.searches[i].high)
+
+
+@cython.final
+cdef class Topped(Reader):
+    """A smoothed model, and over it any longer context than those that it goes by.
+
+    The smoothed model weighs as much as `prior` / length^`decay` occurrences of that context.
+    """
+
+    cdef Reader base
+    cdef Longest top
+    cdef double prior, decay
+    cdef Choice[::1] above
+
+    def __cinit__(self, Reader base not None, Longest top not None, double prior, double decay):
+        self.base, self.top, self.prior, self.decay = base, top, prior, decay
+        self.symbols = base.symbols
+        self.above = np.empty(base.symbols + 1, CHOICE)
+
+    cdef void begin(self, bint at_start) noexcept nogil:
+        self.base.begin(at_start)
+        self.top.begin(at_start)
+
+    cdef double read(self, const uint32_t* token) noexcept nogil:
+        cdef double trust = self.trust()
+        return self.blend(trust, self.top.read(token), self.base.read(token))
+
+    cdef double ending(self) noexcept nogil:
+        return self.blend(self.trust(), self.top.ending(), self.base.ending())
+
+    cdef int64_t context_length(self) noexcept nogil:
+        return self.top.context_length()
+
+    cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
+        cdef double trust = self.trust()
+        cdef int64_t size = self.base.list_choices(choices), i, j = 0
+        cdef int64_t few = self.top.list_choices(&self.above[0]) if trust else 0
+        for i in range(size):
+            choices[i].weight *= 1 - trust
+            if j < few and self.above[j].symbol == choices[i].symbol:
+                choices[i].weight += trust * self.above[j].weight
+                j += 1
+        return size
+
+    cdef double trust(self) noexcept nogil:
+        cdef int64_t length = self.top.context.length, size = self.top.context.size
+        if length <= self.base.context_length():
+            return 0
+        return size / (size + self.prior * pow(length, -self.decay))
+
+    cdef double blend(self, double trust, double above, double below) noexcept nogil:
+        self.used = self.top.used if trust and above else self.base.used
+        return trust * above + (1 - trust) * below

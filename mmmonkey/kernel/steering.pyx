@@ -1,0 +1,178 @@
+# cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
+"""Drawing tokens from any model, with its choices sharpened, cut short or forbidden."""
+
+cimport cython
+from cpython cimport array
+from libc.math cimport pow
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+import numpy as np
+
+from .reader import CHOICE
+
+from .chance cimport random_fraction
+from .longest cimport Longest
+from .reader cimport Choice, Reader
+from .tree cimport END, begin_children, narrow, next_child
+
+
+cdef enum:
+    STUCK = -1
+    QUICK_TRIES = 8
+
+
+@cython.final
+cdef class Steerer:
+    """No token may follow `copied` at its limit, if the corpus has it follow there."""
+
+    cdef Reader model
+    cdef Longest copied
+    cdef double temperature, top_p
+    cdef int64_t top_k, written
+    cdef bint whole
+    cdef uint64_t state
+    cdef Choice[::1] choices
+    cdef readonly bint ended  # the model chose the end of the document
+
+    def __cinit__(
+        self,
+        Reader model not None,
+        Longest copied,
+        double temperature,
+        int64_t top_k,
+        double top_p,
+        bint whole,
+        uint64_t seed,
+    ):
+        self.model, self.copied, self.whole, self.state = model, copied, whole, seed
+        self.temperature, self.top_k, self.top_p = temperature, top_k, top_p
+        self.choices = np.empty(model.symbols + 1, CHOICE)
+
+    def begin(self, array.array prompt not None):
+        self.model.read_all(prompt.data.as_uints, len(prompt), self.whole)
+        if self.copied is not None:
+            self.copied.read_all(prompt.data.as_uints, len(prompt), False)
+        self.written, self.ended = 0, False
+
+    def write(self, array.array text not None, int64_t length):
+        """Append up to `length` tokens to all that has been read, and say how many."""
+        cdef int64_t before = len(text), size = before, symbol = END
+        array.resize_smart(text, before + length)
+        cdef uint32_t* symbols = text.data.as_uints
+        with nogil:
+            while size < before + length:
+                symbol = self.choose(symbols + size)
+                if symbol == STUCK or symbol == END:
+                    self.ended = symbol == END
+                    break
+                symbols[size] = symbol
+                self.model.read(symbols + size)
+                if self.copied is not None:
+                    self.copied.read(symbols + size)
+                size += 1
+                self.written += 1
+        del text[size:]
+        return size - before
+
+    cdef int64_t choose(self, const uint32_t* end) except -2 nogil:
+        cdef Choice* choices = &self.choices[0]
+        cdef int64_t symbol, size
+        cdef bint dead_end
+        if self.temperature == 1 and self.top_p == 1 and self.top_k > self.model.symbols:
+            for _ in range(QUICK_TRIES):
+                symbol = self.model.draw(&self.state)
+                if symbol != STUCK and self.allows(symbol):
+                    return symbol
+        while True:
+            size = self.model.list_choices(choices)
+            dead_end = size == 1 and choices[0].symbol == END
+            size = self.keep_allowed(choices, size)
+            if size:
+                return self.pick(choices, self.keep_best(choices, size))
+            if (dead_end and self.written) or not self.model.retreat(end):
+                return STUCK
+
+    cdef bint may_end(self) noexcept nogil:
+        return self.whole and self.written > 0
+
+    cdef bint at_limit(self) noexcept nogil:
+        return self.copied is not None and self.copied.context.length == self.copied.limit
+
+    cdef bint allows(self, int64_t symbol) noexcept nogil:
+        if symbol == END:
+            return self.may_end()
+        return not (self.at_limit() and narrow(self.copied.context, symbol, self.copied.child))
+
+    cdef int64_t keep_allowed(self, Choice* choices, int64_t size) noexcept nogil:
+        cdef int64_t i, kept = 0, copy = END
+        cdef bint more = self.at_limit()
+        if more:
+            begin_children(self.copied.context, self.copied.child)
+        for i in range(size):
+            while more and copy < choices[i].symbol:
+                more = next_child(self.copied.context, self.copied.child)
+                copy = self.copied.child.symbol
+            choices[kept] = choices[i]
+            kept += self.may_end() if choices[i].symbol == END else choices[i].symbol != copy
+        return kept
+
+    cdef (int64_t, int64_t) keep_best(self, Choice* choices, int64_t size) noexcept nogil:
+        """Apply the temperature, then top-k, then top-p. Gives the range of those that stay."""
+        cdef double greatest = 0, total = 0
+        cdef int64_t i, heap = size
+        if self.temperature != 1:
+            for i in range(size):
+                greatest = max(greatest, choices[i].weight)
+            for i in range(size):
+                choices[i].weight = pow(choices[i].weight / greatest, 1 / self.temperature)
+        if self.top_k >= size and self.top_p == 1:
+            return 0, size
+        for i in range(size // 2, -1, -1):
+            sift(choices, i, size)
+        if self.top_k < size:
+            while size - heap < self.top_k:
+                heap = pop(choices, heap)
+        total = self.top_p * weight_of(choices, heap if heap < size else 0, size)
+        i = size
+        while total > 0 and size - i < min(self.top_k, size):
+            i -= 1
+            heap = pop(choices, heap) if i < heap else heap
+            total -= choices[i].weight
+        return min(i, size - 1), size
+
+    cdef int64_t pick(self, const Choice* choices, (int64_t, int64_t) kept) noexcept nogil:
+        cdef int64_t i = kept[0]
+        cdef double left = random_fraction(&self.state) * weight_of(choices, kept[0], kept[1])
+        while i < kept[1] - 1 and left >= choices[i].weight:
+            left -= choices[i].weight
+            i += 1
+        return choices[i].symbol
+
+
+cdef double weight_of(const Choice* choices, int64_t start, int64_t stop) noexcept nogil:
+    cdef double total = 0
+    cdef int64_t i
+    for i in range(start, stop):
+        total += choices[i].weight
+    return total
+
+
+cdef inline bint beats(Choice a, Choice b) noexcept nogil:
+    return a.weight > b.weight or (a.weight == b.weight and a.symbol < b.symbol)
+
+
+cdef void sift(Choice* heap, int64_t at, int64_t size) noexcept nogil:
+    cdef int64_t child = 2 * at + 1
+    while child < size:
+        child += child + 1 < size and beats(heap[child + 1], heap[child])
+        if not beats(heap[child], heap[at]):
+            return
+        heap[at], heap[child] = heap[child], heap[at]
+        at, child = child, 2 * child + 1
+
+
+cdef int64_t pop(Choice* heap, int64_t size) noexcept nogil:
+    """Move the best to just behind the heap, and give the heap's new size."""
+    heap[0], heap[size - 1] = heap[size - 1], heap[0]
+    sift(heap, 0, size - 1)
+    return size - 1

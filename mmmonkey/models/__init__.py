@@ -1,0 +1,1 @@
+"""Language models of any order, answered from the index."""

@@ -1,0 +1,110 @@
+"""A Kneser-Ney model as an ARPA file, for speech and translation decoders."""
+
+import os
+import re
+from array import array
+from collections.abc import Iterator
+from contextlib import closing
+from math import log10
+from pathlib import Path
+
+import numpy as np
+from xopen import xopen
+
+from ..arrays import Array
+from ..corpus.units import Codec, Query
+from ..errors import ForeignFileError, as_path, distrusting, file_errors
+from ..index import Index, contents_of
+from ..kernel.arpa import Lines
+from ..spool import Scratch
+from ..storage.publishing import replacing
+from ..threads import slices
+from .smoothed import KneserNey
+from .statistics import plain_tree
+
+OPENING = b"\\data\\\n"
+RESERVED = re.compile(r"\\*<(s|/s|unk|UNK)>")
+STEP = 1 << 16
+
+
+def export(
+    index: Index,
+    path: str | os.PathLike[str],
+    order: int | None = None,
+    *,
+    threads: int | None = None,
+) -> list[int]:
+    """Write the model, packed if its name ends in .gz or the like. Gives each order's n-grams."""
+    target = Path(as_path(path))
+    with file_errors("write", target):
+        _refuse_to_overwrite(target)
+        model = KneserNey(index, order, threads=threads)
+        counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()
+        counts[0] += 2  # <s> and <unk>
+        counts += [0] * (model.depth == 1)  # KenLM reads no model of order 1
+        with distrusting(index.contents.name), replacing(target) as file:
+            packing = target.suffix.lower()[1:]
+            packed = packing in ("gz", "bz2", "xz", "zst")
+            with (
+                xopen(file, "wb", format=packing, threads=0)
+                if packed
+                else open(file.fileno(), "wb", closefd=False) as out
+            ):
+                for piece in _pieces(model, counts, target.parent):
+                    out.write(piece)
+    return list(counts)
+
+
+def arpa_words(index: Index, text: Query) -> list[str]:
+    """The text's tokens, as `export` spells them."""
+    codec = contents_of(index).whole.codec
+    symbols = np.asarray(codec.encode_document(text))
+    words = _words(codec, symbols)
+    return [word if symbol else "<unk>" for word, symbol in zip(words, symbols, strict=True)]
+
+
+def _words(codec: Codec, symbols: Array) -> list[str]:
+    """Tokens that a decoder would misread are spelled in another way, which no other token has."""
+    if codec.rules.unit in ("byte", "id", "tokenizer"):
+        return list(map(str, codec.sort_keys(symbols).tolist()))
+    words = codec.spell(symbols)
+    if codec.rules.unit == "char":
+        return [f"<U+{ord(c):04X}>" if c.isspace() or not c.isprintable() else c for c in words]
+    return ["\\" + word if RESERVED.fullmatch(word) else word for word in words]
+
+
+def _pieces(model: KneserNey, counts: list[int], folder: Path) -> Iterator[bytes]:
+    contents = model.index.contents
+    with closing(Scratch(folder)) as scratch:
+        spellings, lengths = scratch.spool(np.uint8), [np.array([0, 4])]
+        spellings.append(np.frombuffer(b"</s>", np.uint8))
+        for some in slices(plain_tree(contents).symbols, STEP):
+            symbols = np.arange(some.start, some.stop) + 1
+            words = [word.encode() for word in _words(contents.whole.codec, symbols)]
+            spellings.append(np.frombuffer(b"".join(words), np.uint8))
+            lengths.append(np.fromiter(map(len, words), np.int64))
+        vocabulary = spellings.mapped(), np.concatenate(lengths).cumsum().astype(np.uint64)
+        walks = [Lines(model.smoothing, anchored, *vocabulary) for anchored in (False, True)]
+
+        sections = [scratch.spool(np.uint8) for _ in counts]
+        unknown, start = model.reader().after(array("I", [0]), 0, False), walks[1].start_weight()
+        marks = f"{log10(unknown):.7f}\t<unk>\n-99\t<s>\t{log10(start):.7f}\n"
+        sections[0].append(np.frombuffer(marks.encode(), np.uint8))
+        for walk in walks:
+            while (lines := walk.take(STEP)) is not None:
+                for section, some_lines in zip(sections, lines, strict=False):
+                    section.append(np.frombuffer(some_lines, np.uint8))
+
+        yield OPENING + b"".join(b"ngram %d=%d\n" % pair for pair in enumerate(counts, 1))
+        for order, section in enumerate(sections, 1):
+            yield b"\n\\%d-grams:\n" % order
+            yield from map(bytes, section.drain())
+        yield b"\n\\end\\\n"
+
+
+def _refuse_to_overwrite(target: Path) -> None:
+    target.parent.stat()
+    if target.exists() and ".arpa" not in target.name.lower():
+        with target.open("rb") as file:
+            if file.read(len(OPENING)) != OPENING:
+                raise ForeignFileError(f"{target} exists and is not a model, so it is left alone.")

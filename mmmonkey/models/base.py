@@ -1,0 +1,147 @@
+"""The interface that all language models share."""
+
+from abc import ABC, abstractmethod
+from array import array
+from collections.abc import Iterable, Iterator
+from math import exp2, inf, nan
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Array
+from ..corpus.units import Query, bundles
+from ..errors import UsageError, distrusting
+from ..index import Index, contents_of
+from ..kernel.reader import Reader
+from ..threads import in_parallel, thread_count
+
+
+class Distribution(NamedTuple):
+    """The most probable first. With `end` and `unknown`, the probabilities add up to 1."""
+
+    tokens: list[str] | Array
+    probabilities: Array
+    end: float  # of the document
+    unknown: float  # of all tokens that the corpus lacks, together
+
+
+class Score(NamedTuple):
+    events: int  # tokens, and ends of documents
+    unknown: int
+    bits_per_token: float
+    perplexity: float
+    perplexity_known: float  # with the unknown tokens left out
+    corpus_entropy: float  # the model's `entropy`
+
+
+class TokenScores(NamedTuple):
+    """Each field has an entry for each token, and then one for the end of the document."""
+
+    tokens: list[str | None]
+    probabilities: Array
+    surprisal: Array  # in bits
+    context: Array  # the tokens of context that were used
+    unknown: Array
+
+
+class Model(ABC):
+    """A document is a start, some tokens and an end. The start is context, and the end an event."""
+
+    def __init__(self, index: Index, threads: int | None) -> None:
+        contents_of(index)
+        self.index, self._threads = index, thread_count(threads)
+
+    @abstractmethod
+    def reader(self) -> Reader:
+        """For mmmonkey's own use: a new pass over some text."""
+
+    @property
+    @abstractmethod
+    def entropy(self) -> float:
+        """What the corpus's own frequencies give at the model's order, in bits a token."""
+
+    def probability(
+        self, context: Query, token: Query | int | None, *, start: bool = False
+    ) -> float:
+        """Of one token, or of the end for None. `start` says that the context starts a document."""
+        codec = self.index.contents.whole.codec
+        before, last = codec.encode(context), array("I")
+        if token is not None:
+            last = codec.encode([token] if isinstance(token, (int, np.integer)) else token)
+            if len(last) != 1:
+                raise UsageError(f"{token!r} is {len(last)} tokens, not one.")
+        return self.reader().after(before + last, len(before), start)
+
+    def distribution(self, context: Query, *, start: bool = False) -> Distribution:
+        """Of all that can follow the context."""
+        codec = self.index.contents.whole.codec
+        before, reader = codec.encode(context), self.reader()
+        choices = reader.choices(before, start)
+        tokens = choices[choices["symbol"] > 0]
+        tokens = tokens[np.argsort(-tokens["weight"], kind="stable")]
+        return Distribution(
+            codec.tokens(tokens["symbol"], context),
+            tokens["weight"].copy(),
+            float(choices["weight"][choices["symbol"] == 0].sum()),
+            reader.after(before + array("I", [0]), len(before), start),
+        )
+
+    def context_length(self, context: Query, *, start: bool = False) -> int:
+        """How many of the context's last tokens the model goes by."""
+        return self.reader().known_length(self.index.contents.whole.codec.encode(context), start)
+
+    def score(self, texts: Iterable[Query]) -> Score:
+        """Of some documents together. Empty ones are skipped."""
+        tables = in_parallel(self._totals, bundles(texts), self._threads)
+        return self._summary(*sum((table.sum(axis=0) for table in tables), np.zeros(4)).tolist())
+
+    def score_each(self, texts: Iterable[Query]) -> Iterator[Score]:
+        """Of each document, as they come. An empty one has no events, and figures of NaN."""
+        tables = in_parallel(self._totals, bundles(texts), self._threads)
+        return (self._summary(*totals) for table in tables for totals in table.tolist())
+
+    def score_tokens(self, text: Query) -> TokenScores:
+        codec = self.index.contents.whole.codec
+        symbols = codec.encode_document(text)
+        probabilities, used = self.reader().score(symbols, np.array([0, len(symbols)]))
+        tokens: list[str | None] = [*codec.cut(text)[: len(symbols)], None]
+        return TokenScores(tokens, probabilities, _bits(probabilities), used.clip(0), used < 0)
+
+    def sample(self, length: int | None = None, **options: Any) -> str | Array:
+        """As `mmmonkey.sample`, with this model."""
+        from ..sampling import sample
+
+        return sample(self.index, None, length, model=self, **options)
+
+    def _totals(self, texts: list[Query]) -> Array:
+        """For each text: its events, unknown tokens, known events' bits and unknown ones'."""
+        contents = self.index.contents
+        codec = contents.whole.codec
+        symbols, bounds = codec.encode_many(list(map(codec.as_document, texts)))
+        with distrusting(contents.name):
+            probabilities, used = self.reader().score(symbols, bounds)
+        bits, unknown = _bits(probabilities), used < 0
+        events = np.column_stack(
+            [np.ones(len(bits)), unknown, np.where(unknown, 0, bits), np.where(unknown, bits, 0)]
+        )
+        table = np.add.reduceat(events, bounds[:-1] + np.arange(len(texts)))
+        table[np.diff(bounds) == 0] = 0
+        return np.asarray(table)
+
+    def _summary(
+        self, events: float, unknown: float, known_bits: float, other_bits: float
+    ) -> Score:
+        if not events:
+            return Score(0, 0, nan, nan, nan, self.entropy)
+        bits = (known_bits + other_bits) / events
+        perplexities = (
+            exp2(b) if b < 1024 else inf for b in (bits, known_bits / (events - unknown))
+        )
+        return Score(
+            int(events), int(unknown), bits, next(perplexities), next(perplexities), self.entropy
+        )
+
+
+def _bits(probabilities: Array) -> Array:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.asarray(0.0 - np.log2(probabilities))

@@ -1,0 +1,21 @@
+"""A model from its name."""
+
+from math import inf
+
+from ..errors import UsageError, one_of
+from ..index import Index
+from .base import Model
+from .infinity import Infinity
+from .smoothed import Fallback, KneserNey
+
+MODELS = ("kneser-ney", "fallback", "infinity")
+
+
+def model_named(index: Index, name: str, order: float | None, threads: int | None = None) -> Model:
+    one_of("model", name, MODELS)
+    if order is not None and (name == "infinity") != (order == inf):
+        raise UsageError(f"The model {name} cannot have the order {order}.")
+    if name == "infinity":
+        return Infinity(index, threads=threads)
+    kind = KneserNey if name == "kneser-ney" else Fallback
+    return kind(index, order, threads=threads)  # type: ignore[arg-type]  # it checks the order

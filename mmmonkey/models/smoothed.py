@@ -1,0 +1,68 @@
+"""Models of one order: Kneser-Ney, and the fallback model of the exercises."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array
+from ..errors import distrusting, whole_number
+from ..index import Index
+from ..kernel.reader import Reader
+from ..kernel.smoothing import Smoothed, Smoothing
+from .base import Model
+from .statistics import anchored_tree, statistics_of
+
+USUAL_DISCOUNTS = 0, 0.5, 1, 1.5  # as KenLM's --discount_fallback
+
+
+class SmoothedModel(Model):
+    """Making one takes a pass over the corpus, unless its side file is there already."""
+
+    name: str
+
+    def __init__(self, index: Index, order: int | None = None, *, threads: int | None = None):
+        super().__init__(index, threads)
+        contents = index.contents
+        self.order = contents.order if order is None else whole_number("order", order, 1)
+        # No n-gram is longer than a document with its start and end.
+        self.depth = min(self.order, contents.longest_document + 2)
+        with distrusting(contents.name):
+            self.statistics = statistics_of(contents, self.name, self.depth, self._threads)
+            tree = anchored_tree(contents, self._threads)
+            self.smoothing = Smoothing(
+                tree, self.depth, self.statistics.entries, self._discounts(), contents.vocabulary
+            )
+
+    def reader(self) -> Reader:
+        return Smoothed(self.smoothing)
+
+    @property
+    def entropy(self) -> float:
+        return self.statistics.entropy
+
+    def _discounts(self) -> Array | None:
+        return None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.index, self.order)
+
+
+class Fallback(SmoothedModel):
+    """The longest known context keeps 1/n, and at most 1/2, for tokens that are new after it."""
+
+    name = "fallback"
+
+
+class KneserNey(SmoothedModel):
+    """Interpolated modified Kneser-Ney, as KenLM estimates it."""
+
+    name = "kneser-ney"
+
+    def _discounts(self) -> Array:
+        """Chen and Goodman's, for each order at which they are defined and positive."""
+        n, counts = self.statistics.histogram[:, 1:5].astype(float), np.arange(1, 4)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            y = n[:, :1] / (n[:, :1] + 2 * n[:, 1:2])
+            estimates = np.insert(counts - (counts + 1) * y * n[:, 1:] / n[:, :3], 0, 0, axis=1)
+        sound = (estimates[:, 1:] > 0).all(axis=1) & (n[:, :3] > 0).all(axis=1)
+        return np.where(sound[:, None], estimates, USUAL_DISCOUNTS)

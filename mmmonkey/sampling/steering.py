@@ -1,0 +1,91 @@
+"""Sampling with a model, a temperature or a ban on copying, and of whole documents."""
+
+from array import array
+from collections.abc import Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from ..arrays import Symbols
+from ..errors import SamplingError, UsageError, real_number, whole_number
+from ..index import Contents
+from ..kernel.longest import Longest
+from ..kernel.reader import Reader
+from ..kernel.steering import Steerer
+from ..models.statistics import anchored_tree, plain_tree
+from ..system import usable_cores
+
+BLOCK = 64  # a smoothed model takes a pass over its vocabulary for each token
+TRIES = 1000
+
+
+class Steering(NamedTuple):
+    temperature: float
+    top_k: int | None
+    top_p: float
+    whole: bool
+    max_copy: int | None
+
+
+class SteeredWriter:
+    def __init__(
+        self,
+        contents: Contents,
+        model: Reader | int,
+        prompt: Symbols,
+        seed: int,
+        steering: Steering,
+    ) -> None:
+        """`model` is a model's reader, or the order of a monkey."""
+        temperature = real_number("temperature", steering.temperature)
+        top_p = real_number("top-p", steering.top_p)
+        if temperature < 0 or not 0 < top_p <= 1:
+            raise UsageError("The temperature must be 0 or more, and top-p above 0 and at most 1.")
+        top_k = 2**62 if steering.top_k is None else whole_number("top-k", steering.top_k, 1)
+        if not temperature:
+            temperature, top_k = 1, 1
+        self._whole, self._prompt, self._tries = (
+            bool(steering.whole),
+            prompt,
+            TRIES if top_k > 1 else 1,
+        )
+        self._memory = contents.longest_document + 1  # no model looks further back
+        copied = None
+        if steering.max_copy is not None:
+            most = min(whole_number("longest copy", steering.max_copy, 1), self._memory)
+            copied = Longest(plain_tree(contents), most, False)
+        if isinstance(model, int):
+            tree = anchored_tree(contents, usable_cores()) if self._whole else plain_tree(contents)
+            model = Longest(tree, min(model - 1, self._memory), self._whole)
+        self._steerer = Steerer(model, copied, temperature, top_k, top_p, self._whole, seed)
+
+    def write(self, length: int) -> Iterator[Symbols]:
+        if not self._whole:
+            blocks = self._blocks(length)
+            if not (first := next(blocks)) and length:
+                raise SamplingError("No token can come next without a longer copy than is allowed.")
+            yield from chain([first], blocks)
+            return
+        for _ in range(self._tries):
+            document = array("I", b"".join(self._blocks(length + 1)))
+            if self._steerer.ended:
+                yield document
+                return
+        raise SamplingError(f"No document came to its end within {length:,} tokens.")
+
+    def _blocks(self, length: int) -> Iterator[Symbols]:
+        text = self._prompt[:]
+        self._steerer.begin(text)
+        while True:
+            before, wanted = len(text), min(length, BLOCK)
+            written = self._steerer.write(text, wanted)
+            yield text[before:]
+            length -= written
+            if written < wanted or not length:
+                return
+            if len(text) > 2 * self._memory:
+                del text[: -self._memory]
+
+
+def longest_copy(contents: Contents, symbols: Symbols) -> int:
+    reader = Longest(plain_tree(contents), contents.longest_document, False)
+    return int(reader.score(symbols, array("q", [0, len(symbols)]))[1].max())
