@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .corpora import DATA
 
-SUITES = ("engines", "text", "parts", "large", "huge")
+SUITES = ("engines", "text", "models", "parts", "large", "huge")
 
 
 def main() -> None:

@@ -35,12 +35,10 @@ def duration(seconds: float) -> str:
     raise AssertionError
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
+def faster(work: str, ours: float, peer: str, theirs: float, target: float | None) -> Row:
     ratio = theirs / ours
-    result = f"{ratio:,.1f}x faster"
-    return Row(
-        work, duration(ours), f"{peer} {duration(theirs)}", result, f"{target:,}x", ratio >= target
-    )
+    row = Row(work, duration(ours), f"{peer} {duration(theirs)}", f"{ratio:,.1f}x faster")
+    return row._replace(target=f"{target:,}x", met=ratio >= target) if target else row
 
 
 def within(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
@@ -105,6 +103,11 @@ def command(*arguments: object, data_limit: int | None = None) -> Run:
         if process.returncode:
             raise SystemExit(f"Failed: {' '.join(words)}")
         return Run(time.perf_counter() - began, peak, process.stdout.read())
+
+
+def quietly(*arguments: object, stdin: Any = None) -> str:
+    words = list(map(str, arguments))
+    return subprocess.run(words, stdin=stdin, check=True, capture_output=True, text=True).stdout
 
 
 def warm(paths: Iterable[Path]) -> None:

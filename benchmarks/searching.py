@@ -21,6 +21,7 @@ def rows(index: mmmonkey.Index, infini: Any, ids: np.ndarray, grams: np.ndarray)
         yield Row(f"10 hits of {count:,}, `--sort {sort}`", duration(seconds), "", "")
     yield from leaks(index, infini, ids)
     yield from boolean(index, infini, ids, grams)
+    yield infinity(index, infini)
     seconds, found = best(lambda: mmmonkey.repeats(index), 1)
     yield Row("`repeats`", duration(seconds), "", f"longest {found.passages[0].length:,} tokens")
 
@@ -65,8 +66,35 @@ def boolean(
         seconds, found = per_call(
             lambda pair: mmmonkey.find_documents(index, pair, within=100), pairs, 2
         )
+        lacked = 0
         for pair, documents in zip(pairs, found, strict=True):
             pointers = infini.find_cnf([[query] for query in pair], **exact)["ptrs_by_shard"][0]
-            expected = np.unique(ends.searchsorted(np.array(pointers, np.int64) // 2 - 1))
-            agree("Boolean search", documents.tolist(), expected.tolist())
-        yield faster(f"Two {name} within 100 tokens", seconds, "infini-gram `count_cnf`", theirs, 1)
+            expected = set(ends.searchsorted(np.array(pointers, np.int64) // 2 - 1).tolist())
+            # It loses some hits, so a scan decides about the documents that only we find.
+            for number in set(documents.tolist()) - expected:
+                if holds_close(index.document(number).text, pair):
+                    expected.add(number)
+                    lacked += 1
+            agree("Boolean search", documents.tolist(), sorted(expected))
+        row = faster(f"Two {name} within 100 tokens", seconds, "infini-gram `count_cnf`", theirs, 1)
+        yield row._replace(result=f"{row.result}; it lacks {lacked:,} documents")
+
+
+def holds_close(ids: np.ndarray, pair: list[list[int]]) -> bool:
+    windows = np.lib.stride_tricks.sliding_window_view(ids, len(pair[0]))
+    first, second = (np.flatnonzero((windows == query).all(axis=1)) for query in pair)
+    return bool((np.abs(first[:, None] - second) <= 100).any())
+
+
+def infinity(index: mmmonkey.Index, infini: Any) -> Row:
+    text = unseen_ids()[:2000]
+    theirs, answers = per_call(
+        lambda i: infini.infgram_prob(text[max(i - 500, 0) : i], text[i]), list(range(len(text))), 1
+    )
+    model = mmmonkey.Infinity(index, smoothed=False)
+    seconds, _ = best(lambda: model.score([text]))
+    lengths = [model.context_length(text[max(i - 500, 0) : i]) for i in range(len(text))]
+    found = list(zip(model.score_tokens(text).probabilities.tolist(), lengths, strict=False))
+    agree("infinity-gram", found, [(answer["prob"], answer["suffix_len"]) for answer in answers])
+    work = "Infinity-gram probability of a token"
+    return faster(work, seconds / len(text), "infini-gram", theirs, None)

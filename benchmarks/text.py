@@ -1,6 +1,5 @@
 """The dictionary as text, beside divsufsort, markovify and Python's own start."""
 
-import subprocess
 import sys
 from collections.abc import Iterator
 from itertools import islice
@@ -10,7 +9,7 @@ from typing import Any
 import mmmonkey
 
 from . import corpora
-from .measure import MMMONKEY, Row, agree, best, faster, within
+from .measure import MMMONKEY, Row, agree, best, faster, quietly, within
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -59,9 +58,3 @@ def compare_chains(index: mmmonkey.Index, model: dict[tuple[str, str], Any]) -> 
             dict(zip(found.tokens, found.counts, strict=True)),
             model[state],
         )
-
-
-def quietly(*arguments: object) -> str:
-    return subprocess.run(
-        list(map(str, arguments)), check=True, capture_output=True, text=True
-    ).stdout

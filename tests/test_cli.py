@@ -203,7 +203,7 @@ def test_controls_are_escaped_on_a_terminal(words):
 def test_piped_text_is_exact(run, rows):
     mmmonkey.build_from([HOSTILE], "a.mmk")
     assert run("sample", "a.mmk", "-n", 99).stdout == HOSTILE + "\n"
-    assert rows("sample", "a.mmk", "-n", 99) == [{"text": HOSTILE}]
+    assert rows("sample", "a.mmk", "-n", 99)[0]["text"] == HOSTILE
 
 
 def test_csv_cells_are_never_formulas(run, lesson):

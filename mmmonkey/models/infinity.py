@@ -10,8 +10,8 @@ from .smoothed import KneserNey
 from .statistics import plain_tree
 
 # Chosen on validation text; docs/models.md says which.
-BASE_ORDER = 10
-PRIOR, DECAY = 100.0, 2.0
+BASE_ORDER = 12
+PRIOR, DECAY = 3000.0, 2.0
 
 
 class Infinity(Model):
