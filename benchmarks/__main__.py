@@ -5,7 +5,8 @@ from pathlib import Path
 
 from .corpora import DATA
 
-SUITES = ("engines", "text", "models", "parts", "large", "huge")
+SUITES = ("engines", "text", "models", "parts", "large", "huge", "bias")
+HEADING = ["Work", "mmmonkey", "Peer", "Result", "Target", ""]
 
 
 def main() -> None:
@@ -14,9 +15,8 @@ def main() -> None:
     DATA.mkdir(parents=True, exist_ok=True)
     for suite in parser.parse_args().suites or SUITES:
         module = import_module(f"{__package__}.{suite}")
-        print(
-            f"\n{module.__doc__}\n\n| Work | mmmonkey | Peer | Result | Target | |\n{'|---' * 6}|"
-        )
+        heading = getattr(module, "HEADING", HEADING)
+        print(f"\n{module.__doc__}\n\n| {' | '.join(heading)} |\n{'|---' * len(heading)}|")
         with tempfile.TemporaryDirectory(dir=DATA) as folder:
             for row in module.rows(Path(folder).resolve()):
                 print(row, flush=True)

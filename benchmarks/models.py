@@ -33,7 +33,8 @@ def rows(folder: Path) -> Iterator[Row]:
         return ours_scored()
 
     estimating, _ = best(
-        lambda: quietly(lmplz, "-o", 5, "-S", "2G", "-T", folder, "--text", train, "--arpa", arpa), 2
+        lambda: quietly(lmplz, "-o", 5, "-S", "2G", "-T", folder, "--text", train, "--arpa", arpa),
+        2,
     )
     packing, _ = best(lambda: quietly(build_binary, arpa, binary), 2)
     querying, report = best(theirs_scored, 10)
@@ -48,7 +49,9 @@ def rows(folder: Path) -> Iterator[Row]:
     yield Row("Disk", *sizes, f"{size / theirs:.2f} of its size", "< 1/3", 3 * size < theirs)
 
     model, lines = mmmonkey.KneserNey(mmmonkey.open(ours), 5), test.read_text("utf-8").split("\n")
-    yield within("Score, in the library", best(lambda: model.score(lines))[0], "`query`", querying, 10)
+    yield within(
+        "Score, in the library", best(lambda: model.score(lines))[0], "`query`", querying, 10
+    )
     yield within("`score`, as a process", best(ours_scored)[0], "`query`", querying, 10)
     exporting, _ = best(lambda: mmmonkey.export(model.index, arpa, 5), 1)
     ratio = f"{exporting / estimating:.2f} of its time"

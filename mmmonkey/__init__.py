@@ -24,7 +24,11 @@ _NAMES = {
     "search.overlap": "Overlap OverlapSummary Span overlap overlap_summary",
     "search.repeats": "Repeat Repeats repeats",
     "search.report": "write_report",
+    "statistics.comparing": "Comparison OrderComparison Telling compare compare_orders",
     "statistics.entropy": "Entropy entropy entropy_profile",
+    "statistics.plots": "plot",
+    "statistics.workbench": "TextEntropy entropy_table",
+    "tables": "Table",
     "verification": "verify",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

@@ -54,7 +54,16 @@ from .search.repeats import Repeat as Repeat
 from .search.repeats import Repeats as Repeats
 from .search.repeats import repeats as repeats
 from .search.report import write_report as write_report
+from .statistics.comparing import Comparison as Comparison
+from .statistics.comparing import OrderComparison as OrderComparison
+from .statistics.comparing import Telling as Telling
+from .statistics.comparing import compare as compare
+from .statistics.comparing import compare_orders as compare_orders
 from .statistics.entropy import Entropy as Entropy
 from .statistics.entropy import entropy as entropy
 from .statistics.entropy import entropy_profile as entropy_profile
+from .statistics.plots import plot as plot
+from .statistics.workbench import TextEntropy as TextEntropy
+from .statistics.workbench import entropy_table as entropy_table
+from .tables import Table as Table
 from .verification import verify as verify

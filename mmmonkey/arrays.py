@@ -14,3 +14,11 @@ Symbols: TypeAlias = "array[int]"
 
 def narrowest(greatest: int) -> np.dtype[Any]:
     return np.min_scalar_type(greatest)
+
+
+def in_numbering(symbols: Array, table: Array | None) -> Array:
+    """Symbols of a union of vocabularies, as the one with this `table` numbers them, or 0."""
+    if table is None:
+        return symbols
+    places = table.searchsorted(symbols)
+    return np.where(table.take(places, mode="clip") == symbols, places, 0).astype(np.uint32)

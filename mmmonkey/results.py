@@ -29,6 +29,8 @@ class Info(NamedTuple):
     document_rule: str
     lowercase: bool
     verbatim: bool
+    spaces: str
+    glyphs: str  # with spaces between
     files: int
     content_id: str
 

@@ -29,6 +29,8 @@ def test_the_golden_file_follows_the_specification():
         "documents": "file",
         "lowercase": "0",
         "verbatim": "0",
+        "spaces": "keep",
+        "glyphs": "",
         "order": "4",
         "symbols": "3",
         "vocabulary": "3",

@@ -32,9 +32,7 @@ IN_MEMORY = Source(Path("The corpus"), "")
 def build(inputs: PathLike | Iterable[PathLike], target: PathLike, **options: Any) -> Summary:
     """Index files and folders, or `-` for standard input, as one corpus.
 
-    The keywords are the flags of `mmmonkey build`: unit, tokenizer, order, documents, lowercase,
-    verbatim, format, field, encoding, errors, dtype, separator, memory, threads and scheduler.
-    `progress=True` shows a bar on a terminal.
+    The keywords are the flags of `mmmonkey build`. `progress=True` shows a bar on a terminal.
     """
     chosen, path = parse_options(options), Path(as_path(target))
     found, ignored = find_inputs(list(map(Path, as_paths(inputs))), path, chosen)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from ..corpus import ids
 from ..corpus.batch import Batch
 from ..corpus.documents import byte_batches, record_batches, text_batches
 from ..corpus.files import STANDARD_INPUT, Source, byte_blocks, files_in, name_sources, text_blocks
+from ..corpus.ivtff import SIGNATURE, ivtff_batches
 from ..corpus.records import json_rows, parquet_rows, records, table_rows
-from ..corpus.rules import Rules
+from ..corpus.rules import BYTE_ORDER_MARK, Rules
 from ..corpus.units.tokenizer import fetch_tokenizer
 from ..errors import CollectionError, InputError, UsageError, as_path
 from ..storage.collection import MANIFEST, open_files
@@ -144,7 +146,13 @@ def _read_text(
     blocks = text_blocks(
         byte_blocks(source, advance, text=True), source, options.encoding, options.errors
     )
+    if form == "text" and options.format is None:
+        first = next(blocks, "")
+        blocks = chain([first], blocks)
+        form = "ivtff" if first.lstrip(BYTE_ORDER_MARK + " \r\n").startswith(SIGNATURE) else form
     match form:
+        case "ivtff":
+            return ivtff_batches(blocks, source, rules, options.ivtff())
         case "text":
             return text_batches(blocks, rules, source.name)
         case "jsonl":

@@ -2,15 +2,25 @@
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS, UNITS, Rules
+from ..corpus.glyphs import glyphs_of
+from ..corpus.ivtff import Choice, Pages, parse_pages
+from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS, SPACES, UNITS, Rules
 from ..errors import UsageError, WrongTypeError, one_of, whole_number
+
+CHOICES = {
+    "unit": UNITS,
+    "documents": DOCUMENTS,
+    "format": FORMATS,
+    "spaces": SPACES,
+    "uncertain_spaces": ("keep", "drop"),
+}
 
 
 @dataclass(frozen=True)
@@ -22,9 +32,14 @@ class Options:
     documents: str | None = None
     lowercase: bool = False
     verbatim: bool = False
+    spaces: str | None = None
+    glyphs: str | os.PathLike[str] | Iterable[str] | None = None
     tokenizer: str | os.PathLike[str] | None = None
     format: str | None = None
     field: str | None = None
+    transcriber: str | None = None
+    pages: Pages | None = None
+    uncertain_spaces: str | None = None
     encoding: str = "utf-8"
     errors: str = "strict"
     dtype: DTypeLike | None = None
@@ -37,13 +52,13 @@ class Options:
     def __post_init__(self) -> None:
         whole_number("order", self.order, 1, 2**32)
         one_of("error handling", self.errors, ERRORS)
-        for name, choices in ("unit", UNITS), ("documents", DOCUMENTS), ("format", FORMATS):
+        for name, choices in CHOICES.items():
             if getattr(self, name) is not None:
                 one_of(f"{name} option", getattr(self, name), choices)
         for name in "lowercase", "verbatim":
             if getattr(self, name) not in (True, False):
                 raise WrongTypeError(f"The {name} option must be True or False.")
-        for name in "field", "scheduler":
+        for name in "field", "transcriber", "scheduler":
             if not isinstance(getattr(self, name), str | None):
                 raise WrongTypeError(f"The {name} must be a string.")
         if self.separator is not None:
@@ -66,12 +81,24 @@ class Options:
             raise UsageError("Ids have no lines or paragraphs; cut them with --separator.")
         if unit not in ("id", "tokenizer") and not (self.dtype is None is self.separator):
             raise UsageError(f"--dtype and --separator are for ids, not for --unit {unit}.")
-        return Rules(
+        if unit not in ("char", "grapheme") and (
+            self.glyphs is not None or self.spaces not in (None, "keep")
+        ):
+            raise UsageError(f"--glyphs and --spaces are for letters, not for --unit {unit}.")
+        rules = Rules(
             unit,
             self.documents or usual.documents,
             bool(self.lowercase or usual.lowercase),
             self.verbatim or usual.verbatim or unit in ("byte", "id", "tokenizer"),
+            self.spaces or usual.spaces,
+            usual.glyphs,
         )
+        return (
+            rules if self.glyphs is None else rules._replace(glyphs=glyphs_of(self.glyphs, rules))
+        )
+
+    def ivtff(self) -> Choice:
+        return Choice(self.transcriber, parse_pages(self.pages), self.uncertain_spaces)
 
 
 def parse_options(keywords: dict[str, Any], known: Sequence[str] = ()) -> Options:

@@ -11,7 +11,7 @@ from ..compression import decompress
 from ..corpus import batch
 from ..corpus.batch import Batch
 from ..corpus.rules import Rules
-from ..corpus.units import CODECS, Codec
+from ..corpus.units import Codec, codec_for
 from ..errors import distrusting
 from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
@@ -21,7 +21,7 @@ DOCUMENTS_AT_ONCE = 1024
 
 
 def rules_of(file: IndexFile) -> Rules:
-    return Rules(*file.settings[:4])
+    return Rules(*file.settings[:6])
 
 
 def tokenizer_of(file: IndexFile) -> str | None:
@@ -35,7 +35,7 @@ def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[B
     file.check_sections([section for section in file.directory.sections if not section.part], 1)
     with distrusting(file.path):
         arrays, rules = file.arrays(scan=True)[0], rules_of(file)
-        codec = CODECS[rules.unit](rules, arrays, file.settings.symbols)
+        codec = codec_for(rules, arrays, file.settings.symbols)
         tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))
         sources, metadata = (
             map(LabelReader(arrays, name).label, count()) for name in ("sources", "metadata")

@@ -21,6 +21,7 @@ VERBS = (
     "next",
     "sample",
     "entropy",
+    "compare",
     "find",
     "documents",
     "document",

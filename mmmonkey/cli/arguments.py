@@ -8,8 +8,9 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
-from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS
+from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS, SPACES, UNITS
 from ..corpus.units import Query
 from ..errors import InputError, UsageError
 from ..index import Index
@@ -24,6 +25,18 @@ def index_paths(text: str) -> list[str]:
     return [text] if os.path.exists(text) else [path for path in text.split(",") if path]
 
 
+def _plot_path(text: str) -> str:
+    from ..statistics.plots import check_plot_path
+
+    return str(check_plot_path(text))
+
+
+sources_argument = click.argument(
+    "sources", metavar="INDEX|TEXT...", nargs=-1, required=True, type=index_paths
+)
+plot_option = click.option(
+    "--plot", type=_plot_path, metavar="FILE", help="Also draw a PNG, SVG or PDF."
+)
 index_argument = click.argument("path", metavar="INDEX", type=index_paths)
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers are to do the work."
@@ -118,7 +131,49 @@ def reading_options(command: Command) -> Command:
         click.option(
             "--separator", type=int, metavar="ID", help="The id that stands between documents."
         ),
+        click.option("--transcriber", metavar="LETTER", help="Whose lines of an IVTFF file."),
+        click.option(
+            "--pages", multiple=True, metavar="L=A", help="Only IVTFF pages with this variable."
+        ),
+        click.option(
+            "--uncertain-spaces",
+            type=click.Choice(["keep", "drop"]),
+            help="In IVTFF.  [default: keep]",
+        ),
     ]
+    return _with(options, command)
+
+
+def text_options(command: Command) -> Command:
+    """How text becomes tokens, and how it is read."""
+    options = [
+        click.option(
+            "--unit", type=click.Choice(UNITS), help="What one token is.  [default: char]"
+        ),
+        click.option(
+            "--tokenizer", metavar="NAME", help="A Hugging Face name, or a tokenizer.json."
+        ),
+        click.option(
+            "--glyphs", type=click.Path(), metavar="FILE", help="Symbols of several letters."
+        ),
+        click.option("--spaces", type=click.Choice(SPACES), help="Among letters.  [default: keep]"),
+        click.option("--lowercase", is_flag=True, help="Lower the corpus, and later each query."),
+        click.option(
+            "--verbatim", is_flag=True, help="Keep line ends, blanks and accents as they are."
+        ),
+    ]
+    return _with(options, reading_options(command))
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """Those that the user typed."""
+    source = click.get_current_context().get_parameter_source
+    return {
+        name: value for name, value in options.items() if source(name) != ParameterSource.DEFAULT
+    }
+
+
+def _with(options: list[Any], command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command

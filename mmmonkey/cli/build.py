@@ -3,20 +3,15 @@ from typing import Any
 import click
 
 from ..building.entry import build
-from ..corpus.rules import UNITS
-from .arguments import reading_options, scheduler_option, threads_option
+from .arguments import scheduler_option, text_options, threads_option
 from .output import some, tell
 
 
 @click.command("build")
 @click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=click.Path())
 @click.argument("target", metavar="INDEX.mmk", type=click.Path())
-@click.option("--unit", type=click.Choice(UNITS), help="What one token is.  [default: char]")
-@click.option("--tokenizer", metavar="NAME", help="A Hugging Face name, or a tokenizer.json.")
 @click.option("-n", "--order", default=5, show_default=True, help="Order of the signed column.")
-@click.option("--lowercase", is_flag=True, help="Lower the corpus, and later each query.")
-@click.option("--verbatim", is_flag=True, help="Keep line ends, blanks and accents as they are.")
-@reading_options
+@text_options
 @click.option("--memory", metavar="SIZE", help="Such as 2G.  [default: most of what is available]")
 @threads_option
 @scheduler_option

@@ -1,12 +1,25 @@
 import re
+from collections.abc import Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 import click
 
-from ..index import Index
-from ..statistics.entropy import UNDERSAMPLED, Entropy, entropy_profile
-from .arguments import index_paths, scheduler_option, threads_option
-from .output import Share, escape, print_rows, print_table, table_options
+from ..statistics.entropy import UNDERSAMPLED
+from ..statistics.workbench import USUAL_SAMPLE, TextEntropy, entropy_table
+from .arguments import (
+    given,
+    plot_option,
+    scheduler_option,
+    sources_argument,
+    text_options,
+    threads_option,
+)
+from .output import Share, escape, print_rows, print_table, some, table_options
+
+SHOWN = ["order", "conditional", "block", "difference", "ngrams", "distinct", "singletons"]
+ESTIMATES = ["miller_madow", "chao_shen", "held_out", "shuffled"]
 
 
 def _orders(text: str) -> tuple[int, int]:
@@ -17,37 +30,77 @@ def _orders(text: str) -> tuple[int, int]:
 
 
 @click.command("entropy")
-@click.argument("paths", metavar="INDEX...", nargs=-1, required=True, type=click.Path())
+@sources_argument
 @click.option("-n", "--order", type=_orders, default="1-5", show_default=True, metavar="N|M-N")
+@click.option("--equal-length", is_flag=True, help="Cut every text to the length of the shortest.")
+@click.option("--estimate", is_flag=True, help="Add estimates for the language behind the text.")
+@click.option("--seed", default=0, metavar="S", help="For the shuffled baseline.")
+@click.option(
+    "--sample",
+    default=USUAL_SAMPLE,
+    show_default=True,
+    metavar="TOKENS",
+    help="To shuffle and hold out from.",
+)
+@plot_option
+@click.option(
+    "--figure",
+    type=click.Choice(["orders", "h2-h1"]),
+    default="orders",
+    show_default=True,
+    help="What to plot.",
+)
+@text_options
 @threads_option
 @scheduler_option
 @table_options
 def command(
-    paths: tuple[str, ...], order: tuple[int, int], style: str | None, **options: Any
+    sources: list[list[str]],
+    order: tuple[int, int],
+    plot: str | None,
+    figure: str,
+    style: str | None,
+    **options: Any,
 ) -> None:
-    """Give the entropy, in bits, at one order or at a range of them.
+    """Give the entropy of indexes or text files, in bits, at one order or at a range of them.
 
     \b
     Example:
-      mmmonkey entropy book.mmk -n 1-12
+      mmmonkey entropy latin.txt voynich.txt -n 1-6 --equal-length --plot entropy.pdf
     """
-    first, last = order
-    profiles = [
-        (path, entropy_profile(Index(index_paths(path)), last, min_order=first, **options))
-        for path in paths
-    ]
+    baseline = plot is not None and figure == "orders"
+    table = entropy_table(
+        sources, order[1], min_order=order[0], baseline=baseline, **given(options)
+    )
+    if plot:
+        from ..statistics import plots
+
+        plots.plot(table, plot, figure)
     if style:
-        rows = ({"source": path, **row._asdict()} for path, rows in profiles for row in rows)
-        print_rows(["source", *Entropy._fields], rows, style)
+        print_rows(table.columns(), map(TextEntropy._asdict, table), style)
         return
-    for number, (path, profile) in enumerate(profiles):
-        print("\n" * bool(number) + escape(f"{path}: h0 = {profile[0].h0:.6f}"))
-        print_table(
-            [*Entropy._fields[:7], "share", ""],
-            ([*row[:7], Share(row.singleton_share), "*" * row.undersampled] for row in profile),
-        )
-    if any(row.undersampled for _, profile in profiles for row in profile):
+    columns = SHOWN + [name for name in ESTIMATES if name in table.columns()]
+    for number, (_, rows) in enumerate(groupby(table, attrgetter("source"))):
+        print(end="\n" * bool(number))
+        _print_text(list(rows), columns)
+    if any(row.undersampled for row in table):
         print(
             f"* Undersampled: over {UNDERSAMPLED:.0%} of the n-grams occur once, so the figure"
             " is too low to stand for the language."
         )
+
+
+def _print_text(rows: Sequence[TextEntropy], columns: list[str]) -> None:
+    first = rows[0]
+    figures = f"{some(first.tokens, 'token')}, h0 = {first.h0:.6f}"
+    if first.rate is not None:
+        figures += f", rate from match lengths = {first.rate:.6f}"
+    print(escape(f"{first.source}: {figures}"))
+    print(escape(f"Text rules: {first.rules}"))
+    cells = attrgetter(*columns)
+    print_table(
+        [*columns, "share", ""],
+        ([*cells(row), Share(row.singleton_share), "*" * row.undersampled] for row in rows),
+    )
+    if first.sample_tokens not in (None, first.tokens):
+        print(f"Only the first {first.sample_tokens:,} tokens were shuffled or held out from.")

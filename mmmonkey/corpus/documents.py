@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import AnyStr, NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 import regex
@@ -11,15 +12,18 @@ from ..arrays import Array
 from ..errors import InputError
 from . import batch
 from .batch import Batch
-from .rules import BYTE_ORDER_MARK, Rules
+from .rules import BYTE_ORDER_MARK, WHITE, Rules
 
 RECORD_COST = 16  # so that a batch of tiny records is not a great many objects
 LINE_FEED, CARRIAGE_RETURN = b"\n\r"
 IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
 
-WHITE = r"[\s\x1c-\x1f]"
 # Where else than before white space a unit lets its text be cut.
-INSIDE_A_RUN = {"word": r"(?![\w'’])", "whitespace": "(?!)"}
+INSIDE_A_RUN = {
+    "word": r"(?![\w'’])",
+    "whitespace": "(?!)",
+    "grapheme": r"(?<=\p{GCB=Other})(?=\p{GCB=Other})",
+}
 AWAY_FROM_SIGMA = r"(?<![Σ\p{Case_Ignorable}])(?![Σ\p{Case_Ignorable}])"
 
 
@@ -82,7 +86,10 @@ def _last_safe_cut(rules: Rules) -> "regex.Pattern[str]":
     inside = r"(?=\p{NFC_QC=Y})(?=\p{ccc=0})" + INSIDE_A_RUN.get(rules.unit, "")
     if rules.lowercase:
         inside += AWAY_FROM_SIGMA  # its lower case depends on its neighbours
-    return regex.compile(rf"(?r)(?<=[^\s\x1c-\x1f])(?:(?={WHITE})|{inside})")
+    if later := "".join(glyph[1:] for glyph in rules.glyphs):
+        letters = "".join(set(later + normalize("NFD", later)))
+        inside += f"(?!(?i:[{regex.escape(letters, special_only=False)}]))"
+    return regex.compile(rf"(?r)(?<=[^\s\x1c-\x1f\p{{GCB=Prepend}}])(?:(?={WHITE})|{inside})")
 
 
 def _pieces(
@@ -104,7 +111,7 @@ def _cut_stream(pieces: Iterable[tuple[bytes, bool]], rules: Rules, source: str)
     line, continued = 1, False
     for piece, unfinished in pieces:
         data = np.frombuffer(piece, np.uint8)
-        if rules.documents == "file":
+        if rules.cuts_at == "file":
             starts, ends, lines = np.array([[0], [len(data)], [0]])
         else:
             starts, ends, lines = _spans(data, rules, continued)
@@ -115,9 +122,9 @@ def _cut_stream(pieces: Iterable[tuple[bytes, bool]], rules: Rules, source: str)
             lines + line,
             source,
             unfinished,
-            counts_lines=rules.documents != "line",
+            counts_lines=rules.cuts_at in ("file", "paragraph"),
         )
-        line += 0 if rules.documents == "file" else piece.count(b"\n")
+        line += 0 if rules.cuts_at == "file" else piece.count(b"\n")
         continued = True
 
 
@@ -127,7 +134,7 @@ def _cut_records(records: list[Record], rules: Rules, source: str) -> Batch:
     lengths = np.fromiter(map(len, texts), np.int64)
     ends = np.cumsum(lengths + 2) - 2
     starts, owners = ends - lengths, np.arange(len(texts))
-    if rules.documents != "file":
+    if rules.cuts_at != "file":
         record_starts = starts
         starts, ends, _ = _spans(data, rules, continued=False)
         owners = np.searchsorted(record_starts, starts, "right") - 1
@@ -138,7 +145,11 @@ def _cut_records(records: list[Record], rules: Rules, source: str) -> Batch:
 
 
 def _spans(data: Array, rules: Rules, continued: bool) -> tuple[Array, Array, Array]:
-    """The starts, ends and first lines (from 0) of the lines or paragraphs."""
+    """The starts, ends and first lines (from 0) of the lines, paragraphs or words."""
+    if rules.cuts_at == "space":
+        gaps = np.flatnonzero(~IS_INK[data])
+        lines = np.append(0, np.cumsum(data[gaps] == LINE_FEED))
+        return np.append(0, gaps + 1), np.append(gaps, len(data)), lines
     breaks = np.flatnonzero(data == LINE_FEED)
     starts, ends = np.append(0, breaks + 1), np.append(breaks, len(data))
     if rules.unit != "byte":

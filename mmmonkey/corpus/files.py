@@ -125,6 +125,18 @@ def text_blocks(
         ) from None
 
 
+def read_small_text(path: Path, most: int) -> str:
+    """A list that a user has written, in UTF-8."""
+    try:
+        with file_errors("read", path), path.open(encoding="utf-8-sig") as file:
+            text = file.read(most + 1)
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as that.") from None
+    if len(text) > most:
+        raise InputError(f"{path} is too long: it may have {most:,} characters.")
+    return text
+
+
 @contextmanager
 def _archive_errors(source: Source) -> Iterator[None]:
     try:

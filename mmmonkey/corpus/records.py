@@ -42,7 +42,7 @@ def records(
 
 def json_rows(blocks: Iterable[str], source: Source) -> Iterator[Numbered]:
     decode = json.JSONDecoder().decode
-    for number, line in enumerate(_lines(blocks, source), source.first_line):
+    for number, line in enumerate(lines_of(blocks, source), source.first_line):
         line = line.removeprefix(BYTE_ORDER_MARK)
         if not line or line.isspace():
             continue
@@ -73,7 +73,7 @@ def json_rows(blocks: Iterable[str], source: Source) -> Iterator[Numbered]:
 def table_rows(blocks: Iterable[str], source: Source, field: str, form: str) -> Iterator[Numbered]:
     """Rows under a header. A CSV file is separated by whatever sets `field` apart in its header."""
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_LIMIT))
-    lines = chain.from_iterable(io.StringIO(f"{line}\n", "") for line in _lines(blocks, source))
+    lines = chain.from_iterable(io.StringIO(f"{line}\n", "") for line in lines_of(blocks, source))
     before, top = 0, next(lines, "").removeprefix(BYTE_ORDER_MARK)
     while top and not top.removeprefix("sep=").strip(" \t\r\n,;"):
         before, top = before + 1, next(lines, "")
@@ -156,7 +156,7 @@ def _parquet_file(source: Source) -> Iterator[Any]:
             ) from None
 
 
-def _lines(blocks: Iterable[str], source: Source) -> Iterator[str]:
+def lines_of(blocks: Iterable[str], source: Source) -> Iterator[str]:
     """Cut only at line feeds: other line separators may stand inside a JSON string."""
     held: list[str] = []
     size, number = 0, source.first_line

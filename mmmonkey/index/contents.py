@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from hashlib import sha256
 from typing import Any, NamedTuple
@@ -14,7 +14,10 @@ from ..corpus.units import Codec
 from ..errors import ReplacedIndexError, distrusting, whole_number
 from ..kernel.part import Parts
 from ..storage.collection import open_files
+from ..threads import slices
 from .member import Member
+
+BLOCK = 1 << 20
 
 
 class Whole(NamedTuple):
@@ -34,7 +37,7 @@ class Contents:
         for file in open_files(paths):
             self.members.append(Member(file, self.documents))
             self.documents += self.members[-1].documents
-        self.in_letters = self.members[0].rules.unit in ("char", "byte")
+        self.in_letters = self.members[0].rules.in_letters
         self.order = self.members[0].settings.order
         self.tokens = sum(member.tokens for member in self.members)
         self.longest_document = max(member.settings.longest_document for member in self.members)
@@ -96,6 +99,18 @@ class Contents:
             offsets += [length + int(part["stretch"][0]) for part in member.lookup.columns]
             length += len(member.lookup.tokens)
         return np.array(offsets, np.int64), length
+
+    def symbol_blocks(self, tokens: int | None = None) -> Iterator[Array]:
+        """The corpus, or its first tokens, in the symbols of `whole`. A 0 ends each document."""
+        left = self.tokens + 1 if tokens is None else tokens
+        for member, table in zip(self.members, self.whole.tables, strict=True):
+            for some in slices(member.tokens + member.documents, BLOCK):
+                block = member.scan.tokens[some].astype(np.uint32)
+                if (count := int(np.count_nonzero(block))) >= left:
+                    block = block[: np.flatnonzero(block)[left - 1] + 1]
+                yield block if table is None else table[block]
+                if (left := left - count) <= 0:
+                    return
 
     @cached_property
     def part_sizes(self) -> list[int]:

@@ -53,6 +53,8 @@ class Index:
             document_rule=rules.documents,
             lowercase=rules.lowercase,
             verbatim=rules.verbatim,
+            spaces=rules.spaces,
+            glyphs=" ".join(rules.glyphs),
             files=len(members),
             content_id=contents.content_id,
         )

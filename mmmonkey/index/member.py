@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.rules import Rules
-from ..corpus.units import CODECS
+from ..corpus.units import CODECS, codec_for
 from ..errors import NewerIndexError, distrusting
 from ..kernel.part import TOKEN_PADDING, Part, Parts
 from ..results import Document, Hit
@@ -37,7 +37,7 @@ class Member:
         self.first_document = first_document  # in its collection
         self.file, self.settings = file, file.settings
         self.location = os.path.abspath(file.path)
-        self.rules = Rules(*self.settings[:4])
+        self.rules = Rules(*self.settings[:6])
         if self.rules.unit not in CODECS:
             raise NewerIndexError(
                 f"{file.path} is newer than this mmmonkey, which does not know its unit"
@@ -45,7 +45,7 @@ class Member:
             )
         with distrusting(file.path):
             self.lookup = layer = Layer(file.arrays(scan=False), self.settings.order)
-            self.codec = CODECS[self.rules.unit](self.rules, layer.arrays, self.settings.symbols)
+            self.codec = codec_for(self.rules, layer.arrays, self.settings.symbols)
             self.documents = len(layer.document_starts) - 1
             self.tokens = sum(map(len, layer.each_part))
             if (

@@ -1,13 +1,14 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
 """The n-grams that occur often enough, in alphabetical order."""
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint32_t
+from libc.string cimport memcmp
 
 import numpy as np
 
 from .merging cimport Merge, Run
-from .part cimport SATURATED, Parts, Rows, has_tokens
-from .search cimport next_break, previous_break
+from .part cimport SATURATED, Parts, Rows, common_token_at, has_tokens, in_own_symbols
+from .search cimport Search, continuations, find, next_break, previous_break
 
 
 cdef class Grams:
@@ -63,3 +64,40 @@ cdef class Grams:
             run.size += self.ahead.size
         self.ahead.size = 0
         return run.size > 0
+
+
+def spell_rows(Parts parts not None, const int64_t[:, ::1] taken not None, int64_t order):
+    """The symbols of the n-grams that `Grams.take` gave."""
+    grams = np.empty((taken.shape[0], order), np.uint32)
+    cdef uint32_t[:, ::1] cells = grams
+    cdef const Rows* rows
+    cdef int64_t i, j
+    with nogil:
+        for i in range(taken.shape[0]):
+            rows = &parts.rows[taken[i, 1]]
+            for j in range(order):
+                cells[i, j] = common_token_at(rows, rows.suffixes[taken[i, 2]] + j)
+    return grams
+
+
+def count_windows(Parts parts not None, const uint32_t[:, :] grams, int64_t length, bint continued):
+    """The count of each run of `length` symbols in each n-gram, or how often a token follows it."""
+    counts = np.zeros((grams.shape[0], grams.shape[1] - length + 1), np.int64)
+    cdef int64_t[:, ::1] cells = counts
+    cdef uint32_t[::1] room = np.empty(length, np.uint32)
+    cdef const uint32_t* own
+    cdef int64_t i, j, part, first
+    cdef Search search
+    with nogil:
+        for i in range(cells.shape[0]):
+            for j in range(cells.shape[1]):
+                if i and memcmp(&grams[i, j], &grams[i - 1, j], 4 * length) == 0:
+                    cells[i, j] = cells[i - 1, j]
+                    continue
+                for part in range(parts.count):
+                    own = in_own_symbols(&parts.rows[part], &grams[i, j], length, &room[0])
+                    if continued:
+                        cells[i, j] += continuations(&parts.rows[part], own, length, &first)
+                    else:
+                        cells[i, j] += find(&parts.rows[part], &search, own, length)
+    return counts

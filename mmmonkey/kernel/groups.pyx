@@ -19,7 +19,6 @@ from .part cimport ENDED, FLOOR_SHIFT, SATURATED, Part, Rows, address_of, long_s
 
 
 cdef enum:
-    SMALL = 64
     BLOCK = 1024
     AHEAD = 16
 
@@ -41,7 +40,7 @@ cdef class Groups:
 
     Levels are counted from the one below those.
 
-    In `sizes`, column c counts the groups of c rows. Groups too large for that are counted in
+    In `sizes`, column c counts the groups of c rows. Groups of `width` or more are counted in
     column 0, their rows in column 1, and their c log2 c in `weights`. Both hold differences:
     a level's tally is the sum from that level to the last.
     """
@@ -49,15 +48,15 @@ cdef class Groups:
     cdef readonly object sizes, weights
     cdef int64_t[:, ::1] size_cells
     cdef double[::1] weight_cells
-    cdef int64_t base, top
+    cdef int64_t base, top, width
     cdef int64_t level  # of the last tie
     cdef int64_t[:, ::1] open  # for each level's unfinished group, the outer level and first row
     cdef int64_t[:, ::1] closed
 
-    def __cinit__(self, int64_t base, int64_t top):
+    def __cinit__(self, int64_t base, int64_t top, int64_t width):
         levels = 2 * (top - base)
-        self.base, self.top = base, top
-        self.size_cells = self.sizes = np.zeros((levels, SMALL), np.int64)
+        self.base, self.top, self.width = base, top, width
+        self.size_cells = self.sizes = np.zeros((levels, width), np.int64)
         self.weight_cells = self.weights = np.zeros(levels)
         self.open = np.zeros((levels, 2), np.int64)
         self.closed = np.zeros((levels + BLOCK + 2, 3), np.int64)
@@ -128,21 +127,21 @@ cdef class Groups:
         cdef Group* groups = <Group*>&self.closed[0, 0]
         cdef int64_t* sizes = &self.size_cells[0, 0]
         cdef Group group
-        cdef int64_t i
+        cdef int64_t i, width = self.width
         cdef double weight
         for i in range(close_groups(ties, size, self.level, <Tie*>&self.open[0, 0], groups)):
             group = groups[i]
-            if group.size < SMALL:
-                sizes[group.level * SMALL + group.size] += 1
-                sizes[group.outer * SMALL + group.size] -= 1
+            if group.size < width:
+                sizes[group.level * width + group.size] += 1
+                sizes[group.outer * width + group.size] -= 1
                 continue
             weight = group.size * log2(<double>group.size)
             self.weight_cells[group.level] += weight
             self.weight_cells[group.outer] -= weight
-            sizes[group.level * SMALL] += 1
-            sizes[group.outer * SMALL] -= 1
-            sizes[group.level * SMALL + 1] += group.size
-            sizes[group.outer * SMALL + 1] -= group.size
+            sizes[group.level * width] += 1
+            sizes[group.outer * width] -= 1
+            sizes[group.level * width + 1] += group.size
+            sizes[group.outer * width + 1] -= group.size
         if size:
             self.level = ties[size - 1].level
 

@@ -13,8 +13,17 @@ CHOICE = np.dtype([("weight", np.float64), ("symbol", np.int64)])
 cdef class Reader:
     """One pass of a model over texts. In a text, 0 is unknown; among choices, it is the end."""
 
-    def score(self, const uint32_t[::1] symbols not None, const int64_t[::1] bounds not None):
-        """The probability and `used` of each document's tokens and then of its end."""
+    def score(
+        self,
+        const uint32_t[::1] symbols not None,
+        const int64_t[::1] bounds not None,
+        bint going_on=False,
+    ):
+        """The probability and `used` of each document's tokens and then of its end.
+
+        With `going_on`, a token's probability is given that the document does not end there.
+        """
+        cdef double left
         cdef int64_t documents = bounds.shape[0] - 1, document, i
         probabilities = np.empty(symbols.shape[0] + documents)
         lengths = np.empty(symbols.shape[0] + documents, np.int64)
@@ -24,7 +33,8 @@ cdef class Reader:
             for document in range(documents):
                 self.begin(True)
                 for i in range(bounds[document], bounds[document + 1]):
-                    chances[i + document] = self.read(&symbols[i])
+                    left = 1 - self.ending() if going_on else 1
+                    chances[i + document] = self.read(&symbols[i]) / left
                     used[i + document] = self.used
                     if i & 0xFFFF == 0xFFFF:
                         with gil:

@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
-"""Tokens that are words: finding them in UTF-8, and in a sorted vocabulary."""
+"""Tokens that have spellings: numbering them, and finding them in a sorted vocabulary."""
 
 cimport cython
 from cpython cimport array
@@ -11,46 +11,14 @@ import array
 import numpy as np
 
 from .lexicon cimport Lexicon
-from .utf8 cimport read_character
-
-
-cdef enum:  # the classes of characters
-    OTHER = 0
-    SPACE = 1
-    LETTER = 2
-    MARK = 3
-    APOSTROPHE = 4
-
-
-cdef inline int64_t next_word(
-    const uint8_t* text, int64_t* at, int64_t end, const uint8_t* classes
-) noexcept nogil:
-    """Give the start of the next token and move `at` to its end. The two are equal at `end`."""
-    cdef int64_t start = at[0], ahead
-    cdef uint8_t first = SPACE, kind
-    while first == SPACE:
-        start = at[0]
-        if start >= end:
-            return start
-        first = classes[read_character(text, at, end)]
-    cdef bint wordy = first == LETTER or first == MARK
-    ahead = at[0]
-    while ahead < end:
-        kind = classes[read_character(text, &ahead, end)]
-        if wordy and kind == APOSTROPHE and ahead < end:
-            if classes[read_character(text, &ahead, end)] != LETTER:
-                break
-        elif not (kind == MARK or (wordy and kind == LETTER)):
-            break
-        at[0] = ahead
-    return start
+from .scanning cimport Scanner, Token
 
 
 def number_words(
     const uint8_t[::1] text not None,
     const int64_t[::1] starts not None,
     const int64_t[::1] ends not None,
-    const uint8_t[::1] classes not None,
+    Scanner scanner not None,
     Lexicon lexicon not None,
 ):
     """Each token's number in `lexicon`, with a 0 after each span; and where each of those is."""
@@ -58,18 +26,16 @@ def number_words(
     cdef uint32_t[::1] offset_cells = offsets
     numbers = np.empty(text.shape[0] + starts.shape[0], np.uint32)
     cdef uint32_t[::1] cells = numbers
-    cdef int64_t span, start, at, size = 0
+    cdef int64_t span, at, size = 0
+    cdef Token token
     with nogil:
         for span in range(starts.shape[0]):
             at = starts[span]
-            while True:
-                start = next_word(&text[0], &at, ends[span], &classes[0])
-                offset_cells[size] = start
-                if start == at:
-                    break
-                cells[size] = lexicon.number(&text[start], at - start)
+            while scanner.next(&text[0], &at, ends[span], &token):
+                offset_cells[size] = token.start
+                cells[size] = lexicon.number(token.spelling, token.length)
                 size += 1
-            cells[size] = 0
+            offset_cells[size], cells[size] = at, 0
             size += 1
     return numbers[:size], offsets[:size]
 
@@ -98,18 +64,17 @@ cdef class Vocabulary:
                 cells[i] = self.symbol(word, length)
         return symbols
 
-    def of_text(self, bytes text not None, bytes classes not None):
+    def of_text(self, bytes text not None, Scanner scanner not None):
         """The symbols of the tokens in UTF-8 text; 0 for a word that is not here."""
         cdef array.array symbols = array.array("I")
         cdef const uint8_t* data = text
-        cdef int64_t start, at = 0
+        cdef int64_t at = 0
         cdef uint32_t symbol
-        while True:
-            start = next_word(data, &at, len(text), classes)
-            if start == at:
-                return symbols
-            symbol = self.symbol(data + start, at - start)
+        cdef Token token
+        while scanner.next(data, &at, len(text), &token):
+            symbol = self.symbol(token.spelling, token.length)
             array.extend_buffer(symbols, <char*>&symbol, 1)
+        return symbols
 
     def spell(self, const uint32_t[::1] symbols not None):
         """A list of the words."""

@@ -24,6 +24,7 @@ from .statistics import plain_tree
 
 OPENING = b"\\data\\\n"
 RESERVED = re.compile(r"\\*<(s|/s|unk|UNK)>")
+UNSEEN = re.compile(r"[\s\0-\x1f]")
 STEP = 1 << 16
 
 
@@ -68,8 +69,8 @@ def _words(codec: Codec, symbols: Array) -> list[str]:
     if codec.rules.unit in ("byte", "id", "tokenizer"):
         return list(map(str, codec.sort_keys(symbols).tolist()))
     words = codec.spell(symbols)
-    if codec.rules.unit == "char":
-        return [f"<U+{ord(c):04X}>" if c.isspace() or not c.isprintable() else c for c in words]
+    if codec.rules.in_letters:
+        words = [UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", word) for word in words]
     return ["\\" + word if RESERVED.fullmatch(word) else word for word in words]
 
 

@@ -71,7 +71,7 @@ def statistics_of(contents: Contents, name: str, order: int, threads: int) -> St
         entries = _entries(contents, order, name == "kneser-ney", histogram, threads)
         writer.add_pieces("entries", np.dtype(np.uint64), entries)
         writer.add("histogram", histogram.view(np.uint64))
-        [row] = entropy_rows(contents, order, order, threads)
+        [(row, _)] = entropy_rows(contents, order, order, threads)
         writer.add("entropy", np.array([row.conditional]).view(np.uint64))
 
     arrays = _kept(contents, f"{name}-{order}", fill)

@@ -15,7 +15,18 @@ from ..corpus.units import Query
 from ..errors import UsageError, as_paths
 from ..index import Index, contents_of
 
-READING_OPTIONS = ("documents", "format", "field", "encoding", "errors", "dtype", "separator")
+READING_OPTIONS = (
+    "documents",
+    "format",
+    "field",
+    "encoding",
+    "errors",
+    "dtype",
+    "separator",
+    "transcriber",
+    "pages",
+    "uncertain_spaces",
+)
 
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -24,7 +35,7 @@ Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 def read_items(index: Index, paths: Paths, **options: Any) -> Iterator[Query]:
     """The documents of files, cut as the index's input was. Empty ones are skipped.
 
-    Takes these keywords of `build`: documents, format, field, encoding, errors, dtype, separator.
+    Takes those keywords of `build` that say how files are read and cut into documents.
     """
     return (item for _, item in numbered_items(index, paths, **options))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, in_numbering
 from ..errors import distrusting, one_of, whole_number
 from ..index import Contents, Index, contents_of
 from ..index.occurrences import Occurrences
@@ -85,7 +85,7 @@ def _repeat(contents: Contents, part: int, row: int, length: int, places: int) -
     whole = contents.whole
     symbols = whole.lookup.symbols(part, row, length)
     found = [
-        Occurrences(member, array("I", _own(symbols, table).tobytes()))
+        Occurrences(member, array("I", in_numbering(symbols, table).tobytes()))
         for member, table in zip(contents.members, whole.tables, strict=True)
     ]
     return Repeat(
@@ -95,14 +95,6 @@ def _repeat(contents: Contents, part: int, row: int, length: int, places: int) -
         sum(map(_covered, found)) / contents.tokens,
         first_hits(contents, found, places),
     )
-
-
-def _own(symbols: Array, table: Array | None) -> Array:
-    """A collection's symbols as one file numbers them."""
-    if table is None:
-        return symbols
-    places = table.searchsorted(symbols)
-    return np.where(table.take(places, mode="clip") == symbols, places, 0).astype(np.uint32)
 
 
 def _covered(found: Occurrences) -> int:

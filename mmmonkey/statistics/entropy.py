@@ -1,16 +1,20 @@
 """Entropy at any order, treating the corpus as the whole population."""
 
-from collections.abc import Iterator
-from math import log2
-from typing import NamedTuple
+from itertools import pairwise
+from math import log, log2, nan
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..errors import UsageError, distrusting, whole_number
 from ..index import Contents, Index, contents_of
-from .ngrams import Tallies, tally_orders
+from ..tables import Table
+from .ngrams import Sizes, Tally, tally_orders
 
 # By Good and Turing, the share of singletons is the chance that the next n-gram is a new one.
 UNDERSAMPLED = 0.1
-ORDERS_PER_PASS = 4096
+WIDTH, ESTIMATE_WIDTH = 64, 4096  # counts below these are tallied one by one
+CELLS_PER_PASS = 4096 * WIDTH
 MOST_ORDER = 2**60
 MOST_ORDERS = 1_000_000
 
@@ -49,46 +53,88 @@ def entropy_profile(
     min_order: int = 1,
     threads: int | None = None,
     scheduler: str | None = None,
-) -> list[Entropy]:
+) -> Table[Entropy]:
     """The entropy at each order of a range, in about the time that one takes."""
-    contents = contents_of(index)
+    rows = entropy_rows(
+        contents_of(index), *checked_orders(min_order, max_order), threads, scheduler
+    )
+    return Table(row for row, _ in rows)
+
+
+def checked_orders(min_order: int, max_order: int) -> tuple[int, int]:
     first = whole_number("order", min_order, 1, MOST_ORDER)
     last = whole_number("last order", max_order, first, MOST_ORDER)
     if last - first >= MOST_ORDERS:
         raise UsageError(f"One call gives at most {MOST_ORDERS:,} orders.")
-    return entropy_rows(contents, first, last, threads, scheduler)
+    return first, last
 
 
 def entropy_rows(
-    contents: Contents, first: int, last: int, threads: int | None, scheduler: str | None = None
-) -> list[Entropy]:
-    rows: list[Entropy] = []
+    contents: Contents,
+    first: int,
+    last: int,
+    threads: int | None,
+    scheduler: str | None = None,
+    estimate: bool = False,
+) -> list[tuple[Entropy, dict[str, Any]]]:
+    """With `estimate`, each row has Miller and Madow's and Chao and Shen's estimates beside it."""
+    width, rows = ESTIMATE_WIDTH if estimate else WIDTH, []
     with distrusting(contents.name):
-        for start in range(first, last + 1, ORDERS_PER_PASS):
-            before, stop = max(start - 1, 1), min(start + ORDERS_PER_PASS - 1, last)
-            tallies = tally_orders(contents, before, stop, threads, scheduler)
-            rows += list(_rows(contents, tallies, before))[start - before :]
+        for start in range(first, last + 1, step := CELLS_PER_PASS // width):
+            stop = min(start + step - 1, last)
+            tallies = tally_orders(contents, max(start - 1, 1), stop, width, threads, scheduler)
+            pairs = pairwise([_order_zero(tallies[0].total), *tallies] if start == 1 else tallies)
+            for order, (before, tally) in enumerate(pairs, start):
+                row = _entropy(order, before, tally, log2(contents.vocabulary))
+                rows.append((row, _estimates(row, before, tally) if estimate else {}))
     return rows
 
 
-def _rows(contents: Contents, tallies: Tallies, start: int) -> Iterator[Entropy]:
-    """Unless it is order 1, the first row lacks the order before it, and is not to be used."""
-    context_weight = previous_block = 0.0
-    rows = zip(*(column.tolist() for column in tallies), strict=True)
-    for order, (ngrams, distinct, singletons, weight, as_context) in enumerate(rows, start):
-        block = log2(ngrams) - weight / ngrams if distinct > 1 else 0.0
-        conditional = max((context_weight - weight) / ngrams, 0.0) if distinct > 1 else 0.0
-        share = singletons / ngrams if ngrams else 0.0
-        yield Entropy(
-            order,
-            conditional if order > 1 else block,
-            block,
-            block - previous_block,
-            ngrams,
-            distinct,
-            singletons,
-            share,
-            undersampled=share > UNDERSAMPLED or not ngrams,
-            h0=log2(contents.vocabulary),
-        )
-        context_weight, previous_block = as_context, block
+def _order_zero(tokens: int) -> Tally:
+    """The empty context comes before every token."""
+    sizes = Sizes(np.zeros(0, np.int64), 1, tokens, tokens * log2(tokens))
+    return Tally(tokens, sizes, sizes)
+
+
+def _distinct(sizes: Sizes, total: int) -> int:
+    return sizes.repeated + total - sizes.total
+
+
+def _block(tally: Tally) -> float:
+    varied = _distinct(tally.ngrams, tally.total) > 1
+    return log2(tally.total) - tally.ngrams.weight / tally.total if varied else 0.0
+
+
+def _entropy(order: int, before: Tally, tally: Tally, h0: float) -> Entropy:
+    total, block, distinct = tally.total, _block(tally), _distinct(tally.ngrams, tally.total)
+    singletons = total - tally.ngrams.total
+    freed = before.as_contexts.weight - tally.ngrams.weight
+    conditional = block if order == 1 else max(freed / total, 0.0) if distinct > 1 else 0.0
+    share = singletons / total if total else 0.0
+    figures = conditional, block, block - _block(before), total, distinct, singletons, share
+    return Entropy(order, *figures, undersampled=share > UNDERSAMPLED or not total, h0=h0)
+
+
+def _estimates(row: Entropy, before: Tally, tally: Tally) -> dict[str, float]:
+    """Each is the estimate for the n-grams, less that for their contexts."""
+    total, contexts = row.ngrams, before.as_contexts
+    if not total:
+        return {"miller_madow": nan, "chao_shen": nan}
+    unseen = (row.distinct - _distinct(contexts, total)) / (2 * total * log(2))
+    return {
+        "miller_madow": row.conditional + unseen,
+        "chao_shen": _chao_shen(tally.ngrams, total) - _chao_shen(contexts, total),
+    }
+
+
+def _chao_shen(sizes: Sizes, total: int) -> float:
+    """Frequencies shrink by the singletons' share; each is weighted for its chance to be missed."""
+    singletons = total - sizes.total
+    scale = (1 - min(singletons, total - 1) / total) / total
+    kinds, counts = np.append(singletons, sizes.small), np.append(1, sizes.counts)
+    shares = counts[kinds > 0] * scale
+    with np.errstate(divide="ignore"):
+        seen = -np.expm1(total * np.log1p(-np.minimum(shares, 1)))
+    small = (kinds[kinds > 0] * shares * np.log2(shares) / seen).sum()
+    # The large ones could not have been missed.
+    return 0.0 - float(small) - scale * (sizes.large_weight + sizes.large_total * log2(scale))

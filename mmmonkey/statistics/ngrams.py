@@ -15,48 +15,68 @@ TASKS = 64  # not the number of threads, so that sums are rounded alike on every
 SMALLEST_TASK = 1 << 16
 
 
-class Tallies(NamedTuple):
-    """Each field has an entry for each order."""
+class Sizes(NamedTuple):
+    """How often things occur that occur more than once."""
 
-    ngrams: Array
-    distinct: Array
-    singletons: Array
-    weight: Array  # the sum of c log2 c over the n-grams' counts
-    context_weight: Array  # the same, counting only occurrences that a token follows
+    small: Array  # how many occur twice, three times, and so on
+    large: int  # how many occur more often than `small` reaches
+    large_total: int
+    large_weight: float  # their sum of c log2 c
+
+    @property
+    def counts(self) -> Array:
+        return np.arange(2, len(self.small) + 2)
+
+    @property
+    def repeated(self) -> int:
+        return int(self.small.sum()) + self.large
+
+    @property
+    def total(self) -> int:
+        return int(self.small @ self.counts) + self.large_total
+
+    @property
+    def weight(self) -> float:
+        return float((self.small * self.counts * np.log2(self.counts)).sum()) + self.large_weight
+
+
+class Tally(NamedTuple):
+    total: int
+    ngrams: Sizes
+    as_contexts: Sizes  # counting only occurrences that a token follows
 
 
 class Scan(NamedTuple):
     first: int
     last: int
+    width: int
     starts: list[int]
     stops: list[int]
 
 
 def tally_orders(
-    contents: Contents, first: int, last: int, threads: int | None, scheduler: str | None
-) -> Tallies:
-    """The tallies of orders `first` to `last`. The last has no `context_weight`."""
+    contents: Contents,
+    first: int,
+    last: int,
+    width: int,
+    threads: int | None,
+    scheduler: str | None,
+) -> list[Tally]:
+    """Of orders `first` to `last`; counts below `width` are small. The last lacks `as_contexts`."""
     ranges = contents.row_ranges(min(contents.tokens // SMALLEST_TASK + 1, TASKS))
-    tasks = [Scan(first, last, *rows) for rows in ranges]
-    total = Groups(first - 1, last)
+    tasks = [Scan(first, last, width, *rows) for rows in ranges]
+    total = Groups(first - 1, last, width)
     for more_sizes, more_weights in spread(_scan, contents, tasks, threads, scheduler):
         total.sizes[:] += more_sizes
         total.weights[:] += more_weights
-
-    sizes = _sum_from_each(total.sizes)
-    small = np.arange(2, sizes.shape[1])
-    weights = _sum_from_each(total.weights) + (sizes[:, 2:] * small * np.log2(small)).sum(axis=1)
-    repeats = sizes[::2, 0] + sizes[::2, 2:].sum(axis=1)
-    repeated = sizes[::2, 1] + sizes[::2, 2:] @ small
-    ngrams = _ngram_totals(contents, first, last)
-    singletons = ngrams - repeated
-    return Tallies(
-        ngrams, singletons + repeats, singletons, weights[::2], np.append(weights[1::2], 0)
-    )
+    levels = zip(_sum_from_each(total.sizes), _sum_from_each(total.weights).tolist(), strict=True)
+    sizes = [Sizes(row[2:], int(row[0]), int(row[1]), weight) for row, weight in levels]
+    totals = ngram_totals(contents, first, last).tolist()
+    return list(map(Tally, totals, sizes[::2], [*sizes[1::2], sizes[-1]]))
 
 
 def _scan(contents: Contents, task: Scan) -> tuple[Array, Array]:
-    groups = Groups(task.first - 1, task.last)
+    groups = Groups(task.first - 1, task.last, task.width)
     if len(task.starts) == 1:
         groups.scan(contents.members[0].scan.each_part[0], task.starts[0], task.stops[0])
     else:
@@ -69,7 +89,7 @@ def _sum_from_each(levels: Array) -> Array:
     return np.cumsum(levels[:0:-1], axis=0)[::-1]
 
 
-def _ngram_totals(contents: Contents, first: int, last: int) -> Array:
+def ngram_totals(contents: Contents, first: int, last: int) -> Array:
     """A document of k tokens has k - n + 1 n-grams."""
     orders = last - first + 1
     documents, surplus = np.zeros(orders + 1, np.int64), 0

@@ -38,11 +38,10 @@ def open_files(paths: Sequence[str]) -> list[IndexFile]:
         if (place := os.path.realpath(path)) in places:
             raise CollectionError(f"{path} is given twice, which would double its counts.")
         places.add(place)
-        for rule, value in file.token_rules().items():
-            if value != files[0].token_rules()[rule]:
-                raise CollectionError(
-                    f"{path} and {files[0].path} cannot be one corpus: they differ in {rule}."
-                )
+        if rule := file.differs_from(files[0]):
+            raise CollectionError(
+                f"{path} and {files[0].path} cannot be one corpus: they differ in {rule}."
+            )
     return files
 
 

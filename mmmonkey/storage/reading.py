@@ -64,14 +64,19 @@ class IndexFile:
                 arrays.setdefault(section.part, {})[section.name] = array
         return arrays
 
-    def token_rules(self) -> dict[str, object]:
-        """What must be alike in files that are to be one corpus."""
-        tokenizers = [s.checksum for s in self.directory.sections if s.name == "tokenizer"]
+    def differs_from(self, other: "IndexFile") -> str | None:
+        """A rule by which the two would make different tokens of one text."""
+        theirs = other._token_rules()
+        return next(
+            (rule for rule, own in self._token_rules().items() if own != theirs[rule]), None
+        )
+
+    def _token_rules(self) -> dict[str, object]:
+        flags = "lowercase", "verbatim", "spaces", "glyphs"
         return {
             "unit": self.settings.unit,
-            "--lowercase": self.settings.lowercase,
-            "--verbatim": self.settings.verbatim,
-            "tokenizer": tokenizers,
+            **{f"--{flag}": getattr(self.settings, flag) for flag in flags},
+            "tokenizer": [s.checksum for s in self.directory.sections if s.name == "tokenizer"],
         }
 
     def check_sections(self, sections: Iterable[Section], threads: int) -> None:

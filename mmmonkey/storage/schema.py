@@ -19,20 +19,23 @@ class Settings(NamedTuple):
     documents: str
     lowercase: bool
     verbatim: bool
+    spaces: str
+    glyphs: tuple[str, ...]
     order: int
     symbols: int  # the greatest symbol
     vocabulary: int  # how many symbols occur
     longest_document: int
 
     def to_text(self) -> dict[str, str]:
-        return {
-            name: value if isinstance(value, str) else str(int(value))
-            for name, value in self._asdict().items()
-        }
+        fields = self._asdict() | {"glyphs": " ".join(self.glyphs)}
+        return {name: v if isinstance(v, str) else str(int(v)) for name, v in fields.items()}
 
     @classmethod
     def from_text(cls, text: dict[str, str]) -> Self:
-        lowercase, verbatim, *sizes = (int(text[name]) for name in cls._fields[2:])
+        unit, documents, lowercase, verbatim, spaces, glyphs, *figures = map(
+            text.__getitem__, cls._fields
+        )
+        sizes, flags = list(map(int, figures)), (bool(int(lowercase)), bool(int(verbatim)))
         if not all(0 < size < 2**62 for size in sizes):
             raise ValueError("a setting is out of range")
-        return cls(text["unit"], text["documents"], bool(lowercase), bool(verbatim), *sizes)
+        return cls(unit, documents, *flags, spaces, tuple(glyphs.split()), *sizes)

@@ -1,16 +1,20 @@
 """What one token is. Each unit has a cutter for the build and a codec for queries."""
 
+from collections.abc import Mapping
+
+from ...arrays import Array
 from ...spool import Scratch
 from ..rules import Rules
 from .base import Alphabet, Codec, Cutter, Query, bundles
 from .integers import ByteCodec, CharCodec, IdCodec, IntegerCutter
 from .tokenizer import TokenizerCodec, TokenizerCutter
-from .words import WordCodec, WordCutter
+from .words import SpelledCodec, SpelledCutter, WordCodec
 
-__all__ = ["CODECS", "Alphabet", "Codec", "Cutter", "Query", "bundles", "cutter_for"]
+__all__ = ["CODECS", "Alphabet", "Codec", "Cutter", "Query", "bundles", "codec_for", "cutter_for"]
 
 CODECS: dict[str, type[Codec]] = {
     "char": CharCodec,
+    "grapheme": SpelledCodec,
     "word": WordCodec,
     "whitespace": WordCodec,
     "byte": ByteCodec,
@@ -19,9 +23,14 @@ CODECS: dict[str, type[Codec]] = {
 }
 
 
+def codec_for(rules: Rules, arrays: Mapping[str, Array], symbols: int) -> Codec:
+    kind = SpelledCodec if rules.unit == "char" and rules.is_spelled else CODECS[rules.unit]
+    return kind(rules, arrays, symbols)
+
+
 def cutter_for(rules: Rules, tokenizer: str | None, scratch: Scratch, room: int) -> Cutter:
     if tokenizer is not None:
         return TokenizerCutter(scratch, room, tokenizer)
-    if rules.unit in ("word", "whitespace"):
-        return WordCutter(scratch, room, rules.unit)
+    if rules.is_spelled:
+        return SpelledCutter(scratch, room, rules)
     return IntegerCutter(scratch, room, rules.unit)

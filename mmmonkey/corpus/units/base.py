@@ -104,8 +104,7 @@ class Codec(ABC):
         """The query's tokens as it spells them, those that the corpus lacks too."""
         text, starts = self.layout(query)
         pieces = [text[start:end] for start, end in pairwise([*starts.tolist(), len(text)])]
-        spaced = self.rules.unit in ("word", "whitespace", "id")
-        return list(map(str.rstrip, pieces)) if spaced else pieces
+        return list(map(str.rstrip, pieces)) if self.rules.unit == "id" else pieces
 
     def text(self, symbols: Array) -> str:
         return "".join(self.spell(symbols))

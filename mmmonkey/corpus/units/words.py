@@ -1,9 +1,8 @@
-"""Units whose tokens are words."""
+"""Units whose tokens have spellings: words, graphemes and glyphs."""
 
 import re
-import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +11,7 @@ from ...arrays import Array, Symbols
 from ...errors import distrusting
 from ...kernel.lexicon import Lexicon
 from ...kernel.numbering import renumber
+from ...kernel.scanning import Scanner
 from ...kernel.words import Vocabulary, number_words
 from ...spool import Scratch
 from ...threads import in_parallel
@@ -19,57 +19,24 @@ from ..batch import Batch
 from ..rules import Rules
 from ..vocabulary import Words, union
 from .base import Alphabet, Codec, Cutter, Query
+from .scanning import class_runs, scanner_for
 
-OTHER, SPACE, LETTER, MARK, APOSTROPHE = range(5)
 WORDS_AT_ONCE = 1 << 18
-CLASS_BITS = 3
-CHARACTERS = sys.maxunicode + 1
-PATTERNS = {
-    "word": {LETTER: r"\w+", MARK: r"\p{M}+", APOSTROPHE: "['’]", SPACE: r"[\s\x1c-\x1f]+"},
-    "whitespace": {LETTER: r"[^\s\x1c-\x1f]+", SPACE: r"[\s\x1c-\x1f]+"},
-}
-
 NEEDLESS_SPACE = r" (?:(?=[-/,.;:!?%…)\]}'’”»、。，！？।؟،])|(?<=[-/(\[{‘“«¿¡$£#] ))"
 
 
-@cache
-def class_runs(unit: str) -> Array:
-    """Where each run of characters of one class starts, with the class in the low bits.
-
-    The index stores this, so that a later Unicode cannot cut a query unlike the corpus.
-    """
-    import regex
-
-    characters = str(np.arange(CHARACTERS, dtype="<u4").data, "utf-32-le", "surrogatepass")
-    classes = np.full(CHARACTERS, OTHER, np.uint8)
-    for kind, pattern in PATTERNS[unit].items():
-        for run in regex.finditer(pattern, characters):
-            classes[run.start() : run.end()] = kind
-    starts = np.append(0, np.flatnonzero(classes[1:] != classes[:-1]) + 1)
-    return np.asarray(starts << CLASS_BITS | classes[starts], np.uint32)
-
-
-@lru_cache(4)  # the files of a collection share one
-def class_table(packed_runs: bytes) -> bytes:
-    runs = np.frombuffer(packed_runs, np.uint32)
-    starts = np.minimum(runs >> CLASS_BITS, CHARACTERS).astype(np.int64)
-    classes = (runs % (1 << CLASS_BITS)).astype(np.uint8)
-    if starts[0] != 0:
-        raise ValueError("its classes of characters do not start at 0")
-    return np.repeat(classes, np.diff(starts, append=CHARACTERS)).tobytes()
-
-
-class WordCutter(Cutter):
-    def __init__(self, scratch: Scratch, room: int, unit: str) -> None:
+class SpelledCutter(Cutter):
+    def __init__(self, scratch: Scratch, room: int, rules: Rules) -> None:
         super().__init__(scratch, room)
-        self._runs = class_runs(unit)
+        self._runs = class_runs(rules.unit, rules.spaces)
+        self._scanner = scanner_for(rules, self._runs.tobytes())
 
     def cut(self, batches: Iterable[Batch], threads: int) -> Iterator[tuple[Batch, Array]]:
-        classes = class_table(self._runs.tobytes())
-
         def number_apart(batch: Batch) -> tuple[Batch, Array, Words]:
             own = Lexicon()
-            numbers, offsets = number_words(batch.data, batch.starts, batch.ends, classes, own)
+            numbers, offsets = number_words(
+                batch.data, batch.starts, batch.ends, self._scanner, own
+            )
             if batch.counts_lines:
                 batch = batch._replace(breaks=offsets.searchsorted(batch.line_feeds().astype("u4")))
             return batch, numbers, Words(*own.words())
@@ -90,7 +57,7 @@ class WordCutter(Cutter):
         return Alphabet(table, words.size, words.size, sections)
 
 
-class WordCodec(Codec):
+class SpelledCodec(Codec):
     def __init__(self, rules: Rules, arrays: Mapping[str, Array], symbols: int) -> None:
         super().__init__(rules, arrays, symbols)
         self._runs = arrays["classes"]
@@ -98,20 +65,20 @@ class WordCodec(Codec):
         self._vocabulary = Vocabulary(*self._words)
 
     @cached_property
-    def _classes(self) -> bytes:
+    def _scanner(self) -> Scanner:
         with distrusting("The index"):
-            return class_table(self._runs.tobytes())
+            return scanner_for(self.rules, self._runs.tobytes())
 
     def encode(self, query: Any) -> Symbols:
         if not isinstance(query, str):
             raise self.wrong_type(query, "text")
         text = self.rules.apply(query).encode(errors="surrogatepass")
-        return self._vocabulary.of_text(text, self._classes)
+        return self._vocabulary.of_text(text, self._scanner)
 
     def layout(self, query: Any) -> tuple[str, Array]:
         data = np.frombuffer(self.rules.apply(query).encode(errors="surrogatepass"), np.uint8)
         span = np.array([[0], [len(data)]])
-        _, offsets = number_words(data, span[0], span[1], self._classes, Lexicon())
+        _, offsets = number_words(data, span[0], span[1], self._scanner, Lexicon())
         characters = np.flatnonzero(data & 0xC0 != 0x80)
         return self._as_typed(query), characters.searchsorted(offsets[:-1])
 
@@ -133,6 +100,15 @@ class WordCodec(Codec):
     def spell(self, symbols: Array) -> list[str]:
         return self._vocabulary.spell(symbols.astype(np.uint32, copy=False))
 
+    def utf8(self, symbols: Array) -> bytes:
+        gap = "" if self.rules.in_letters and self.rules.spaces != "drop" else " "
+        return gap.join(self.spell(symbols)).encode()
+
+    def cut(self, query: Query) -> list[str]:
+        return [piece.rstrip() or piece for piece in super().cut(query)]
+
+
+class WordCodec(SpelledCodec):
     def text(self, symbols: Array) -> str:
         return " ".join(self.spell(symbols))
 

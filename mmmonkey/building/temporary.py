@@ -1,0 +1,31 @@
+"""Indexes that last only as long as one piece of work."""
+
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..arrays import Array
+from ..corpus.ids import id_batches
+from ..corpus.rules import Rules
+from ..errors import file_errors
+from .budget import plan_budget
+from .entry import IN_MEMORY
+from .options import Options
+from .pipeline import Recipe, write_index
+from .progress import Progress
+
+
+@contextmanager
+def temporary_path() -> Iterator[Path]:
+    with file_errors("write in", tempfile.gettempdir()):
+        folder = tempfile.TemporaryDirectory(prefix="mmmonkey-", ignore_cleanup_errors=True)
+    with folder:
+        yield Path(folder.name, "temporary.mmk")
+
+
+def build_symbols(blocks: Iterable[Array], target: Path, threads: int | None) -> None:
+    """Index another index's symbols as ids. A 0 ends a document."""
+    batches = id_batches(((block, False) for block in blocks), 0, IN_MEMORY)
+    recipe = Recipe(Rules("id", verbatim=True), None, Options())
+    write_index(batches, recipe, target, plan_budget(None, threads, set()), Progress(False))

@@ -1,0 +1,67 @@
+import re
+from typing import Any
+
+import click
+
+from ..statistics.comparing import Comparison, OrderComparison, Telling, compare, compare_orders
+from ..tables import Table
+from .arguments import given, plot_option, sources_argument, text_options, threads_option
+from .output import escape, print_rows, table_options
+
+
+def _orders(text: str) -> list[int]:
+    if not re.fullmatch(r"\s*[0-9]+(\s*,\s*[0-9]+)+\s*", text):
+        raise ValueError(f"{text!r} is not a list of orders such as 2,4.")
+    return list(map(int, text.split(",")))
+
+
+@click.command("compare")
+@sources_argument
+@click.option("-n", "--order", type=int, help="Compare the texts at this order.  [default: 2]")
+@click.option("--orders", type=_orders, metavar="M,N", help="Compare these orders in each text.")
+@click.option("--top", default=10, show_default=True, metavar="K", help="Telling n-grams to show.")
+@plot_option
+@text_options
+@threads_option
+@table_options
+def command(
+    sources: list[list[str]],
+    order: int | None,
+    orders: list[int] | None,
+    top: int,
+    plot: str | None,
+    style: str | None,
+    **options: Any,
+) -> None:
+    """Compare the n-gram tables of several texts, or of two orders in one.
+
+    With one text and no option, the orders are 2 and 4.
+
+    \b
+    Example:
+      mmmonkey compare currier-a.txt currier-b.txt -n 3 --plot heat.png
+      mmmonkey compare book.mmk --orders 2,4
+    """
+    if orders and order is not None:
+        raise click.UsageError("-n compares texts and --orders compares orders; give one of them.")
+    table: Table[Any]
+    if orders or (len(sources) == 1 and order is None):
+        table = compare_orders(sources, orders or (2, 4), **given(options))
+    else:
+        table = compare(sources, 2 if order is None else order, top=top, **given(options))
+    if plot:
+        from ..statistics import plots
+
+        plots.plot(table, plot)
+    columns = [name for name in table[0]._fields if style or name not in ("rules", "telling")]
+    print_rows(columns, map(_fields, table), style)
+    if not style:
+        for rules in dict.fromkeys(row.rules for row in table):
+            print(escape(f"Text rules: {rules}"))
+        for row in (row for row in table if isinstance(row, Comparison) and row.telling):
+            print("\n" + escape(f"What most tells {row.first} from {row.second}:"))
+            print_rows(Telling._fields, map(Telling._asdict, row.telling), None)
+
+
+def _fields(row: Comparison | OrderComparison) -> dict[str, Any]:
+    return row._asdict() | {"telling": list(map(Telling._asdict, getattr(row, "telling", ())))}

@@ -1,0 +1,19 @@
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+
+
+cdef struct Token:
+    int64_t start  # in the text
+    const uint8_t* spelling
+    int64_t length
+
+
+cdef class Scanner:
+    cdef const uint8_t[::1] classes, glyphs
+    cdef const uint64_t[::1] glyph_bounds
+    cdef bint letters
+
+    cdef bint next(self, const uint8_t* text, int64_t* at, int64_t end, Token* token) noexcept nogil
+    cdef int64_t end_of_glyph(self, const uint8_t* text, int64_t at, int64_t end) noexcept nogil
+    cdef int64_t first_glyph(
+        self, int64_t low, int64_t high, int64_t depth, int byte
+    ) noexcept nogil

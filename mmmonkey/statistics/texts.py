@@ -1,0 +1,94 @@
+"""Texts to measure: indexes, or files that are indexed for the occasion."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+
+from ..arrays import Array
+from ..errors import EmptyCorpusError, InputError, UsageError, as_paths
+from ..index import Index
+from ..storage.reading import is_index
+from ..system import allow_open_files
+
+PathLike = str | os.PathLike[str]
+Source = Index | PathLike | list[PathLike] | list[str]
+Sources = Index | PathLike | Iterable[Source] | Mapping[str, Source]
+
+
+class Text(NamedTuple):
+    name: str
+    index: Index  # type: ignore[assignment]
+    stored: bool  # it was an index before
+
+
+@contextmanager
+def opened(sources: Sources, threads: int | None, options: dict[str, Any]) -> Iterator[list[Text]]:
+    """`options` are the keywords of `build`, for those sources that are not indexes yet."""
+    if isinstance(sources, Mapping):
+        named = [(str(name), source) for name, source in sources.items()]
+    else:
+        several = isinstance(sources, Iterable) and not isinstance(sources, (str, bytes))
+        each = cast(Iterable[Source], sources if several else [sources])
+        named = [(_name(source), source) for source in each]
+    if not named:
+        raise UsageError("There is no text to measure.")
+    allow_open_files(4 * len(named))
+    ready = [isinstance(source, Index) or _holds_index(as_paths(source)) for _, source in named]
+    if options and all(ready):
+        raise UsageError(f"An index keeps its own text rules, so --{min(options)} does not apply.")
+    with ExitStack() as stack:
+        texts = []
+        for (name, source), is_ready in zip(named, ready, strict=True):
+            if not isinstance(source, Index):
+                built = Index(source) if is_ready else _built(name, source, threads, options)
+                source = stack.enter_context(built)
+            texts.append(Text(name, source, is_ready))
+        yield texts
+
+
+@contextmanager
+def index_of_symbols(blocks: Iterable[Array], threads: int | None) -> Iterator[Index]:
+    from ..building.temporary import build_symbols, temporary_path
+
+    with temporary_path() as path:
+        build_symbols(blocks, path, threads)
+        with Index(path) as index:
+            yield index
+
+
+@contextmanager
+def _built(name: str, source: Any, threads: int | None, options: dict[str, Any]) -> Iterator[Index]:
+    from ..building.entry import build
+    from ..building.temporary import temporary_path
+
+    with temporary_path() as path:
+        try:
+            build(source, path, threads=threads, **options)
+        except EmptyCorpusError:
+            raise InputError(f"{name} is empty: there is not one token in it.") from None
+        with Index(path) as index:
+            yield index
+
+
+def _name(source: Source) -> str:
+    return source.contents.name if isinstance(source, Index) else ",".join(as_paths(source))
+
+
+def _holds_index(paths: list[str]) -> bool:
+    """A damaged index is still not to be taken for text."""
+    return all(
+        any(name.lower().endswith(".mmk") for name in os.listdir(path)) and _only_indexes(path)
+        if os.path.isdir(path)
+        else path.lower().endswith(".mmk") or is_index(path)
+        for path in paths
+    )
+
+
+def _only_indexes(folder: str) -> bool:
+    from ..building.inputs import find_inputs
+    from ..building.options import Options
+
+    inputs, _ = find_inputs([Path(folder)], Path(os.devnull), Options())
+    return all(item.format == "index" for item in inputs)
