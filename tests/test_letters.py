@@ -1,6 +1,7 @@
 """Graphemes, glyphs, the rules for spaces, and IVTFF."""
 
 from collections import Counter
+from itertools import pairwise
 from pathlib import Path
 
 import oracle
@@ -34,7 +35,7 @@ def letters(text, unit, glyphs, spaces):
             tokens.append("".join(rest[:size]))
             del rest[:size]
     ends = [-1, *(i for i, token in enumerate(tokens) if token is None), len(tokens)]
-    return [tuple(tokens[a + 1 : b]) for a, b in zip(ends, ends[1:], strict=False) if b > a + 1]
+    return [tuple(tokens[a + 1 : b]) for a, b in pairwise(ends) if b > a + 1]
 
 
 def check(path, corpus):

@@ -1,5 +1,6 @@
 """Tables of many texts, estimates, comparisons and plots."""
 
+import html
 import json
 import os
 from collections import Counter
@@ -159,7 +160,7 @@ def test_plots_hold_names_as_text(run, words):
     run(*words.split(), *(f"{name}.txt" for name in names), "--plot", "a.svg")
     parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
     labels = {node.text.strip() for node in ElementTree.parse("a.svg", parser).iter() if node.text}
-    assert set(names) <= labels
+    assert set(names) <= set(map(html.unescape, labels))
 
 
 def test_plot_formats(index_of):

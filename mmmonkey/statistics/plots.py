@@ -138,7 +138,7 @@ def _h2_against_h1(page: Any, table: Sequence[TextEntropy]) -> None:
     axes.scatter(*zip(*points.values(), strict=True), s=24, c=faces, edgecolors=COLOURS[0])
     if "white" in faces:
         axes.scatter([], [], s=24, c="white", edgecolors=COLOURS[0], label="h₂ is undersampled")
-        axes.legend(loc="lower right")
+        axes.legend(loc="lower right", frameon=True, fancybox=False)
     axes.set(
         xlabel="h₁: entropy of a token (bits)", ylabel="h₂: entropy given the token before (bits)"
     )

@@ -66,7 +66,8 @@ def entropy_table(
         more = _sampled(contents, first, last) if estimate or baseline else [{}] * len(found)
         rules = text.index.contents.members[0].rules.describe()
         for (row, estimates), others in zip(found, more, strict=True):
-            yield TextEntropy(text.name, *row, contents.tokens, rules, **estimates, **others)
+            fields = row._asdict() | estimates | others
+            yield TextEntropy(source=text.name, tokens=contents.tokens, rules=rules, **fields)
 
     def _sampled(contents: Contents, first: int, last: int) -> list[dict[str, Any]]:
         from .sampled import first_symbols, held_out_bits, match_rate, shuffled_profile
