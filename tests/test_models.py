@@ -76,7 +76,7 @@ def test_random_corpora(any_index_of, spelling, numbers, order, seed):
     ],
 )
 def test_named_corpora(any_index_of, monkeypatch, name, order):
-    monkeypatch.setattr("mmmonkey.models.statistics.SMALLEST_TASK", 300)
+    monkeypatch.setattr("mmmonkey.models.census.SMALLEST_TASK", 300)
     check_models(any_index_of, NAMED[name](), SPELLINGS["id"], order, order)
 
 
@@ -170,7 +170,7 @@ def test_a_side_file_is_used_only_if_it_is_current_and_intact(monkeypatch, index
         return mmmonkey.KneserNey(mmmonkey.open("a.mmk"), 2).score(["abc"]).perplexity
 
     expected = mmmonkey.KneserNey(index_of("abcab" * 40), 2).score(["abc"]).perplexity
-    monkeypatch.setattr("mmmonkey.models.statistics.WORTH_KEEPING", 0)
+    monkeypatch.setattr("mmmonkey.statistics.kept.WORTH_KEEPING", 0)
     mmmonkey.build_from(["cbb" * 50], "a.mmk")
     assert perplexity() != expected
     mmmonkey.build_from(["abcab" * 40], "a.mmk")

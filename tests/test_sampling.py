@@ -96,7 +96,7 @@ def test_long_samples_stream_and_read_as_short_ones_do(index_of, monkeypatch):
         index = index_of(text, unit=unit)
         whole = mmmonkey.sample(index, 4, 300, seed=1)
         with monkeypatch.context() as patch:
-            patch.setattr("mmmonkey.sampling.monkey.BLOCK", 1)
+            patch.setattr("mmmonkey.monkeys.plain.BLOCK", 1)
             pieces = list(next(mmmonkey.stream(index, 4, 300, seed=1)))
         assert ("".join(pieces), len(pieces) > 200) == (whole, True)
 

@@ -7,12 +7,12 @@ from itertools import count, groupby, islice
 import numpy as np
 
 from ..arrays import Array
-from ..compression import decompress
 from ..corpus import batch
 from ..corpus.batch import Batch
 from ..corpus.rules import Rules
 from ..corpus.units import Codec, codec_for
 from ..errors import distrusting
+from ..frames import decompress
 from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
 from ..threads import slices
@@ -30,8 +30,13 @@ def tokenizer_of(file: IndexFile) -> str | None:
         return None if frame is None else decompress(frame).decode()
 
 
-def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[Batch]:
-    """Its rows are not needed, so they may be damaged; the rest must be intact."""
+def index_batches(
+    file: IndexFile, advance: Callable[[int], None], words: Array | None = None
+) -> Iterator[Batch]:
+    """Its rows are not needed, so they may be damaged; the rest must be intact.
+
+    `words` has bytes to write in place of each symbol.
+    """
     file.check_sections([section for section in file.directory.sections if not section.part], 1)
     with distrusting(file.path):
         arrays, rules = file.arrays(scan=True)[0], rules_of(file)
@@ -49,7 +54,7 @@ def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[B
                 labels = list(islice(metadata, last - first))
                 run = tokens[starts[first] : int(starts[last]) - 1]
                 for piece in slices(len(run), batch.BATCH_SIZE):
-                    spans = _spans(run[piece], codec)
+                    spans = _spans(run[piece], codec, words)
                     if len(spans[1]) != last - first or spans[0].min(initial=0) < 0:
                         raise ValueError("its documents do not fit its tokens")
                     unfinished = piece.stop < len(run)
@@ -68,14 +73,15 @@ def index_batches(file: IndexFile, advance: Callable[[int], None]) -> Iterator[B
                 first = last
 
 
-def _spans(symbols: Array, codec: Codec) -> tuple[Array, Array, Array]:
+def _spans(symbols: Array, codec: Codec, words: Array | None) -> tuple[Array, Array, Array]:
     """The data, starts and ends of a batch that gives these symbols' tokens."""
     ends = np.append(np.flatnonzero(symbols == 0), len(symbols))
     starts = np.append(0, ends[:-1] + 1)
-    if codec.rules.unit in ("id", "tokenizer"):
+    if words is None and codec.rules.unit in ("id", "tokenizer"):
         ids = np.append(codec.sort_keys(symbols), 0)
         ids[ends] = 0
         return ids, starts, ends
-    texts = [codec.utf8(symbols[start:end]) for start, end in zip(starts, ends, strict=True)]
+    runs = (symbols[start:end] for start, end in zip(starts, ends, strict=True))
+    texts = [codec.utf8(run) if words is None else b" ".join(words[run]) for run in runs]
     bounds = np.cumsum([0, *map(len, texts)])
     return np.frombuffer(b"".join(texts), np.uint8), bounds[:-1], bounds[1:]

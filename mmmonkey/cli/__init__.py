@@ -30,6 +30,11 @@ VERBS = (
     "overlap",
     "score",
     "export",
+    "chunk",
+    "bags",
+    "upwrite",
+    "downwrite",
+    "compression",
 )
 
 

@@ -14,10 +14,11 @@ from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS, SPACES, UNITS
 from ..corpus.units import Query
 from ..errors import InputError, UsageError
 from ..index import Index
-from .output import Command
+from .output import Command, clip, some, tell
 
 if TYPE_CHECKING:
     from ..models.base import Model
+    from ..structure.bagfile import Bag
 
 
 def index_paths(text: str) -> list[str]:
@@ -26,7 +27,7 @@ def index_paths(text: str) -> list[str]:
 
 
 def _plot_path(text: str) -> str:
-    from ..statistics.plots import check_plot_path
+    from ..workbench.plots import check_plot_path
 
     return str(check_plot_path(text))
 
@@ -63,11 +64,23 @@ def as_query(index: Index, text: str) -> Query:
     return list(map(int, ids))
 
 
-def items_of(index: Index, file: str, reading: dict[str, Any]) -> Iterator[tuple[int, Query]]:
-    """FILE's documents and their lines. A file with none is refused."""
-    from ..search.items import numbered_items
+def bags_of(index: Index, file: str) -> "list[Bag]":
+    from ..structure.bagfile import read_bags
+    from ..structure.bagging import match_bags
 
-    items = numbered_items(index, file, **reading)
+    bags = read_bags(file)
+    if missing := match_bags(index.contents, bags).missing:
+        tell(f"The corpus lacks {some(len(missing), 'word')} of {file}: {clip(' '.join(missing))}")
+    return bags
+
+
+def items_of(
+    index: Index, file: str, reading: dict[str, Any], keep_spaces: bool = False
+) -> Iterator[tuple[int, Query]]:
+    """FILE's documents and their lines. A file with none is refused."""
+    from ..items import numbered_items
+
+    items = numbered_items(index, file, reading, keep_spaces)
     if (first := next(items, None)) is None:
         raise InputError(f"{file} is empty: there is not one token in it.")
     return chain([first], items)
@@ -84,7 +97,7 @@ def _order(text: str) -> float:
 def model_options(usual: str) -> Callable[[Command], Command]:
     model = click.option(
         "--model",
-        type=click.Choice(["kneser-ney", "fallback", "infinity"]),
+        type=click.Choice(["kneser-ney", "fallback", "infinity", "bags"]),
         help=f"[default: {usual}]",
     )
     order = click.option(
@@ -94,14 +107,24 @@ def model_options(usual: str) -> Callable[[Command], Command]:
         metavar="N",
         help="The n of n-gram, or inf.  [default: the index's]",
     )
-    return lambda command: model(order(command))
+    bags = click.option(
+        "--bags", type=click.Path(), metavar="FILE", help="For the bag model.  [default: find them]"
+    )
+    return lambda command: model(order(bags(command)))
 
 
 def chosen_model(
-    index: Index, name: str | None, order: float | None, threads: int | None = None
+    index: Index, name: str | None, order: Any, bags: str | None, threads: int | None = None
 ) -> "Model":
     from ..models.choosing import model_named
 
+    if name == "bags" or (bags and not name):
+        from ..structure import finding, model
+
+        chosen = bags_of(index, bags) if bags else finding.bags(index, threads=threads)
+        return model.BagModel(index, chosen, order, threads=threads)
+    if bags:
+        raise UsageError(f"--bags is for the bag model, not for {name}.")
     return model_named(
         index, name or ("infinity" if order == inf else "kneser-ney"), order, threads
     )
@@ -141,7 +164,7 @@ def reading_options(command: Command) -> Command:
             help="In IVTFF.  [default: keep]",
         ),
     ]
-    return _with(options, command)
+    return with_options(options, command)
 
 
 def text_options(command: Command) -> Command:
@@ -162,7 +185,7 @@ def text_options(command: Command) -> Command:
             "--verbatim", is_flag=True, help="Keep line ends, blanks and accents as they are."
         ),
     ]
-    return _with(options, reading_options(command))
+    return with_options(options, reading_options(command))
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -173,7 +196,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def _with(options: list[Any], command: Command) -> Command:
+def with_options(options: list[Any], command: Command) -> Command:
     for option in reversed(options):
         command = option(command)
     return command

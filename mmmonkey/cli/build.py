@@ -3,8 +3,13 @@ from typing import Any
 import click
 
 from ..building.entry import build
+from ..results import Summary
 from .arguments import scheduler_option, text_options, threads_option
 from .output import some, tell
+
+memory_option = click.option(
+    "--memory", metavar="SIZE", help="Such as 2G.  [default: most of what is available]"
+)
 
 
 @click.command("build")
@@ -12,7 +17,7 @@ from .output import some, tell
 @click.argument("target", metavar="INDEX.mmk", type=click.Path())
 @click.option("-n", "--order", default=5, show_default=True, help="Order of the signed column.")
 @text_options
-@click.option("--memory", metavar="SIZE", help="Such as 2G.  [default: most of what is available]")
+@memory_option
 @threads_option
 @scheduler_option
 def command(inputs: tuple[str, ...], target: str, **options: Any) -> None:
@@ -25,7 +30,10 @@ def command(inputs: tuple[str, ...], target: str, **options: Any) -> None:
     Example:
       mmmonkey build book.txt words.mmk --unit word --lowercase
     """
-    summary = build(inputs, target, progress=True, **options)
+    tell_built(target, build(inputs, target, progress=True, **options))
+
+
+def tell_built(target: str, summary: Summary) -> None:
     different = f" ({summary.vocabulary:,} different)" if summary.vocabulary else ""
     remarks = [
         (summary.parts > 1, f"{summary.parts:,} parts"),

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from ..statistics.comparing import Comparison, OrderComparison, Telling, compare, compare_orders
 from ..tables import Table
+from ..workbench.comparing import Comparison, OrderComparison, Telling, compare, compare_orders
 from .arguments import given, plot_option, sources_argument, text_options, threads_option
 from .output import escape, print_rows, table_options
 
@@ -50,7 +50,7 @@ def command(
     else:
         table = compare(sources, 2 if order is None else order, top=top, **given(options))
     if plot:
-        from ..statistics import plots
+        from ..workbench import plots
 
         plots.plot(table, plot)
     columns = [name for name in table[0]._fields if style or name not in ("rules", "telling")]

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from ..statistics.entropy import UNDERSAMPLED
-from ..statistics.workbench import USUAL_SAMPLE, TextEntropy, entropy_table
+from ..statistics.excerpts import USUAL_SAMPLE
+from ..workbench.table import TextEntropy, entropy_table
 from .arguments import (
     given,
     plot_option,
@@ -73,7 +74,7 @@ def command(
         sources, order[1], min_order=order[0], baseline=baseline, **given(options)
     )
     if plot:
-        from ..statistics import plots
+        from ..workbench import plots
 
         plots.plot(table, plot, figure)
     if style:

@@ -4,7 +4,8 @@ from typing import Any
 import click
 
 from ..index import Index
-from ..sampling import Sample, stream
+from ..monkeys.drawing import Sample
+from ..sampling import stream
 from .arguments import as_query, chosen_model, index_argument, model_options
 from .output import Fields, as_text, json_option, print_rows, print_text, some, tell
 
@@ -31,6 +32,7 @@ def command(
     path: list[str],
     model: str | None,
     order: float | None,
+    bags: str | None,
     prompt: str | None,
     style: str | None,
     **options: Any,
@@ -43,8 +45,8 @@ def command(
     """
     index = Index(path)
     lead = None if prompt is None else as_query(index, prompt)
-    if model:
-        options["model"], order = chosen_model(index, model, order), None
+    if model or bags:
+        options["model"], order = chosen_model(index, model, order, bags), None
     samples = stream(index, order, prompt=lead, **options)
     if style:
         columns = ["text", "length"] + ["longest_copy"] * options["longest_copy"]
@@ -55,7 +57,7 @@ def command(
         for piece in filter(len, sample):
             print_text(gap + as_text(piece), end="")
             gap = "" if isinstance(piece, str) else " "
-            if sample.length > 1000 or model:
+            if sample.length > 1000 or "model" in options:
                 sys.stdout.flush()
         print()
         _remark(sample, options["length"])

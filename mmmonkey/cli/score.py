@@ -41,6 +41,7 @@ def command(
     file: str,
     model: str | None,
     order: float | None,
+    bags: str | None,
     unsmoothed: bool,
     per: str,
     color: bool,
@@ -56,13 +57,17 @@ def command(
     Example:
       mmmonkey score train.mmk test.txt --model kneser-ney -n 5
     """
-    if unsmoothed and (model not in (None, "infinity") or order not in (None, float("inf"))):
+    if unsmoothed and (
+        bags or model not in (None, "infinity") or order not in (None, float("inf"))
+    ):
         raise click.UsageError("--unsmoothed goes only with the infinity model.")
     if color and (style or per != "file"):
         raise click.UsageError("--color shows text, so it cannot go with --per, --json or --csv.")
     index = Index(path)
     items = items_of(index, file, reading)
-    chosen = Infinity(index, False) if unsmoothed else chosen_model(index, model, order, threads)
+    chosen = (
+        Infinity(index, False) if unsmoothed else chosen_model(index, model, order, bags, threads)
+    )
     if color:
         _print_shaded(chosen, [text for _, text in items])
     elif per == "file":

@@ -71,12 +71,19 @@ class Contents:
         """The number of different tokens."""
         if len(self.members) == 1:
             return self.members[0].settings.vocabulary
-        tables = [table for table in self.whole.tables if table is not None]
-        occurs = np.zeros(max(int(table.max()) for table in tables) + 1, bool)
+        return max(int(np.count_nonzero(self.symbol_counts())), 1)
+
+    def symbol_counts(self) -> Array:
+        """How often each symbol of `whole` occurs, from 0, which is no token."""
+        tables = [
+            np.arange(member.settings.symbols + 1) if table is None else table
+            for member, table in zip(self.members, self.whole.tables, strict=True)
+        ]
+        counts = np.zeros(max(int(table.max()) for table in tables) + 1, np.int64)
         for member, table in zip(self.members, tables, strict=True):
             for part in member.scan.columns:
-                occurs[table[np.diff(part["first_rows"]) > 0]] = True
-        return max(int(occurs.sum()), 1)
+                counts[table] += np.diff(part["first_rows"])
+        return counts
 
     def holder_of(self, document: int) -> tuple[Member, int]:
         """The file with a document, and the document's number there."""

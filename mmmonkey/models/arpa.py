@@ -13,18 +13,17 @@ from xopen import xopen
 
 from ..arrays import Array
 from ..corpus.units import Codec, Query
-from ..errors import ForeignFileError, as_path, distrusting, file_errors
+from ..errors import as_path, distrusting, file_errors
 from ..index import Index, contents_of
 from ..kernel.arpa import Lines
 from ..spool import Scratch
-from ..storage.publishing import replacing
+from ..statistics.trees import plain_tree
+from ..storage.publishing import refuse_other_kind, replacing
 from ..threads import slices
 from .smoothed import KneserNey
-from .statistics import plain_tree
 
 OPENING = b"\\data\\\n"
 RESERVED = re.compile(r"\\*<(s|/s|unk|UNK)>")
-UNSEEN = re.compile(r"[\s\0-\x1f]")
 STEP = 1 << 16
 
 
@@ -37,8 +36,8 @@ def export(
 ) -> list[int]:
     """Write the model, packed if its name ends in .gz or the like. Gives each order's n-grams."""
     target = Path(as_path(path))
+    refuse_other_kind(target, "a model", opening=OPENING, named=".arpa" in target.name.lower())
     with file_errors("write", target):
-        _refuse_to_overwrite(target)
         model = KneserNey(index, order, threads=threads)
         counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()
         counts[0] += 2  # <s> and <unk>
@@ -68,10 +67,7 @@ def _words(codec: Codec, symbols: Array) -> list[str]:
     """Tokens that a decoder would misread are spelled in another way, which no other token has."""
     if codec.rules.unit in ("byte", "id", "tokenizer"):
         return list(map(str, codec.sort_keys(symbols).tolist()))
-    words = codec.spell(symbols)
-    if codec.rules.in_letters:
-        words = [UNSEEN.sub(lambda found: f"<U+{ord(found[0]):04X}>", word) for word in words]
-    return ["\\" + word if RESERVED.fullmatch(word) else word for word in words]
+    return ["\\" + word if RESERVED.fullmatch(word) else word for word in codec.names(symbols)]
 
 
 def _pieces(model: KneserNey, counts: list[int], folder: Path) -> Iterator[bytes]:
@@ -101,11 +97,3 @@ def _pieces(model: KneserNey, counts: list[int], folder: Path) -> Iterator[bytes
             yield b"\n\\%d-grams:\n" % order
             yield from map(bytes, section.drain())
         yield b"\n\\end\\\n"
-
-
-def _refuse_to_overwrite(target: Path) -> None:
-    target.parent.stat()
-    if target.exists() and ".arpa" not in target.name.lower():
-        with target.open("rb") as file:
-            if file.read(len(OPENING)) != OPENING:
-                raise ForeignFileError(f"{target} exists and is not a model, so it is left alone.")

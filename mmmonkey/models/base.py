@@ -13,6 +13,7 @@ from ..corpus.units import Query, bundles
 from ..errors import UsageError, distrusting
 from ..index import Index, contents_of
 from ..kernel.reader import Reader
+from ..monkeys.drawing import draw
 from ..threads import in_parallel, thread_count
 
 
@@ -109,9 +110,7 @@ class Model(ABC):
 
     def sample(self, length: int | None = None, **options: Any) -> str | Array:
         """As `mmmonkey.sample`, with this model."""
-        from ..sampling import sample
-
-        return sample(self.index, None, length, model=self, **options)
+        return next(draw(self.index.contents, self.reader(), length, count=1, **options)).read()
 
     def _totals(self, texts: list[Query]) -> Array:
         """For each text: its events, unknown tokens, known events' bits and unknown ones'."""

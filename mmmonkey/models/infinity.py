@@ -5,9 +5,9 @@ from typing import Any
 from ..index import Index
 from ..kernel.longest import Longest, Topped
 from ..kernel.reader import Reader
+from ..statistics.trees import plain_tree
 from .base import Model
 from .smoothed import KneserNey
-from .statistics import plain_tree
 
 # Chosen on validation text; docs/models.md says which.
 BASE_ORDER = 12

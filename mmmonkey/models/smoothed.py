@@ -9,8 +9,9 @@ from ..errors import distrusting, whole_number
 from ..index import Index
 from ..kernel.reader import Reader
 from ..kernel.smoothing import Smoothed, Smoothing
+from ..statistics.trees import anchored_tree
 from .base import Model
-from .statistics import anchored_tree, statistics_of
+from .census import statistics_of
 
 USUAL_DISCOUNTS = 0, 0.5, 1, 1.5  # as KenLM's --discount_fallback
 

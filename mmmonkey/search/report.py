@@ -9,10 +9,10 @@ from importlib.resources import files
 from pathlib import Path
 
 from ..corpus.units import Codec, Query
-from ..errors import ForeignFileError, as_path, file_errors
+from ..errors import as_path, file_errors
 from ..index import Index, contents_of
 from ..results import Hit
-from ..storage.publishing import replacing
+from ..storage.publishing import refuse_other_kind, replacing
 from .overlap import Overlap, Span, overlap_summary
 
 OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
@@ -62,10 +62,8 @@ def write_report(
 
 
 def check_report_path(target: Path) -> None:
-    with file_errors("write", target):
-        target.parent.stat()
-        if target.exists() and (target.is_dir() or target.suffix.lower() not in (".html", ".htm")):
-            raise ForeignFileError(f"{target} exists and is not a web page, so it is left alone.")
+    named = target.suffix.lower() in (".html", ".htm")
+    refuse_other_kind(target, "a web page", opening=OPENING.encode(), named=named)
 
 
 def _item(codec: Codec, item: Query, row: Overlap) -> str:

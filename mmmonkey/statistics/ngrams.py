@@ -1,5 +1,6 @@
 """How often the n-grams of a range of orders repeat, from one pass over the rows."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +8,14 @@ import numpy as np
 from ..arrays import Array
 from ..cluster import spread
 from ..index import Contents
+from ..kernel.grams import Grams, spell_rows
 from ..kernel.groups import Groups
 from ..kernel.merging import Merge
 from ..threads import slices
 
 TASKS = 64  # not the number of threads, so that sums are rounded alike on every machine
 SMALLEST_TASK = 1 << 16
+CELLS = 1 << 18  # tokens in a block of n-grams
 
 
 class Sizes(NamedTuple):
@@ -87,6 +90,13 @@ def _scan(contents: Contents, task: Scan) -> tuple[Array, Array]:
 def _sum_from_each(levels: Array) -> Array:
     """Running sums from the last level back to level 1."""
     return np.cumsum(levels[:0:-1], axis=0)[::-1]
+
+
+def ngram_blocks(contents: Contents, order: int) -> Iterator[tuple[Array, Array]]:
+    """The counts and the symbols of all different n-grams."""
+    grams = Grams(contents.whole.scan, order, *contents.row_ranges(1)[0])
+    while len(block := grams.take(1, CELLS // order + 1)):
+        yield block[:, 0], spell_rows(contents.whole.lookup, block, order)
 
 
 def ngram_totals(contents: Contents, first: int, last: int) -> Array:

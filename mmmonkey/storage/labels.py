@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Array
-from ..compression import compress, decompress
+from ..frames import compress, decompress
 from ..spool import Scratch
 from .writing import Writer
 

@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO
 
-from ..errors import ForeignFileError
+from ..errors import ForeignFileError, file_errors
 from ..system import claim, sync_folder
 from .reading import is_index
 from .writing import Writer, read_checkpoint
@@ -62,6 +62,17 @@ def replacing(target: Path) -> Iterator[BinaryIO]:
         finally:
             Path(file.name).unlink(missing_ok=True)
     sync_folder(target.parent)
+
+
+def refuse_other_kind(target: Path, kind: str, *, opening: bytes, named: bool = False) -> None:
+    """Before any work is done: a file may be replaced if it opens as ours do, or is `named` so."""
+    with file_errors("write", target):
+        target.parent.stat()
+        if target.is_file() and not named:
+            with target.open("rb") as file:
+                named = file.read(len(opening)) in (opening, b"")
+        if target.exists() and not (named and target.is_file()):
+            raise ForeignFileError(f"{target} exists and is not {kind}, so it is left alone.")
 
 
 def remove_drafts(folder: Path) -> None:

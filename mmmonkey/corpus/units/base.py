@@ -1,5 +1,6 @@
 """What the build and the index ask of a unit."""
 
+import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
@@ -37,6 +38,10 @@ def bundles(texts: Iterable[Query], size: int = BUNDLE_SIZE) -> Iterator[list[Qu
             yield bundle
 
     return gather()
+
+
+def without_blanks(text: str) -> str:
+    return re.sub(r"[\s\0-\x1f]", lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
 class Alphabet(NamedTuple):
@@ -99,6 +104,11 @@ class Codec(ABC):
 
     def encode_document(self, query: Query) -> Symbols:
         return self.encode(self.as_document(query))
+
+    def names(self, symbols: Array) -> list[str]:
+        """For files that list tokens: each as a word of its own, with no white space in it."""
+        words = self.spell(symbols)
+        return list(map(without_blanks, words)) if self.rules.in_letters else words
 
     def cut(self, query: Query) -> list[str]:
         """The query's tokens as it spells them, those that the corpus lacks too."""

@@ -131,8 +131,10 @@ class IdCodec(IntegerCodec):
             return symbols, np.arange(len(queries) + 1) * queries.shape[1]
         return super().encode_many(queries)
 
-    def spell(self, symbols: Array) -> list[str]:
+    def names(self, symbols: Array) -> list[str]:
         return list(map(str, self.values(symbols).tolist()))
+
+    spell = names
 
     def text(self, symbols: Array) -> str:
         return " ".join(self.spell(symbols))

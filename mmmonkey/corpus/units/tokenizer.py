@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array, Symbols
-from ...compression import compress, decompress
 from ...errors import InputError, UsageError, distrusting, first_line, import_extra
+from ...frames import compress, decompress
 from ...spool import Scratch
 from ...system import usable_cores
 from ...threads import in_parallel
 from ..batch import Batch
 from ..rules import Rules
-from .base import Alphabet, Query
+from .base import Alphabet, Query, without_blanks
 from .integers import IdCodec, IntegerCutter
 
 PIECE = 1 << 14  # characters; a tokenizer takes about 100 bytes of memory for each
@@ -72,6 +72,10 @@ class Tokenizer:
 
     def decode(self, ids: list[int]) -> str:
         return str(self._tokenizer.decode(ids, skip_special_tokens=False))
+
+    def entry(self, token: int) -> str:
+        """As its vocabulary spells it."""
+        return str(self._tokenizer.id_to_token(token))
 
     def greatest_id(self) -> int:
         return int(max(self._tokenizer.get_vocab().values()))
@@ -183,6 +187,9 @@ class TokenizerCodec(IdCodec):
 
     def spell(self, symbols: Array) -> list[str]:
         return [self._tokenizer.decode([token]) for token in self._known_ids(symbols)]
+
+    def names(self, symbols: Array) -> list[str]:
+        return [without_blanks(self._tokenizer.entry(token)) for token in self._known_ids(symbols)]
 
     def text(self, symbols: Array) -> str:
         return self._tokenizer.decode(self._known_ids(symbols))

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple
 
 from ..errors import distrusting, whole_number
 from ..index import Contents
+from ..statistics.entropy import checked_orders, entropy_rows
+from ..statistics.excerpts import USUAL_SAMPLE, first_symbols, index_of_symbols
 from ..tables import Table
-from .entropy import checked_orders, entropy_rows
-from .texts import Sources, Text, index_of_symbols, opened
-
-USUAL_SAMPLE = 5_000_000
+from .texts import Sources, Text, opened
 
 
 class TextEntropy(NamedTuple):
@@ -31,7 +30,7 @@ class TextEntropy(NamedTuple):
     rules: str  # by which the text was cut
     miller_madow: float | None = None
     chao_shen: float | None = None
-    held_out: float | None = None  # a cross-entropy, so above the truth
+    held_out: float | None = None  # a cross-entropy, so on average above the truth
     shuffled: float | None = None  # `conditional`, with the tokens in a random order
     rate: float | None = None  # from the lengths of matches; the same at every order
     sample_tokens: int | None = None  # behind the last three
@@ -70,7 +69,7 @@ def entropy_table(
             yield TextEntropy(source=text.name, tokens=contents.tokens, rules=rules, **fields)
 
     def _sampled(contents: Contents, first: int, last: int) -> list[dict[str, Any]]:
-        from .sampled import first_symbols, held_out_bits, match_rate, shuffled_profile
+        from .sampled import held_out_bits, match_rate, shuffled_profile
 
         symbols = first_symbols(contents, sample)
         figures: list[dict[str, Any]] = [

@@ -11,7 +11,7 @@ from ..index import Contents
 from ..kernel.longest import Longest
 from ..kernel.reader import Reader
 from ..kernel.steering import Steerer
-from ..models.statistics import anchored_tree, plain_tree
+from ..statistics.trees import anchored_tree, plain_tree
 from ..system import usable_cores
 
 BLOCK = 64  # a smoothed model takes a pass over its vocabulary for each token

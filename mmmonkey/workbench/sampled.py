@@ -5,19 +5,11 @@ from math import log2, nan
 import numpy as np
 
 from ..arrays import Array
-from ..index import Contents
 from ..models.smoothed import KneserNey
-from .entropy import Entropy, entropy_profile
-from .texts import index_of_symbols
+from ..statistics.entropy import Entropy, entropy_profile
+from ..statistics.excerpts import FOLDS, as_documents, hold_out, index_of_symbols
 
-STRETCHES, FOLDS = 100, 10
-SHORTEST_STRETCH = 200
 EULER = 0.5772156649015329 * log2(np.e)  # in bits
-
-
-def first_symbols(contents: Contents, tokens: int) -> Array:
-    """With a 0 between documents."""
-    return np.trim_zeros(np.concatenate(list(contents.symbol_blocks(tokens))), "b")
 
 
 def shuffled_profile(
@@ -38,23 +30,19 @@ def held_out_bits(symbols: Array, first: int, last: int, threads: int | None) ->
 
     As with the entropy, only tokens with a whole context count, and a document's end is no event.
     """
-    count = min(STRETCHES, max(len(symbols) // SHORTEST_STRETCH, FOLDS))
-    stretches = [np.append(stretch, np.uint32(0)) for stretch in np.array_split(symbols, count)]
-    held = np.concatenate(stretches[FOLDS - 1 :: FOLDS])
-    del stretches[FOLDS - 1 :: FOLDS]
-    ends = np.flatnonzero(held == 0)
-    bounds = np.append(0, ends - np.arange(len(ends)))
-    places = np.arange(len(held)) - np.repeat(np.append(0, ends[:-1] + 1), np.diff(bounds) + 1)
-    figures = []
-    with index_of_symbols(stretches, threads) as index:
-        text = index.contents.whole.codec.encode(held[held > 0])
-        for order in range(first, last + 1):
-            counted = (held > 0) & (places >= order - 1)
-            if not counted.any():
-                figures.append(nan)
-                continue
+    rest, held = hold_out(symbols)
+    tokens, bounds = as_documents(held)
+    # Each event's place in its document; -1 for an end.
+    places = np.arange(len(tokens)) - np.repeat(bounds[:-1], np.diff(bounds))
+    places = np.insert(places, bounds[1:], -1)
+    figures = [nan] * (last - first + 1)
+    if not rest.any():
+        return figures
+    with index_of_symbols([rest], threads) as index:
+        for order in range(first, min(last, places.max(initial=-1) + 1) + 1):
             reader = KneserNey(index, order, threads=threads).reader()
-            figures.append(float(-np.log2(reader.score(text, bounds, True)[0][counted]).mean()))
+            chances, _ = reader.score(index.contents.whole.codec.encode(tokens), bounds, True)
+            figures[order - first] = float(-np.log2(chances[places >= order - 1]).mean())
     return figures
 
 

@@ -17,12 +17,10 @@ from ..errors import (
     whole_number,
 )
 from ..index import Contents
-from ..kernel.grams import Grams, count_windows, spell_rows
+from ..kernel.grams import count_windows
+from ..statistics.ngrams import ngram_blocks, ngram_totals
 from ..tables import Table
-from .ngrams import ngram_totals
 from .texts import Sources, Text, opened
-
-CELLS = 1 << 18  # tokens at a time
 
 
 class OrderComparison(NamedTuple):
@@ -107,7 +105,7 @@ def _two_orders(text: Text, lower: int, order: int) -> OrderComparison:
     contents, moments, divergence = text.index.contents, _Moments(), 0.0
     with distrusting(text.name), np.errstate(all="ignore"):
         parts, total, lower_total = contents.whole.lookup, _total(text, order), _total(text, lower)
-        for counts, grams in _blocks(contents, order):
+        for counts, grams in ngram_blocks(contents, order):
             # The chance of the first few tokens, and then of each after the ones before it.
             bits = np.log2(count_windows(parts, grams, lower, False)).sum(axis=1)
             bits -= np.log2(count_windows(parts, grams[:, 1:-1], lower - 1, True)).sum(axis=1)
@@ -169,7 +167,7 @@ def _two_texts(first: Text, second: Text, order: int, top: int) -> Comparison:
 def _joined(both: list[Contents], tables: list[Array], order: int) -> Iterator[tuple[Array, Array]]:
     """Each n-gram that either has, once: its two counts, and its symbols in their union."""
     for own, other in (0, 1), (1, 0):
-        for counts, grams in _blocks(both[own], order):
+        for counts, grams in ngram_blocks(both[own], order):
             common = tables[own][grams]
             theirs = in_numbering(common, tables[other])
             others = count_windows(both[other].whole.lookup, theirs, order, False)[:, 0]
@@ -178,13 +176,6 @@ def _joined(both: list[Contents], tables: list[Array], order: int) -> Iterator[t
                 if own
                 else (np.c_[counts, others], common)
             )
-
-
-def _blocks(contents: Contents, order: int) -> Iterator[tuple[Array, Array]]:
-    """The counts and the symbols of all different n-grams."""
-    grams = Grams(contents.whole.scan, order, *contents.row_ranges(1)[0])
-    while len(block := grams.take(1, CELLS // order + 1)):
-        yield block[:, 0], spell_rows(contents.whole.lookup, block, order)
 
 
 def _total(text: Text, order: int) -> int:

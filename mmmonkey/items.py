@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ..building.inputs import check_formats, find_inputs, read_inputs
-from ..building.options import parse_options
-from ..building.pipeline import Recipe
-from ..corpus.batch import Batch
-from ..corpus.units import Query
-from ..errors import UsageError, as_paths
-from ..index import Index, contents_of
+from .building.inputs import check_formats, find_inputs, read_inputs
+from .building.options import parse_options
+from .building.pipeline import Recipe
+from .corpus.batch import Batch
+from .corpus.units import Query
+from .errors import UsageError, as_paths
+from .index import Index, contents_of
 
 READING_OPTIONS = (
     "documents",
@@ -37,13 +37,17 @@ def read_items(index: Index, paths: Paths, **options: Any) -> Iterator[Query]:
 
     Takes those keywords of `build` that say how files are read and cut into documents.
     """
-    return (item for _, item in numbered_items(index, paths, **options))
+    return (item for _, item in numbered_items(index, paths, options))
 
 
-def numbered_items(index: Index, paths: Paths, **options: Any) -> Iterator[tuple[int, Query]]:
+def numbered_items(
+    index: Index, paths: Paths, options: dict[str, Any], keep_spaces: bool = False
+) -> Iterator[tuple[int, Query]]:
     """As `read_items`, each after the line that it, or its record, starts on."""
     chosen = parse_options(options, READING_OPTIONS)
     rules = chosen.rules(contents_of(index).members[0].rules._replace(lowercase=False))
+    if keep_spaces:
+        rules = rules._replace(spaces="keep")
     inputs, _ = find_inputs(list(map(Path, as_paths(paths))), Path(os.devnull), chosen)
     for source, form in inputs:
         if form == "index":

@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from ..arrays import Array
 from ..errors import EmptyCorpusError, InputError, UsageError, as_paths
 from ..index import Index
 from ..storage.reading import is_index
@@ -46,16 +45,6 @@ def opened(sources: Sources, threads: int | None, options: dict[str, Any]) -> It
                 source = stack.enter_context(built)
             texts.append(Text(name, source, is_ready))
         yield texts
-
-
-@contextmanager
-def index_of_symbols(blocks: Iterable[Array], threads: int | None) -> Iterator[Index]:
-    from ..building.temporary import build_symbols, temporary_path
-
-    with temporary_path() as path:
-        build_symbols(blocks, path, threads)
-        with Index(path) as index:
-            yield index
 
 
 @contextmanager

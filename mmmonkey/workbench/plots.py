@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 
 from ..errors import UsageError, WrongTypeError, as_path, file_errors, import_extra, one_of
+from ..statistics.entropy import UNDERSAMPLED
 from ..storage.publishing import replacing
 from .comparing import Comparison, OrderComparison
-from .entropy import UNDERSAMPLED
-from .workbench import TextEntropy
+from .table import TextEntropy
 
 FIGURES = ("orders", "h2-h1")
 # Without dates, the same table gives the same file.

@@ -1,0 +1,78 @@
+import re
+from typing import Any
+
+import click
+
+from ..index import Index
+from ..structure.chunking import METHODS, USUAL_SAMPLE, Chunker
+from ..structure.marking import Marks
+from .arguments import index_argument, items_of, reading_options, threads_option
+from .output import print_rows, print_text, table_options
+
+
+@click.command("chunk")
+@index_argument
+@click.argument("file", required=False, type=click.Path())
+@click.option("--method", type=click.Choice(METHODS), default="lexicon", show_default=True)
+@click.option("-n", "--order", type=int, help="For --method entropy.  [default: 3]")
+@click.option(
+    "--threshold", type=float, metavar="BITS", help="For --method entropy.  [default: the mean]"
+)
+@click.option(
+    "--sample",
+    default=USUAL_SAMPLE,
+    show_default=True,
+    metavar="TOKENS",
+    help="To learn a lexicon from.",
+)
+@click.option("--seed", default=0, metavar="S", help="The same seed gives the same chunks.")
+@click.option("--lexicon", is_flag=True, help="List the chunks with their counts instead.")
+@click.option(
+    "--gold", type=click.Path(), metavar="FILE", help="Mark the chunks against this file's words."
+)
+@reading_options
+@threads_option
+@table_options
+def command(
+    path: list[str],
+    file: str | None,
+    lexicon: bool,
+    gold: str | None,
+    style: str | None,
+    **options: Any,
+) -> None:
+    """Find the words in text without being told about spaces.
+
+    Prints a line for each document of FILE, or of the corpus, with one space between chunks.
+
+    \b
+    Example:
+      mmmonkey chunk letters.mmk --lexicon
+    """
+    if gold and (file or lexicon):
+        raise click.UsageError("--gold chunks its own text, so it goes with no FILE or --lexicon.")
+    index = Index(path)
+    learning = {
+        name: options.pop(name)
+        for name in ("method", "order", "threshold", "sample", "seed", "threads")
+    }
+    texts: Any = None
+    if gold:
+        texts = (text for _, text in items_of(index, gold, options, keep_spaces=True))
+    elif file:
+        texts = (text for _, text in items_of(index, file, options))
+    chunker = Chunker(index, **learning)
+    if gold:
+        print_rows(Marks._fields, map(Marks._asdict, chunker.score(texts)), style)
+    elif lexicon:
+        counts = chunker.lexicon(texts).items()
+        print_rows(["count", "text"], ({"count": n, "text": text} for text, n in counts), style)
+    elif style:
+        rows = ({"document": n, "chunks": each} for n, each in enumerate(chunker.chunk(texts)))
+        print_rows(["document", "chunks"], rows, style)
+    else:
+        gap = ""
+        for chunks, ends in chunker.stream(texts):
+            words = [re.sub(r"\s", "_", chunk) for chunk in chunks if chunk]
+            print_text(gap * bool(words) + " ".join(words), end="\n" * ends)
+            gap = "" if ends else " " if words else gap

@@ -1,0 +1,38 @@
+from typing import Any
+
+import click
+
+from ..index import Index
+from ..structure.compression import Cost, compression
+from .arguments import bags_of, index_argument, items_of, reading_options, threads_option
+from .bags import finding_options
+from .output import print_rows, table_options
+
+
+@click.command("compression")
+@index_argument
+@click.argument("file", required=False, type=click.Path())
+@click.option("--bags", type=click.Path(), metavar="FILE", help="[default: find them]")
+@finding_options
+@click.option(
+    "-n", "--max-order", default=5, show_default=True, metavar="N", help="The last row's."
+)
+@reading_options
+@threads_option
+@table_options
+def command(
+    path: list[str], file: str | None, bags: str | None, style: str | None, **options: Any
+) -> None:
+    """Compare the bits that bags need for held-out text with those that word n-grams need.
+
+    The text is FILE, or else a tenth of the corpus.
+
+    \b
+    Example:
+      mmmonkey compression words.mmk --count 50
+    """
+    index = Index(path)
+    own = {name: options.pop(name) for name in ("count", "method", "seed", "max_order", "threads")}
+    texts = (text for _, text in items_of(index, file, options)) if file else None
+    table = compression(index, texts, bags=bags_of(index, bags) if bags else None, **own)
+    print_rows(Cost._fields, map(Cost._asdict, table), style)

@@ -1,0 +1,22 @@
+import click
+
+from ..index import Index
+from ..structure.rewriting import downwrite
+from .arguments import as_typed, bags_of, index_argument
+from .output import as_text, print_text
+
+
+@click.command("downwrite")
+@index_argument
+@click.argument("bags", type=click.Path())
+@click.argument("text", type=as_typed)
+@click.option("--seed", type=int, metavar="S", help="The same seed gives the same words.")
+def command(path: list[str], bags: str, text: str, seed: int | None) -> None:
+    """Draw a word from each of the bags that TEXT names.
+
+    \b
+    Example:
+      mmmonkey downwrite words.mmk bags.txt "B3 B7 B1 B2"
+    """
+    index = Index(path)
+    print_text(as_text(downwrite(index, bags_of(index, bags), text, seed=seed)))

@@ -1,0 +1,25 @@
+from typing import Any
+
+import click
+
+from ..index import Index
+from ..structure.rewriting import upwrite
+from .arguments import bags_of, index_argument, threads_option
+from .build import memory_option, tell_built
+
+
+@click.command("upwrite")
+@index_argument
+@click.argument("bags", type=click.Path())
+@click.argument("target", metavar="NEW.mmk", type=click.Path())
+@memory_option
+@threads_option
+def command(path: list[str], bags: str, target: str, **options: Any) -> None:
+    """Index the corpus again, with each word's bag in its place.
+
+    \b
+    Example:
+      mmmonkey upwrite words.mmk bags.txt bags.mmk
+    """
+    index = Index(path)
+    tell_built(target, upwrite(index, bags_of(index, bags), target, progress=True, **options))

@@ -1,0 +1,97 @@
+"""From the options of a sample to its text."""
+
+import os
+from array import array
+from collections.abc import Iterable, Iterator
+from math import inf
+from typing import Any
+
+import numpy as np
+
+from ..arrays import Array, Symbols
+from ..corpus.units import Query
+from ..errors import distrusting, whole_number
+from ..index import Contents
+from ..kernel.reader import Reader
+from .plain import PlainWriter
+
+USUAL_LENGTH = 200
+
+
+class Sample:
+    """Gives its text in pieces, as it is written. The figures are final after the last piece."""
+
+    def __init__(
+        self, contents: Contents, blocks: Iterator[Symbols], prompt: Query | None, measure: bool
+    ) -> None:
+        self._contents, self._measure = contents, measure
+        self._pieces = contents.whole.codec.passages(self._counted(blocks), prompt)
+        self.length = 0  # in tokens, after the prompt
+        self.longest_copy: int | None = None  # the longest run of them that the corpus has
+
+    def __iter__(self) -> Iterator[Any]:
+        return self._pieces
+
+    def read(self) -> str | Array:
+        """All that is left of it."""
+        return end_to_end(self)
+
+    def _counted(self, blocks: Iterator[Symbols]) -> Iterator[Array]:
+        kept = array("I")
+        for block in blocks:
+            self.length += len(block)
+            if self._measure:
+                kept += block
+            yield np.frombuffer(block, np.uint32)
+        if self._measure:
+            from .steered import longest_copy
+
+            self.longest_copy = longest_copy(self._contents, kept)
+
+
+def end_to_end(passages: Iterable[Any]) -> str | Array:
+    pieces = list(passages)
+    return (
+        np.concatenate(pieces) if pieces and isinstance(pieces[0], np.ndarray) else "".join(pieces)
+    )
+
+
+def draw(
+    contents: Contents,
+    source: Reader | float | None,
+    length: int | None,
+    *,
+    count: int = 1,
+    prompt: Query | None = None,
+    seed: int | None = None,
+    temperature: float = 1,
+    top_k: int | None = None,
+    top_p: float = 1,
+    whole: bool = False,
+    max_copy: int | None = None,
+    longest_copy: bool = False,
+) -> Iterator[Sample]:
+    """Samples from a model's reader, or from the monkey of an order."""
+    count = whole_number("count", count, 0)
+    usual = max(2 * contents.longest_document, USUAL_LENGTH) if whole else USUAL_LENGTH
+    most = usual if length is None else whole_number("length", length, 0)
+    seed = (
+        int.from_bytes(os.urandom(8)) if seed is None else whole_number("seed", seed, 0, 2**64 - 1)
+    )
+    lead = array("I") if prompt is None else contents.whole.codec.encode(prompt)
+    steering = temperature, top_k, top_p, whole, max_copy
+    if not isinstance(source, Reader) and source != inf and steering == (1, None, 1, False, None):
+        write = PlainWriter(contents, _finite(contents, source), lead, seed).write
+    else:
+        from .steered import SteeredWriter, Steering
+
+        model = source if isinstance(source, Reader) else _finite(contents, source)
+        with distrusting(contents.name):
+            write = SteeredWriter(contents, model, lead, seed, Steering(*steering)).write
+    return (Sample(contents, write(most), prompt, longest_copy) for _ in range(count))
+
+
+def _finite(contents: Contents, order: object) -> int:
+    if order == inf:
+        return contents.longest_document + 2
+    return contents.order if order is None else whole_number("order", order, 1)

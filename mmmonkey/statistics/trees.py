@@ -1,0 +1,47 @@
+"""The corpus as a tree of contexts."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Array
+from ..index import Contents
+from ..kernel.tree import Tree, document_positions
+from ..storage.writing import Writer
+from ..threads import in_parallel, slices
+from .kept import kept
+
+STEP = 1 << 20
+
+
+def plain_tree(contents: Contents) -> Tree:
+    return Tree(contents.whole.lookup, contents.documents)
+
+
+def anchored_tree(contents: Contents, threads: int, *, scan: bool = False) -> Tree:
+    """A tree that knows where documents start."""
+    parts = contents.whole.scan
+
+    def fill(writer: Writer) -> None:
+        counts = np.zeros(len(parts) + 1, np.uint64)
+
+        def pieces() -> Iterator[Array]:
+            tasks = [
+                (part, rows.start, rows.stop)
+                for part, size in enumerate(contents.part_sizes)
+                for rows in slices(size, STEP)
+            ]
+            found = in_parallel(lambda task: document_positions(parts, *task), tasks, threads)
+            for (part, _, _), positions in zip(tasks, found, strict=True):
+                counts[part + 1] += len(positions)
+                yield positions
+
+        writer.add_pieces("openings", np.dtype(np.uint32), pieces())
+        writer.add("opening_bounds", counts.cumsum())
+
+    arrays = kept(contents, "starts", fill)
+    openings = [arrays["openings"][a:b] for a, b in pairwise(arrays["opening_bounds"])]
+    if not any(map(len, openings)):
+        raise ValueError("no row starts a document")
+    return Tree(parts if scan else contents.whole.lookup, contents.documents, openings)

@@ -1,0 +1,1 @@
+"""Structure that nobody has marked: chunks of tokens, and bags of them."""

@@ -1,0 +1,74 @@
+"""From words up to their bags, and from bags down to words."""
+
+import os
+import random
+from pathlib import Path
+
+import numpy as np
+
+from ..arrays import Array
+from ..building.budget import plan_budget
+from ..building.options import Options
+from ..building.pipeline import Recipe, write_index
+from ..building.progress import Progress
+from ..building.rebuilding import index_batches
+from ..corpus.rules import Rules
+from ..errors import UsageError, WrongTypeError, as_path, distrusting, whole_number
+from ..index import Index, contents_of
+from ..monkeys.drawing import end_to_end
+from ..results import Summary
+from .bagfile import Bags
+from .bagging import match_bags
+
+
+def upwrite(
+    index: Index,
+    bags: Bags,
+    target: str | os.PathLike[str],
+    *,
+    memory: int | str | None = None,
+    threads: int | None = None,
+    progress: bool = False,
+) -> Summary:
+    """Index the corpus with each token's bag in its place. Documents keep their sources."""
+    contents, path = contents_of(index), Path(os.path.realpath(as_path(target)))
+    own = [*contents.paths, *(member.location for member in contents.members)]
+    if {str(path), str(path.parent)} & set(map(os.path.realpath, own)):
+        raise UsageError(f"{target} is part of the corpus; give the index of bags another place.")
+    budget, bar = plan_budget(memory, threads, set()), Progress(progress)
+    names, numbers, _ = match_bags(contents, bags)
+    words = np.array([name.encode() for name in names], object)[numbers]
+    bar.stage("Reading", sum(member.file.size for member in contents.members))
+    batches = (
+        batch
+        for member, table in zip(contents.members, contents.whole.tables, strict=True)
+        for batch in index_batches(
+            member.file, bar.advance, words if table is None else words[table]
+        )
+    )
+    rules = Rules("whitespace", contents.members[0].rules.documents)
+    return write_index(
+        batches, Recipe(rules, None, Options(order=contents.order)), path, budget, bar
+    )
+
+
+def downwrite(index: Index, bags: Bags, text: str, *, seed: int | None = None) -> str | Array:
+    """For each bag that the text names, a word from it, drawn by its frequency in the corpus."""
+    contents = contents_of(index)
+    if not isinstance(text, str):
+        raise WrongTypeError("Expected a text of bags' names, with spaces between.")
+    chance = random.Random(None if seed is None else whole_number("seed", seed, 0, 2**64 - 1))
+    names, numbers, _ = match_bags(contents, bags)
+    number_of = {name: number for number, name in enumerate(names)}
+    with distrusting(contents.name):
+        order = np.argsort(numbers, kind="stable")
+        before = np.append(0, contents.symbol_counts()[order].cumsum())
+        bounds = before[numbers[order].searchsorted(np.arange(len(names) + 1))]
+        drawn = []
+        for name in text.split():
+            start, stop = bounds[number_of.get(name, 0) :][:2].tolist()
+            if start == stop:
+                raise UsageError(f"{name!r} is neither a bag with words nor a token in no bag.")
+            drawn.append(start + int(chance.random() * (stop - start)))
+        symbols = order[before.searchsorted(drawn, "right") - 1]
+        return end_to_end(contents.whole.codec.passages([symbols], None))

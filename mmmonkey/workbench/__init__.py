@@ -1,0 +1,1 @@
+"""Measuring and comparing many texts, for linguists."""
