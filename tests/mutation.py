@@ -23,6 +23,7 @@ RECIPES = [
     (TEXTS, "char", 10**6),
     (TEXTS, "word", 1500),
     (TEXTS, "byte", 3000),
+    (TEXTS, "grapheme", 10**6),
     (WIDE, "id", 10**6),
     (WIDE, "id", 15_000),
 ]
@@ -85,6 +86,14 @@ def calls(index, folder):
         yield lambda m=model: mmmonkey.sample(index, 3, 9, model=m, top_p=0.9, max_copy=4, seed=0)
     yield lambda: mmmonkey.sample(index, 3, 9, whole=True, seed=0)
     yield lambda: mmmonkey.export(index, folder / "model.arpa", 3)
+    yield lambda: mmmonkey.compare_orders(index, (2, 4))
+    yield lambda: mmmonkey.compare([index, index], 3)
+    for method in "lexicon", "entropy":
+        yield lambda method=method: list(mmmonkey.chunk(index, method=method, sample=60))
+    yield lambda: mmmonkey.BagModel(index, mmmonkey.bags(index, 2), 2).score(queries)
+    yield lambda: mmmonkey.upwrite(
+        index, mmmonkey.bags(index, 2, method="sequents"), folder / "up.mmk"
+    )
     for start in 1, 290:
         yield lambda start=start: list(index.concordance(start, 40))
     for order in 4, 200:

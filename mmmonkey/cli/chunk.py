@@ -16,7 +16,7 @@ from .output import print_rows, print_text, table_options
 @click.option("--method", type=click.Choice(METHODS), default="lexicon", show_default=True)
 @click.option("-n", "--order", type=int, help="For --method entropy.  [default: 3]")
 @click.option(
-    "--threshold", type=float, metavar="BITS", help="For --method entropy.  [default: the mean]"
+    "--threshold", type=float, metavar="BITS", help="For --method entropy.  [default: chosen]"
 )
 @click.option(
     "--sample",

@@ -1,4 +1,8 @@
-from libc.stdint cimport int64_t, uint64_t
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+cimport cython
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from .machine cimport prefetch
 
 
 cdef struct Cell:
@@ -6,14 +10,30 @@ cdef struct Cell:
     double count
 
 
+@cython.final
 cdef class Counter:
     cdef Cell[::1] cells
     cdef int64_t used
 
-    cdef double get(self, uint64_t key) noexcept nogil
     cdef double add(self, uint64_t key, double amount) except? -1 nogil
-    cdef Cell* cell_for(self, uint64_t key) noexcept nogil
     cdef int rebuild(self) except -1
+
+    cdef inline double get(self, uint64_t key) noexcept nogil:
+        return self.cell_for(key).count
+
+    cdef inline void expect(self, const uint32_t* text, int64_t most) noexcept nogil:
+        """Start to fetch the count of each run with which the text begins."""
+        cdef uint64_t key = 0
+        cdef int64_t i
+        for i in range(most):
+            key = extended(key, text[i])
+            prefetch(&self.cells[key & (self.cells.shape[0] - 1)])
+
+    cdef inline Cell* cell_for(self, uint64_t key) noexcept nogil:
+        cdef uint64_t mask = self.cells.shape[0] - 1, at = key & mask
+        while self.cells[at].key and self.cells[at].key != key:
+            at = (at + 1) & mask
+        return &self.cells[at]
 
 
 cdef inline uint64_t extended(uint64_t key, uint64_t symbol) noexcept nogil:

@@ -14,9 +14,6 @@ cdef class Counter:
     def __cinit__(self):
         self.cells = np.zeros(1024, CELL)
 
-    cdef double get(self, uint64_t key) noexcept nogil:
-        return self.cell_for(key).count
-
     cdef double add(self, uint64_t key, double amount) except? -1 nogil:
         """Gives the new count."""
         if 2 * self.used >= self.cells.shape[0]:
@@ -27,12 +24,6 @@ cdef class Counter:
         cell.key = key
         cell.count += amount
         return cell.count
-
-    cdef Cell* cell_for(self, uint64_t key) noexcept nogil:
-        cdef uint64_t mask = self.cells.shape[0] - 1, at = key & mask
-        while self.cells[at].key and self.cells[at].key != key:
-            at = (at + 1) & mask
-        return &self.cells[at]
 
     cdef int rebuild(self) except -1:
         """Drop the counts that are back at 0, and make room."""

@@ -15,7 +15,7 @@ from .counter cimport Counter, extended
 from .spelling cimport LONGEST, Place, learn_word, place_at, spelled
 
 LONGEST_WORD = LONGEST
-cdef double NEGLIGIBLE = 0.01
+cdef double NEGLIGIBLE = 1e-7  # any higher, and words that start out unlikely never recover
 
 
 def to_chances(const uint32_t[::1] text not None, float[:, ::1] table not None):
@@ -79,6 +79,7 @@ def to_weights(
         for k in range(LONGEST):
             penalties[k] = penalty * pow(k + 1, 1.5) + log(total + novelty)
         for i in range(size - 1, -1, -1):
+            words.expect(&text[i], min(<int64_t>LONGEST, size - i))
             places[i % LONGEST], key = place_at(spellings, alphabet, &text[0], i), 0
             for k in range(LONGEST):
                 if not text[i + k]:
@@ -109,7 +110,7 @@ cdef double count_words(
             count = words.add(key, table[i, k])
             total += table[i, k]
             new = min(count, 1) - (count - table[i, k])
-            if new > 0:
+            if new > 0.001:
                 learn_word(spellings, text + i, k + 1, new)
                 kinds[0] += new
     return total

@@ -5,7 +5,7 @@ Texts and cuttings are as in lattice.pyx. The 0 between two documents is a word 
 """
 
 cimport cython
-from libc.math cimport log2, pow
+from libc.math cimport log2
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
@@ -42,14 +42,13 @@ cdef class Segmenter:
 
     cdef Counter pairs, leading, followers, leaders, spellings
     cdef Table of_pairs, of_words
-    cdef double kinds, strictness
+    cdef double kinds
     cdef int64_t alphabet
     cdef const uint32_t[::1] text
     cdef uint8_t[::1] lengths
 
-    def __cinit__(self, text, lengths, int64_t alphabet, double strictness):
-        self.text, self.lengths = text, lengths
-        self.alphabet, self.strictness = alphabet, strictness
+    def __cinit__(self, text, lengths, int64_t alphabet):
+        self.text, self.lengths, self.alphabet = text, lengths, alphabet
         self.pairs, self.leading, self.followers = Counter(), Counter(), Counter()
         self.leaders, self.spellings = Counter(), Counter()
         with nogil:
@@ -178,6 +177,7 @@ cdef class Segmenter:
         words[0, 0].forward = 1
         for at in range(size):
             key, fallback = 0, 0
+            self.leaders.expect(text + at + 1, min(<int64_t>LONGEST, size - at - 1))
             for j in range(ending_at(at)):
                 fallback += words[at, j].forward * words[at, j].fallback
             while 0 < fallback < 1e-50:  # only ratios matter, and these would soon underflow
@@ -192,7 +192,6 @@ cdef class Segmenter:
                 word.forward = 0 if word.known else fallback * word.alone
                 for j in range(ending_at(at) if word.known else 0):
                     word.forward += words[at, j].forward * self.chance_after(&words[at, j], word)
-                word.forward *= pow(spelling, self.strictness)
 
     cdef void trace(
         self, Word[:, ::1] words, uint8_t* lengths, int64_t end, uint64_t after, uint64_t* seed

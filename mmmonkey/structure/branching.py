@@ -9,14 +9,18 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..arrays import Array
 from ..index import Contents
 from ..kernel.longest import Longest
+from ..kernel.segmenting import Segmenter
+from ..statistics.excerpts import first_symbols
 from ..statistics.trees import plain_tree
+
+SAMPLE = 200_000  # tokens
 
 
 class Brancher:
     """A context that the corpus lacks falls back to its longest ending that the corpus has."""
 
-    def __init__(self, contents: Contents, order: int, threshold: float) -> None:
-        self._width, self._threshold = order - 1, threshold
+    def __init__(self, contents: Contents, order: int, threshold: float | None) -> None:
+        self._width = order - 1
         tree = plain_tree(contents)
 
         @lru_cache(1 << 18)
@@ -26,11 +30,30 @@ class Brancher:
             return float(-(shares * np.log2(shares)).sum())
 
         self._entropy = entropy
+        self._threshold = self._best_threshold(contents) if threshold is None else threshold
 
     def cut(self, text: Array) -> Array:
         """True where a chunk starts."""
+        return np.asarray(self._entropies(text) > self._threshold)
+
+    def _best_threshold(self, contents: Contents) -> float:
+        """The one whose chunks give the start of the corpus its shortest description."""
+        text = np.pad(first_symbols(contents, SAMPLE), 1)
+        entropies, alphabet = self._entropies(text), len(np.unique(text))
+        sure = (text == 0) | np.roll(text == 0, 1) | (np.arange(len(text)) % 255 == 0)
+
+        def bits(threshold: float) -> float:
+            starts, lengths = (
+                np.flatnonzero(sure | (entropies > threshold)),
+                np.zeros(len(text), "u1"),
+            )
+            lengths[starts] = np.diff(starts, append=len(text))
+            return Segmenter(text, lengths, alphabet).forget()
+
+        return float(min(np.quantile(entropies, np.linspace(0.3, 0.9, 13)), key=bits))
+
+    def _entropies(self, text: Array) -> Array:
         windows = sliding_window_view(np.pad(text, (self._width, 0))[:-1], self._width)
         rows = np.ascontiguousarray(windows).view(f"V{4 * self._width}")[:, 0]
         contexts, which = np.unique(rows, return_inverse=True)
-        entropies = np.array(list(map(self._entropy, contexts.tolist())))
-        return np.asarray(entropies[which] > self._threshold)
+        return np.asarray(np.array(list(map(self._entropy, contexts.tolist())))[which])

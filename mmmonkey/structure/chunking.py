@@ -11,7 +11,6 @@ from ..arrays import Array
 from ..corpus.units import Query, bundles
 from ..errors import UsageError, WrongTypeError, distrusting, one_of, real_number, whole_number
 from ..index import Index, contents_of
-from ..statistics.entropy import entropy
 from ..statistics.excerpts import first_symbols
 from ..tables import Table
 from ..threads import in_parallel, thread_count
@@ -51,9 +50,9 @@ class Chunker:
         self._gap = "" if contents.in_letters or index.unit == "tokenizer" else " "
         if method == "entropy":
             order = 3 if order is None else whole_number("order", order, 2, MARGIN)
-            if threshold is None:
-                threshold = entropy(index, order, threads=threads).conditional
-            self._cut = Brancher(contents, order, real_number("threshold", threshold)).cut
+            threshold = None if threshold is None else real_number("threshold", threshold)
+            with distrusting(contents.name):
+                self._cut = Brancher(contents, order, threshold).cut
         elif order is not None or threshold is not None:
             raise UsageError("An order and a threshold are for --method entropy.")
         else:

@@ -9,31 +9,34 @@ from ..kernel.lattice import LONGEST_WORD, to_chances, to_weights
 from ..kernel.segmenting import Segmenter
 from ..threads import in_parallel
 
-ROUNDS, PASSES = 6, 20
-STRICTNESS = 1 / 3  # how much more than its due an odd spelling counts against a word
-FIRST_PENALTY, PENALTY_STEP, MOST_STEPS = 0.8, 1.2, 24
+ROUNDS, RISING_ROUNDS, PASSES = 10, 7, 20
+FIRST_TRUST = 0.4  # in the entropies, which only give the first guess
+STRICTNESS = 0.5  # how much more than its due an odd spelling counts against a word
+FIRST_PENALTY, PENALTY_STEP, MOST_STEPS = 1.15, 1.2, 24
 
 
 def learn_words(symbols: Array, seed: int, threads: int) -> Segmenter:
     text = np.pad(symbols, 1)
-    alphabet, chances = len(np.unique(text)), _autonomy(text)
+    alphabet, chances = len(np.unique(text)), _autonomy(text) * FIRST_TRUST
     to_chances(text, chances)
 
     @cache
     def trial(step: int) -> tuple[float, Array]:
         """The description length and the cutting that one penalty on long words leads to."""
         table = chances.copy()
-        for _ in range(ROUNDS):
-            to_weights(text, table, alphabet, FIRST_PENALTY * PENALTY_STEP**step, STRICTNESS)
+        for number in range(ROUNDS):
+            # Long words get their chance first: they come apart more readily than they form.
+            penalty = FIRST_PENALTY * PENALTY_STEP**step * min(number / RISING_ROUNDS, 1)
+            to_weights(text, table, alphabet, penalty, STRICTNESS)
             lengths = to_chances(text, table)
-        return Segmenter(text, lengths, alphabet, STRICTNESS).forget(), lengths
+        return Segmenter(text, lengths, alphabet).forget(), lengths
 
     (here, _), (lower, _) = in_parallel(trial, [0, -1], threads)
     step, way = (0, 1) if here <= lower else (-1, -1)
     while abs(step) < MOST_STEPS and trial(step + way)[0] < trial(step)[0]:
         step += way
 
-    model = Segmenter(text, trial(step)[1], alphabet, STRICTNESS)
+    model = Segmenter(text, trial(step)[1], alphabet)
     for number in range(PASSES):
         model.learn((seed * PASSES + number) % 2**64, greedy=number >= PASSES - 2)
     return model
