@@ -8,6 +8,7 @@ from .errors import distrusting
 from .index import Index, contents_of
 from .index.member import Member
 from .kernel.checking import is_sorted
+from .kernel.part import suffix_bits
 from .threads import interruptibly, slices, thread_count
 
 STEP = 1 << 22
@@ -17,7 +18,7 @@ def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> N
     """Raise `DamagedIndexError` if any byte has changed. Reads each file once.
 
     `deep` also proves that the rows are all the suffixes, sorted, and works each column out
-    again, which takes 2.4 bytes of memory for each token of the largest part.
+    again, which takes 1.6 bytes of memory for each token of the largest part.
     """
     for member in contents_of(index).members:
         member.file.check_padding()
@@ -60,6 +61,11 @@ def _check_part(member: Member, number: int, threads: int) -> None:
     for name, column in columns.items():
         if not _equal(column, stored[name]):
             raise ValueError(f"its column {name!r} does not agree with its rows")
+    if (
+        int.from_bytes(suffixes[-9:].tobytes(), "little")
+        >> (len(part) * suffix_bits(len(tokens)) - 1) % 8 + 1
+    ):
+        raise ValueError("the bits after its last row are not zero")
 
 
 def _equal(left: Array, right: Array) -> bool:

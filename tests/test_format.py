@@ -44,13 +44,20 @@ def test_the_golden_file_follows_the_specification():
     assert column["document_lines"] == [1, 2]
     assert column["stretch"] == [0, 16]
 
-    rows = [text[position:].split("$")[0] for position in column["suffixes"]]
+    packed = int.from_bytes(bytes(column["suffixes"]), "little")
+    positions = [packed >> 4 * row & 15 for row in range(14)]
+    assert len(column["suffixes"]) == 7 + 8 and not packed >> 4 * 14
+    rows = [text[position:].split("$")[0] for position in positions]
     assert rows == sorted(word[i:] for word in ("ABABABABABC", "CAB") for i in range(len(word)))
     shared = [sum(a[:n] == b[:n] for n in range(1, len(b) + 1)) for a, b in pairwise(["", *rows])]
     ended = [0 < n == len(above) for n, above in zip(shared, ["", *rows], strict=False)]
     assert column["shared"] == [n + 128 * end for n, end in zip(shared, ended, strict=True)]
-    assert column["floors"] == [shared[column["suffixes"].index(0)]]
-    assert column["signed"] == [0, 4, -1, -2, -3, 0, 0, 4, -1, -2, -3, 0, 0, 0]
+    assert column["floors"] == [shared[positions.index(0)]]
+    signed = [0, 4, -1, -2, -3, 0, 0, 4, -1, -2, -3, 0, 0, 0]
+    assert column["signed"] == [
+        sum((n * sign > 0) << i for i, n in enumerate(signed)) for sign in (1, -1)
+    ]
+    assert [row.count for row in opened(GOLDEN).concordance()] == signed
     assert column["large"] == []
     assert column["first_rows"] == [0, 0, 6, 12, 14]
     assert column["keys"] == [letters.index("B") << 62]

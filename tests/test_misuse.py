@@ -11,7 +11,7 @@ import mmmonkey
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"unit": "letter"}, "must be one of char, word"),
+        ({"unit": "letter"}, "must be one of char, grapheme"),
         ({"order": 0}, "order must be at least 1"),
         ({"order": 2.5}, "order must be a whole number"),
         ({"documents": "page"}, "must be one of file"),

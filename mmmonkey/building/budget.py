@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import BudgetError, UsageError, whole_number
+from ..kernel.part import suffix_bits
 from ..storage.writing import Writer
 from ..system import available_memory, data_limit, disk_taken, return_freed_memory
 from ..threads import thread_count
@@ -20,8 +21,6 @@ READING_THREAD = 12 * MIB
 SPARE = 0.04  # for the allocator
 SHARE_OF_AVAILABLE = 0.8  # the rest caches the tokens
 
-COLUMN_BYTES = 6.35  # on disk, for each token
-
 
 class Budget(NamedTuple):
     room: int  # for arrays whose size is ours to choose
@@ -30,6 +29,10 @@ class Budget(NamedTuple):
     def tidy(self) -> None:
         """Keep what one stage freed from counting against the next."""
         return_freed_memory(max(self.room // 50, 6 * MIB))
+
+    def column_bytes(self, tokens: int) -> float:
+        """What the rows of so many tokens take on disk."""
+        return tokens * (1.58 + suffix_bits(min(tokens, self.room // 6, 2**31)) / 8)
 
     @property
     def vocabulary(self) -> int:

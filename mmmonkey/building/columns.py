@@ -8,7 +8,7 @@ import numpy as np
 from ..arrays import Array
 from ..kernel.columns import measure_floors, measure_rows, sign_rows
 from ..kernel.numbering import tally
-from ..kernel.part import KEYS_PER_KEY, POSITIONS_PER_FLOOR, Part, key_levels
+from ..kernel.part import KEYS_PER_KEY, POSITIONS_PER_FLOOR, Part, key_levels, sign_words
 from ..threads import in_parallel, interruptibly, slices
 
 STEP = 1 << 20
@@ -43,21 +43,22 @@ def make_columns(
     threads: int,
     advance: Callable[[int], None],
 ) -> dict[str, Array]:
-    levels = key_levels(len(suffixes))
-    shared, signed = np.empty(len(suffixes), np.uint8), np.empty(len(suffixes), np.int8)
+    rows = int(first_rows[-1])
+    levels = key_levels(rows)
+    shared, signed = np.empty(rows, np.uint8), np.zeros(sign_words(rows), np.uint64)
     keys = np.empty(sum(levels), np.uint64)
     floors = np.zeros(-(-int(stretch[1] - stretch[0]) // POSITIONS_PER_FLOOR), np.uint32)
     part = Part(*corpus, stretch, suffixes, shared, floors, signed, floors[:0], first_rows, keys)
 
-    def measure(rows: slice) -> int:
-        measure_rows(part, rows.start, rows.stop, shared, signed, keys, floors)
-        return int(rows.stop - rows.start)
+    def measure(some: slice) -> int:
+        measure_rows(part, some.start, some.stop, shared, signed, keys, floors)
+        return int(some.stop - some.start)
 
     def finish() -> Array:
         measure_floors(part, floors)
         return np.frombuffer(sign_rows(part, signed), np.uint32)
 
-    for done in in_parallel(measure, slices(len(suffixes), STEP), threads):
+    for done in in_parallel(measure, slices(rows, STEP), threads):
         advance(done)
     large = interruptibly(finish, lambda: advance(0))
     keys[levels[0] :] = np.concatenate(

@@ -17,7 +17,7 @@ from .sorting import MOST_BYTES, CodedText
 from .stretch import ADDED_SYMBOLS, Stretcher
 
 # Memory for each byte of code, while it is sorted and after; and for each token's columns.
-SORTING_BYTES, SORTED_BYTES, COLUMN_BYTES = 5.25, 4, 2.45
+SORTING_BYTES, SORTED_BYTES, COLUMN_BYTES = 5.25, 4, 1.7
 TABLE_BYTES = 64  # for each symbol, while its code is planned
 
 
@@ -70,7 +70,7 @@ class PartWriter:
         firsts = writer.read_back(counting.result())
         jobs += [disk.submit(writer.add, "suffixes", suffixes, number), disk.submit(writer.sync)]
 
-        progress.stage(f"Counting{which}", len(suffixes))
+        progress.stage(f"Counting{which}", int(firsts[-1]))
         columns = make_columns(self._corpus, stretch, firsts, suffixes, threads, progress.advance)
         progress.stage(f"Writing{which}")
         jobs += [disk.submit(writer.add, name, column, number) for name, column in columns.items()]

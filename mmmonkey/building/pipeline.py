@@ -21,7 +21,7 @@ from ..storage.publishing import publishing
 from ..storage.schema import Settings
 from ..storage.writing import Writer
 from ..threads import interruptibly
-from .budget import COLUMN_BYTES, Budget, check_disk
+from .budget import Budget, check_disk
 from .collecting import Collector
 from .columns import Corpus
 from .options import Options
@@ -56,7 +56,7 @@ def write_index(
             collector.longest_document,
         )
         del alphabet
-        size = writer.length + COLUMN_BYTES * (collector.positions - collector.documents)
+        size = writer.length + budget.column_bytes(collector.positions - collector.documents)
         size += 4 * settings.symbols * (size // budget.room + 1)
         check_disk(writer, size, size)
         parts, resumed = PartWriter(writer, corpus, settings, budget, progress).write_all()
@@ -87,7 +87,7 @@ def _collect(
     cutter = cutter_for(recipe.rules, recipe.tokenizer, scratch, budget.vocabulary)
     for batch, numbers in cutter.cut(batches, budget.reading_threads):
         collector.add(batch, numbers)
-        least = COLUMN_BYTES * (collector.positions - collector.documents)
+        least = budget.column_bytes(collector.positions - collector.documents)
         check_disk(writer, least, (least + 2 * collector.positions) / progress.fraction)
     if not collector.documents:
         raise EmptyCorpusError(collector.skipped)

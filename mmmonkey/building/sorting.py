@@ -9,6 +9,8 @@ from threadpoolctl import threadpool_limits
 
 from ..arrays import Array
 from ..kernel.coding import encode, keep_starts, rank_starts
+from ..kernel.columns import pack_suffixes
+from ..kernel.part import suffix_bits
 from ..threads import in_parallel, interruptibly, slices
 from .bytecode import Code
 from .stretch import Stretch
@@ -33,14 +35,17 @@ class CodedText:
             self._starts[last // 32] ^= 1 << last % 32
 
     def sort(self, threads: int, tick: Callable[[], None]) -> Array:
-        """The tokens' positions, in the order of their suffixes. Uses up the text."""
-        offsets = np.empty(self._size, np.uint32)
+        """The tokens' positions, in the order of their suffixes and packed. Uses up the text."""
+        room = np.empty(self._size + 3, np.uint32)
+        offsets = room[: self._size]
         interruptibly(lambda: _divsufsort(self._text, offsets, threads), tick)
         del self._text
         if self._size > self._positions:
             self._keep_token_starts(offsets, threads, tick)
         del self._starts
-        return offsets[self._ends : self._positions]  # documents' ends sort first, and get no rows
+        # Documents' ends sort first, and get no rows.
+        rows, bits = room[self._ends : self._positions + 3], suffix_bits(self._positions)
+        return interruptibly(lambda: pack_suffixes(rows, bits), tick)
 
     def _keep_token_starts(self, offsets: Array, threads: int, tick: Callable[[], None]) -> None:
         """Turn byte offsets into token positions, packed at the front of the same memory."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..corpus.units import Codec
-from ..errors import ReplacedIndexError, distrusting, whole_number
+from ..errors import DamagedIndexError, ReplacedIndexError, distrusting, whole_number
 from ..kernel.part import Parts
 from ..storage.collection import open_files
 from ..threads import slices
@@ -83,6 +83,8 @@ class Contents:
         for member, table in zip(self.members, tables, strict=True):
             for part in member.scan.columns:
                 counts[table] += np.diff(part["first_rows"])
+        if counts[0] or counts.sum() != self.tokens:
+            raise DamagedIndexError(self.name, "its rows do not fit its tokens")
         return counts
 
     def holder_of(self, document: int) -> tuple[Member, int]:

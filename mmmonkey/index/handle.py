@@ -19,7 +19,7 @@ from .combining import concordance_rows, count_some, matches_of, merge_tokens
 from .contents import Contents
 
 PathLike = str | os.PathLike[str]
-QUERIES_PER_TASK = 1 << 15
+QUERIES_PER_TASK = 1 << 13
 
 
 class Index:

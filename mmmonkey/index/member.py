@@ -63,8 +63,8 @@ class Member:
         return Layer(self.file.arrays(scan=True), self.settings.order)
 
     def position_of(self, part: int, row: int) -> int:
-        columns = self.lookup.columns[part]
-        return int(columns["stretch"][0]) + int(columns["suffixes"][row])
+        [position] = self.lookup.each_part[part].positions(row, row + 1)
+        return int(self.lookup.columns[part]["stretch"][0]) + int(position)
 
     def document(self, number: int) -> Document:
         start, stop = self.lookup.document_starts[number : number + 2].tolist()

@@ -7,7 +7,7 @@ import numpy as np
 from ..arrays import Array, Symbols
 from ..errors import UsageError
 from ..kernel.counting import matching_rows
-from ..threads import slices
+from ..kernel.part import Part
 from .member import Member
 
 MOST_AT_ONCE = 1 << 21
@@ -26,11 +26,11 @@ class Occurrences:
         """The first `count` positions from `start` on, in order. Reads the matching rows once."""
         found = np.empty(0, np.int64)
         for part, (low, high) in enumerate(self.rows):
-            columns = (self.member.scan if high - low > 1024 else self.member.lookup).columns[part]
-            origin, end = columns["stretch"].tolist()
+            layer = self.member.scan if high - low > 1024 else self.member.lookup
+            origin, end = layer.columns[part]["stretch"].tolist()
             if low < high and start < end and len(found) < count:
                 more = _least(
-                    columns["suffixes"][low:high], max(start - origin, 0), count - len(found)
+                    layer.each_part[part], low, high, max(start - origin, 0), count - len(found)
                 )
                 found = np.append(found, more + np.int64(origin))
         return found
@@ -43,17 +43,13 @@ class Occurrences:
             start, left, size = int(block[-1]) + 1, left - len(block), MOST_AT_ONCE
 
 
-def _least(values: Array, start: int, count: int) -> Array:
-    if start == 0 and len(values) <= max(count, 4096):
-        return np.sort(values)[:count]
-    # Below `start`, the subtraction wraps around to beyond the bound.
-    kept, size, bound = [values[:0]], 0, 2**32 - start
-    for some in slices(len(values), STEP):
-        shifted = values[some] - np.uint32(start % 2**32) if start else values[some]
-        if int(shifted.min()) < bound:
-            kept.append(shifted[shifted < bound])
-            size += len(kept[-1])
+def _least(part: Part, low: int, high: int, start: int, count: int) -> Array:
+    kept: list[Array] = []
+    size, bound = 0, 2**32
+    for row in range(low, high, STEP):
         if size > 2 * count:
             kept, size = [np.partition(np.concatenate(kept), count - 1)[:count]], count
             bound = int(kept[0][-1])
-    return np.sort(np.concatenate(kept))[:count].astype(np.int64) + start
+        kept.append(part.positions(row, min(row + STEP, high), start, bound).copy())
+        size += len(kept[-1])
+    return np.sort(np.concatenate(kept))[:count].astype(np.int64)

@@ -15,7 +15,7 @@ import array
 import numpy as np
 
 from .machine cimport prefetch
-from .part cimport Rows, address_of, common_length, own_place
+from .part cimport Rows, address_of, common_length, own_place, suffix_at
 from .tree cimport (
     END, HEAVY, Node, Nodes, Range, Tree,
     begin_children, few_before, first_from, narrow, next_child, symbol_before,
@@ -115,7 +115,7 @@ cdef class Census:
         cdef int64_t i = 0, position, length
         while node.ranges[i].low == node.ranges[i].high:
             i += 1
-        position = node.rows[i].suffixes[node.ranges[i].low]
+        position = suffix_at(&node.rows[i], node.ranges[i].low)
         length = common_length(&node.rows[i], position, position, node.length, self.order)
         length = min(max(length, node.length) + 1 + mark, self.order)
         self.cells[node.length + mark + 1, 0] += 1
@@ -132,7 +132,7 @@ cdef class Census:
         for i in range(node.parts):
             rows = &node.rows[i]
             for row in range(node.ranges[i].low, node.ranges[i].high):
-                prefetch(address_of(rows, rows.suffixes[min(row + 24, rows.count - 1)]))
+                prefetch(address_of(rows, suffix_at(rows, min(row + 24, rows.count - 1))))
                 symbol = symbol_before(rows, row)
                 count += self.stamps[symbol] != self.stamp
                 self.stamps[symbol] = self.stamp

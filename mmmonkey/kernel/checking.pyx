@@ -6,7 +6,7 @@ from libc.stdint cimport int64_t, uint32_t
 import numpy as np
 
 from .machine cimport prefetch
-from .part cimport Part, Rows, address_of, common_length, first_row, token_at
+from .part cimport Part, Rows, address_of, common_length, first_row, suffix_at, token_at
 
 
 cdef enum:
@@ -33,8 +33,8 @@ def is_sorted(Part part not None):
         for sweep in range(2):
             ends = sweep == 0
             for row in range(rows.count):
-                prefetch(address_of(rows, rows.suffixes[min(row + AHEAD, rows.count - 1)]))
-                position = rows.suffixes[row]
+                prefetch(address_of(rows, suffix_at(rows, min(row + AHEAD, rows.count - 1))))
+                position = suffix_at(rows, row)
                 if position and (token_at(rows, position - 1) == 0) == ends:
                     sound &= position > ends and is_next(rows, &met[0], position - 1 - ends)
                     found += 1
@@ -49,17 +49,17 @@ cdef inline bint is_next(const Rows* rows, uint32_t* met, int64_t position) noex
     if symbol >= rows.symbols:
         return False
     row = first_row(rows, symbol) + met[symbol]
-    if row < end and rows.suffixes[row] == rows.span - 1:
+    if row < end and suffix_at(rows, row) == rows.span - 1:
         row += 1
         met[symbol] += 1
     met[symbol] += 1
-    return row < end and rows.suffixes[row] == position
+    return row < end and suffix_at(rows, row) == position
 
 
 cdef bint in_order(const Rows* rows, int64_t row) noexcept nogil:
     """Whether a row may stand above the next."""
     if row < 0 or row + 1 == rows.count:
         return True
-    cdef int64_t upper = rows.suffixes[row], lower = rows.suffixes[row + 1]
+    cdef int64_t upper = suffix_at(rows, row), lower = suffix_at(rows, row + 1)
     cdef int64_t length = common_length(rows, upper, lower, 0, rows.length)
     return token_at(rows, upper + length) <= token_at(rows, lower + length)

@@ -2,14 +2,16 @@
 """Filling a part's columns from its tokens and its suffix array."""
 
 from cpython cimport array
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 import array
 
-from .machine cimport prefetch
+import numpy as np
+
+from .machine cimport highest_bit, lowest_bit, prefetch
 from .part cimport (
-    ENDED, ESCAPE, FLOOR_SHIFT, KEY_SHIFT, SATURATED,
-    Part, Rows, address_of, common_length, has_tokens, shared_length, token_at,
+    ENDED, FLOOR_SHIFT, KEY_SHIFT, SATURATED, Part, Rows, address_of, common_length, has_tokens,
+    prefetch_suffix, shared_length, suffix_at, token_at,
 )
 
 
@@ -22,13 +24,14 @@ def measure_rows(
     int64_t start,
     int64_t stop,
     uint8_t[::1] shared not None,
-    int8_t[::1] productive not None,
+    uint64_t[::1] signs not None,
     uint64_t[::1] keys not None,
     uint32_t[::1] rows_at not None,
 ):
     """All that needs a row's text, in one visit.
 
-    `productive` is 1 for rows with a whole n-gram, and `rows_at` the row of each floor's position.
+    `signs` gets a mark for each row with a whole n-gram, so `start` is a multiple of 64.
+    `rows_at` gets the row of each floor's position.
     """
     cdef Rows local = part.rows
     cdef const Rows* rows = &local
@@ -36,17 +39,17 @@ def measure_rows(
     cdef const uint8_t* ahead
     cdef bint ended
     with nogil:
-        above = rows.suffixes[start - 1] if start else rows.length
+        above = suffix_at(rows, start - 1) if start else rows.length
         for row in range(start, stop):
             # Long repeats come in runs, so the last length is a fair guess at the coming ones.
-            ahead = address_of(rows, rows.suffixes[min(row + AHEAD, rows.count - 1)])
+            ahead = address_of(rows, suffix_at(rows, min(row + AHEAD, rows.count - 1)))
             for line in range(5):
                 prefetch(ahead + min(64 * line, (length << rows.shift) + 32))
-            position = rows.suffixes[row]
+            position = suffix_at(rows, row)
             length = common_length(rows, position, above, 0, SATURATED)
             ended = 0 < length < SATURATED and token_at(rows, above + length) == 0
             shared[row] = length | (ENDED if ended else 0)
-            productive[row] = has_tokens(rows, position, rows.order)
+            signs[2 * (row >> 6)] |= <uint64_t>has_tokens(rows, position, rows.order) << (row & 63)
             if row & ((1 << KEY_SHIFT) - 1) == 0:
                 keys[row >> KEY_SHIFT] = key_at(rows, position)
             if position & ((1 << FLOOR_SHIFT) - 1) == 0:
@@ -75,40 +78,56 @@ def measure_floors(Part part not None, uint32_t[::1] floors not None):
     cdef int64_t i, row, above, length = 0, last = floors.shape[0] - 1
     with nogil:
         for i in range(last + 1):
-            prefetch(rows.suffixes + floors[min(i + 2 * AHEAD, last)] - 1)
+            prefetch_suffix(rows, floors[min(i + 2 * AHEAD, last)])
             row = floors[min(i + AHEAD, last)] if i < last else 0
-            prefetch(address_of(rows, rows.suffixes[max(row - 1, 0)]))
+            prefetch(address_of(rows, suffix_at(rows, max(row - 1, 0))))
             row = floors[i]
             length = max(length - (1 << FLOOR_SHIFT), 0)
             if row:
-                above = rows.suffixes[row - 1]
+                above = suffix_at(rows, row - 1)
                 length = common_length(rows, i << FLOOR_SHIFT, above, length, rows.span - above)
             else:
                 length = 0
             floors[i] = length
 
 
-def sign_rows(Part part not None, int8_t[::1] column not None):
+def sign_rows(Part part not None, uint64_t[::1] signs not None):
     """Turn the marks of productive rows into the signed column; give its large contexts."""
     cdef Rows local = part.rows
     cdef const Rows* rows = &local
-    cdef int64_t row, depth, size = 0, context = rows.order - 1
-    cdef int8_t productive
-    cdef bint joins
+    cdef int64_t word, row, first = 0, context = rows.order - 1
+    cdef uint64_t productive, above = 0, later
+    cdef bint is_large = False
     cdef array.array large = array.array("I")
     with nogil:
-        for row in range(rows.count):
-            depth = shared_length(rows, row, context)
-            productive = column[row]
-            joins = productive & (depth >= context)
-            if size > 127 and not joins:
+        for word in range(signs.shape[0] // 2):
+            productive, later = signs[2 * word], 0
+            for row in range(64 * word, min(64 * word + 64, rows.count)):
+                later |= <uint64_t>(shared_length(rows, row, context) >= context) << (row & 63)
+            later &= productive & (productive << 1 | above >> 63)
+            signs[2 * word], signs[2 * word + 1], above = productive & ~later, later, productive
+            if is_large and ~later:
                 with gil:
-                    large.extend((row - size, size))
-            size = size * joins + 1
-            # On a context's first row, the second store wins.
-            column[row] = max(1 - size, <int64_t>ESCAPE)
-            column[row + 1 - size] = (size if size <= 127 else <int64_t>ESCAPE) * productive
-            size *= productive
-    if size > 127:
-        large.extend((rows.count - size, size))
+                    large.extend((first, 64 * word + lowest_bit(~later) - first))
+            is_large = not ~later
+            first = 64 * word + highest_bit(~later) if ~later else first
     return large
+
+
+def pack_suffixes(uint32_t[::1] suffixes not None, int bits):
+    """Pack all but the last three in place, and give the packed bytes, with 8 zeros after them."""
+    cdef uint64_t held = 0
+    cdef int64_t i, size = 0, count = suffixes.shape[0] - 3
+    cdef int filled = 0
+    with nogil:
+        for i in range(count):
+            held |= <uint64_t>suffixes[i] << filled
+            filled += bits
+            suffixes[size] = held
+            size += filled >> 5
+            held >>= filled & 32
+            filled &= 31
+    packed = np.asarray(suffixes)
+    packed[size : size + 3] = 0
+    suffixes[size] = held
+    return packed.view(np.uint8)[: (count * bits + 7) // 8 + 8]

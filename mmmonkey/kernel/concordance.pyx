@@ -6,8 +6,9 @@ from libc.stdint cimport int64_t, uint32_t
 import numpy as np
 
 from .merging cimport Merge, Run, compare_texts
-from .part cimport Parts, Rows, has_tokens, in_own_symbols, signed_count
+from .part cimport Parts, Rows, has_tokens, in_own_symbols, suffix_at
 from .search cimport continuations
+from .signs cimport signed_count
 
 
 def stored_rows(Parts parts not None, int64_t start, int64_t stop):
@@ -27,7 +28,7 @@ def merged_rows(Parts parts not None, int64_t order, int64_t start, int64_t stop
     found = []
     while len(found) < stop - start and merge.pop(&run):
         rows = &parts.rows[run.part]
-        if not has_tokens(rows, rows.suffixes[run.row], order):
+        if not has_tokens(rows, suffix_at(rows, run.row), order):
             total, passed = 0, -1
         elif passed < 0 or run.shared < order - 1:
             total, passed = size_of(parts, parts.symbols(run.part, run.row, order - 1), cursors)
@@ -85,14 +86,14 @@ cdef int64_t place_of(
 ) noexcept:
     """Where a row of the part `home` would stand in another. Equal rows sort by their parts."""
     cdef const Rows* rows = &parts.rows[part]
-    cdef int64_t position = parts.rows[home].suffixes[row], middle, length
+    cdef int64_t position = suffix_at(&parts.rows[home], row), middle, length
     cdef int side
     if part == home:
         return row
     while low < high:
         middle, length = (low + high) >> 1, 0
         side = compare_texts(
-            rows, rows.suffixes[middle], &parts.rows[home], position, &length, order
+            rows, suffix_at(rows, middle), &parts.rows[home], position, &length, order
         )
         low, high = (middle + 1, high) if side < (part < home) else (low, middle)
     return low

@@ -4,11 +4,10 @@
 from cpython cimport array
 from libc.stdint cimport int64_t, uint32_t
 
-from .part cimport Parts, Rows
+from .part cimport Parts, Rows, prefetch_suffix
 from .search cimport (
     Search, approach, begin, bracket, find, middle_row, prefetch_probe, probe, undecided, widen
 )
-from .machine cimport prefetch
 
 
 cdef enum:
@@ -79,7 +78,7 @@ cdef void count_in_step(
         remaining, waiting = waiting, 0
         for i in range(remaining):
             probe(rows, busy[i])
-            prefetch(rows.suffixes + middle_row(busy[i]))
+            prefetch_suffix(rows, middle_row(busy[i]))
             busy[waiting] = busy[i]
             waiting += undecided(busy[i])
     for i in range(lanes):

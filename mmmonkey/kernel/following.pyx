@@ -8,7 +8,9 @@ from libc.string cimport memset
 import numpy as np
 
 from .machine cimport prefetch
-from .part cimport SATURATED, Part, Rows, address_of, first_row, token_at
+from .part cimport (
+    SATURATED, Part, Rows, address_of, first_row, prefetch_suffix, suffix_at, token_at,
+)
 from .search cimport NEAR, Search, end_of_matches, find, next_break, skip_ended
 
 
@@ -51,13 +53,13 @@ cdef int64_t split_rows(
             stop = min(context.high, row + 8 * NEAR)
             end = next_break(rows, end, stop, longer.length)
         if end == stop < context.high:
-            query[context.length] = token_at(rows, rows.suffixes[row] + context.length)
+            query[context.length] = token_at(rows, suffix_at(rows, row) + context.length)
             longer.hit = end - 1
             if context.length:
                 end = end_of_matches(rows, &longer)
             else:
                 end = max(end, first_row(rows, query[0] + <int64_t>1))
-        prefetch(rows.suffixes + row)
+        prefetch_suffix(rows, row)
         starts[size], counts[size] = row, end - row
         size += 1
         row = end
@@ -68,7 +70,7 @@ cdef void read_tokens(const Rows* rows, int64_t depth, int64_t* cells, int64_t s
     """Replace each row number by that row's token at `depth`."""
     cdef int64_t i
     for i in range(size):
-        cells[i] = rows.suffixes[cells[i]] + depth
+        cells[i] = suffix_at(rows, cells[i]) + depth
     for i in range(size):
         if i + AHEAD < size:
             prefetch(address_of(rows, cells[i + AHEAD]))

@@ -7,7 +7,7 @@ from libc.string cimport memcmp
 import numpy as np
 
 from .merging cimport Merge, Run
-from .part cimport SATURATED, Parts, Rows, common_token_at, has_tokens, in_own_symbols
+from .part cimport SATURATED, Parts, Rows, common_token_at, has_tokens, in_own_symbols, suffix_at
 from .search cimport Search, continuations, find, next_break, previous_break
 
 
@@ -38,7 +38,7 @@ cdef class Grams:
                 rows = &self.parts.rows[run.part]
                 if run.size < least:
                     continue
-                if run.size > 1 or has_tokens(rows, rows.suffixes[run.row], self.order):
+                if run.size > 1 or has_tokens(rows, suffix_at(rows, run.row), self.order):
                     cells[size, 0], cells[size, 1], cells[size, 2] = run.size, run.part, run.row
                     size += 1
         return table[:size]
@@ -76,7 +76,7 @@ def spell_rows(Parts parts not None, const int64_t[:, ::1] taken not None, int64
         for i in range(taken.shape[0]):
             rows = &parts.rows[taken[i, 1]]
             for j in range(order):
-                cells[i, j] = common_token_at(rows, rows.suffixes[taken[i, 2]] + j)
+                cells[i, j] = common_token_at(rows, suffix_at(rows, taken[i, 2]) + j)
     return grams
 
 

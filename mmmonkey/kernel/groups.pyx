@@ -15,7 +15,9 @@ import numpy as np
 
 from .machine cimport prefetch
 from .merging cimport Merge, Run
-from .part cimport ENDED, FLOOR_SHIFT, SATURATED, Part, Rows, address_of, long_shared, token_at
+from .part cimport (
+    ENDED, FLOOR_SHIFT, SATURATED, Part, Rows, address_of, long_shared, suffix_at, token_at,
+)
 
 
 cdef enum:
@@ -109,14 +111,14 @@ cdef class Groups:
         for row in range(start, stop):
             ahead = min(row + AHEAD, rows.count - 1)
             if rows.shared[ahead] == SATURATED:
-                prefetch(rows.floors + (rows.suffixes[ahead] >> FLOOR_SHIFT))
-                prefetch(address_of(rows, rows.suffixes[ahead] + <int64_t>SATURATED))
+                prefetch(rows.floors + (suffix_at(rows, ahead) >> FLOOR_SHIFT))
+                prefetch(address_of(rows, suffix_at(rows, ahead) + <int64_t>SATURATED))
             level = levels[rows.shared[row]]
             if rows.shared[row] == SATURATED:
                 length = long_shared(rows, row, self.top)
                 level = self.level_of(
                     length,
-                    length < self.top and token_at(rows, rows.suffixes[row - 1] + length) == 0,
+                    length < self.top and token_at(rows, suffix_at(rows, row - 1) + length) == 0,
                 )
             ties[size] = Tie(level, row)
             size += level != last

@@ -11,7 +11,7 @@ from .reader import CHOICE
 
 from .chance cimport random_below
 from .matching cimport shorten
-from .part cimport Rows, common_token_at
+from .part cimport Rows, common_token_at, suffix_at
 from .reader cimport Choice
 from .tree cimport END, Range, begin_children, is_anchored, narrow, next_child
 
@@ -68,7 +68,8 @@ cdef class Longest(Reader):
         for i in range(self.context.parts):
             rows, span = &self.context.rows[i], self.context.ranges[i]
             if drawn < span.high - span.low:
-                return common_token_at(rows, rows.suffixes[span.low + drawn] + self.context.length)
+                drawn += span.low
+                return common_token_at(rows, suffix_at(rows, drawn) + self.context.length)
             drawn -= span.high - span.low
         return END
 

@@ -10,7 +10,9 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 import numpy as np
 
 from .machine cimport prefetch
-from .part cimport SATURATED, Parts, Rows, address_of, floor_at, token_at
+from .part cimport (
+    SATURATED, Parts, Rows, address_of, floor_at, prefetch_suffix, suffix_at, token_at,
+)
 from .search cimport next_break
 
 
@@ -72,18 +74,18 @@ cdef class Merge:
             if head.shared_at_end < self.depth:
                 break
             end += 1
-        head.row, head.end, head.position = row, end, rows.suffixes[row]
+        head.row, head.end, head.position = row, end, suffix_at(rows, row)
         if end < head.stop:
-            prefetch(address_of(rows, rows.suffixes[end]))
-            prefetch(rows.suffixes + end + 32)
+            prefetch(address_of(rows, suffix_at(rows, end)))
+            prefetch_suffix(rows, end + 32)
         return Player(part, shared)
 
     cdef int64_t shared_above(self, int64_t part, int64_t row) noexcept nogil:
         cdef const Rows* rows = &self.parts.rows[part]
         cdef int64_t length = rows.shared[row] & SATURATED
         if length == SATURATED and self.depth > SATURATED:
-            length = min(floor_at(rows, rows.suffixes[row]), self.depth)
-            self.compare(part, rows.suffixes[row], part, rows.suffixes[row - 1], &length)
+            length = min(floor_at(rows, suffix_at(rows, row)), self.depth)
+            self.compare(part, suffix_at(rows, row), part, suffix_at(rows, row - 1), &length)
         return min(length, self.depth)
 
     cdef Player play(self, Player contender, Player* holder) noexcept nogil:

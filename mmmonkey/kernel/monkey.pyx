@@ -9,7 +9,7 @@ import array
 import numpy as np
 
 from .chance cimport random_below
-from .part cimport Parts, Rows, common_token_at, document_at, has_tokens, in_own_symbols
+from .part cimport Parts, Rows, common_token_at, document_at, has_tokens, in_own_symbols, suffix_at
 from .search cimport Search, continuations, find
 
 
@@ -33,7 +33,7 @@ cdef class Monkey:
         cdef int64_t total = self.gather(NULL, 0)
         for _ in range(64):
             rows = self.pick(total, &row)
-            position = rows.suffixes[row]
+            position = suffix_at(rows, row)
             if has_tokens(rows, position, order):
                 break
         else:
@@ -73,7 +73,7 @@ cdef class Monkey:
                 if total == 0:
                     break
                 rows = self.pick(total, &row)
-                symbols[size] = common_token_at(rows, rows.suffixes[row] + known)
+                symbols[size] = common_token_at(rows, suffix_at(rows, row) + known)
                 size += 1
         del text[size:]
         return size - before

@@ -1,12 +1,11 @@
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from .machine cimport load32, load64, lowest_bit
+from .machine cimport load32, load64, lowest_bit, prefetch
 
 
 cdef enum:
     SATURATED = 127  # the low bits of a `shared` byte; at this value, "at least"
     ENDED = 128  # its high bit: the row above has no more tokens than it shares
-    ESCAPE = -128  # a signed count that is to be found in `large`
     KEY_SHIFT = 5  # one key for 32 rows
     LEVEL_SHIFT = 6  # each level of keys repeats one key in 64 of the level below
     FLOOR_SHIFT = 6  # one floor for 64 positions
@@ -27,13 +26,15 @@ cdef struct Rows:
     int64_t document_count
 
     int64_t count
-    const uint32_t* suffixes
+    const uint8_t* suffixes  # packed
+    int suffix_bits
+    uint64_t suffix_mask
     const uint8_t* shared
     const uint32_t* floors
     int64_t floor_count
 
     int64_t order
-    const int8_t* signed_counts
+    const uint64_t* signs  # see signs.pxd
     const uint32_t* large  # pairs of first row and count
     int64_t large_count
 
@@ -57,6 +58,16 @@ cdef class Parts:
     cdef tuple parts, tables
     cdef Rows* rows
     cdef Py_ssize_t count
+
+
+cdef inline int64_t suffix_at(const Rows* rows, int64_t row) noexcept nogil:
+    """A row's position."""
+    cdef int64_t bit = row * rows.suffix_bits
+    return (load64(rows.suffixes + (bit >> 3)) >> (bit & 7)) & rows.suffix_mask
+
+
+cdef inline void prefetch_suffix(const Rows* rows, int64_t row) noexcept nogil:
+    prefetch(rows.suffixes + (row * rows.suffix_bits >> 3))
 
 
 cdef inline uint32_t token_at(const Rows* rows, int64_t position) noexcept nogil:
@@ -149,7 +160,7 @@ cdef inline int64_t long_shared(const Rows* rows, int64_t row, int64_t limit) no
 
     Starting from the floor, a pass over all rows stays linear however long the repeats are.
     """
-    cdef int64_t position = rows.suffixes[row], above = rows.suffixes[max(row - 1, 0)]
+    cdef int64_t position = suffix_at(rows, row), above = suffix_at(rows, max(row - 1, 0))
     return common_length(rows, position, above, floor_at(rows, position), limit)
 
 
@@ -159,26 +170,3 @@ cdef inline int64_t shared_length(const Rows* rows, int64_t row, int64_t limit) 
     if limit > SATURATED and length == SATURATED:
         return long_shared(rows, row, limit)
     return min(length, limit)
-
-
-cdef inline int64_t large_context(const Rows* rows, int64_t row) noexcept nogil:
-    """The last entry of `large` that starts at or before `row`, or -1."""
-    cdef int64_t low = 0, high = rows.large_count, middle
-    while low < high:
-        middle = (low + high) >> 1
-        if rows.large[2 * middle] <= row:
-            low = middle + 1
-        else:
-            high = middle
-    return low - 1
-
-
-cdef inline int64_t signed_count(const Rows* rows, int64_t row) noexcept nogil:
-    cdef int64_t entry, first
-    if rows.signed_counts[row] != ESCAPE:
-        return rows.signed_counts[row]
-    entry = large_context(rows, row)
-    if entry < 0:
-        return 0
-    first = rows.large[2 * entry]
-    return <int64_t>rows.large[2 * entry + 1] if first == row else first - row

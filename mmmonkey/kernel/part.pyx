@@ -2,7 +2,7 @@
 """A suffix array and its columns, as the other kernels see them."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int8_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 import numpy as np
 
@@ -10,6 +10,15 @@ TOKEN_PADDING = PADDING
 ROWS_PER_KEY = 1 << KEY_SHIFT
 KEYS_PER_KEY = 1 << LEVEL_SHIFT
 POSITIONS_PER_FLOOR = 1 << FLOOR_SHIFT
+
+
+def suffix_bits(positions):
+    return max(int(positions - 1).bit_length(), 1)
+
+
+def sign_words(rows):
+    """Two for every 64 rows; at least one bit of each is left over."""
+    return 2 * (rows // 64 + 1)
 
 
 def key_levels(rows):
@@ -29,10 +38,10 @@ cdef class Part:
         const uint64_t[::1] document_starts not None,
         int64_t order,
         const uint64_t[::1] stretch not None,
-        const uint32_t[::1] suffixes not None,
+        const uint8_t[::1] suffixes not None,
         const uint8_t[::1] shared not None,
         const uint32_t[::1] floors not None,
-        const int8_t[::1] signed not None,
+        const uint64_t[::1] signed not None,
         const uint32_t[::1] large not None,
         const uint32_t[::1] first_rows not None,
         const uint64_t[::1] keys not None,
@@ -40,13 +49,15 @@ cdef class Part:
         cdef const uint8_t[::1] text = tokens.view(np.uint8)
         cdef Rows* rows = &self.rows
         cdef int64_t offset = 0
-        levels = key_levels(len(suffixes))
+        levels = key_levels(len(shared))
         if not (
             tokens.dtype in (np.uint8, np.uint16, np.uint32)
             and len(document_starts) > 1
             and len(stretch) == 2
             and stretch[0] < stretch[1] <= <uint64_t>max(len(tokens) - PADDING, 0)
-            and 0 < len(suffixes) == len(shared) == len(signed) < 2**32
+            and 0 < len(shared) <= stretch[1] - stretch[0] <= 2**32
+            and len(suffixes) == (len(shared) * suffix_bits(stretch[1] - stretch[0]) + 7) // 8 + 8
+            and len(signed) == sign_words(len(shared))
             and len(floors) > 0
             and 2 < len(first_rows) <= 2**32
             and len(keys) == sum(levels)
@@ -68,14 +79,16 @@ cdef class Part:
         rows.documents = &document_starts[0]
         rows.document_count = len(document_starts) - 1
 
-        rows.count = len(suffixes)
+        rows.count = len(shared)
+        rows.suffix_bits = suffix_bits(rows.span)
+        rows.suffix_mask = (<uint64_t>1 << rows.suffix_bits) - 1
         rows.suffixes = &suffixes[0]
         rows.shared = &shared[0]
         rows.floors = &floors[0]
         rows.floor_count = len(floors)
 
         rows.order = order
-        rows.signed_counts = &signed[0]
+        rows.signs = &signed[0]
         rows.large = &large[0]
         rows.large_count = len(large) // 2
 
@@ -91,6 +104,21 @@ cdef class Part:
 
     def __len__(self):
         return self.rows.count
+
+    def positions(self, int64_t start, int64_t stop, int64_t least=0, int64_t bound=1LL << 32):
+        """Those of some rows, from the part's first, that are from `least` to before `bound`."""
+        cdef Rows rows = self.rows
+        start, stop = max(start, 0), min(stop, rows.count)
+        positions = np.empty(max(stop - start, 0), np.uint32)
+        cdef uint32_t[::1] cells = positions
+        cdef int64_t row, position, size = 0
+        with nogil:
+            for row in range(start, stop):
+                position = suffix_at(&rows, row)
+                if <uint64_t>(position - least) < <uint64_t>(bound - least):
+                    cells[size] = position
+                    size += 1
+        return positions[:size]
 
 
 cdef class Parts:
@@ -119,7 +147,7 @@ cdef class Parts:
     def symbols(self, Py_ssize_t part, int64_t row, int64_t length):
         """A row's first tokens, as far as the end of its document."""
         cdef const Rows* rows = &self.rows[part]
-        cdef int64_t position = rows.suffixes[row], i
+        cdef int64_t position = suffix_at(rows, row), i
         symbols = np.empty(common_length(rows, position, position, 0, length), np.uint32)
         cdef uint32_t[::1] cells = symbols
         for i in range(cells.shape[0]):

@@ -8,7 +8,7 @@ import numpy as np
 
 from .machine cimport lowest_bit, set_bits
 from .merging cimport Merge, Run
-from .part cimport Rows, common_token_at
+from .part cimport Rows, common_token_at, suffix_at
 
 
 cdef struct Group:  # rows that share `length` tokens
@@ -101,7 +101,7 @@ cdef class Repeats:
             self.ahead.size = self.ahead.shared = 0
         self.shared = self.ahead.shared if self.ahead.shared >= self.least else 0
         if self.shared or self.depth:
-            position = min(<int64_t>rows.suffixes[run.row], rows.span - 1)
+            position = min(suffix_at(rows, run.row), rows.span - 1)
             bit = self.offsets[run.part] + position
             set_bits(&self.marks[bit >> 3], 1 << (bit & 7))
             self.last = Group(0, 1, 0, run.part, run.row)

@@ -5,9 +5,11 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .machine cimport highest_bit, load64, lowest_bit, prefetch
 from .part cimport (
-    KEY_SHIFT, LEVEL_SHIFT, SATURATED, Rows, address_of, first_row, signed_count, token_at
+    KEY_SHIFT, LEVEL_SHIFT, SATURATED, Rows, address_of, first_row, prefetch_suffix, suffix_at,
+    token_at,
 )
 
+from .signs cimport context_around
 
 cdef enum:
     NEAR = 64  # this many rows of `shared` are scanned faster than one row's text is fetched
@@ -166,9 +168,9 @@ cdef inline void bracket(const Rows* rows, Search* search) noexcept nogil:
         search.high = min(search.high, first_key_above(rows, greatest, at + 1, stop) << KEY_SHIFT)
     prefetch(rows.shared + search.low)
     if search.hit < 0:
-        prefetch(rows.suffixes + search.low)
-        prefetch(rows.suffixes + middle_row(search))
-        prefetch(rows.suffixes + search.high)
+        prefetch_suffix(rows, search.low)
+        prefetch_suffix(rows, middle_row(search))
+        prefetch_suffix(rows, search.high)
 
 
 cdef inline bint undecided(const Search* search) noexcept nogil:
@@ -180,14 +182,14 @@ cdef inline int64_t middle_row(const Search* search) noexcept nogil:
 
 
 cdef inline void prefetch_probe(const Rows* rows, const Search* search) noexcept nogil:
-    prefetch(address_of(rows, rows.suffixes[middle_row(search)] + search.known))
+    prefetch(address_of(rows, suffix_at(rows, middle_row(search)) + search.known))
 
 
 cdef inline int compare(
     const Rows* rows, const Search* search, int64_t row, int64_t* matched
 ) noexcept nogil:
     """Negative if the row sorts before the query, 0 if it begins with it, else positive."""
-    cdef int64_t position = rows.suffixes[row], i
+    cdef int64_t position = suffix_at(rows, row), i
     cdef uint32_t token
     for i in range(search.known, search.length):
         token = token_at(rows, position + i)
@@ -278,7 +280,7 @@ cdef inline void locate(const Rows* rows, Search* search) noexcept nogil:
     if undecided(search) and search.high - search.low <= NEAR:
         # One search has nothing else to wait for, so it asks for every row that it may read.
         for row in range(search.low, search.high):
-            prefetch(address_of(rows, rows.suffixes[row] + search.known))
+            prefetch(address_of(rows, suffix_at(rows, row) + search.known))
     while undecided(search):
         probe(rows, search)
 
@@ -295,7 +297,7 @@ cdef inline int64_t skip_ended(const Rows* rows, const Search* search) noexcept 
     """The first match that has a token after the query: those without one sort first."""
     cdef int64_t low = search.low, high = search.high, row = low
     while low < high:
-        if token_at(rows, rows.suffixes[row] + search.length) == 0:
+        if token_at(rows, suffix_at(rows, row) + search.length) == 0:
             low = row + 1
         else:
             high = row
@@ -308,15 +310,14 @@ cdef inline int64_t continuations(
 ) noexcept nogil:
     """Count the rows that continue a context, and give the first."""
     cdef Search search
-    cdef int64_t entry = 0
+    cdef int64_t size = 0
     begin(rows, &search, context, length)
     locate(rows, &search)
     if search.hit >= 0 and length + 1 == rows.order:
-        entry = signed_count(rows, search.hit)
-    if entry:
         # The turbocharged monkey: step back to the context's first row, and read the count.
-        first[0] = max(search.hit + min(entry, 0), 0)
-        return min(max(signed_count(rows, first[0]), 0), rows.count - first[0])
+        size = context_around(rows, search.hit, first)
+    if size:
+        return size
     widen(rows, &search)
     first[0] = skip_ended(rows, &search)
     return search.high - first[0]

@@ -5,7 +5,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from .machine cimport prefetch
 from .part cimport (
-    KEY_SHIFT, SATURATED, Parts, Rows, address_of, common_token_at, first_row, own_place, token_at
+    KEY_SHIFT, SATURATED, Parts, Rows, address_of, common_token_at, first_row, own_place, suffix_at,
+    token_at,
 )
 from .search cimport NEAR, divide_up, first_key_above, next_break
 
@@ -50,11 +51,11 @@ cdef inline bint is_anchored(const Node* node) noexcept nogil:
 
 
 cdef inline int64_t row_token(const Rows* rows, int64_t row, int64_t depth) noexcept nogil:
-    return token_at(rows, rows.suffixes[row] + depth)
+    return token_at(rows, suffix_at(rows, row) + depth)
 
 
 cdef inline int64_t symbol_before(const Rows* rows, int64_t row) noexcept nogil:
-    cdef int64_t position = rows.suffixes[row]
+    cdef int64_t position = suffix_at(rows, row)
     return common_token_at(rows, position - 1) if rows.origin + position else 0
 
 
@@ -134,18 +135,18 @@ cdef inline bint next_child(const Node* parent, Node* child) noexcept nogil:
     for i in range(parent.parts):
         rows, row = &parent.rows[i], child.ranges[i].high
         if row < parent.ranges[i].high:
-            symbol = common_token_at(rows, rows.suffixes[row] + depth)
+            symbol = common_token_at(rows, suffix_at(rows, row) + depth)
             least = symbol if least < 0 else min(least, symbol)
     child.symbol, child.size = least, 0
     for i in range(parent.parts):
         rows, row, high = &parent.rows[i], child.ranges[i].high, parent.ranges[i].high
         child.ranges[i].low = row
-        if row < high and least == common_token_at(rows, rows.suffixes[row] + depth):
+        if row < high and least == common_token_at(rows, suffix_at(rows, row) + depth):
             own = row_token(rows, row, depth)
             child.ranges[i].high = end_of_run(rows, row, high, depth, own)
             child.size += child.ranges[i].high - row
             row = min(child.ranges[i].high + 4, high - 1)
-            prefetch(address_of(rows, rows.suffixes[row] + depth))
+            prefetch(address_of(rows, suffix_at(rows, row) + depth))
     return least >= 0
 
 
@@ -153,7 +154,7 @@ cdef inline void prefetch_rows(const Node* node) noexcept nogil:
     cdef int64_t i, row
     for i in range(node.parts):
         for row in range(node.ranges[i].low, node.ranges[i].high):
-            prefetch(address_of(&node.rows[i], node.rows[i].suffixes[row] + node.length))
+            prefetch(address_of(&node.rows[i], suffix_at(&node.rows[i], row) + node.length))
 
 
 cdef inline int64_t few_before(const Node* node) noexcept nogil:

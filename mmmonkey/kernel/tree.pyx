@@ -6,11 +6,11 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 import numpy as np
 
 from .machine cimport prefetch
-from .part cimport Parts, Rows, address_of, first_row, own_place
+from .part cimport Parts, Rows, address_of, first_row, own_place, suffix_at
 
 
 cdef class Tree:
-    """`openings` holds each part's `document_positions`; without them no node can be anchored."""
+    """`openings` holds each part's `document_positions` and one spare. They anchor nodes."""
 
     def __cinit__(self, Parts parts not None, int64_t documents, openings=None):
         cdef uint8_t[::1] room = np.empty(parts.count * sizeof(Rows), np.uint8)
@@ -22,7 +22,9 @@ cdef class Tree:
         for i in range(parts.count):
             positions = self.openings[i]
             self.anchored[i] = parts.rows[i]
-            self.anchored[i].suffixes, self.anchored[i].count = &positions[0], len(positions)
+            self.anchored[i].suffixes = <const uint8_t*>&positions[0]
+            self.anchored[i].suffix_bits, self.anchored[i].suffix_mask = 32, 0xFFFFFFFFULL
+            self.anchored[i].count = max(len(positions) - 1, 0)
             self.anchored[i].levels = 0
             self.symbols = max(self.symbols, parts.rows[i].greatest)
 
@@ -67,7 +69,7 @@ def document_positions(Parts parts not None, Py_ssize_t part, int64_t start, int
     cdef int64_t row, size = 0
     with nogil:
         for row in range(start, stop):
-            prefetch(address_of(rows, <int64_t>rows.suffixes[min(row + 32, stop - 1)] - 1))
-            cells[size] = rows.suffixes[row]
+            prefetch(address_of(rows, suffix_at(rows, min(row + 32, stop - 1)) - 1))
+            cells[size] = suffix_at(rows, row)
             size += symbol_before(rows, row) == 0
     return positions[:size].copy()

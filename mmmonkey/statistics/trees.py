@@ -1,7 +1,7 @@
 """The corpus as a tree of contexts."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -37,11 +37,13 @@ def anchored_tree(contents: Contents, threads: int, *, scan: bool = False) -> Tr
                 counts[part + 1] += len(positions)
                 yield positions
 
-        writer.add_pieces("openings", np.dtype(np.uint32), pieces())
+        writer.add_pieces("openings", np.dtype(np.uint32), chain(pieces(), [np.zeros(1)]))
         writer.add("opening_bounds", counts.cumsum())
 
     arrays = kept(contents, "starts", fill)
-    openings = [arrays["openings"][a:b] for a, b in pairwise(arrays["opening_bounds"])]
-    if not any(map(len, openings)):
+    openings = [
+        arrays["openings"][a : b + 1] for a, b in pairwise(arrays["opening_bounds"].tolist())
+    ]
+    if all(len(positions) < 2 for positions in openings):
         raise ValueError("no row starts a document")
     return Tree(parts if scan else contents.whole.lookup, contents.documents, openings)

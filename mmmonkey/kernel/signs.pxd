@@ -1,0 +1,42 @@
+# The signed count column, in two bits a row. For every 64 rows, one word marks those that are
+# the first of a context, and the next those that come later in one. A context that fills a whole
+# word with later rows is also listed in `large`.
+
+from libc.stdint cimport int64_t, uint64_t
+
+from .machine cimport highest_bit, lowest_bit
+from .part cimport Rows
+
+
+cdef inline int64_t context_around(const Rows* rows, int64_t row, int64_t* first) noexcept nogil:
+    """The number of rows in this row's context, and the first of them; 0 if it has none."""
+    cdef int64_t word = row >> 6, start = word, end = word, last = rows.count >> 6
+    cdef uint64_t so_far = (<uint64_t>2 << (row & 63)) - 1
+    cdef uint64_t before = ~rows.signs[2 * word + 1] & so_far
+    cdef uint64_t after = ~rows.signs[2 * word + 1] & ~so_far
+    if not (rows.signs[2 * word] | rows.signs[2 * word + 1]) >> (row & 63) & 1:
+        return 0
+    if not before and word:
+        start, before = word - 1, ~rows.signs[2 * word - 1]
+    if not after and word < last:
+        end, after = word + 1, ~rows.signs[2 * word + 3]
+    if not (before and after):
+        return large_context(rows, row, first)
+    first[0] = 64 * start + highest_bit(before)
+    return min(64 * end + lowest_bit(after), rows.count) - first[0]
+
+
+cdef inline int64_t large_context(const Rows* rows, int64_t row, int64_t* first) noexcept nogil:
+    cdef int64_t low = 0, high = rows.large_count, middle
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if rows.large[2 * middle] <= row else (low, middle)
+    if not low:
+        return 0
+    first[0] = rows.large[2 * low - 2]
+    return min(<int64_t>rows.large[2 * low - 1], rows.count - first[0])
+
+
+cdef inline int64_t signed_count(const Rows* rows, int64_t row) noexcept nogil:
+    cdef int64_t first = row, size = context_around(rows, row, &first)
+    return size if first == row else first - row
