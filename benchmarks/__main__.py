@@ -5,7 +5,7 @@ from pathlib import Path
 
 from .corpora import DATA
 
-SUITES = ("engines", "text", "models", "parts", "large", "huge", "bias")
+SUITES = ("engines", "text", "models", "parts", "large", "growth", "huge", "bias", "structure")
 HEADING = ["Work", "mmmonkey", "Peer", "Result", "Target", ""]
 
 

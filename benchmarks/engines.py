@@ -63,7 +63,7 @@ def building(source: Path, ours: Path, infini: Path, table: Path) -> Iterator[Ro
     }
     run = command(MMMONKEY, "build", source, ours, "--dtype", "uint16", "--separator", SEPARATOR)
     for peer, seconds in times.items():
-        yield faster("Build from ids", run.seconds, peer, seconds, 2.5)
+        yield faster("Build from ids", run.seconds, peer, seconds, 5)
     info = mmmonkey.open(ours).info
     memory, size = run.peak / info.tokens, info.bytes / info.tokens
     yield Row("Peak build memory", f"{memory:.1f} B/token", "", "", "≤ 10", memory <= 10)
@@ -72,7 +72,7 @@ def building(source: Path, ours: Path, infini: Path, table: Path) -> Iterator[Ro
         "tokengrams": source.stat().st_size + table.stat().st_size,
     }
     theirs = ", ".join(f"{peer} {total / info.tokens:.1f}" for peer, total in sizes.items())
-    yield Row("File size", f"{size:.2f} B/token", theirs, "", "≤ 8.5", size <= 8.5)
+    yield Row("File size", f"{size:.2f} B/token", theirs, "", "≤ 7", size <= 7)
 
 
 def counting(
@@ -85,12 +85,12 @@ def counting(
     yield faster("Count a 5-gram", single, "infini-gram", theirs, 50)
     contains, answers = per_call(tokengrams.contains, queries)
     agree("presence", [count > 0 for count in counts], answers)
-    yield faster("Count a 5-gram", single, "tokengrams `contains`", contains, 2)
-    for threads, name in (1, "one thread"), (None, "all cores"):
+    yield faster("Count a 5-gram", single, "tokengrams `contains`", contains, 5)
+    for threads, name, target in (1, "one thread", 6), (None, "all cores", 25):
         seconds, batch = best(lambda threads=threads: index.count_many(grams, threads))
         agree("batch counts", batch.tolist(), counts)
         work = f"Count 5-grams in a batch, {name}"
-        yield faster(work, seconds / len(grams), "tokengrams `contains`", contains, 6)
+        yield faster(work, seconds / len(grams), "tokengrams `contains`", contains, target)
 
     unseen = np.column_stack([grams[:, :3], np.roll(grams[:, 3:], 1, axis=0)]).tolist()
     single, counts = per_call(index.count, unseen)
@@ -156,6 +156,6 @@ def cold(ours: Path, infini: Path, queries: list[list[int]]) -> Row:
         f"{few:.1f} faults",
         f"infini-gram {many:.1f}",
         result,
-        "< 0.4",
-        few < 0.4 * many,
+        "≤ 4",
+        few <= 4,
     )

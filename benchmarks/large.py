@@ -1,4 +1,4 @@
-"""The whole kernel corpus as letters: built with and without a budget, and queried in 500 MB."""
+"""The whole kernel corpus as letters, beside its first tenth; then built in a budget."""
 
 import json
 from collections.abc import Iterator
@@ -8,49 +8,25 @@ import numpy as np
 
 import mmmonkey
 
-from . import corpora
-from .measure import MMMONKEY, Row, Run, agree, command, duration, within
-
-QUERIES = [
-    ("count", "spin_lock_irqsave"),
-    ("next", "spin_", "--top", "5"),
-    ("sample", "-n", "5"),
-    ("entropy", "-n", "1-12"),
-    ("entropy", "-n", "1000"),
-]
+from . import corpora, growth
+from .measure import MMMONKEY, Row, agree, command, within
 
 
 def rows(folder: Path) -> Iterator[Row]:
     source, whole, parted = corpora.kernel(), folder / "whole.mmk", folder / "parted.mmk"
     unlimited = command(MMMONKEY, "build", source, whole)
-    yield Row("`build`", duration(unlimited.seconds), "", megabytes(unlimited))
-    for verb, *arguments in QUERIES:
-        run = command(MMMONKEY, verb, whole, *arguments, "--json", data_limit=500_000_000)
-        if verb == "count":
-            expected = source.read_bytes().count(arguments[0].encode())
-            agree("count", json.loads(run.output)["count"], expected)
-        work = f"`{verb} {' '.join(arguments)}`"
-        yield Row(work, duration(run.seconds), "", megabytes(run), "runs in 500 MB", True)
+    counted = command(MMMONKEY, "count", whole, "spin_lock_irqsave", "--json").output
+    agree("count", json.loads(counted)["count"], source.read_bytes().count(b"spin_lock_irqsave"))
+    yield from growth.beside_a_tenth(source, whole, unlimited, [], growth.FOR_LETTERS)
     expected = answers(whole, source)
     whole.unlink()
 
     limited = command(MMMONKEY, "build", source, parted, "--memory", "1G", data_limit=1 << 30)
     agree("one sort and parts", answers(parted, source), expected)
-    work = f"`build --memory 1G`: {mmmonkey.open(parted).info.parts} parts, {megabytes(limited)}"
+    parts = mmmonkey.open(parted).info.parts
+    work = f"`build --memory 1G`: {parts} parts, {limited.peak / 1e6:,.0f} MB"
     yield within(work, limited.seconds, "no budget", unlimited.seconds, 1.5)
     parted.unlink()
-
-    with open(source, encoding="utf-8") as file:
-        (folder / "start.txt").write_text(file.read(100_000_000), "utf-8")
-    for large, flags in (unlimited, []), (limited, ["--memory", "1G"]):
-        small = command(MMMONKEY, "build", folder / "start.txt", whole, *flags)
-        work = f"`{' '.join(['build', *flags])}`, a million letters of 1.2 GB"
-        each = large.seconds / source.stat().st_size * 1e6
-        yield within(work, each, "of 100 MB", small.seconds / 100, 1.5)
-
-
-def megabytes(run: Run) -> str:
-    return f"{run.peak / 1e6:,.0f} MB"
 
 
 def answers(path: Path, source: Path) -> list[object]:

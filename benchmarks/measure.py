@@ -85,8 +85,8 @@ class Run(NamedTuple):
     output: str
 
 
-def command(*arguments: object, data_limit: int | None = None) -> Run:
-    """Run a program that prints little, watching its memory."""
+def command(*arguments: object, data_limit: int | None = None, quiet: bool = False) -> Run:
+    """Run a program that prints little, or whose output is thrown away, watching its memory."""
 
     def limit() -> None:
         if data_limit:
@@ -94,7 +94,8 @@ def command(*arguments: object, data_limit: int | None = None) -> Run:
 
     began, peak = time.perf_counter(), 0
     words = list(map(str, arguments))
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, preexec_fn=limit) as process:
+    output = subprocess.DEVNULL if quiet else subprocess.PIPE
+    with subprocess.Popen(words, stdout=output, text=True, preexec_fn=limit) as process:
         while process.poll() is None:
             for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
                 if line.startswith("RssAnon"):
@@ -102,7 +103,7 @@ def command(*arguments: object, data_limit: int | None = None) -> Run:
             time.sleep(0.01)
         if process.returncode:
             raise SystemExit(f"Failed: {' '.join(words)}")
-        return Run(time.perf_counter() - began, peak, process.stdout.read())
+        return Run(time.perf_counter() - began, peak, "" if quiet else process.stdout.read())
 
 
 def quietly(*arguments: object, stdin: Any = None) -> str:

@@ -19,6 +19,12 @@ def usable_cores() -> int:
 
 def available_memory(root: Path = Path("/")) -> int:
     """The least that the machine and any container around us still allow."""
+    if sys.platform == "win32":
+        import ctypes
+
+        status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX, which starts with its size
+        ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
+        return int(status[2])
     if sys.platform != "linux":
         return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
     return min([_figures(root / "proc/meminfo")["MemAvailable:"] * 1024, *_container_room(root)])
@@ -66,6 +72,34 @@ def return_freed_memory(keep: int) -> None:
             libc.malloc_trim(0)
 
 
+def open_to_read(path: str, flags: int) -> int:
+    """An opener that never waits, as it would for the writer of a named pipe."""
+    if sys.platform == "win32":
+        return _open_shared(path, flags)
+    return os.open(path, flags | os.O_NONBLOCK)
+
+
+def open_draft(path: str, flags: int) -> int:
+    """An opener that follows no link, lest we write over what that points to."""
+    if sys.platform == "win32":
+        return _open_shared(path, flags)
+    return os.open(path, flags | os.O_NOFOLLOW, 0o666)
+
+
+if sys.platform == "win32":
+
+    def _open_shared(path: str, flags: int) -> int:
+        """So that the file can be renamed while it is open, as on other systems."""
+        import _winapi
+        import msvcrt
+
+        access = _winapi.GENERIC_READ | (_winapi.GENERIC_WRITE if flags & os.O_RDWR else 0)
+        share_all, create_new = 7, 1
+        how = create_new if flags & os.O_EXCL else _winapi.OPEN_EXISTING
+        handle = _winapi.CreateFile(os.fspath(path), access, share_all, 0, how, 0, 0)
+        return msvcrt.open_osfhandle(handle, flags & os.O_RDWR | os.O_NOINHERIT)
+
+
 def map_file(descriptor: int, *, random: bool) -> mmap.mmap:
     """Map a whole file for reading. `random` turns read-ahead off."""
     mapping = mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
@@ -97,17 +131,25 @@ def allow_open_files(count: int) -> None:
 def disk_taken(descriptor: int) -> int:
     """The bytes that a file holds on to, which its holes do not."""
     status = os.fstat(descriptor)
-    return status.st_size if sys.platform == "win32" else status.st_blocks * 512
+    if sys.platform == "win32":
+        return status.st_size
+    return status.st_blocks * 512
 
 
 def claim(descriptor: int, *, wait: bool) -> bool:
     """Lock a file until it is closed. False if someone else holds it, or locks do not work."""
-    if sys.platform == "win32":
-        return True  # there, an open file cannot be removed
-    import fcntl
-
     try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        if sys.platform == "win32":
+            import msvcrt
+
+            # There, a lock bars reading, so it is put on a byte that no file reaches.
+            os.lseek(descriptor, 1 << 42, os.SEEK_SET)
+            msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
+            os.lseek(descriptor, 0, os.SEEK_SET)
+        else:
+            import fcntl
+
+            fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
     except OSError:
         return False
     return True

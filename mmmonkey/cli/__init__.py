@@ -35,6 +35,7 @@ VERBS = (
     "upwrite",
     "downwrite",
     "compression",
+    "completion",
 )
 
 

@@ -21,24 +21,32 @@ if TYPE_CHECKING:
     from ..structure.bagfile import Bag
 
 
-def index_paths(text: str) -> list[str]:
-    """A file, a folder, or several with commas between."""
-    return [text] if os.path.exists(text) else [path for path in text.split(",") if path]
+class IndexPaths(click.Path):
+    """A file, a folder, or several with commas between. A shell completes it as a path."""
+
+    def convert(self, value: Any, param: object, ctx: object) -> Any:
+        return [value] if os.path.exists(value) else [path for path in value.split(",") if path]
 
 
-def _plot_path(text: str) -> str:
-    from ..workbench.plots import check_plot_path
+def _checked_plot(ctx: click.Context, param: object, path: str | None) -> str | None:
+    if path is not None and not ctx.resilient_parsing:
+        from ..workbench.plots import check_plot_path
 
-    return str(check_plot_path(text))
+        check_plot_path(path)
+    return path
 
 
 sources_argument = click.argument(
-    "sources", metavar="INDEX|TEXT...", nargs=-1, required=True, type=index_paths
+    "sources", metavar="INDEX|TEXT...", nargs=-1, required=True, type=IndexPaths()
 )
 plot_option = click.option(
-    "--plot", type=_plot_path, metavar="FILE", help="Also draw a PNG, SVG or PDF."
+    "--plot",
+    type=click.Path(),
+    callback=_checked_plot,
+    metavar="FILE",
+    help="Also draw a PNG, SVG or PDF.",
 )
-index_argument = click.argument("path", metavar="INDEX", type=index_paths)
+index_argument = click.argument("path", metavar="INDEX", type=IndexPaths())
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers are to do the work."
 )

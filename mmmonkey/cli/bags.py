@@ -24,7 +24,12 @@ def finding_options(command: Command) -> Command:
 @click.command("bags")
 @index_argument
 @finding_options
-@click.option("--save", type=Path, metavar="FILE", help="Also write them to a plain file.")
+@click.option(
+    "--save",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also write them to a plain file.",
+)
 @threads_option
 @table_options
 def command(path: list[str], save: Path | None, style: str | None, **options: Any) -> None:

@@ -27,7 +27,12 @@ COLUMNS = ["item", "line", "tokens", "covered", "share", "longest", "spans"]
 @index_argument
 @click.argument("file", type=click.Path())
 @min_length_option
-@click.option("--html", type=Path, metavar="FILE", help="Also write a report for the browser.")
+@click.option(
+    "--html",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Also write a report for the browser.",
+)
 @click.option("--sources", default=3, show_default=True, metavar="K", help="To show of each span.")
 @reading_options
 @threads_option

@@ -12,6 +12,7 @@ import numpy as np
 from ..arrays import Array
 from ..corpus.units import Codec
 from ..errors import DamagedIndexError, ReplacedIndexError, distrusting, whole_number
+from ..kernel.counting import Counts
 from ..kernel.part import Parts
 from ..storage.collection import open_files
 from ..threads import slices
@@ -37,6 +38,9 @@ class Contents:
         for file in open_files(paths):
             self.members.append(Member(file, self.documents))
             self.documents += self.members[-1].documents
+        self.count = Counts(
+            (m.lookup.parts, m.codec.encode, m.codec.id_numbering) for m in self.members
+        ).of
         self.in_letters = self.members[0].rules.in_letters
         self.order = self.members[0].settings.order
         self.tokens = sum(member.tokens for member in self.members)

@@ -11,7 +11,6 @@ from ..arrays import Array
 from ..cluster import spread
 from ..corpus.units import Query
 from ..errors import UsageError, WrongTypeError, as_paths, distrusting, whole_number
-from ..kernel.counting import count
 from ..kernel.following import by_frequency, following
 from ..results import Document, Info, Matches, Next, Row
 from ..threads import slices
@@ -65,10 +64,7 @@ class Index:
 
     def count(self, query: Query) -> int:
         """How often the query occurs, overlaps included. One search a part, whatever the count."""
-        total = 0
-        for member in (self._contents or self.contents).members:
-            total += count(member.lookup.parts, member.codec.encode(query))
-        return total
+        return (self._contents or self.contents).count(query)
 
     def count_many(
         self,

@@ -16,7 +16,7 @@ from .part cimport (
 
 
 cdef enum:
-    AHEAD = 24
+    AHEAD = 32
 
 
 def measure_rows(
@@ -35,16 +35,16 @@ def measure_rows(
     """
     cdef Rows local = part.rows
     cdef const Rows* rows = &local
-    cdef int64_t row, position, above, length = 0, line
+    cdef int64_t row, position, above, length, line
     cdef const uint8_t* ahead
     cdef bint ended
     with nogil:
         above = suffix_at(rows, start - 1) if start else rows.length
         for row in range(start, stop):
-            # Long repeats come in runs, so the last length is a fair guess at the coming ones.
+            # Asking for all that may be needed is faster than guessing from the last length.
             ahead = address_of(rows, suffix_at(rows, min(row + AHEAD, rows.count - 1)))
-            for line in range(5):
-                prefetch(ahead + min(64 * line, (length << rows.shift) + 32))
+            for line in range(3 + 2 * (rows.shift > 0)):
+                prefetch(ahead + 64 * line)
             position = suffix_at(rows, row)
             length = common_length(rows, position, above, 0, SATURATED)
             ended = 0 < length < SATURATED and token_at(rows, above + length) == 0

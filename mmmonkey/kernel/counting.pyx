@@ -1,9 +1,11 @@
 # cython: boundscheck=False, wraparound=False, cdivision=True, initializedcheck=False
 """How often queries occur."""
 
+cimport cython
 from cpython cimport array
 from libc.stdint cimport int64_t, uint32_t
 
+from .numbering cimport Numbering
 from .part cimport Parts, Rows, prefetch_suffix
 from .search cimport (
     Search, approach, begin, bracket, find, middle_row, prefetch_probe, probe, undecided, widen
@@ -12,17 +14,42 @@ from .search cimport (
 
 cdef enum:
     LANES = 32
+    FEW = 64
 
 
-def count(Parts parts not None, array.array query not None):
+cdef int64_t count(Parts parts, const uint32_t* symbols, int64_t length) noexcept:
     cdef Search search
-    cdef int64_t total = 0, length = len(query)
-    cdef const uint32_t* symbols = query.data.as_uints
+    cdef int64_t total = 0
     cdef Py_ssize_t i
     with nogil:
         for i in range(parts.count):
             total += find(&parts.rows[i], &search, symbols, length)
     return total
+
+
+@cython.final
+cdef class Counts:
+    """Counts a query in each of some files, with no Python frame for a short list of ids."""
+
+    cdef list files
+
+    def __cinit__(self, files):
+        """Each file is its parts, its codec's `encode`, and its ids' numbering if it has one."""
+        self.files = list(files)
+
+    def of(self, query):
+        cdef uint32_t few[FEW]
+        cdef array.array symbols
+        cdef Numbering numbering
+        cdef Parts parts
+        cdef int64_t total = 0
+        for parts, encode, numbering in self.files:
+            if numbering is not None and numbering.fill(query, few, FEW):
+                total += count(parts, few, len(query))
+            else:
+                symbols = encode(query)
+                total += count(parts, symbols.data.as_uints, len(symbols))
+        return total
 
 
 def matching_rows(Parts parts not None, array.array query not None):

@@ -15,7 +15,6 @@ from .search cimport NEAR, Search, end_of_matches, find, next_break, skip_ended
 
 
 cdef enum:
-    AHEAD = 16
     DIGIT_BITS = 9
     DIGITS = 512
 
@@ -71,9 +70,8 @@ cdef void read_tokens(const Rows* rows, int64_t depth, int64_t* cells, int64_t s
     cdef int64_t i
     for i in range(size):
         cells[i] = suffix_at(rows, cells[i]) + depth
+        prefetch(address_of(rows, cells[i]))
     for i in range(size):
-        if i + AHEAD < size:
-            prefetch(address_of(rows, cells[i + AHEAD]))
         cells[i] = token_at(rows, cells[i])
 
 

@@ -3,7 +3,7 @@
 
 cimport cython
 from cpython cimport array
-from cpython.long cimport PyLong_AsLongLong
+from cpython.long cimport PyLong_AsLongLong, PyLong_AsLongLongAndOverflow
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 import array
@@ -84,9 +84,6 @@ cdef class Numbering:
     With no values, every value below `size` has a place, and nothing is looked up.
     """
 
-    cdef const uint64_t[::1] values
-    cdef uint64_t size
-
     def __cinit__(self, const uint64_t[::1] values not None, uint64_t size):
         self.values = values
         self.size = size
@@ -122,7 +119,22 @@ cdef class Numbering:
             raise OverflowError
         return symbols
 
-    cdef inline uint32_t symbol(self, uint64_t value) noexcept nogil:
+    cdef bint fill(self, query, uint32_t* symbols, Py_ssize_t most) noexcept:
+        """False unless the query is a list of no more than so many plain ids."""
+        cdef int64_t value
+        cdef int overflow
+        cdef Py_ssize_t i
+        if type(query) is not list or len(<list>query) > most:
+            return False
+        for i in range(len(<list>query)):
+            item = (<list>query)[i]
+            value = PyLong_AsLongLongAndOverflow(item, &overflow) if type(item) is int else -1
+            if value < 0:
+                return False
+            symbols[i] = self.symbol(value)
+        return True
+
+    cdef uint32_t symbol(self, uint64_t value) noexcept nogil:
         cdef Py_ssize_t at = 0, size = self.values.shape[0], half
         if size == 0:
             return value + 1 if value < self.size else 0

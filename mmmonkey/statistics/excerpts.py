@@ -15,7 +15,10 @@ SHORTEST_STRETCH = 200
 
 def first_symbols(contents: Contents, tokens: int) -> Array:
     """The last of them is a token."""
-    return np.trim_zeros(np.concatenate(list(contents.symbol_blocks(tokens))), "b")
+    symbols = np.trim_zeros(np.concatenate(list(contents.symbol_blocks(tokens))), "b")
+    if not len(symbols):
+        raise ValueError("it has no tokens")
+    return symbols
 
 
 def hold_out(symbols: Array) -> tuple[Array, Array]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import ForeignFileError, file_errors
-from ..system import claim, sync_folder
+from ..system import claim, open_draft, sync_folder
 from .reading import is_index
 from .writing import Writer, read_checkpoint
 
@@ -98,7 +98,7 @@ def _tag(name: str) -> str:
 def _new_draft(target: Path) -> BinaryIO:
     while True:
         name = f".mmmonkey-{_tag(target.name)}-{_tag(platform.node())}-{secrets.token_hex(6)}.tmp"
-        file = target.with_name(name).open("x+b")
+        file = open(target.with_name(name), "x+b", opener=open_draft)  # noqa: SIM115
         claim(file.fileno(), wait=True)
         if os.path.exists(file.name):  # unless it was taken for abandoned just before the claim
             return file
@@ -125,15 +125,10 @@ def _abandoned(folder: Path) -> Iterator[BinaryIO]:
     """The drafts that nobody holds, which builds left when they were stopped; each now claimed."""
     for draft in folder.glob(".mmmonkey-*-*-*.tmp"):
         try:
-            file = open(draft, "r+b", opener=_without_following)  # noqa: SIM115
+            file = open(draft, "r+b", opener=open_draft)  # noqa: SIM115
         except OSError:
             continue
         if claim(file.fileno(), wait=False) and draft.exists():
             yield file
         else:
             file.close()
-
-
-def _without_following(path: str, flags: int) -> int:
-    """A link that is named like a draft must not lead us to write over what it points to."""
-    return os.open(path, flags | getattr(os, "O_NOFOLLOW", 0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import DamagedIndexError, ForeignFileError, NewerIndexError, distrusting, file_errors
-from ..system import map_file
+from ..system import map_file, open_to_read
 from ..threads import in_parallel, slices
 from .layout import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
 from .schema import SECTIONS, Settings
@@ -36,7 +36,7 @@ class IndexFile:
     def __init__(self, path: str) -> None:
         self.path = path
         self._for_lookups = self._for_scans = memoryview(b"")
-        with file_errors("open", path), open(path, "rb", opener=_without_waiting) as file:
+        with file_errors("open", path), open(path, "rb", opener=open_to_read) as file:
             if os.fstat(file.fileno()).st_size:
                 # A look-up wants only the page that it touches; a scan wants read-ahead.
                 self._for_lookups = memoryview(map_file(file.fileno(), random=True))
@@ -94,8 +94,3 @@ class IndexFile:
         for end, start in zip(ends, starts, strict=True):
             if np.frombuffer(self._for_scans[end:start], np.uint8).any():
                 raise DamagedIndexError(self.path, f"the padding at byte {end:,} is not zero")
-
-
-def _without_waiting(path: str, flags: int) -> int:
-    """A named pipe is no index, and opening one would wait for its writer."""
-    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...arrays import Array, Symbols
 from ...errors import WrongTypeError
+from ...kernel.numbering import Numbering
 from ...spool import Scratch
 from ..batch import Batch
 from ..rules import Rules
@@ -75,6 +76,8 @@ class Cutter(ABC):
 
 class Codec(ABC):
     """Turns queries into symbols and symbols into answers, from the mapped vocabulary."""
+
+    id_numbering: Numbering | None = None  # for a unit that takes ids
 
     def __init__(self, rules: Rules, arrays: Mapping[str, Array], symbols: int) -> None:
         self.rules = rules

@@ -113,6 +113,10 @@ class CharCodec(IntegerCodec):
 
 
 class IdCodec(IntegerCodec):
+    def _use(self, values: Array, symbols: int) -> None:
+        super()._use(values, symbols)
+        self.id_numbering = self._numbering
+
     def encode(self, query: Any) -> Symbols:
         try:
             if isinstance(query, (list, tuple, range)):
