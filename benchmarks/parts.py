@@ -11,7 +11,7 @@ from . import corpora
 from .engines import draw
 from .measure import MMMONKEY, Row, agree, best, command, duration, per_call, within
 
-BUDGETS = ["8G", "290M", "114M"]
+BUDGETS = ["8G", "290M", "107M"]
 
 
 def rows(folder: Path) -> Iterator[Row]:

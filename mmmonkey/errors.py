@@ -9,6 +9,8 @@ from math import isfinite
 from numbers import Real
 from typing import Any, cast
 
+PathLike = str | os.PathLike[str]
+
 
 class Error(Exception):
     """The base of them all. The message is one sentence, fit to show to a user."""

@@ -12,7 +12,7 @@ from .building.options import parse_options
 from .building.pipeline import Recipe
 from .corpus.batch import Batch
 from .corpus.units import Query
-from .errors import UsageError, as_paths
+from .errors import PathLike, UsageError, as_paths
 from .index import Index, contents_of
 
 READING_OPTIONS = (
@@ -29,7 +29,7 @@ READING_OPTIONS = (
 )
 
 
-Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
+Paths = PathLike | Iterable[PathLike]
 
 
 def read_items(index: Index, paths: Paths, **options: Any) -> Iterator[Query]:

@@ -203,3 +203,11 @@ def test_items_are_cut_as_the_corpus_was(index_of, monkeypatch):
     assert list(paragraphs) == ["One two\nthree", "four"]
     np.save("items.npy", [[1, 2], [3, 4]])
     assert np.array_equal(list(mmmonkey.read_items(index_of([1]), "items.npy")), [[1, 2], [3, 4]])
+
+
+@pytest.mark.parametrize("lead", ["", "c" * 3000])
+def test_the_first_hits_of_a_very_common_query(any_index_of, lead):
+    texts = [lead + "aab" * 5, "baba" * 30_000]
+    hits = mmmonkey.find(any_index_of(*texts), "ab", 7).hits
+    expected = [(0, len(lead) + 1 + 3 * i) for i in range(5)] + [(1, 1), (1, 3)]
+    assert [(hit.document, hit.start) for hit in hits] == expected

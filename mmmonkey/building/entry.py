@@ -1,6 +1,5 @@
 """`build` and `build_from`."""
 
-import os
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -16,7 +15,7 @@ from ..corpus.ids import id_batches
 from ..corpus.rules import Rules
 from ..corpus.units import Query
 from ..corpus.units.tokenizer import fetch_tokenizer
-from ..errors import EmptyCorpusError, UsageError, WrongTypeError, as_path, as_paths
+from ..errors import EmptyCorpusError, PathLike, UsageError, WrongTypeError, as_path, as_paths
 from ..results import Summary
 from .budget import plan_budget
 from .inputs import extras_for, find_inputs, read_inputs, recipe_for
@@ -25,7 +24,6 @@ from .pipeline import Recipe, write_index
 from .progress import Progress
 from .sharding import build_shards
 
-PathLike = str | os.PathLike[str]
 IN_MEMORY = Source(Path("The corpus"), "")
 
 

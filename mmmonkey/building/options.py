@@ -1,7 +1,6 @@
 """The options of a build, checked before any input is read."""
 
 import io
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -12,7 +11,7 @@ from numpy.typing import DTypeLike
 from ..corpus.glyphs import glyphs_of
 from ..corpus.ivtff import Choice, Pages, parse_pages
 from ..corpus.rules import DOCUMENTS, ERRORS, FORMATS, SPACES, UNITS, Rules
-from ..errors import UsageError, WrongTypeError, one_of, whole_number
+from ..errors import PathLike, UsageError, WrongTypeError, one_of, whole_number
 
 CHOICES = {
     "unit": UNITS,
@@ -33,8 +32,8 @@ class Options:
     lowercase: bool = False
     verbatim: bool = False
     spaces: str | None = None
-    glyphs: str | os.PathLike[str] | Iterable[str] | None = None
-    tokenizer: str | os.PathLike[str] | None = None
+    glyphs: PathLike | Iterable[str] | None = None
+    tokenizer: PathLike | None = None
     format: str | None = None
     field: str | None = None
     transcriber: str | None = None

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -129,7 +130,8 @@ def read_small_text(path: Path, most: int) -> str:
     """A list that a user has written, in UTF-8."""
     try:
         with file_errors("read", path), path.open(encoding="utf-8-sig") as file:
-            text = file.read(most + 1)
+            # One read of that size would take that much memory, however short the file.
+            text = "".join(islice(iter(lambda: file.read(1 << 16), ""), (most >> 16) + 1))
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as that.") from None
     if len(text) > most:

@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from ..errors import InputError, UsageError, WrongTypeError, as_path
+from ..errors import InputError, PathLike, UsageError, WrongTypeError, as_path
 from .files import read_small_text
 from .rules import Rules
 
 MOST_CHARACTERS = 1 << 20
 
 
-def glyphs_of(given: str | os.PathLike[str] | Iterable[str], rules: Rules) -> tuple[str, ...]:
+def glyphs_of(given: PathLike | Iterable[str], rules: Rules) -> tuple[str, ...]:
     """From a list; or from a file, where white space separates them and `#` marks a comment."""
     if isinstance(given, (str, os.PathLike)):
         lines = read_small_text(Path(as_path(given)), MOST_CHARACTERS).split("\n")

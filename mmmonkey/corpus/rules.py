@@ -43,7 +43,8 @@ class Rules(NamedTuple):
             words.append("verbatim" if self.verbatim else "tidied to NFC")
             words.append("lower case" if self.lowercase else "case kept")
         words += [f"spaces {self.spaces}"] * (self.unit in ("char", "grapheme"))
-        return ", ".join([*words, f"documents {self.documents}"])
+        document = "file or record" if self.documents == "file" else self.documents
+        return ", ".join([*words, f"a document a {document}"])
 
     def apply(self, text: str) -> str:
         """Tidy and lower the text, as far as the rules ask. Blanks at its very end stay."""

@@ -1,6 +1,5 @@
 """An open index."""
 
-import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, Self
@@ -10,14 +9,13 @@ import numpy as np
 from ..arrays import Array
 from ..cluster import spread
 from ..corpus.units import Query
-from ..errors import UsageError, WrongTypeError, as_paths, distrusting, whole_number
+from ..errors import PathLike, UsageError, WrongTypeError, as_paths, distrusting, whole_number
 from ..kernel.following import by_frequency, following
 from ..results import Document, Info, Matches, Next, Row
 from ..threads import slices
 from .combining import concordance_rows, count_some, matches_of, merge_tokens
 from .contents import Contents
 
-PathLike = str | os.PathLike[str]
 QUERIES_PER_TASK = 1 << 13
 
 

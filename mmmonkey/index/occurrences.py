@@ -12,18 +12,21 @@ from .member import Member
 
 MOST_AT_ONCE = 1 << 21
 STEP = 1 << 17
+COMMON = 64
 
 
 class Occurrences:
     def __init__(self, member: Member, query: Symbols) -> None:
         if not query:
             raise UsageError("A query to search for needs at least one token.")
-        self.member, self.length = member, len(query)
+        self.member, self._query, self.length = member, query, len(query)
         self.rows = matching_rows(member.lookup.parts, query)
         self.total = sum(stop - start for start, stop in self.rows)
 
     def least(self, start: int, count: int) -> Array:
-        """The first `count` positions from `start` on, in order. Reads the matching rows once."""
+        """The first `count` positions from `start` on, in order. At most one pass over the rows."""
+        if len(near := self._nearby(start, count)) == count:
+            return near
         found = np.empty(0, np.int64)
         for part, (low, high) in enumerate(self.rows):
             layer = self.member.scan if high - low > 1024 else self.member.lookup
@@ -34,6 +37,17 @@ class Occurrences:
                 )
                 found = np.append(found, more + np.int64(origin))
         return found
+
+    def _nearby(self, start: int, count: int) -> Array:
+        """A few hits of a very common query are found sooner by reading a little of the text."""
+        reach = min(self.total // COMMON, MOST_AT_ONCE)
+        if reach < COMMON * count or self.length > COMMON:
+            return np.empty(0, np.int64)
+        text = self.member.scan.tokens[start : start + reach + self.length]
+        places = np.flatnonzero(text[: -self.length] == self._query[0])
+        for offset, symbol in enumerate(self._query[1:], 1):
+            places = places[text[places + offset] == symbol]
+        return places[:count] + start
 
     def in_order(self, first_block: int = MOST_AT_ONCE) -> Iterator[Array]:
         """All positions, in blocks."""

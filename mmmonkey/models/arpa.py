@@ -1,6 +1,5 @@
 """A Kneser-Ney model as an ARPA file, for speech and translation decoders."""
 
-import os
 import re
 from array import array
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from xopen import xopen
 
 from ..arrays import Array
 from ..corpus.units import Codec, Query
-from ..errors import as_path, distrusting, file_errors
+from ..errors import PathLike, as_path, distrusting, file_errors
 from ..index import Index, contents_of
 from ..kernel.arpa import Lines
 from ..spool import Scratch
@@ -29,7 +28,7 @@ STEP = 1 << 16
 
 def export(
     index: Index,
-    path: str | os.PathLike[str],
+    path: PathLike,
     order: int | None = None,
     *,
     threads: int | None = None,

@@ -1,7 +1,6 @@
 """An overlap report as one HTML page, with no script and nothing to fetch."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -9,7 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from ..corpus.units import Codec, Query
-from ..errors import as_path, file_errors
+from ..errors import PathLike, as_path, file_errors
 from ..index import Index, contents_of
 from ..results import Hit
 from ..storage.publishing import refuse_other_kind, replacing
@@ -25,7 +24,7 @@ def write_report(
     index: Index,
     items: Iterable[Query],
     rows: Iterable[Overlap],
-    path: str | os.PathLike[str],
+    path: PathLike,
     title: str = "Overlap",
 ) -> None:
     """Write the page for some items and the rows that `overlap` gave for them."""

@@ -7,7 +7,14 @@ from hashlib import sha256
 import numpy as np
 
 from ..arrays import Array
-from ..errors import DamagedIndexError, ForeignFileError, NewerIndexError, distrusting, file_errors
+from ..errors import (
+    DamagedIndexError,
+    ForeignFileError,
+    NewerIndexError,
+    PathLike,
+    distrusting,
+    file_errors,
+)
 from ..system import map_file, open_to_read
 from ..threads import in_parallel, slices
 from .layout import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
@@ -16,7 +23,7 @@ from .schema import SECTIONS, Settings
 SIDE_FILE = "side_file"  # a setting that no index has
 
 
-def is_index(path: str | os.PathLike[str]) -> bool:
+def is_index(path: PathLike) -> bool:
     if not os.path.isfile(path):
         return False
     with file_errors("read", path), open(path, "rb") as file:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..corpus.files import read_small_text
-from ..errors import InputError, WrongTypeError, as_path, file_errors
+from ..errors import InputError, PathLike, WrongTypeError, as_path, file_errors
 from ..storage.publishing import refuse_other_kind, replacing
 from ..tables import Table
 
@@ -21,10 +21,10 @@ class Bag(NamedTuple):
     tokens: int | None = None  # of the corpus in which it was found
 
 
-Bags = str | os.PathLike[str] | Mapping[str, Iterable[str]] | Iterable[Bag]
+Bags = PathLike | Mapping[str, Iterable[str]] | Iterable[Bag]
 
 
-def read_bags(path: str | os.PathLike[str]) -> Table[Bag]:
+def read_bags(path: PathLike) -> Table[Bag]:
     """Blank lines and those that start with # are skipped. A name may have several lines."""
     words: dict[str, list[str]] = {}
     for number, line in enumerate(
@@ -46,7 +46,7 @@ def read_bags(path: str | os.PathLike[str]) -> Table[Bag]:
     return Table(map(Bag, words, words.values()))
 
 
-def save_bags(bags: Bags, path: str | os.PathLike[str]) -> None:
+def save_bags(bags: Bags, path: PathLike) -> None:
     """Replaces only a file that this has written."""
     lines, target = [OPENING], Path(as_path(path))
     check_bags_path(target)

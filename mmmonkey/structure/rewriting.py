@@ -13,7 +13,7 @@ from ..building.pipeline import Recipe, write_index
 from ..building.progress import Progress
 from ..building.rebuilding import index_batches
 from ..corpus.rules import Rules
-from ..errors import UsageError, WrongTypeError, as_path, distrusting, whole_number
+from ..errors import PathLike, UsageError, WrongTypeError, as_path, distrusting, whole_number
 from ..index import Index, contents_of
 from ..monkeys.drawing import end_to_end
 from ..results import Summary
@@ -24,7 +24,7 @@ from .bagging import match_bags
 def upwrite(
     index: Index,
     bags: Bags,
-    target: str | os.PathLike[str],
+    target: PathLike,
     *,
     memory: int | str | None = None,
     threads: int | None = None,

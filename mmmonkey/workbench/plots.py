@@ -1,6 +1,5 @@
 """Figures of entropy tables and comparisons, at the size of a journal's page."""
 
-import os
 from collections.abc import Callable, Sequence
 from itertools import cycle, groupby
 from math import nan
@@ -10,7 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import UsageError, WrongTypeError, as_path, file_errors, import_extra, one_of
+from ..errors import (
+    PathLike,
+    UsageError,
+    WrongTypeError,
+    as_path,
+    file_errors,
+    import_extra,
+    one_of,
+)
 from ..statistics.entropy import UNDERSAMPLED
 from ..storage.publishing import replacing
 from .comparing import Comparison, OrderComparison
@@ -23,15 +30,8 @@ FORMATS: dict[str, dict[str, None]] = {
     "svg": {"Date": None},
     "pdf": {"CreationDate": None},
 }
-COLOURS = (
-    "#0072B2",
-    "#D55E00",
-    "#009E73",
-    "#CC79A7",
-    "#E69F00",
-    "#56B4E9",
-    "#000000",
-)  # Okabe and Ito's
+# Okabe and Ito's, which colour-blind readers can tell apart.
+COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 MARKERS = "osD^vP<>"
 STYLE = {
     "font.size": 9,
@@ -47,9 +47,7 @@ STYLE = {
 }
 
 
-def plot(
-    table: Sequence[Any], path: str | os.PathLike[str] | None = None, figure: str = "orders"
-) -> Any:
+def plot(table: Sequence[Any], path: PathLike | None = None, figure: str = "orders") -> Any:
     """Draw what `entropy_table`, `compare` or `compare_orders` gave. Gives the matplotlib figure.
 
     For entropy, `figure` is "orders" or "h2-h1".
@@ -66,10 +64,7 @@ def plot(
     with import_extra("matplotlib", "plot").rc_context(STYLE):
         page = import_extra("matplotlib.figure", "plot").Figure((6.5, 4), layout="constrained")
         drawers[type(table[0])](page, table)
-        rules = dict.fromkeys(row.rules for row in table)
-        page.supxlabel(
-            "\n".join(f"Text rules: {r}" for r in rules), size=7, color="0.35", x=0.01, ha="left"
-        )
+        page.supxlabel(_rules_note(table), size=7, color="0.35", x=0.01, ha="left")
         if target:
             form = target.suffix.lower()[1:]
             with file_errors("write", target), replacing(target) as file:
@@ -77,7 +72,7 @@ def plot(
     return page
 
 
-def check_plot_path(path: str | os.PathLike[str]) -> Path:
+def check_plot_path(path: PathLike) -> Path:
     """So that a mistake shows before the work is done."""
     target = Path(as_path(path))
     if target.suffix.lower()[1:] not in FORMATS:
@@ -97,6 +92,15 @@ def _labels(names: Sequence[str]) -> dict[str, str]:
     return {
         name: "".join(c if c.isprintable() else "?" for c in label) for name, label in shown.items()
     }
+
+
+def _rules_note(table: Sequence[Any]) -> str:
+    labels = _labels([row[0] for row in table])
+    texts: dict[str, dict[str, None]] = {}
+    for row in table:
+        texts.setdefault(row.rules, {})[labels[row[0]]] = None
+    whose = {rules: f" of {', '.join(names)}" * (len(texts) > 1) for rules, names in texts.items()}
+    return "\n".join(f"Text rules{whose[rules]}: {rules}" for rules in texts)
 
 
 def _by_order(page: Any, table: Sequence[TextEntropy]) -> None:

@@ -6,12 +6,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
-from ..errors import EmptyCorpusError, InputError, UsageError, as_paths
+from ..errors import EmptyCorpusError, InputError, PathLike, UsageError, as_paths
 from ..index import Index
 from ..storage.reading import is_index
 from ..system import allow_open_files
 
-PathLike = str | os.PathLike[str]
 Source = Index | PathLike | list[PathLike] | list[str]
 Sources = Index | PathLike | Iterable[Source] | Mapping[str, Source]
 
