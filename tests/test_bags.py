@@ -207,7 +207,7 @@ def test_the_commands(run):
     "text",
     [
         "\ufeff# names\r\n\r\n NAME : Dick  Zoe\u0308\r\nPET:cat",
-        "NAME: Dick, Zoë\nPET: cat\n",
+        "NAME: Dick, Zoë  # not the cat\nPET: cat\n",
         "NAME: dick\nPET: cat\nNAME:\tZoë Nobody\n",
     ],
 )
@@ -242,6 +242,20 @@ def test_any_token_can_be_saved(index_of, unit):
     assert mmmonkey.upwrite(index, "bags.txt", "up.mmk").vocabulary == 1
     mmmonkey.save_bags({"A": ["a,", "b,", "z"]}, "bags.txt")
     assert mmmonkey.read_bags("bags.txt")[0].words == ["a,", "b,", "z"]
+
+
+def test_saving_spares_an_edited_file():
+    for _ in range(2):
+        mmmonkey.save_bags({"B1": "a b"}, "bags.txt")
+    Path("bags.txt").write_text(edited := Path("bags.txt").read_text().replace("B1", "NN"))
+    with pytest.raises(mmmonkey.ForeignFileError):
+        mmmonkey.save_bags({"B1": "a b"}, "bags.txt")
+    assert Path("bags.txt").read_text() == edited
+
+
+def test_downwrite_leaves_words_as_they_are(index_of):
+    index = index_of("The cat saw the cat.", unit="word", lowercase=True)
+    assert mmmonkey.downwrite(index, {"PET": "cat"}, "The PET saw cat .") == "the cat saw cat."
 
 
 def test_brown(reference):

@@ -87,6 +87,11 @@ def test_chances_are_those_of_every_cutting():
     assert table[1:-1] == pytest.approx(expected[1:-1] / total, abs=1e-6)
 
 
+def test_the_exercises_method_cuts_even_a_small_corpus(index_of):
+    texts = list(map("".join, language("abcdefghijklmno", 20)))
+    assert sum(map(len, mmmonkey.chunk(index_of(*texts), method="entropy"))) > 2 * len(texts)
+
+
 def test_marks():
     # `the cat the dog` cut as `the ca tthe dog`
     symbols = np.frombuffer(b"thecatthedog", np.uint8)

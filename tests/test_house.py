@@ -62,7 +62,8 @@ def test_every_kernel_is_built_and_has_a_stub():
     ]
     kernels = sorted((ROOT / "mmmonkey/kernel").glob("*.pyx"))
     assert [ROOT / module["sources"][0] for module in listed] == kernels
-    assert all(kernel.with_suffix(".pyi").exists() for kernel in kernels)
+    used = {other for module in SOURCES for other in imports(module) if ".kernel." in other}
+    assert all((ROOT / f"{name.replace('.', '/')}.pyi").exists() for name in used - SOURCES.keys())
 
 
 @pytest.mark.parametrize(

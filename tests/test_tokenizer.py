@@ -122,3 +122,8 @@ def test_ids_can_be_given_their_tokenizer(gpt2):
 def test_a_tokenizer_that_is_not_there():
     with pytest.raises(mmmonkey.InputError, match=r"Cannot load the tokenizer lost\.json"):
         mmmonkey.build_from(["a"], "a.mmk", tokenizer="lost.json")
+
+
+def test_a_typed_bag_takes_a_word_with_and_without_its_space(gpt2, index_of):
+    mmmonkey.upwrite(index_of("cat, a cat, a dog", tokenizer=gpt2), {"PET": "cat dog"}, "up.mmk")
+    assert mmmonkey.open("up.mmk").document(0).text == "PET , Ġa PET , Ġa PET"

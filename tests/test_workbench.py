@@ -170,3 +170,16 @@ def test_plot_formats(index_of):
         assert Path(name).read_bytes().startswith(magic)
     with pytest.raises(mmmonkey.UsageError, match="ends in"):
         mmmonkey.plot(table, "a.txt")
+
+
+def test_a_copied_passage_does_not_sink_the_rate(index_of):
+    text = "".join(np.random.default_rng(0).choice(list("abcd"), 40_000))
+    [row] = mmmonkey.entropy_table(index_of(text + text[:6000]), 1, estimate=True)
+    assert row.rate == pytest.approx(2, abs=0.1)
+
+
+def test_a_note_in_a_collections_folder_is_not_the_corpus():
+    Path("shelf").mkdir()
+    Path("shelf/notes.txt").write_text("some notes")
+    mmmonkey.build_from(["abc"], "shelf/a.mmk")
+    assert mmmonkey.entropy_table("shelf", 1)[0].tokens == 3

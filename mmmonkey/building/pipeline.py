@@ -60,6 +60,7 @@ def write_index(
         size += 4 * settings.symbols * (size // budget.room + 1)
         check_disk(writer, size, size)
         parts, resumed = PartWriter(writer, corpus, settings, budget, progress).write_all()
+        del corpus, tokens  # their mapping would keep Windows from cutting the file to its length
         size = writer.finish(settings.to_text())
         interruptibly(writer.sync, progress.advance)
     return Summary(

@@ -4,13 +4,14 @@ import io
 import os
 import signal
 import sys
+import warnings
 from importlib import import_module
 from typing import Any, NoReturn
 
 import click
 
 from ..errors import Error, UsageError
-from .output import tell
+from .output import escape, tell
 
 VERBS = (
     "build",
@@ -91,5 +92,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # NumPy's linear algebra, which we never use, would take a thread and 32 MB for each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    warnings.formatwarning = lambda message, *_, **__: escape(f"Warning: {message}") + "\n"
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     verbs(prog_name="mmmonkey")

@@ -7,7 +7,7 @@ from ..index import Index
 from ..structure.chunking import METHODS, USUAL_SAMPLE, Chunker
 from ..structure.marking import Marks
 from .arguments import index_argument, items_of, reading_options, threads_option
-from .output import print_rows, print_text, table_options
+from .output import print_rows, print_text, table_options, tell
 
 
 @click.command("chunk")
@@ -62,6 +62,8 @@ def command(
     elif file:
         texts = (text for _, text in items_of(index, file, options))
     chunker = Chunker(index, **learning)
+    if chunker.threshold is not None:
+        tell(f"Cutting where the entropy is above {chunker.threshold:.3f} bits.")
     if gold:
         print_rows(Marks._fields, map(Marks._asdict, chunker.score(texts)), style)
     elif lexicon:

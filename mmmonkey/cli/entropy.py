@@ -69,6 +69,8 @@ def command(
     Example:
       mmmonkey entropy latin.txt voynich.txt -n 1-6 --equal-length --plot entropy.pdf
     """
+    if figure != "orders" and not plot:
+        raise click.UsageError("--figure needs --plot FILE.")
     baseline = plot is not None and figure == "orders"
     table = entropy_table(
         sources, order[1], min_order=order[0], baseline=baseline, **given(options)

@@ -6,6 +6,7 @@ from ..index import Index
 from ..structure.rewriting import upwrite
 from .arguments import bags_of, index_argument, threads_option
 from .build import memory_option, tell_built
+from .output import tell
 
 
 @click.command("upwrite")
@@ -23,3 +24,4 @@ def command(path: list[str], bags: str, target: str, **options: Any) -> None:
     """
     index = Index(path)
     tell_built(target, upwrite(index, bags_of(index, bags), target, progress=True, **options))
+    tell("Its queries are bags' names and tokens in no bag, spelled exactly, with spaces between.")

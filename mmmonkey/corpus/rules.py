@@ -43,8 +43,8 @@ class Rules(NamedTuple):
             words.append("verbatim" if self.verbatim else "tidied to NFC")
             words.append("lower case" if self.lowercase else "case kept")
         words += [f"spaces {self.spaces}"] * (self.unit in ("char", "grapheme"))
-        document = "file or record" if self.documents == "file" else self.documents
-        return ", ".join([*words, f"a document a {document}"])
+        documents = "files or records" if self.documents == "file" else f"{self.documents}s"
+        return ", ".join([*words, f"documents are {documents}"])
 
     def apply(self, text: str) -> str:
         """Tidy and lower the text, as far as the rules ask. Blanks at its very end stay."""

@@ -72,7 +72,8 @@ class Writer:
 
     def save_checkpoint(self, settings: dict[str, str], room: int) -> None:
         """Record the sections so far, out of the way of the next `room` bytes."""
-        self._write_directory(settings, self.length + room)
+        # The file must not shrink, which Windows refuses while it is mapped.
+        self._write_directory(settings, max(self.length + room, self.file.seek(0, os.SEEK_END)))
         self.checkpoint = read_checkpoint(self.file)
 
     def resume(self, settings: dict[str, str]) -> None:

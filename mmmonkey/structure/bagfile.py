@@ -2,6 +2,7 @@
 
 import os
 import re
+import zlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from ..errors import InputError, PathLike, WrongTypeError, as_path, file_errors
 from ..storage.publishing import refuse_other_kind, replacing
 from ..tables import Table
 
-OPENING = "# Bags for mmmonkey: on each line a name, a colon, and words with spaces between."
+OPENING = b"# Bags, as saved (%08x): on each line a name, a colon, and words with spaces between.\n"
 MOST_CHARACTERS = 1 << 30
 
 
@@ -25,7 +26,7 @@ Bags = PathLike | Mapping[str, Iterable[str]] | Iterable[Bag]
 
 
 def read_bags(path: PathLike) -> Table[Bag]:
-    """Blank lines and those that start with # are skipped. A name may have several lines."""
+    """A name may have several lines. A comment is a line that starts with #, or follows ` # `."""
     words: dict[str, list[str]] = {}
     for number, line in enumerate(
         read_small_text(Path(as_path(path)), MOST_CHARACTERS).split("\n"), 1
@@ -37,7 +38,7 @@ def read_bags(path: PathLike) -> Table[Bag]:
                 f"{path}, line {number:,}, does not start with a one-word name and a colon,"
                 " as `NAME: Dick Dora` does."
             )
-        listed = found[2].split()
+        listed = re.split(r"\s#\s+\S", " " + found[2])[0].split()
         if _has_commas(listed):
             listed = [word.removesuffix(",") for word in listed if word != ","]
         words.setdefault(found[1], []).extend(listed)
@@ -47,18 +48,27 @@ def read_bags(path: PathLike) -> Table[Bag]:
 
 
 def save_bags(bags: Bags, path: PathLike) -> None:
-    """Replaces only a file that this has written."""
-    lines, target = [OPENING], Path(as_path(path))
+    """Replaces only a file that this has written, and that nobody has edited since."""
+    lines, target = [], Path(as_path(path))
     check_bags_path(target)
     for name, words, _ in listed_bags(bags):
-        parts = [words[:-1], words[-1:]] if _has_commas(words) else [words]
-        lines += [f"{name}: {' '.join(part)}" for part in parts]
+        # Neither a # nor the words' own commas may look like the file's punctuation.
+        for run in (run.split() for run in re.split(r"(?<= #) ", " " + " ".join(words))):
+            parts = [run[:-1], run[-1:]] if _has_commas(run) else [run]
+            lines += [f"{name}: {' '.join(part)}\n" for part in parts]
+    body = "".join(lines).encode()
     with file_errors("write", target), replacing(target) as file:
-        file.write("\n".join([*lines, ""]).encode())
+        file.write(OPENING % zlib.crc32(body) + body)
 
 
 def check_bags_path(target: Path) -> None:
-    refuse_other_kind(target, "a list of bags that was saved here", opening=OPENING.encode())
+    checksum = 0
+    if target.is_file():
+        with file_errors("read", target), target.open("rb") as file:
+            file.seek(len(OPENING % 0))
+            while block := file.read(1 << 20):
+                checksum = zlib.crc32(block, checksum)
+    refuse_other_kind(target, "an unedited list of saved bags", opening=OPENING % checksum)
 
 
 def listed_bags(bags: Bags) -> list[Bag]:

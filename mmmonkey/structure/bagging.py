@@ -16,30 +16,52 @@ class Bagging(NamedTuple):
     missing: list[str]  # words that the corpus lacks
 
 
+class Tokens:
+    """The corpus's tokens, by the words that stand for them in a file of bags."""
+
+    def __init__(self, contents: Contents) -> None:
+        with distrusting(contents.name):
+            self._codec, self.counts = contents.whole.codec, contents.symbol_counts()
+            symbols = np.flatnonzero(self.counts)
+            self.symbols = dict(zip(self._codec.names(symbols), symbols.tolist(), strict=True))
+
+    def symbol(self, word: str) -> int:
+        """0 if the corpus lacks it."""
+        rules = self._codec.rules
+        symbol = self.symbols.get(word) or self.symbols.get(rules.apply(word), 0)
+        if not symbol and rules.unit == "word" and len(self._codec.encode(word)) != 1:
+            raise InputError(f"{word!r} is not one word; put spaces between words.")
+        return symbol
+
+    def spaced(self, word: str) -> int:
+        """A tokenizer's token for the word after a space, or 0."""
+        if self._codec.rules.unit != "tokenizer":
+            return 0
+        symbols = self._codec.encode(" " + word)
+        return symbols[0] if len(symbols) == 1 and self.counts[symbols[0]] else 0
+
+
 def match_bags(contents: Contents, bags: Bags) -> Bagging:
-    listed = listed_bags(bags)
-    with distrusting(contents.name):
-        codec, counts = contents.whole.codec, contents.symbol_counts()
-        symbols = np.flatnonzero(counts)
-        known = dict(zip(codec.names(symbols), symbols.tolist(), strict=True))
-    number_of, numbers, missing = {"": 0}, np.zeros(len(counts), np.uint32), []
-    for name, words, _ in listed:
-        number = number_of.setdefault(name, len(number_of))
-        for word in words:
-            if symbol := known.get(word) or known.get(codec.rules.apply(word)):
-                if numbers[symbol] not in (0, number):
-                    other = list(number_of)[numbers[symbol]]
-                    raise InputError(f"{word!r} is in two bags, {other} and {name}.")
-                numbers[symbol] = number
-                continue
-            if codec.rules.unit == "word" and len(codec.encode(word)) != 1:
+    listed, tokens = listed_bags(bags), Tokens(contents)
+    number_of, numbers = {"": 0}, np.zeros(len(tokens.counts), np.uint32)
+    members = [
+        (w, number_of.setdefault(bag.bag, len(number_of))) for bag in listed for w in bag.words
+    ]
+    for word, number in members:
+        if symbol := tokens.symbol(word):
+            if numbers[symbol] not in (0, number):
+                names = list(number_of)
                 raise InputError(
-                    f"{word!r}, in the bag {name}, is not one word; put spaces between words."
+                    f"{word!r} is in two bags, {names[numbers[symbol]]} and {names[number]}."
                 )
-            missing.append(word)
+            numbers[symbol] = number
+    for word, number in members if np.count_nonzero(numbers) < len(tokens.symbols) else ():
+        if symbol := tokens.spaced(word):
+            numbers[symbol] = numbers[symbol] or number
+    missing = [word for word, _ in members if not (tokens.symbol(word) or tokens.spaced(word))]
     if listed and not numbers.any():
         raise InputError(f"{contents.name} has none of the words in the bags.")
-    for word, symbol in known.items():
+    for word, symbol in tokens.symbols.items():
         if not numbers[symbol]:
             if word in number_of:
                 raise InputError(

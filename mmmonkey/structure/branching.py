@@ -30,11 +30,11 @@ class Brancher:
             return float(-(shares * np.log2(shares)).sum())
 
         self._entropy = entropy
-        self._threshold = self._best_threshold(contents) if threshold is None else threshold
+        self.threshold = self._best_threshold(contents) if threshold is None else threshold
 
     def cut(self, text: Array) -> Array:
         """True where a chunk starts."""
-        return np.asarray(self._entropies(text) > self._threshold)
+        return np.asarray(self._entropies(text) > self.threshold)
 
     def _best_threshold(self, contents: Contents) -> float:
         """The one whose chunks give the start of the corpus its shortest description."""
@@ -50,7 +50,10 @@ class Brancher:
             lengths[starts] = np.diff(starts, append=len(text))
             return Segmenter(text, lengths, alphabet).forget()
 
-        return float(min(np.quantile(entropies, np.linspace(0.3, 0.9, 13)), key=bits))
+        # A small corpus is described best with no cuts at all, so some are insisted on.
+        inner = entropies[~sure]
+        tried = np.quantile(inner, np.linspace(0.3, 0.85, 12)) if len(inner) else np.zeros(1)
+        return float(min(tried[tried < inner.max(initial=0)], key=bits, default=0))
 
     def _entropies(self, text: Array) -> Array:
         windows = sliding_window_view(np.pad(text, (self._width, 0))[:-1], self._width)

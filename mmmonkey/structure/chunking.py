@@ -48,11 +48,13 @@ class Chunker:
         self._threads = thread_count(threads)
         seed, sample = whole_number("seed", seed, 0, 2**64 - 1), whole_number("sample", sample, 1)
         self._gap = "" if contents.in_letters or index.unit == "tokenizer" else " "
+        self.threshold: float | None = None  # in bits
         if method == "entropy":
             order = 3 if order is None else whole_number("order", order, 2, MARGIN)
             threshold = None if threshold is None else real_number("threshold", threshold)
             with distrusting(contents.name):
-                self._cut = Brancher(contents, order, threshold).cut
+                brancher = Brancher(contents, order, threshold)
+            self._cut, self.threshold = brancher.cut, brancher.threshold
         elif order is not None or threshold is not None:
             raise UsageError("An order and a threshold are for --method entropy.")
         else:
@@ -91,9 +93,7 @@ class Chunker:
         if codec.rules.unit in ("id", "tokenizer"):
             raise UsageError("Chunks of ids cannot be marked against words.")
         if any(codec.encode(" ")):
-            raise UsageError(
-                "This index has spaces among its letters; build it with --spaces drop."
-            )
+            raise UsageError("This index holds spaces; build it with --unit char --spaces drop.")
         kinds = (str, bytes) if codec.rules.unit == "byte" else str
 
         def cuttings(bundle: list[Any]) -> Iterator[tuple[Array, Array, Array]]:

@@ -18,7 +18,7 @@ from ..index import Index, contents_of
 from ..monkeys.drawing import end_to_end
 from ..results import Summary
 from .bagfile import Bags
-from .bagging import match_bags
+from .bagging import Tokens, match_bags
 
 
 def upwrite(
@@ -53,22 +53,26 @@ def upwrite(
 
 
 def downwrite(index: Index, bags: Bags, text: str, *, seed: int | None = None) -> str | Array:
-    """For each bag that the text names, a word from it, drawn by its frequency in the corpus."""
+    """The text, with a word drawn by its frequency in place of each name of a bag."""
     contents = contents_of(index)
     if not isinstance(text, str):
         raise WrongTypeError("Expected a text of bags' names, with spaces between.")
     chance = random.Random(None if seed is None else whole_number("seed", seed, 0, 2**64 - 1))
     names, numbers, _ = match_bags(contents, bags)
-    number_of = {name: number for number, name in enumerate(names)}
+    number_of, tokens = {name: number for number, name in enumerate(names)}, Tokens(contents)
+    order = np.argsort(numbers, kind="stable")
+    before = np.append(0, tokens.counts[order].cumsum())
+    bounds = before[numbers[order].searchsorted(np.arange(len(names) + 1))].tolist()
+
+    def symbol_for(word: str) -> int:
+        start, stop = bounds[(number := number_of.get(word, 0)) : number + 2]
+        if start < stop:
+            drawn = start + int(chance.random() * (stop - start))
+            return int(order[before.searchsorted(drawn, "right") - 1])
+        if symbol := tokens.spaced(word) or tokens.symbol(word):
+            return symbol
+        raise UsageError(f"{word!r} is not a bag or a token that the corpus has.")
+
+    symbols = np.array(list(map(symbol_for, text.split())), np.uint32)
     with distrusting(contents.name):
-        order = np.argsort(numbers, kind="stable")
-        before = np.append(0, contents.symbol_counts()[order].cumsum())
-        bounds = before[numbers[order].searchsorted(np.arange(len(names) + 1))]
-        drawn = []
-        for name in text.split():
-            start, stop = bounds[number_of.get(name, 0) :][:2].tolist()
-            if start == stop:
-                raise UsageError(f"{name!r} is neither a bag with words nor a token in no bag.")
-            drawn.append(start + int(chance.random() * (stop - start)))
-        symbols = order[before.searchsorted(drawn, "right") - 1]
         return end_to_end(contents.whole.codec.passages([symbols], None))

@@ -72,7 +72,7 @@ def compare(
     order, top = whole_number("order", order, 1, 2**60), whole_number("top", top, 0)
     with opened(sources, threads, options) as texts:
         if len(texts) < 2:
-            raise UsageError("A comparison needs two texts, or two orders.")
+            raise UsageError("A comparison needs two texts, or --orders such as 2,4.")
         return Table(_two_texts(*pair, order, top) for pair in combinations(texts, 2))
 
 

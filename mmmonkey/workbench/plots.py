@@ -5,6 +5,7 @@ from itertools import cycle, groupby
 from math import nan
 from operator import attrgetter
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,8 @@ def plot(table: Sequence[Any], path: PathLike | None = None, figure: str = "orde
     with import_extra("matplotlib", "plot").rc_context(STYLE):
         page = import_extra("matplotlib.figure", "plot").Figure((6.5, 4), layout="constrained")
         drawers[type(table[0])](page, table)
-        page.supxlabel(_rules_note(table), size=7, color="0.35", x=0.01, ha="left")
+        note = _rules_note(table, int(18 * page.get_figwidth()))
+        page.supxlabel(note, size=7, color="0.35", x=0.01, ha="left")
         if target:
             form = target.suffix.lower()[1:]
             with file_errors("write", target), replacing(target) as file:
@@ -94,13 +96,13 @@ def _labels(names: Sequence[str]) -> dict[str, str]:
     }
 
 
-def _rules_note(table: Sequence[Any]) -> str:
+def _rules_note(table: Sequence[Any], width: int) -> str:
     labels = _labels([row[0] for row in table])
     texts: dict[str, dict[str, None]] = {}
     for row in table:
         texts.setdefault(row.rules, {})[labels[row[0]]] = None
     whose = {rules: f" of {', '.join(names)}" * (len(texts) > 1) for rules, names in texts.items()}
-    return "\n".join(f"Text rules{whose[rules]}: {rules}" for rules in texts)
+    return "\n".join(fill(f"Text rules{whose[rules]}: {rules}", width) for rules in texts)
 
 
 def _by_order(page: Any, table: Sequence[TextEntropy]) -> None:

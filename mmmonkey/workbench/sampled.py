@@ -7,8 +7,9 @@ import numpy as np
 from ..arrays import Array
 from ..models.smoothed import KneserNey
 from ..statistics.entropy import Entropy, entropy_profile
-from ..statistics.excerpts import FOLDS, as_documents, hold_out, index_of_symbols
+from ..statistics.excerpts import as_documents, hold_out, index_of_symbols
 
+COPIED = 6  # times the median length of a match
 EULER = 0.5772156649015329 * log2(np.e)  # in bits
 
 
@@ -47,14 +48,20 @@ def held_out_bits(symbols: Array, first: int, last: int, threads: int | None) ->
 
 
 def match_rate(symbols: Array, threads: int | None) -> float:
-    """The entropy rate, from how far back the text's last tenth matches what came before.
+    """The entropy rate, from how far every tenth stretch matches the other nine.
 
     In n tokens of a source of rate h, the shortest string that is new has about
     (log2 n + 0.83) / h + 1/2 tokens. The end of a document counts as a token here.
     """
-    cut = len(symbols) - len(symbols) // FOLDS
-    if cut == len(symbols):
+    rest, held = hold_out(symbols + 1)
+    if not (rest.any() and held.any()):
         return nan
-    with index_of_symbols([symbols[:cut] + 1], threads) as index:
-        lengths = index.matches(symbols[cut:] + 1).lengths
-    return (log2(cut) + EULER) / (float(lengths.mean()) + 0.5)
+    with index_of_symbols([rest], threads) as index:
+        lengths = index.matches(held).lengths
+    places, median = np.arange(len(held)), np.median(lengths)
+    # Matches are cut short at the start of a stretch.
+    free = places - np.maximum.accumulate(np.where(held, -1, places)) > 2 * median
+    # One copied passage, such as a licence, would outweigh all the rest.
+    copy_starts = np.where(lengths > COPIED * (median + 1), places - lengths, len(held))
+    usual = lengths[free & (places <= np.minimum.accumulate(copy_starts[::-1])[::-1])]
+    return (log2(len(rest)) + EULER) / (float(usual.mean()) + 0.5) if len(usual) else nan

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from ..errors import EmptyCorpusError, InputError, PathLike, UsageError, as_paths
 from ..index import Index
+from ..storage.collection import MANIFEST
 from ..storage.reading import is_index
 from ..system import allow_open_files
 
@@ -65,18 +65,10 @@ def _name(source: Source) -> str:
 
 
 def _holds_index(paths: list[str]) -> bool:
-    """A damaged index is still not to be taken for text."""
+    """A folder with any index is a collection, as for every verb. A damaged index is not text."""
     return all(
-        any(name.lower().endswith(".mmk") for name in os.listdir(path)) and _only_indexes(path)
+        any(name.lower().endswith(".mmk") or name == MANIFEST for name in os.listdir(path))
         if os.path.isdir(path)
         else path.lower().endswith(".mmk") or is_index(path)
         for path in paths
     )
-
-
-def _only_indexes(folder: str) -> bool:
-    from ..building.inputs import find_inputs
-    from ..building.options import Options
-
-    inputs, _ = find_inputs([Path(folder)], Path(os.devnull), Options())
-    return all(item.format == "index" for item in inputs)
