@@ -41,7 +41,7 @@ def test_the_budget_holds_for_one_long_line_of_different_words(unit):
 
 
 def test_queries_run_in_less_memory_than_the_index(run):
-    mmmonkey.build_from([np.random.default_rng(0).integers(0, 300, 20_000_000, np.uint16)], "a.mmk")
+    mmmonkey.build_from([np.random.default_rng(0).integers(0, 300, 24_000_000, np.uint16)], "a.mmk")
     limit = lambda: resource.setrlimit(resource.RLIMIT_DATA, (130 << 20, 130 << 20))  # noqa: E731
     assert os.path.getsize("a.mmk") > 150 << 20
     for words in "count a.mmk 1", "next a.mmk 1", "sample a.mmk", "entropy a.mmk --threads 2":

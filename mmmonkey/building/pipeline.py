@@ -89,7 +89,8 @@ def _collect(
     for batch, numbers in cutter.cut(batches, budget.reading_threads):
         collector.add(batch, numbers)
         least = budget.column_bytes(collector.positions - collector.documents)
-        check_disk(writer, least, (least + 2 * collector.positions) / progress.fraction)
+        tokens = narrowest(collector.numbers.greatest).itemsize * collector.positions
+        check_disk(writer, least, (least + tokens) / progress.fraction)
     if not collector.documents:
         raise EmptyCorpusError(collector.skipped)
     progress.stage("Numbering")
