@@ -58,9 +58,13 @@ def test_a_small_budget_is_refused_with_one_that_works():
 def test_a_small_disk_is_refused_before_the_sort(monkeypatch):
     size = mmmonkey.build_from([TEXT * 3000], "a.mmk").bytes
     monkeypatch.delattr(sorting, "_divsufsort")
+    real = shutil.disk_usage(".")
     for free in size // 100, size * 0.8:
-        usage = shutil.disk_usage(".")._replace(free=free)
-        monkeypatch.setattr(shutil, "disk_usage", lambda _, usage=usage: usage)
+
+        def usage(_, free=free):
+            return real._replace(free=free - sum(map(os.path.getsize, Path().glob(".*.tmp"))))
+
+        monkeypatch.setattr(shutil, "disk_usage", usage)
         with pytest.raises(mmmonkey.BudgetError, match="needs about") as caught:
             mmmonkey.build_from([TEXT * 3000], "b.mmk")
         needed = float(re.search(r"about ([\d.]+) MB", str(caught.value))[1])
