@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 DOCS = Path(__file__).parent.parent / "docs"
 # Each bar's row, and its peer there.
 ROWS = [
-    ("Build from ids", "tokengrams"),
+    ("Build from ids", "infini-gram"),
     ("Count a 5-gram", "infini-gram"),
     ("Count a 5-gram", "tokengrams `contains`"),
     ("Count 5-grams in a batch, all cores", "tokengrams `contains`"),
@@ -29,7 +29,7 @@ def main() -> None:
     figure = Figure((8.5, 3.2), layout="constrained")
     axes = figure.subplots()
     bars = axes.barh(list(ratios), [r - 1 for r in ratios.values()], 0.65, left=1, color="#0072B2")
-    axes.bar_label(bars, [f"{ratio:g}x" for ratio in ratios.values()], padding=3)
+    axes.bar_label(bars, [f"{ratio:.{int(ratio < 10)}f}x" for ratio in ratios.values()], padding=3)
     axes.set(xscale="log", xlim=(1, 1000), xlabel="Times faster, in the same run (log scale)")
     axes.set_xticks([1, 10, 100, 1000], ["1", "10", "100", "1,000"])
     axes.invert_yaxis()

@@ -127,3 +127,9 @@ def test_a_tokenizer_that_is_not_there():
 def test_a_typed_bag_takes_a_word_with_and_without_its_space(gpt2, index_of):
     mmmonkey.upwrite(index_of("cat, a cat, a dog", tokenizer=gpt2), {"PET": "cat dog"}, "up.mmk")
     assert mmmonkey.open("up.mmk").document(0).text == "PET , Ġa PET , Ġa PET"
+
+
+def test_a_release_without_offsets_is_refused_by_name(index_of, monkeypatch):
+    monkeypatch.setattr(tokenizers, "__version__", "1.0.1")
+    with pytest.raises(mmmonkey.MissingExtraError, match=r"below 1\.0"):
+        index_of("a", tokenizer="tokenizer.json")

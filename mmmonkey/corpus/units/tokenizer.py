@@ -11,7 +11,14 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Array, Symbols
-from ...errors import InputError, UsageError, distrusting, first_line, import_extra
+from ...errors import (
+    InputError,
+    MissingExtraError,
+    UsageError,
+    distrusting,
+    first_line,
+    import_extra,
+)
 from ...frames import compress, decompress
 from ...spool import Scratch
 from ...system import usable_cores
@@ -31,9 +38,19 @@ LEAD = 8  # ids
 Piece = tuple[str, int]
 
 
+def _library() -> Any:
+    tokenizers = import_extra("tokenizers", "tokenizers")
+    if not tokenizers.__version__.startswith("0."):
+        raise MissingExtraError(
+            f"This needs tokenizers below 1.0, not {tokenizers.__version__}; install mmmonkey with"
+            " its `tokenizers` extra."
+        )
+    return tokenizers
+
+
 def fetch_tokenizer(name: str) -> str:
     """The JSON of a tokenizer that is named by its file, its folder or its name on the hub."""
-    tokenizers = import_extra("tokenizers", "tokenizers")
+    tokenizers = _library()
     path = Path(name) / "tokenizer.json" if Path(name).is_dir() else Path(name)
     try:
         if path.exists() or path.suffix.lower() == ".json":
@@ -51,7 +68,7 @@ def fetch_tokenizer(name: str) -> str:
 
 class Tokenizer:
     def __init__(self, description: str) -> None:
-        tokenizers = import_extra("tokenizers", "tokenizers")
+        tokenizers = _library()
         try:
             self._tokenizer = tokenizers.Tokenizer.from_str(description)
         except Exception as error:
