@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 from weakref import WeakSet
 
 _mappings: WeakSet[mmap.mmap] = WeakSet()
@@ -153,6 +154,20 @@ def claim(descriptor: int, *, wait: bool) -> bool:
     except OSError:
         return False
     return True
+
+
+def give_up_claim(file: BinaryIO) -> None:
+    """Close a claimed file. Closing alone leaves it locked while any mapping of it lives."""
+    spare = os.dup(file.fileno())
+    try:
+        file.close()
+        if sys.platform != "win32":
+            import fcntl
+
+            with suppress(OSError):
+                fcntl.flock(spare, fcntl.LOCK_UN)
+    finally:
+        os.close(spare)
 
 
 def sync_folder(folder: Path) -> None:

@@ -115,12 +115,13 @@ def interrupted(monkeypatch, room):
         return sort(*arguments)
 
     monkeypatch.setattr(sorting.CodedText, "sort", sort_or_stop)
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt) as caught:
         mmmonkey.build_from([TEXT], "a.mmk")
     [draft] = Path().iterdir()
     with pytest.raises(mmmonkey.DamagedIndexError):
         mmmonkey.open(draft)
-    return draft
+    yield draft
+    del caught  # kept so long as a notebook keeps it, with the mappings in its frames
 
 
 def resumed_parts(text, **options):

@@ -163,12 +163,19 @@ def test_a_folder_opens_only_if_it_is_whole(cluster):
 def test_a_worker_that_is_killed_changes_nothing(cluster):
     address, workers = cluster
     save_corpus(4000, 500)
-    with ThreadPoolExecutor(1) as pool:
-        build = pool.submit(mmmonkey.build, "a.jsonl", "shards", scheduler=address)
-        while not any(".mmmonkey-" in str(link) for link in _open_files(workers[0].pid)):
-            assert not build.done()
-        workers[0].send_signal(signal.SIGKILL)
-        build.result()
+
+    def killed_at_work():
+        with ThreadPoolExecutor(1) as pool:
+            build = pool.submit(mmmonkey.build, "a.jsonl", "shards", scheduler=address)
+            caught = False
+            while not (caught or build.done()):
+                caught = any(".mmmonkey-" in str(link) for link in _open_files(workers[0].pid))
+            if caught:
+                workers[0].send_signal(signal.SIGKILL)
+            build.result()
+        return caught
+
+    assert any(killed_at_work() for _ in range(20))  # on a busy machine, a build can slip by unseen
     assert not list(Path("shards").glob(".*"))
     assert_same_answers("a.jsonl", address)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..errors import ForeignFileError, file_errors
-from ..system import claim, open_draft, sync_folder
+from ..system import claim, give_up_claim, open_draft, sync_folder
 from .reading import is_index
 from .writing import Writer, read_checkpoint
 
@@ -41,7 +41,9 @@ def publishing(target: Path) -> Iterator[Writer]:
             _refuse_to_overwrite(target)
             os.replace(file.name, target)
         finally:
-            if not keep:
+            if keep:
+                give_up_claim(file)
+            else:
                 Path(file.name).unlink(missing_ok=True)
     sync_folder(target.parent)
 
