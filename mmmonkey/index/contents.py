@@ -75,7 +75,7 @@ class Contents:
         """The number of different tokens."""
         if len(self.members) == 1:
             return self.members[0].settings.vocabulary
-        return max(int(np.count_nonzero(self.symbol_counts())), 1)
+        return int(np.count_nonzero(self.symbol_counts()))
 
     def symbol_counts(self) -> Array:
         """How often each symbol of `whole` occurs, from 0, which is no token."""

@@ -14,6 +14,7 @@ class Bagging(NamedTuple):
     names: list[str]  # by number, from 1. A token in no bag has one to itself, with its own name
     numbers: Array  # each symbol's bag; 0 if it does not occur
     missing: list[str]  # words that the corpus lacks
+    tokens: "Tokens"
 
 
 class Tokens:
@@ -68,7 +69,14 @@ def match_bags(contents: Contents, bags: Bags) -> Bagging:
                     f"The bag {word} has the name of a token that is in no bag; rename the bag."
                 )
             numbers[symbol] = number_of[word] = len(number_of)
-    return Bagging(list(number_of), numbers, missing)
+    return Bagging(list(number_of), numbers, missing, tokens)
+
+
+def with_bags_of_one(numbers: Array) -> Array:
+    """Each symbol in no bag gets one to itself. Symbol 0 keeps bag 0."""
+    alone = np.arange(len(numbers)) + int(numbers.max())
+    alone[0] = 0
+    return np.where(numbers, numbers, alone)
 
 
 def shares_in_bags(counts: Array, numbers: Array) -> Array:

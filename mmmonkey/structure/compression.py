@@ -20,7 +20,7 @@ from ..statistics.excerpts import (
 )
 from ..tables import Table
 from .bagfile import Bags
-from .bagging import match_bags, shares_in_bags
+from .bagging import match_bags, shares_in_bags, with_bags_of_one
 from .finding import find_numbers
 from .model import bag_stream
 
@@ -95,8 +95,7 @@ def _costs(
     index: Index, numbers: Array, symbols: Array, bounds: Array, orders: range, threads: int | None
 ) -> Table[Cost]:
     counts = index.contents.symbol_counts()
-    alone = np.arange(len(counts)) + int(numbers.max())
-    numbers = np.where(numbers, numbers, alone) * (counts > 0)
+    numbers = with_bags_of_one(numbers) * (counts > 0)
     known = counts[symbols] > 0
     events = np.insert(known, bounds[1:], True)
     size = int(events.sum())

@@ -18,7 +18,7 @@ from ..index import Index, contents_of
 from ..monkeys.drawing import end_to_end
 from ..results import Summary
 from .bagfile import Bags
-from .bagging import Tokens, match_bags
+from .bagging import match_bags
 
 
 def upwrite(
@@ -36,7 +36,7 @@ def upwrite(
     if {str(path), str(path.parent)} & set(map(os.path.realpath, own)):
         raise UsageError(f"{target} is part of the corpus; give the index of bags another place.")
     budget, bar = plan_budget(memory, threads, set()), Progress(progress)
-    names, numbers, _ = match_bags(contents, bags)
+    names, numbers, *_ = match_bags(contents, bags)
     words = np.array([name.encode() for name in names], object)[numbers]
     bar.stage("Reading", sum(member.file.size for member in contents.members))
     batches = (
@@ -58,8 +58,8 @@ def downwrite(index: Index, bags: Bags, text: str, *, seed: int | None = None) -
     if not isinstance(text, str):
         raise WrongTypeError("Expected a text of bags' names, with spaces between.")
     chance = random.Random(None if seed is None else whole_number("seed", seed, 0, 2**64 - 1))
-    names, numbers, _ = match_bags(contents, bags)
-    number_of, tokens = {name: number for number, name in enumerate(names)}, Tokens(contents)
+    names, numbers, _, tokens = match_bags(contents, bags)
+    number_of = {name: number for number, name in enumerate(names)}
     order = np.argsort(numbers, kind="stable")
     before = np.append(0, tokens.counts[order].cumsum())
     bounds = before[numbers[order].searchsorted(np.arange(len(names) + 1))].tolist()

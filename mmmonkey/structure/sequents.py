@@ -7,6 +7,7 @@ import numpy as np
 
 from ..arrays import Array
 from ..errors import import_extra
+from .bagging import with_bags_of_one
 from .pairs import Pairs, surprisals
 
 LEAST_SEQUENTS, MOST_CONTEXTS = 3, 3000
@@ -21,9 +22,7 @@ def cluster_sequents(symbols: Array, pairs: Pairs, count: int | None, seed: int)
     bags, least = np.zeros(pairs.symbols, np.uint32), inf
 
     def bits(some: Array) -> float:
-        alone = np.arange(pairs.symbols) + int(some.max())
-        alone[0] = 0
-        return float((surprisals(rest, held, np.where(some, some, alone)) * held.counts).sum())
+        return float((surprisals(rest, held, with_bags_of_one(some)) * held.counts).sum())
 
     for _ in range(MOST_ROUNDS):
         before = least

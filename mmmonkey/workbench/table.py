@@ -30,7 +30,7 @@ class TextEntropy(NamedTuple):
     rules: str  # by which the text was cut
     miller_madow: float | None = None
     chao_shen: float | None = None
-    held_out: float | None = None  # a cross-entropy, so on average above the truth
+    held_out: float | None = None  # a cross-entropy
     shuffled: float | None = None  # `conditional`, with the tokens in a random order
     rate: float | None = None  # from the lengths of matches; the same at every order
     sample_tokens: int | None = None  # behind the last three
@@ -62,27 +62,13 @@ def entropy_table(
         # Workers cannot see an index that was made here for the occasion.
         shared = scheduler if text.stored and contents is text.index.contents else None
         found = entropy_rows(contents, first, last, threads, shared, estimate)
-        more = _sampled(contents, first, last) if estimate or baseline else [{}] * len(found)
+        more: list[dict[str, Any]] = [{}] * len(found)
+        if estimate or baseline:
+            more = _sampled(contents, first, last, estimate, seed, sample, threads)
         rules = text.index.contents.members[0].rules.describe()
         for (row, estimates), others in zip(found, more, strict=True):
             fields = row._asdict() | estimates | others
             yield TextEntropy(source=text.name, tokens=contents.tokens, rules=rules, **fields)
-
-    def _sampled(contents: Contents, first: int, last: int) -> list[dict[str, Any]]:
-        from .sampled import held_out_bits, match_rate, shuffled_profile
-
-        symbols = first_symbols(contents, sample)
-        figures: list[dict[str, Any]] = [
-            {"shuffled": row.conditional, "sample_tokens": min(sample, contents.tokens)}
-            for row in shuffled_profile(symbols, first, last, seed, threads)
-        ]
-        if estimate:
-            rate = match_rate(symbols, threads)
-            for row, bits in zip(
-                figures, held_out_bits(symbols, first, last, threads), strict=True
-            ):
-                row |= {"held_out": bits, "rate": rate}
-        return figures
 
     table: Table[TextEntropy] = Table()
     with opened(sources, threads, options) as texts:
@@ -95,3 +81,26 @@ def entropy_table(
                     contents = stack.enter_context(cut).contents
                 table += rows(text, contents)
     return table
+
+
+def _sampled(
+    contents: Contents,
+    first: int,
+    last: int,
+    estimate: bool,
+    seed: int,
+    sample: int,
+    threads: int | None,
+) -> list[dict[str, Any]]:
+    from .sampled import held_out_bits, match_rate, shuffled_profile
+
+    symbols = first_symbols(contents, sample)
+    figures: list[dict[str, Any]] = [
+        {"shuffled": row.conditional, "sample_tokens": min(sample, contents.tokens)}
+        for row in shuffled_profile(symbols, first, last, seed, threads)
+    ]
+    if estimate:
+        rate = match_rate(symbols, threads)
+        for row, bits in zip(figures, held_out_bits(symbols, first, last, threads), strict=True):
+            row |= {"held_out": bits, "rate": rate}
+    return figures
