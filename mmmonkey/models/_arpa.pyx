@@ -2,99 +2,181 @@
 
 cimport cython
 from libc.math cimport llround, log10
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
 import numpy as np
 
-from ..suffixes._tree cimport END, Node, Nodes, begin_children, next_child
-from ._smoothing cimport Chain, Smoothed, Smoothing
+from ..suffixes._tree cimport END, Node, Nodes, Tree, begin_children, next_child
+from ..support._machine cimport prefetch
+from ._smoothing cimport Smoothing
+from ._steps cimport NOTHING, START, Step, Steps
+
+cdef enum:
+    FIGURES = 32  # bytes of a line beside its words, at most
+    AHEAD = 16  # n-grams, whose words are asked for early
+
+
+@cython.final
+cdef class Walk:
+    """Over the n-grams that start with `<s>`, or over all others. Each comes after its start."""
+
+    cdef Tree tree
+    cdef Nodes path
+    cdef int64_t depth, longest
+
+    def __cinit__(self, Smoothing model not None, bint anchored):
+        self.tree, self.longest = model.tree, model.order - anchored
+        self.path = Nodes(model.tree, model.order + 1)
+        model.tree.root(self.path.each, anchored)
+        begin_children(self.path.each, self.path.each + 1)
+        self.depth = 0 if self.longest else -1
+
+    def take(self, int64_t limit):
+        """The length and last symbol of the next few n-grams, and how many of those are old.
+
+        The old ones come first, and are the starts of the first new one. At the end, None.
+        """
+        if self.depth < 0:
+            return None
+        cdef int64_t old = self.depth, size
+        grams = np.empty((old + limit, 2), np.int64)
+        cdef int64_t[:, ::1] cells = grams
+        for size in range(old):
+            cells[size, 0], cells[size, 1] = size + 1, self.path.each[size + 1].symbol
+        size = old
+        cdef Node* child
+        with nogil:
+            while size < cells.shape[0] and self.depth >= 0:
+                child = self.path.each + self.depth + 1
+                if not next_child(child - 1, child):
+                    self.depth -= 1
+                    continue
+                cells[size, 0], cells[size, 1] = child.length, child.symbol
+                size += 1
+                if child.symbol != END and child.length < self.longest:
+                    begin_children(child, child + 1)
+                    self.depth += 1
+        self.tree.confirm_files()
+        return grams[:size], old
 
 
 @cython.final
 cdef class Lines:
-    """Of the n-grams that start with `<s>`, or of all others.
+    """Of one stretch of a walk. Word s is `spellings[bounds[s]:bounds[s + 1]]`; 0 is `</s>`."""
 
-    Word s is `spellings[bounds[s]:bounds[s + 1]]`, and word 0 is `</s>`.
-    """
-
-    cdef Smoothed predictor
-    cdef Nodes path
+    cdef Steps steps
     cdef const uint8_t[::1] spellings
     cdef const uint64_t[::1] bounds
-    cdef int64_t depth, mark, order
-    cdef uint8_t[::1] line
+    cdef int64_t mark, order
+    # By the length of each start of the n-gram in hand: its last symbol, its step, and its `words`.
+    cdef int64_t[::1] symbols, numbers, widths
+    cdef uint8_t[::1] words
 
-    def __cinit__(self, Smoothing model not None, bint anchored, spellings, bounds):
-        self.order, self.mark = model.order, anchored
+    def __cinit__(self, Smoothing model not None, bint anchored, spellings, bounds, widest):
+        self.steps, self.order, self.mark = Steps(model), model.order, anchored
         self.spellings, self.bounds = spellings, bounds
         if len(bounds) != model.tree.symbols + 2:
             raise ValueError("the words do not fit the vocabulary")
-        self.line = np.empty((int(np.diff(bounds).max()) + 1) * self.order + 64, np.uint8)
-        self.predictor = Smoothed(model, self.order + 1)
-        self.path = Nodes(model.tree, self.order + 1)
-        self.predictor.start(self.predictor.chains, anchored)
-        model.tree.root(self.path.each, anchored)
-        begin_children(self.path.each, self.path.each + 1)
-        self.depth = 0 if self.mark < self.order else -1
+        self.symbols, self.numbers, self.widths = np.zeros((3, self.order + 1), np.int64)
+        self.words = np.empty((widest + 1) * self.order + 4, np.uint8)
+        memcpy(&self.words[0], b"\t<s>", 4)
+        self.widths[0] = 4 if anchored else 0
 
     def start_weight(self):
         """The weight that the shortest context has after the start of a document."""
-        self.predictor.confirm_files()
-        return self.predictor.chains.levels[1].weight if self.predictor.chains.depth > 1 else 1
+        self.steps.model.confirm_files()
+        return self.steps.start.chain.levels[1].weight if self.order > 1 else 1
 
-    def take(self, int64_t limit):
-        """For each order from 1, the lines of the next few n-grams; or None at the end."""
-        cdef Node* child
-        cdef Chain* after
-        cdef int64_t size
-        cdef bint goes_on
-        if self.depth < 0:
-            return None
-        sections = [bytearray() for _ in range(self.order)]
-        while limit and self.depth >= 0:
-            child, after = self.path.each + self.depth + 1, self.predictor.chains + self.depth + 1
-            if not next_child(child - 1, child):
-                self.depth -= 1
+    def of(self, const int64_t[:, ::1] grams not None, int64_t old):
+        """For each order from 1, the lines of what a `Walk` gave, but for the `old` n-grams."""
+        cdef double[:, ::1] figures = np.empty((grams.shape[0], 2))
+        cdef int64_t[::1] places = np.zeros(self.order + 1, np.int64)
+        with nogil:
+            self.work_out(grams, figures)
+            self.measure(grams, places)
+        self.steps.model.confirm_files()
+        starts = np.cumsum(places)
+        text, places = np.empty(starts[self.order], np.uint8), starts.copy()
+        cdef uint8_t[::1] cells = text
+        with nogil:
+            self.spell(grams, figures, old, &cells[0], places)
+        return [text[starts[n] : places[n]] for n in range(self.order)]
+
+    cdef void work_out(self, const int64_t[:, ::1] grams, double[:, ::1] figures) noexcept nogil:
+        """Each n-gram's probability and weight."""
+        cdef int64_t done = 0, count, first, length, i
+        cdef const Step* step
+        while done < grams.shape[0]:
+            self.steps.clear()
+            self.numbers[0] = self.steps.add(START, NOTHING) if self.mark else NOTHING
+            for length in range(1, grams[done, 0]):
+                self.add(length, self.symbols[length])
+            first = self.steps.size
+            count = min(self.steps.capacity - first, grams.shape[0] - done)
+            for i in range(done, done + count):
+                self.add(grams[i, 0], grams[i, 1])
+            self.steps.work_out()
+            for i in range(count):
+                step = self.steps.each + first + i
+                figures[done + i, 0], figures[done + i, 1] = step.probability, step.weight
+            done += count
+
+    cdef void add(self, int64_t length, int64_t symbol) noexcept nogil:
+        self.symbols[length] = symbol
+        self.numbers[length] = self.steps.add(symbol, self.numbers[length - 1])
+
+    cdef void measure(self, const int64_t[:, ::1] grams, int64_t[::1] sizes) noexcept nogil:
+        """Add up the most bytes that the lines of each order can take."""
+        cdef int64_t i, length, symbol
+        for i in range(grams.shape[0]):
+            prefetch(&self.bounds[grams[min(i + AHEAD, grams.shape[0] - 1), 1]])
+            length, symbol = grams[i, 0], grams[i, 1]
+            self.widths[length] = self.widths[length - 1] + 1 + self.width_of(symbol)
+            sizes[length + self.mark] += self.widths[length] + FIGURES
+
+    cdef void spell(
+        self,
+        const int64_t[:, ::1] grams,
+        const double[:, ::1] figures,
+        int64_t old,
+        uint8_t* text,
+        int64_t[::1] places,
+    ) noexcept nogil:
+        """Write each line at its order's place. Its words start with those of an earlier line."""
+        cdef int64_t i, length, symbol, width, size
+        cdef uint8_t* line
+        for i in range(grams.shape[0]):
+            prefetch(&self.spellings[self.bounds[grams[min(i + AHEAD, grams.shape[0] - 1), 1]]])
+            length, symbol = grams[i, 0], grams[i, 1]
+            width = self.widths[length - 1]
+            self.words[width] = ord(" ") if width else ord("\t")
+            size = self.width_of(symbol)
+            memcpy(&self.words[width + 1], &self.spellings[self.bounds[symbol]], size)
+            self.widths[length] = width = width + 1 + size
+            if i < old:
                 continue
-            size = self.spell(self.predictor.step(after - 1, child.symbol, after), child.length)
-            goes_on = child.symbol != END and child.length + self.mark < self.order
-            if goes_on:
-                self.line[size] = ord("\t")
-                size = put_log(&self.line[0], size + 1, after.levels[after.depth - 1].weight)
-                begin_children(child, child + 1)
-                self.depth += 1
-            self.line[size] = ord("\n")
-            sections[child.length + self.mark - 1] += (<char*>&self.line[0])[: size + 1]
-            limit -= 1
-        self.predictor.confirm_files()
-        return sections
+            line = text + places[length + self.mark - 1]
+            size = put_log(line, 0, figures[i, 0])
+            memcpy(line + size, &self.words[0], width)
+            size += width
+            if symbol != END and length + self.mark < self.order:
+                line[size] = ord("\t")
+                size = put_log(line, size + 1, figures[i, 1])
+            line[size] = ord("\n")
+            places[length + self.mark - 1] += size + 1
 
-    cdef int64_t spell(self, double probability, int64_t length) noexcept:
-        cdef uint8_t* line = &self.line[0]
-        cdef int64_t size = put_log(line, 0, probability), i, symbol, width
-        if self.mark:
-            memcpy(line + size, b"\t<s>", 4)
-            size += 4
-        for i in range(1, length + 1):
-            line[size] = ord(" ") if i > 1 or self.mark else ord("\t")
-            symbol = self.path.each[i].symbol
-            width = self.bounds[symbol + 1] - self.bounds[symbol]
-            memcpy(line + size + 1, &self.spellings[self.bounds[symbol]], width)
-            size += width + 1
-        return size
+    cdef int64_t width_of(self, int64_t symbol) noexcept nogil:
+        return self.bounds[symbol + 1] - self.bounds[symbol]
 
 
-cdef int64_t put_log(uint8_t* line, int64_t size, double value) noexcept:
+cdef int64_t put_log(uint8_t* line, int64_t size, double value) noexcept nogil:
     """Write log10 of a value up to 1, to 7 places. Unlike printf, this knows no locale."""
-    cdef int64_t number = llround(-1e7 * log10(min(value, 1) if value > 1e-99 else 1e-99))
-    cdef int64_t unit = 10**8 if number >= 10**8 else 10**7
-    line[size] = ord("-")
-    while unit:
-        size += 1
-        line[size] = ord("0") + number // unit % 10
-        if unit == 10**7:
-            size += 1
-            line[size] = ord(".")
-        unit //= 10
-    return size + 1
+    cdef uint32_t number = llround(-1e7 * log10(min(value, 1) if value > 1e-99 else 1e-99))
+    cdef int64_t end = size + (11 if number >= 10**8 else 10), at
+    line[size], line[end - 8] = ord("-"), ord(".")
+    for at in range(end - 1, size, -1):
+        if at != end - 8:
+            line[at] = ord("0") + number % 10
+            number //= 10
+    return end

@@ -1,11 +1,13 @@
 from typing import Self, final
 
+import numpy as np
+
 from ..suffixes._tree import Tree
 from ..support.arrays import Array
 
-ENTRY_FIELDS: int
+ENTRY: np.dtype[np.void]
 
-def whole_root(roots: Array, ends: int, anchored: bool) -> Array: ...
+def whole_root(roots: Array, first_child: int, ends: int, anchored: bool) -> Array: ...
 
 @final
 class Census:

@@ -5,60 +5,59 @@ The fallback model counts it by its occurrences after the next shorter context.
 """
 
 cimport cython
-from cpython cimport array
 from libc.stdint cimport int64_t
 from libc.string cimport memset
 from libc.time cimport time_t
-
-import array
 
 import numpy as np
 
 from ..suffixes._part cimport SuffixArray, address_of, common_length, own_place, peek_suffix
 from ..suffixes._tree cimport (
-    END, HEAVY, Node, Nodes, Range, Tree, begin_children, few_before, narrow, next_child,
-    position_of, start_of_child, symbol_before,
+    END, HEAVY, Node, Nodes, Range, Tree, begin_children, narrow, next_child, position_of,
+    start_of_child, symbol_before,
 )
 from ..support._interrupts cimport heed_interrupt
 from ..support._machine cimport prefetch
+from ._counts cimport continues, few_before
+from ._entries cimport Entry, add_count, end_of
 
-ENTRY_FIELDS = sizeof(Entry) // sizeof(int64_t)
+cdef Entry example
+ENTRY = np.asarray(<Entry[:1]>&example).dtype
 
 
-def whole_root(const int64_t[:, ::1] roots not None, int64_t ends, bint anchored):
+def whole_root(const Entry[::1] roots not None, int64_t first_child, int64_t ends, bint anchored):
     """The root's entry, from those of the censuses that divide its symbols between them.
 
     The end of a document, taken alone, is an n-gram with no rows, so the root holds its count.
     """
-    fields = np.zeros(ENTRY_FIELDS, np.int64)
-    cdef int64_t[::1] cells = fields
-    cdef Entry* root = <Entry*>&cells[0]
-    cdef const Entry* some
+    entry = np.zeros(1, ENTRY)
+    cdef Entry[::1] cells = entry
+    cdef Entry* root = &cells[0]
     cdef Py_ssize_t i, kind
     for i in range(roots.shape[0]):
-        some = <const Entry*>&roots[i, 0]
-        root.key = some.key
-        root.tally.total += some.tally.total
-        for kind in range(3):
-            root.tally.kinds[kind] += some.tally.kinds[kind]
-    root.count = ends
+        root.children += roots[i].children
+        root.tally.total += roots[i].tally.total
+        for kind in range(4):
+            root.tally.kinds[kind] += roots[i].tally.kinds[kind]
+    root.first_child, root.count = first_child, ends
     if not anchored:
         add_count(&root.tally, ends)
-    return fields
+    return entry
 
 
 @cython.final
 cdef class Census:
     """Of the nodes that start with the symbols from `first` to before `stop`.
 
-    `entries` ends with the root's, as far as these symbols go. `histogram[n, c]` is the number of
-    n-grams with a count of c, 5 standing for more. `closers` is how many of the symbols end a
-    document.
+    `entries` ends with the root's children and the root, as far as these symbols go.
+    `histogram[n, c]` is the number of n-grams with a count of c, 5 standing for more. `closers` is
+    how many of the symbols end a document.
     """
 
     cdef readonly object histogram
     cdef readonly int64_t closers
-    cdef array.array heavy
+    cdef bytearray placed
+    cdef bytearray waiting  # for their parents, on the path
     cdef int64_t order
     cdef bint kneser_ney
     cdef int64_t[:, ::1] cells
@@ -69,10 +68,11 @@ cdef class Census:
         self, Tree tree not None, int64_t order, bint kneser_ney, bint anchored, first, stop
     ):
         cdef Nodes path = Nodes(tree, order + 1), shorter = Nodes(tree, order + 1)
-        cdef int64_t[:, ::1] entries = np.zeros((order + 1, ENTRY_FIELDS), np.int64)
+        cdef Entry[::1] entries = np.zeros(order + 1, ENTRY)
         cdef const SuffixArray* sa
         cdef Py_ssize_t i
-        self.order, self.kneser_ney, self.heavy = order, kneser_ney, array.array("q")
+        self.order, self.kneser_ney = order, kneser_ney
+        self.placed, self.waiting = bytearray(), bytearray()
         self.cells = self.histogram = np.zeros((order + 2, 6), np.int64)
         self.stamps = np.zeros(tree.symbols + 1, np.int64)
         tree.root(path.each, anchored)
@@ -85,14 +85,14 @@ cdef class Census:
                 start_of_child(path.each, i, 0, own_place(sa, stop)),
             )
         with nogil:
-            self.walk(path.each, shorter.each, <Entry*>&entries[0, 0], anchored)
+            self.walk(path.each, shorter.each, &entries[0], anchored)
         tree.confirm_files()
         self.histogram[:, 1] += self.histogram[:, 0].cumsum()
         self.histogram[:, 0] = 0
 
     @property
     def entries(self):
-        return np.array(self.heavy, np.int64).reshape(-1, ENTRY_FIELDS)
+        return np.frombuffer(self.placed + self.waiting, ENTRY)
 
     cdef int walk(self, Node* path, Node* shorter, Entry* entries, int64_t mark) except -1 nogil:
         """`shorter` holds each node of the `path` without its first symbol, or start `mark`."""
@@ -122,8 +122,7 @@ cdef class Census:
             memset(entries + depth + 1, 0, sizeof(Entry))
             entries[depth + 1].count = count
             if child.symbol == END or child.length + mark == self.order:
-                if self.kneser_ney and continues(child, self.order):
-                    self.keep(child, entries + depth + 1)
+                self.keep(child, entries + depth + 1)
             elif child.size == 1 and self.kneser_ney:
                 self.count_alone(child, mark)
             elif child.size >= HEAVY or self.kneser_ney:
@@ -132,10 +131,18 @@ cdef class Census:
         return 0
 
     cdef int keep(self, const Node* node, Entry* entry) except -1 nogil:
-        if node.size >= HEAVY or node.length == 0:
-            entry.key, entry.length = key_of(node), node.length
-            with gil:
-                array.extend_buffer(self.heavy, <char*>entry, sizeof(Entry) // sizeof(int64_t))
+        """A node is done with, so its children take their places. Its parent's entry is before."""
+        cdef int64_t others
+        if node.size < HEAVY and node.length:
+            return 0
+        entry.end, entry.size, entry.symbol = end_of(node), node.size, max(node.symbol, 0)
+        if node.length:
+            (entry - 1).children += 1
+        with gil:
+            entry.first_child = len(self.placed) // sizeof(Entry)
+            others = len(self.waiting) - entry.children * sizeof(Entry)
+            self.placed += self.waiting[others:]
+            self.waiting[others:] = (<char*>entry)[: sizeof(Entry)]
         return 0
 
     cdef void count_alone(self, const Node* node, int64_t mark) noexcept nogil:

@@ -1,13 +1,22 @@
 from libc.stdint cimport int64_t
 
 from ..suffixes._tree cimport Node, Nodes, Tree
-from ..support._pages cimport Pages, Watch
-from ._census cimport Entry, Tally
+from ._entries cimport Entries, Entry, Tally
 from ._predictor cimport Predictor
+
+
+cdef enum:
+    UNKNOWN = -1  # as a symbol
+
+
+cdef inline double above_zero(double probability) noexcept nogil:
+    """A thousand orders' weights could multiply to less than a double holds."""
+    return max(probability, 1e-300)
 
 
 cdef struct Level:  # a context; or, before it is one, an n-gram
     Node* node
+    const Entry* entry  # NULL unless it is heavy, or a root
     int64_t count  # that the model gives to the n-gram
     double scale  # from its children's counts to their probabilities
     double weight  # of the next shorter context
@@ -22,17 +31,25 @@ cdef class Smoothing:
     cdef Tree tree
     cdef int64_t order
     cdef bint interpolates
-    cdef const int64_t[:, ::1] entries
-    cdef Pages pages  # of the entries
-    cdef Watch watch
+    cdef Entries entries
+    cdef object arrays  # that hold the entries
     cdef const double[:, ::1] discounts
     cdef double uniform
     cdef object shortest
 
-    cdef const Entry* entry_of(self, const Node* node) noexcept nogil
+    cdef int confirm_files(self) except -1
     cdef int64_t count_of(self, const Node* node) noexcept nogil
     cdef double share(self, const Level* context, int64_t place, int64_t count) noexcept nogil
-    cdef void weigh(self, Level* level, int64_t place, const Tally* tally) noexcept nogil
+    cdef double mix(
+        self, double below, const Level* context, int64_t place, const Level* gram
+    ) noexcept nogil
+    cdef void start(self, Level* level, const Level* root) noexcept nogil
+    cdef void describe(
+        self, Level* level, const Level* shorter, int64_t place, Node* spare
+    ) noexcept nogil
+    cdef void weigh(
+        self, Level* level, const Level* shorter, int64_t place, const Tally* tally
+    ) noexcept nogil
 
 
 cdef class Smoothed(Predictor):
@@ -43,8 +60,6 @@ cdef class Smoothed(Predictor):
     cdef Chain* chain
     cdef Node* spare
 
-    cdef void start(self, Chain* chain, bint at_start) noexcept nogil
     cdef double step(self, const Chain* before, int64_t symbol, Chain* after) noexcept nogil
-    cdef void describe(self, Level* level, int64_t place, bint as_context) noexcept nogil
     cdef Chain* other(self) noexcept nogil
     cdef void add_shares(self, int64_t place, double weight, double* sums, int step) noexcept nogil

@@ -12,6 +12,7 @@ class Smoothing:
         tree: Tree,
         order: int,
         entries: Array,
+        symbols: Array,
         pages: Pages | None,
         discounts: Array | None,
         vocabulary: int,

@@ -11,16 +11,11 @@ from libc.string cimport memset
 
 import numpy as np
 
-from ..suffixes._tree cimport (
-    END, HEAVY, begin_children, few_before, narrow, next_child, prefetch_rows,
-)
-from ..support._pages cimport confirm, touch, touch_all, watch_of
-from ._census cimport add_count, continues, key_of
+from ..suffixes._tree cimport END, HEAVY, begin_children, narrow, next_child, prefetch_rows
+from ..support._pages cimport Pages, confirm, watch_of
+from ._counts cimport continues, few_before, tally_few
+from ._entries cimport add_count, child_entry, entry_of, root_entry
 from ._predictor cimport Choice
-
-cdef enum:
-    UNKNOWN = -1
-cdef double LEAST = 1e-300  # a thousand orders' weights could multiply to less than a double holds
 
 
 @cython.final
@@ -28,68 +23,108 @@ cdef class Smoothing:
     """What all predictors share. `discounts[n, c]` is Kneser-Ney's; the fallback model has none."""
 
     def __cinit__(
-        self, Tree tree not None, int64_t order, entries, Pages pages, discounts, int64_t vocabulary
+        self,
+        Tree tree not None,
+        int64_t order,
+        const uint8_t[::1] entries not None,
+        const uint32_t[::1] symbols not None,
+        Pages pages,
+        discounts,
+        int64_t vocabulary,
     ):
-        self.pages, self.watch = pages, watch_of(pages)
-        self.tree, self.order, self.entries, self.discounts = tree, order, entries, discounts
+        self.tree, self.order, self.discounts = tree, order, discounts
+        self.arrays = entries, symbols, pages
+        self.entries = Entries(<const Entry*>&entries[0], &symbols[0], len(symbols), watch_of(pages))
         self.interpolates = discounts is not None
         self.uniform = 1.0 / (vocabulary + 2)
-        if not len(entries) or self.entries.shape[1] * sizeof(int64_t) != sizeof(Entry):
+        if len(symbols) < 2 or len(entries) != len(symbols) * sizeof(Entry):
             raise ValueError("the statistics do not fit the model")
         if self.interpolates and (len(discounts) <= order or self.discounts.shape[1] != 4):
             raise ValueError("the discounts do not fit the model")
 
-    cdef const Entry* entry_of(self, const Node* node) noexcept nogil:
-        cdef const Entry* first = <const Entry*>&self.entries[0, 0]
-        cdef const Entry* entry = first
-        cdef const Entry* last
-        cdef uint64_t key = key_of(node)
-        cdef int64_t size = self.entries.shape[0], half
-        cdef bint before
-        while size > 1:
-            half = size >> 1
-            last = entry + half - 1
-            # With `|` and `&` the choice compiles to no branch, which would often be mispredicted.
-            before = (last.key < key) | ((last.key == key) & (last.length > node.length))
-            entry += half if before else 0
-            size -= half
-        # The search has ended in the right place if the entries on its two sides are right.
-        touch_all(&self.watch, entry - 1 if entry > first else entry, &entry.tally.kinds[2])
-        return entry
+    cdef int confirm_files(self) except -1:
+        confirm(&self.entries.pages)
+        return self.tree.confirm_files()
 
     cdef int64_t count_of(self, const Node* node) noexcept nogil:
-        cdef const Entry* root = <const Entry*>&self.entries[self.entries.shape[0] - 1, 0]
         if not (self.interpolates and continues(node, self.order)):
             return node.size
         if node.symbol == END and node.length == 1:  # it has no rows, so the root speaks for it
-            touch(&self.watch, &root.count)
-            return root.count
-        return self.entry_of(node).count if node.size >= HEAVY else few_before(node)
+            return root_entry(&self.entries, False).count
+        return entry_of(&self.entries, node).count if node.size >= HEAVY else few_before(node)
 
     cdef double share(self, const Level* context, int64_t place, int64_t count) noexcept nogil:
         if self.interpolates:
             return (count - self.discounts[place + 1, min(max(count, 0), 3)]) * context.scale
         return count * context.scale
 
-    cdef void weigh(self, Level* level, int64_t place, const Tally* tally) noexcept nogil:
+    cdef double mix(
+        self, double below, const Level* context, int64_t place, const Level* gram
+    ) noexcept nogil:
+        """An n-gram's probability, from that after the next shorter context. It may not occur."""
+        if not gram.node.size:
+            return below * context.weight
+        cdef double share = self.share(context, place, gram.count)
+        return below * context.weight + share if self.interpolates else share
+
+    cdef void start(self, Level* level, const Level* root) noexcept nogil:
+        """Make a level the start of a document, after the `root`. Without that, make it the root."""
+        cdef bint anchored = root != NULL
+        self.tree.root(level.node, anchored)
+        level.entry = root_entry(&self.entries, anchored)
+        self.weigh(level, root, anchored, &level.entry.tally)
+
+    cdef void describe(
+        self, Level* level, const Level* shorter, int64_t place, Node* spare
+    ) noexcept nogil:
+        """Fill in the level of an n-gram that occurs, from its node and entry.
+
+        `shorter` is the n-gram without its first token, and `spare` two nodes to work in.
+        """
+        cdef const Node* node = level.node
+        cdef bint is_context = node.symbol != END and place < self.order
+        cdef Tally tally
+        if level.entry:
+            level.count = level.entry.count if self.interpolates else node.size
+            if is_context:
+                self.weigh(level, shorter, place, &level.entry.tally)
+            return
+        # A heavy context without an entry is a sign of damage.
+        if not is_context or node.size >= HEAVY:
+            level.count = self.count_of(node)
+            return
+        memset(&tally, 0, sizeof(tally))
+        if self.interpolates:
+            level.count = tally_few(node, self.order, &tally)
+        else:
+            level.count = node.size
+            begin_children(node, spare)
+            while next_child(node, spare):
+                narrow(shorter.node, spare.symbol, spare + 1)
+                add_count(&tally, spare[1].size)
+        self.weigh(level, shorter, place, &tally)
+
+    cdef void weigh(
+        self, Level* level, const Level* shorter, int64_t place, const Tally* tally
+    ) noexcept nogil:
         cdef double reserve, left
         cdef int i
         if self.interpolates:
             level.scale, level.weight = 1.0 / max(tally.total, 1), 0
-            for i in range(3):
-                level.weight += self.discounts[place + 1, i + 1] * tally.kinds[i] * level.scale
+            for i in range(1, 4):
+                level.weight += self.discounts[place + 1, i] * tally.kinds[i] * level.scale
             return
-        reserve = 1.0 / max(tally.kinds[0] + tally.kinds[1] + tally.kinds[2], 2)
+        reserve = 1.0 / max(<int64_t>tally.kinds[1] + tally.kinds[2] + tally.kinds[3], 2)
         level.scale = (1 - reserve) / max(level.node.size, 1)
         # What the shorter context gives to tokens that are new here.
-        left = 1 - tally.total * (level - 1).scale if place else self.uniform
+        left = 1 - tally.total * shorter.scale if place else self.uniform
         level.weight = reserve / left
 
 
 @cython.final
 cdef class Smoothed(Predictor):
-    def __cinit__(self, Smoothing model not None, int64_t chains=2):
-        cdef int64_t width = model.order + 1, i
+    def __cinit__(self, Smoothing model not None):
+        cdef int64_t chains = 2, width = model.order + 1, i
         cdef uint8_t[::1] buffer = np.zeros(chains * (sizeof(Chain) + width * sizeof(Level)), "u1")
         self.model, self.symbols, self.buffer = model, model.tree.symbols, buffer
         self.nodes = Nodes(model.tree, chains * width + 2)
@@ -100,15 +135,15 @@ cdef class Smoothed(Predictor):
             levels[i].node = self.nodes.each + i
         for i in range(chains):
             self.chains[i].levels = levels + i * width
-            model.tree.root(levels[i * width].node, False)
-            self.describe(levels + i * width, 0, True)
+            model.start(levels + i * width, NULL)
 
     cdef int confirm_files(self) except -1:
-        confirm(&self.model.watch)
-        return self.model.tree.confirm_files()
+        return self.model.confirm_files()
 
     cdef void begin(self, bint at_start) noexcept nogil:
-        self.start(self.chain, at_start)
+        self.chain.depth = min(2 if at_start else 1, self.model.order)
+        if self.chain.depth > 1:
+            self.model.start(self.chain.levels + 1, self.chain.levels)
 
     cdef double read(self, const uint32_t* token) noexcept nogil:
         cdef Chain* before = self.chain
@@ -124,12 +159,6 @@ cdef class Smoothed(Predictor):
     cdef Chain* other(self) noexcept nogil:
         return self.chains + 1 if self.chain == self.chains else self.chains
 
-    cdef void start(self, Chain* chain, bint at_start) noexcept nogil:
-        chain.depth = min(2 if at_start else 1, self.model.order)
-        if chain.depth > 1:
-            self.model.tree.root(chain.levels[1].node, True)
-            self.describe(chain.levels + 1, 1, True)
-
     cdef double step(self, const Chain* before, int64_t symbol, Chain* after) noexcept nogil:
         """The probability of a symbol after one chain. The other becomes what follows it."""
         cdef double probability = self.model.uniform
@@ -140,41 +169,17 @@ cdef class Smoothed(Predictor):
         after.depth, self.used = 1, -1
         for place in range(before.depth):
             context, gram = before.levels + place, after.levels + place + 1
+            gram.node.size, gram.entry = 0, NULL
             seen = seen and narrow(context.node, symbol, gram.node)
-            probability *= context.weight if self.model.interpolates or not seen else 0
             if seen:
-                self.describe(gram, place + 1, symbol != END and place + 1 < self.model.order)
-                probability += self.model.share(context, place, gram.count)
+                if gram.node.size < HEAVY:
+                    prefetch_rows(gram.node)
+                elif context.entry and not (symbol == END and place == 0):
+                    gram.entry = child_entry(&self.model.entries, context.entry, symbol)
+                self.model.describe(gram, gram - 1, place + 1, self.spare)
                 after.depth, self.used = min(place + 2, self.model.order), context.node.length
-        return max(probability, LEAST)
-
-    cdef void describe(self, Level* level, int64_t place, bint as_context) noexcept nogil:
-        cdef const Node* node = level.node
-        cdef const Entry* entry
-        cdef Node* child = self.spare
-        cdef Tally tally
-        if as_context and (node.size >= HEAVY or node.length == 0):
-            entry = self.model.entry_of(node)
-            level.count = entry.count if self.model.interpolates else node.size
-            self.model.weigh(level, place, &entry.tally)
-            return
-        if node.size < HEAVY:
-            prefetch_rows(node)
-        level.count = self.model.count_of(node)
-        if not as_context:
-            return
-        memset(&tally, 0, sizeof(tally))
-        if node.size == 1 and self.model.interpolates:
-            add_count(&tally, 1)
-        else:
-            begin_children(node, child)
-            while next_child(node, child):
-                if self.model.interpolates:
-                    add_count(&tally, self.model.count_of(child))
-                else:
-                    narrow((level - 1).node, child.symbol, child + 1)
-                    add_count(&tally, self.model.count_of(child + 1))
-        self.model.weigh(level, place, &tally)
+            probability = self.model.mix(probability, context, place, gram)
+        return above_zero(probability)
 
     cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
         cdef const double* shortest

@@ -20,9 +20,9 @@ from ..storage.publishing import replacing
 from ..support.arrays import Array
 from ..support.checks import PathLike, as_path
 from ..support.spool import Scratch
-from ..support.threads import slices
+from ..support.threads import in_parallel, slices, thread_count
 from ..text.units import Codec, Query
-from ._arpa import Lines
+from ._arpa import Lines, Walk
 from .smoothed import KneserNey
 
 OPENING = b"\\data\\\n"
@@ -66,7 +66,7 @@ def export(
         if packing in PACKINGS
         else open(file.fileno(), "wb", closefd=False) as out,
     ):
-        for piece in _pieces(model, counts, Path(file.name).parent):
+        for piece in _pieces(model, counts, Path(file.name).parent, thread_count(threads)):
             out.write(piece)
     return list(counts)
 
@@ -91,7 +91,9 @@ def _code_point(found: re.Match[str]) -> str:
     return f"<U+{ord(found[0]):04X}>"
 
 
-def _pieces(model: KneserNey, counts: list[int], folder: Path) -> Iterator[bytes]:
+def _pieces(
+    model: KneserNey, counts: list[int], folder: Path, threads: int
+) -> Iterator[bytes | memoryview]:
     contents = model.index.contents
     with closing(Scratch(folder)) as scratch:
         spellings, lengths = scratch.spool(np.uint8), [np.array([0, 4])]
@@ -101,25 +103,40 @@ def _pieces(model: KneserNey, counts: list[int], folder: Path) -> Iterator[bytes
             words = [word.encode() for word in _words(contents.codec, symbols)]
             spellings.append(np.frombuffer(b"".join(words), np.uint8))
             lengths.append(np.fromiter(map(len, words), np.int64))
-        vocabulary = spellings.mapped(), np.concatenate(lengths).cumsum().astype(np.uint64)
-        walks = [Lines(model.smoothing, anchored, *vocabulary) for anchored in (False, True)]
+        widths = np.concatenate(lengths)
+        vocabulary = spellings.mapped(), widths.cumsum().astype(np.uint64), int(widths.max())
+
+        def writer(anchored: bool) -> Lines:
+            return Lines(model.smoothing, anchored, *vocabulary)
+
+        def lines(stretch: tuple[bool, Array, int]) -> list[Array]:
+            anchored, grams, old = stretch
+            return writer(anchored).of(grams, old)
 
         sections = [scratch.spool(np.uint8) for _ in counts]
-        unknown, start = model.predictor().after(array("I", [0]), 0, False), walks[1].start_weight()
+        unknown = model.predictor().after(array("I", [0]), 0, False)
+        start = writer(True).start_weight()
         if not (unknown > 0 and start > 0):
             raise DamagedIndexError(contents.name, "its rows do not fit its tokens")
         marks = f"{log10(unknown):.7f}\t<unk>\n-99\t<s>\t{log10(start):.7f}\n"
         sections[0].append(np.frombuffer(marks.encode(), np.uint8))
-        for walk in walks:
-            while (lines := walk.take(STEP)) is not None:
-                for section, some_lines in zip(sections, lines, strict=False):
-                    section.append(np.frombuffer(some_lines, np.uint8))
+        for each_order in in_parallel(lines, _stretches(model), threads):
+            for section, text in zip(sections, each_order, strict=False):
+                section.append(text)
 
         yield OPENING + b"".join(b"ngram %d=%d\n" % pair for pair in enumerate(counts, 1))
         for order, section in enumerate(sections, 1):
             yield b"\n\\%d-grams:\n" % order
-            yield from map(bytes, section.drain())
+            yield from (text.data for text in section.drain())
         yield b"\n\\end\\\n"
+
+
+def _stretches(model: KneserNey) -> Iterator[tuple[bool, Array, int]]:
+    """The walk is a small part of the work, so one thread takes it for all."""
+    for anchored in False, True:
+        walk = Walk(model.smoothing, anchored)
+        while stretch := walk.take(STEP):
+            yield anchored, *stretch
 
 
 def escaped_words(index: Index) -> list[str]:

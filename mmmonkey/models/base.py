@@ -17,6 +17,7 @@ from ..support.threads import in_parallel, thread_count
 from ..text.units import Query, bundles
 from ..text.units.pieces import is_long, pieces_of
 from ._predictor import Predictor, Scorer
+from ._scoring import SmoothedScorer, totals
 from .drawing import draw
 from .options import SampleOptions, checked_drawing
 
@@ -59,6 +60,10 @@ class Model(ABC):
     @abstractmethod
     def predictor(self) -> Predictor:
         """For mmmonkey's own use: a new pass over some text."""
+
+    def scorer(self) -> Scorer | SmoothedScorer:
+        """For mmmonkey's own use: the fastest way through some documents."""
+        return Scorer(self.predictor())
 
     @property
     @abstractmethod
@@ -103,13 +108,13 @@ class Model(ABC):
     def score_each(self, texts: Iterable[Query]) -> Iterator[Score]:
         """Of each document, as they come. An empty one has no events, and figures of NaN."""
         tables = in_parallel(self._totals, bundles(texts), self._threads)
-        return (self._summary(*totals) for table in tables for totals in table.tolist())
+        return (self._summary(*row) for table in tables for row in table.tolist())
 
     def score_tokens(self, text: Query) -> TokenScores:
         codec = self.index.contents.codec
         symbols = codec.encode_document(text)
         self.index.contents.read_ahead(symbols)
-        probabilities, used = self.predictor().score(symbols, np.array([0, len(symbols)]))
+        probabilities, used = self.scorer().take(symbols, np.array([len(symbols)]))
         tokens: list[str | None] = [*codec.cut(text)[: len(symbols)], None]
         return _token_scores(tokens, probabilities, used)
 
@@ -118,7 +123,7 @@ class Model(ABC):
 
         The end of the document comes with the last piece.
         """
-        codec, scorer = self.index.contents.codec, Scorer(self.predictor())
+        codec, scorer = self.index.contents.codec, self.scorer()
         text = codec.rules.as_document(text)
         for piece in pieces_of(codec, text):
             symbols = codec.encode(text[piece])
@@ -140,7 +145,10 @@ class Model(ABC):
         """For each text: its events, unknown tokens, known events' bits and unknown ones'."""
         if is_long(texts[-1]):  # such a text ends its bundle
             pieces = (scores for _, scores in self.score_pieces(texts[-1]))
-            sums = (_figures(each.surprisal, each.unknown).sum(axis=0) for each in pieces)
+            sums = (
+                totals(each.probabilities, each.unknown, np.array([len(each.unknown)]))
+                for each in pieces
+            )
             last = sum(sums, np.zeros((1, 4)))
             last[last[:, 0] == 1] = 0  # an end alone: the text has no tokens
             return np.concatenate([self._totals(texts[:-1]), last]) if texts[:-1] else last
@@ -148,11 +156,10 @@ class Model(ABC):
         codec = contents.codec
         symbols, bounds = codec.encode_many(list(map(codec.rules.as_document, texts)))
         self.index.contents.read_ahead(symbols)
-        probabilities, used = self.predictor().score(symbols, bounds)
-        events = _figures(_bits(probabilities), used < 0)
-        table = np.add.reduceat(events, bounds[:-1] + np.arange(len(texts)))
-        table[np.diff(bounds) == 0] = 0
-        return np.asarray(table)
+        probabilities, used = self.scorer().take(symbols, bounds[1:])
+        table = totals(probabilities, used < 0, np.diff(bounds) + 1)
+        table[table[:, 0] == 1] = 0
+        return table
 
     def _summary(
         self, events: float, unknown: float, known_bits: float, other_bits: float
@@ -170,13 +177,6 @@ class Model(ABC):
 
 def _token_scores(tokens: list[str | None], probabilities: Array, used: Array) -> TokenScores:
     return TokenScores(tokens, probabilities, _bits(probabilities), used.clip(0), used < 0)
-
-
-def _figures(bits: Array, unknown: Array) -> Array:
-    """What each event adds to its document's totals."""
-    return np.column_stack(
-        [np.ones(len(bits)), unknown, np.where(unknown, 0, bits), np.where(unknown, bits, 0)]
-    )
 
 
 def _bits(probabilities: Array) -> Array:

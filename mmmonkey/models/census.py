@@ -15,13 +15,22 @@ from ..storage.writing import Writer
 from ..support._pages import Pages
 from ..support.arrays import Array
 from ..support.failures import parsing
-from ..support.threads import in_parallel
-from ._census import ENTRY_FIELDS, Census, whole_root
+from ..support.threads import in_parallel, slices
+from ._census import ENTRY, Census, whole_root
+
+STEP = 1 << 20
+
+
+class Trie(NamedTuple):
+    """As _entries.pxd lays it out."""
+
+    entries: Array  # as bytes
+    symbols: Array
+    pages: Pages | None  # which the kernel checks as it reads them
 
 
 class Statistics(NamedTuple):
-    entries: Array  # as _census.pxd lays them out
-    pages: Pages | None  # which the kernel checks as it reads them
+    trie: Trie
     histogram: Array  # of Kneser-Ney's counts: the n-grams with 0, 1, ... 5 or more, for each n
     entropy: float
 
@@ -32,19 +41,22 @@ def statistics_of(contents: Contents, name: str, order: int, threads: int) -> St
     def fill(writer: Writer) -> None:
         histogram = np.zeros((order + 2, 6), np.int64)
         entries = _entries(contents, order, name == "kneser-ney", histogram, threads)
-        writer.add_pieces("entries", np.dtype(np.uint64), entries)
+        pieces = (some.view(np.uint8) for some in entries)
+        section = writer.add_pieces("entries", np.dtype(np.uint8), pieces)
+        symbols = writer.read_back(section).view(ENTRY)["symbol"]
+        pieces = (symbols[some] for some in slices(len(symbols), STEP))
+        writer.add_pieces("symbols", np.dtype(np.uint32), pieces)
         writer.add("histogram", histogram.view(np.uint64))
         [(row, _)] = entropy_rows(contents, order, order, threads)
         writer.add("entropy", np.array([row.conditional]).view(np.uint64))
 
     arrays = kept(contents, f"{name}-{order}", fill)
     with parsing(contents.name, SIDE_FILE):
-        entries = arrays["entries"].unchecked.view(np.int64).reshape(-1, ENTRY_FIELDS)
-        if not len(entries):
-            raise ValueError("it has no entries")
+        entries, symbols = arrays["entries"].unchecked, arrays["symbols"].unchecked
+        if len(symbols) < 2 or len(entries) != len(symbols) * ENTRY.itemsize:
+            raise ValueError("its entries do not fit their symbols")
         return Statistics(
-            entries,
-            arrays["entries"].pages,
+            Trie(entries.view(np.uint8), symbols.view(np.uint32), arrays["entries"].pages),
             arrays["histogram"][:].view(np.int64).reshape(order + 2, 6),
             float(arrays["entropy"][:].view(np.float64)[0]),
         )
@@ -60,16 +72,24 @@ def _entries(
     def survey(task: tuple[bool, int, int]) -> Census:
         return Census(tree, order, kneser_ney, *task)
 
+    placed, whole_roots = 0, []
     for anchored in False, True:
-        roots = []
+        tops, roots = [], []  # a root's children stand together, so they wait for the last census
         for census in in_parallel(survey, [(anchored, *some) for some in ranges], threads):
             entries = census.entries
-            yield entries[:-1]
-            roots.append(entries[-1].copy())
+            below = int(entries["first_child"][-1])
+            entries["first_child"] += placed
+            yield entries[:below]
+            placed += below
+            tops.append(entries[below:-1].copy())
+            roots.append(entries[-1:].copy())
             histogram += census.histogram
             closers += census.closers
         # The end of a document, taken alone, is an n-gram with no rows.
         ends = max(closers if kneser_ney and order > 1 else contents.documents, 1)
         if not anchored:
             histogram[1, min(ends, 5)] += 1
-        yield whole_root(np.array(roots), ends, anchored)
+        whole_roots.append(whole_root(np.concatenate(roots, dtype=ENTRY), placed, ends, anchored))
+        yield from tops
+        placed += sum(map(len, tops))
+    yield from whole_roots

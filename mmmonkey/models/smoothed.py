@@ -9,6 +9,7 @@ from ..index.trees import anchored_tree
 from ..support.arrays import Array
 from ..support.checks import whole_number
 from ._predictor import Predictor
+from ._scoring import SmoothedScorer
 from ._smoothing import Smoothed, Smoothing
 from .base import Model
 from .census import statistics_of
@@ -29,13 +30,15 @@ class SmoothedModel(Model):
         self.depth = min(self.order, contents.longest_document + 2)
         self.statistics = statistics_of(contents, self.name, self.depth, self._threads)
         tree = anchored_tree(contents, self._threads)
-        entries, pages = self.statistics.entries, self.statistics.pages
         self.smoothing = Smoothing(
-            tree, self.depth, entries, pages, self._discounts(), contents.vocabulary
+            tree, self.depth, *self.statistics.trie, self._discounts(), contents.vocabulary
         )
 
     def predictor(self) -> Predictor:
         return Smoothed(self.smoothing)
+
+    def scorer(self) -> SmoothedScorer:
+        return SmoothedScorer(self.smoothing)
 
     @property
     def entropy(self) -> float:

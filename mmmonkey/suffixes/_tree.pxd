@@ -2,14 +2,14 @@
 # anchored to the start of a document. Its rows are then the part's openings: those of its
 # suffixes that start a document, in sorted order.
 
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from ..support._machine cimport prefetch
 from ..support._pages cimport Pages
 from ..support._random cimport random_below
 from ._part cimport (
-    KEY_SHIFT, Numbers, Parts, SuffixArray, address_of, common_token_at, first_row, number_at,
-    own_place, peek_suffix, stored_key, suffix_at, token_at,
+    KEY_SHIFT, Numbers, Parts, SuffixArray, address_of, common_token_at, first_row, number_address,
+    number_at, own_place, peek_suffix, prefetch_suffix, stored_key, suffix_at, token_at,
 )
 from ._search cimport NEAR, divide_up, end_of_run, first_key_above, row_token
 
@@ -77,6 +77,13 @@ cdef inline int64_t symbol_after(const Node* node, int64_t part, int64_t row) no
     return common_token_at(&node.sa[part], position_of(node, part, row) + node.length)
 
 
+cdef inline void prefetch_position(const Node* node, int64_t part, int64_t row) noexcept nogil:
+    if is_anchored(node):
+        prefetch(number_address(&node.openings[part], row))
+    else:
+        prefetch_suffix(&node.sa[part], row)
+
+
 cdef inline void prefetch_after(const Node* node, int64_t part, int64_t row) noexcept nogil:
     cdef const SuffixArray* sa = &node.sa[part]
     cdef int64_t at = position_of(node, part, row) if is_anchored(node) else peek_suffix(sa, row)
@@ -101,21 +108,39 @@ cdef inline int64_t draw_row(
     return -1
 
 
+cdef inline void close_in_by_keys(
+    const SuffixArray* sa, int64_t depth, int64_t symbol, Range* rows
+) noexcept nogil:
+    """As much of `first_from` as needs no text. The row is then one of the `rows`, or their end."""
+    cdef int64_t at, shift = 64 - depth * sa.key_bits, low = rows.low, high = rows.high
+    cdef uint64_t key
+    if symbol == END or symbol >= sa.symbols:
+        rows.low = rows.high = high if symbol else low
+    elif depth == 0:
+        rows.low = rows.high = min(max(first_row(sa, symbol), low), high)
+    elif depth <= sa.key_tokens and high - low > NEAR:
+        at = divide_up(low, KEY_SHIFT)
+        key = (stored_key(sa, at) >> shift >> sa.key_bits << sa.key_bits | symbol) << shift
+        at = first_key_above(sa, key - 1, at, divide_up(high, KEY_SHIFT))
+        rows.low, rows.high = max(low, ((at - 1) << KEY_SHIFT) + 1), min(high, at << KEY_SHIFT)
+
+
+cdef inline void close_in(const Node* node, int64_t part, int64_t own, Range* rows) noexcept nogil:
+    """The same for some rows of any node. Openings have no keys."""
+    if not is_anchored(node):
+        close_in_by_keys(&node.sa[part], node.length, own, rows)
+    elif own == END:
+        rows.high = rows.low
+
+
 cdef inline int64_t first_from(
     const SuffixArray* sa, int64_t low, int64_t high, int64_t depth, int64_t symbol
 ) noexcept nogil:
     """Of rows that are alike before `depth`, the first whose token there is at least `symbol`."""
-    cdef int64_t at, shift = 64 - depth * sa.key_bits
-    cdef uint64_t key
-    if symbol == END or symbol >= sa.symbols:
-        return high if symbol else low
-    if depth == 0:
-        return min(max(first_row(sa, symbol), low), high)
-    if depth <= sa.key_tokens and high - low > NEAR:
-        at = divide_up(low, KEY_SHIFT)
-        key = (stored_key(sa, at) >> shift >> sa.key_bits << sa.key_bits | symbol) << shift
-        at = first_key_above(sa, key - 1, at, divide_up(high, KEY_SHIFT))
-        low, high = max(low, ((at - 1) << KEY_SHIFT) + 1), min(high, at << KEY_SHIFT)
+    cdef Range rows = Range(low, high)
+    cdef int64_t at
+    close_in_by_keys(sa, depth, symbol, &rows)
+    low, high = rows.low, rows.high
     while low < high:
         at = (low + high) >> 1
         low, high = (at + 1, high) if row_token(sa, at, depth) < symbol else (low, at)
@@ -159,6 +184,18 @@ cdef inline int64_t end_of_child(
     return start_of_child(parent, part, row + 1, own + 1)
 
 
+cdef inline bint goes_on(
+    const Node* parent, int64_t part, Range rows, int64_t symbol, int64_t own
+) noexcept nogil:
+    """Whether the first of some rows has a symbol, whose place in the part is `own`, next."""
+    cdef const SuffixArray* sa = &parent.sa[part]
+    if rows.low >= rows.high or (sa.common and sa.common[own] != symbol):
+        return False
+    if parent.length == 0 and not is_anchored(parent):
+        return rows.low < first_row(sa, own + 1)
+    return token_after(parent, part, rows.low) == own
+
+
 cdef inline void begin_children(const Node* parent, Node* child) noexcept nogil:
     cdef int64_t i
     child.sa, child.openings = parent.sa, parent.openings
@@ -178,14 +215,12 @@ cdef inline bint narrow(const Node* parent, int64_t symbol, Node* child) noexcep
         sa, high = &parent.sa[i], parent.ranges[i].high
         own = own_place(sa, symbol)
         low = start_of_child(parent, i, parent.ranges[i].low, own)
-        if low == high or (sa.common and sa.common[own] != symbol):
+        if not goes_on(parent, i, Range(low, high), symbol, own):
             high = low
         elif parent.length == 0 and not is_anchored(parent):
             high = first_from(sa, low, high, 0, own + 1)
-        elif token_after(parent, i, low) == own:
-            high = end_of_child(parent, i, low, own)
         else:
-            high = low
+            high = end_of_child(parent, i, low, own)
         child.ranges[i] = Range(low, high)
         child.size += high - low
     return child.size > 0
@@ -218,18 +253,3 @@ cdef inline void prefetch_rows(const Node* node) noexcept nogil:
     for i in range(node.parts):
         for row in range(node.ranges[i].low, node.ranges[i].high):
             prefetch_after(node, i, row)
-
-
-cdef inline int64_t few_before(const Node* node) noexcept nogil:
-    """How many different symbols stand before a node that is neither heavy nor anchored."""
-    cdef uint32_t seen[HEAVY]
-    cdef int64_t i, row, place, count = 0
-    if node.size == 1:
-        return 1
-    for i in range(node.parts):
-        for row in range(node.ranges[i].low, node.ranges[i].high):
-            seen[count], place = symbol_before(&node.sa[i], row), 0
-            while seen[place] != seen[count]:
-                place += 1
-            count = max(count, place + 1)
-    return count

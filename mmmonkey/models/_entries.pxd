@@ -1,0 +1,115 @@
+# What a model keeps of the heavy nodes: a trie, in which a node's children stand together in the
+# order of their symbols. The last two entries are the roots, the plain one and the anchored one.
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from ..suffixes._tree cimport Node, is_anchored
+from ..support._pages cimport Watch, touch, touch_all
+
+
+cdef struct Tally:  # of the counts that a model gives to the children of a context
+    int64_t total
+    uint32_t kinds[4]  # how many have each count, 3 standing for more
+
+
+cdef struct Entry:
+    int64_t end  # see `end_of`
+    int64_t size
+    int64_t count  # that the model gives it
+    int64_t first_child
+    uint32_t children  # that are heavy too
+    uint32_t symbol
+    Tally tally
+
+
+cdef struct Entries:
+    const Entry* each
+    const uint32_t* symbols  # theirs again, close together for searching
+    int64_t count
+    Watch pages
+
+
+cdef struct Around:  # a node's heavy children that are nearest to a symbol; each may be NULL
+    const Entry* before
+    const Entry* after  # or at it
+
+
+cdef inline void add_count(Tally* tally, int64_t count) noexcept nogil:
+    tally.total += count
+    tally.kinds[min(max(count, 1), 3)] += 1
+
+
+cdef inline int64_t end_of(const Node* node) noexcept nogil:
+    """Where the node's rows would end in one sort."""
+    cdef int64_t i, end = 0
+    for i in range(node.parts):
+        end += node.ranges[i].high
+    return end
+
+
+cdef inline const Entry* entry_at(const Entries* entries, int64_t number) noexcept nogil:
+    cdef const Entry* entry = entries.each + number
+    touch_all(&entries.pages, entry, &entry.tally.kinds[3])
+    return entry
+
+
+cdef inline const Entry* root_entry(const Entries* entries, bint anchored) noexcept nogil:
+    return entry_at(entries, entries.count - (1 if anchored else 2))
+
+
+cdef inline int64_t first_child(const Entries* entries, const Entry* parent) noexcept nogil:
+    return min(max(parent.first_child, 0), entries.count - 1)
+
+
+cdef inline int64_t child_count(const Entries* entries, const Entry* parent) noexcept nogil:
+    return min(<int64_t>parent.children, entries.count - 1 - first_child(entries, parent))
+
+
+cdef inline int64_t place_of(
+    const Entries* entries, const Entry* parent, int64_t symbol
+) noexcept nogil:
+    """The number of the first heavy child that does not sort before a symbol, or one past them."""
+    cdef int64_t first = first_child(entries, parent), at = first, half
+    cdef int64_t size = child_count(entries, parent) + 1
+    while size > 1:
+        half = size >> 1
+        at += half if entries.symbols[at + half - 1] < symbol else 0
+        size -= half
+    # The search has ended in the right place if the symbols on its two sides are right.
+    touch(&entries.pages, entries.symbols + max(at - 1, first))
+    touch(&entries.pages, entries.symbols + at)
+    return at
+
+
+cdef inline Around around(
+    const Entries* entries, const Entry* parent, int64_t place
+) noexcept nogil:
+    cdef int64_t first = first_child(entries, parent)
+    cdef Around near
+    near.before = near.after = NULL
+    if place > first:
+        near.before = entry_at(entries, place - 1)
+    if place < first + child_count(entries, parent):
+        near.after = entry_at(entries, place)
+    return near
+
+
+cdef inline const Entry* child_entry(
+    const Entries* entries, const Entry* parent, int64_t symbol
+) noexcept nogil:
+    """Of a child that is known to be heavy."""
+    return entry_at(entries, place_of(entries, parent, symbol))
+
+
+cdef inline const Entry* entry_of(const Entries* entries, const Node* node) noexcept nogil:
+    """Of a heavy node whose parent is not at hand: down from the root, by its rows."""
+    cdef const Entry* entry = root_entry(entries, is_anchored(node))
+    cdef int64_t end = end_of(node), at, size, half
+    for _ in range(node.length):
+        at, size = first_child(entries, entry), child_count(entries, entry)
+        while size > 1:
+            half = size >> 1
+            at += half if entry_at(entries, at + half - 1).end < end else 0
+            size -= half
+        entry = entry_at(entries, at)
+    return entry
