@@ -64,7 +64,7 @@ def least_memory(extras: set[str], tokenizer: str | None = None) -> int:
     sizes = {extra: EXTRAS[extra] for extra in extras}
     if tokenizer is not None:
         # A Unigram model keeps a trie of its entries' bytes.
-        per_byte = 40 if '"type":"Unigram"' in tokenizer else 24
+        per_byte = 40 if '"unk_id":' in tokenizer else 24
         loaded = per_byte * len(tokenizer.encode()) // MIB * MIB
         sizes["tokenizer"] = max(EXTRAS["tokenizer"], loaded + TOKENIZING)
     return LEAST + sum(sizes.values())

@@ -12,7 +12,6 @@ from ..storage.schema import PAGE_SUMS
 from ..support._pages import Checked
 from ..support.arrays import Array
 from ..support.failures import parsing
-from ..support.frames import decompress
 from ..support.threads import slices
 from ..text import batch
 from ..text.batch import Batch
@@ -24,12 +23,6 @@ DOCUMENTS_AT_ONCE = 1024
 
 def rules_of(file: IndexFile) -> Rules:
     return Rules.of(file.settings, file.path)
-
-
-def tokenizer_of(file: IndexFile) -> str | None:
-    with parsing(file.path, "its tokenizer"):
-        frame = file.arrays(scan=True)[0].get("tokenizer")
-        return None if frame is None else decompress(frame).decode()
 
 
 def index_batches(

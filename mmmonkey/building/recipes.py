@@ -10,7 +10,7 @@ from ..text.rules import EDITION, Rules
 from ..text.units.tokenizer import fetch_tokenizer
 from .options import BuildOptions
 from .pipeline import Recipe
-from .rebuilding import rules_of, tokenizer_of
+from .rebuilding import rules_of
 
 
 def recipe_for(inputs: list[Input], options: BuildOptions) -> Recipe:
@@ -35,12 +35,12 @@ def _recipe_of_indexes(inputs: list[Input], tokenizer: str | None, options: Buil
     first, *_ = files = open_files(indexes)
     # Tokens stay as they are, unless they are to stand beside those of newer text rules.
     edition = max(file.settings.edition for file in files) if len(files) == len(inputs) else EDITION
-    usual, stored = rules_of(first)._replace(edition=edition), tokenizer_of(first)
+    usual, stored = rules_of(first)._replace(edition=edition), first.tokenizer()
     rules = rules_for(options, usual)
     if not usual.traits.takes_text and tokenizer:  # its ids get their tokenizer
         usual, stored = usual._replace(unit="tokenizer"), tokenizer
     changes = [name for name in Rules._fields if getattr(rules, name) != getattr(usual, name)]
-    if tokenizer not in (None, stored):
+    if tokenizer not in (None, stored) and not first.has_tokenizer(tokenizer or ""):
         changes.append("tokenizer")
     if changes:
         raise CollectionError(

@@ -12,11 +12,13 @@ from ..support._pages import Pages
 from ..support.arrays import Array
 from ..support.checks import PathLike
 from ..support.failures import file_errors, parsing
+from ..support.frames import decompress
 from ..support.system import map_file, open_to_read
 from ..support.threads import in_parallel, slices
 from .layout import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
 from .pages import pages_of
 from .schema import SECTIONS, Settings
+from .tokenizers import are_one_tokenizer
 
 SIDE_FILE = "side_file"  # a setting that no index has
 
@@ -82,9 +84,20 @@ class IndexFile:
     def differs_from(self, other: "IndexFile") -> str | None:
         """A rule by which the two would make different tokens of one text."""
         theirs = other._token_rules()
-        return next(
-            (rule for rule, own in self._token_rules().items() if own != theirs[rule]), None
-        )
+        rules = (rule for rule, own in self._token_rules().items() if own != theirs[rule])
+        rule = next(rules, None)
+        return None if rule == "tokenizer" and self.has_tokenizer(other.tokenizer() or "") else rule
+
+    def tokenizer(self) -> str | None:
+        """Its JSON."""
+        with parsing(self.path, "its tokenizer"):
+            frame = self.arrays(scan=True)[0].get("tokenizer")
+            return None if frame is None else decompress(frame).decode()
+
+    def has_tokenizer(self, description: str) -> bool:
+        own = self.tokenizer()
+        with parsing(self.path, "its tokenizer"):
+            return own is not None and are_one_tokenizer(own, description)
 
     def _token_rules(self) -> dict[str, object]:
         flags = "lowercase", "verbatim", "spaces", "glyphs", "punctuation"

@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 
 cdef struct Tail:  # a token's text, from its start or from an edge inside it
@@ -14,3 +14,5 @@ cdef class TokenTexts:
     cdef Tail* heads  # whole tokens, sorted
     cdef Tail* tails  # those and their tails, sorted
     cdef int64_t head_count, tail_count
+
+    cdef inline int64_t length(self, uint64_t token) noexcept nogil

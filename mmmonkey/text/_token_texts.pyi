@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Self, final
 
 from ..support.arrays import Array
@@ -6,4 +5,4 @@ from ..support.arrays import Array
 @final
 class TokenTexts:
     def __new__(cls, text: bytes, bounds: Array, edges: Array) -> Self: ...
-    def spell(self, ids: Iterable[int]) -> bytes: ...
+    def spell(self, ids: Array) -> bytes: ...

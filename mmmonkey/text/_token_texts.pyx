@@ -1,9 +1,10 @@
 """The texts of a tokenizer's tokens, sorted so that those which fit a text can be found."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t
+from cpython.bytes cimport PyBytes_FromStringAndSize
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport qsort
-from libc.string cimport memcmp
+from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
@@ -32,14 +33,25 @@ cdef class TokenTexts:
                     self.heads[self.head_count] = self.tails[at]
                     self.head_count += 1
 
-    def spell(self, ids):
+    def spell(self, const int64_t[::1] ids not None):
         """The ids' texts, end to end."""
-        cdef bytearray text = bytearray()
-        cdef int64_t token
-        for token in ids:
-            if 0 <= token < self.bounds.shape[0] - 1:
-                text += (<const char*>&self.text[0])[self.bounds[token]:self.bounds[token + 1]]
-        return bytes(text)
+        cdef int64_t i, length, size = 0
+        for i in range(ids.shape[0]):
+            size += self.length(ids[i])
+        spelled = PyBytes_FromStringAndSize(NULL, size)
+        cdef char* end = spelled
+        for i in range(ids.shape[0]):
+            length = self.length(ids[i])
+            if length:
+                memcpy(end, &self.text[self.bounds[ids[i]]], length)
+                end += length
+        return spelled
+
+    cdef inline int64_t length(self, uint64_t token) noexcept nogil:
+        """0, for an id that the tokenizer lacks."""
+        if token >= <uint64_t>self.bounds.shape[0] - 1:
+            return 0
+        return self.bounds[token + 1] - self.bounds[token]
 
 
 cdef int compare_tails(const void* left, const void* right) noexcept nogil:

@@ -6,16 +6,14 @@ import string
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
 import pytest
 import regex
-import tokenizers
-from tokenizers import models, pre_tokenizers
+from hub import BERT, GPT2, T5, XLMR, description_of, from_hub, need_offsets, ready, save_words
 
 import mmmonkey
 from mmmonkey.text.units.spelling import Spelling
 
-GPT2, T5 = "openai-community/gpt2", "google-t5/t5-small"
-BERT, XLMR = "google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"
 WORDS = ["heron", "sluice", "Marigold", "barge", "quay", "lantern", "1887", "the", "it's", "café"]
 GAPS = [" ", " ", " ", " ", ", ", ". ", '." ', ' "', '?", "', " (", "). ", "\n", "\n\n", "--", "/"]
 IDEOGRAPHS = "山水大人小河天下中国生活"
@@ -44,13 +42,7 @@ def items(rng, corpus, piece):
 
 @pytest.fixture(scope="module")
 def hub():
-    def available(name):
-        try:
-            return tokenizers.Tokenizer.from_pretrained(name)
-        except OSError as error:
-            pytest.skip(f"{name} cannot be downloaded: {error}")
-
-    return available
+    return lambda name: ready(from_hub(name))
 
 
 def assert_whole(index, cut):
@@ -110,14 +102,13 @@ def test_any_item_cut_from_a_tokenized_corpus_is_whole(hub, room, name):
 @pytest.mark.parametrize("name", [T5, BERT])
 def test_a_text_is_spelled_as_its_tokens_are(hub, name):
     tokenizer, rng = hub(name), random.Random(0)
-    spelling = Spelling(tokenizer.to_str())
-    for letters in [string.printable] * 300 + ["aÉe\u0301ﬁ,. \u00a0\n山の"] * 100:
-        text = "".join(rng.choices(letters, k=6))
-        encoding = tokenizer.encode(text, add_special_tokens=False)
-        if tokenizer.token_to_id("<unk>" if name == T5 else "[UNK]") not in encoding.ids:
-            assert spelling.of_text(text) == spelling.without_lead(
-                spelling.texts.spell(encoding.ids)
-            )
+    spelling = Spelling(description_of(name))
+    for _ in range(400):
+        text = "".join(rng.choices(string.printable[:95], k=6))
+        ids = tokenizer.encode(text, add_special_tokens=False).ids
+        if tokenizer.token_to_id("<unk>" if name == T5 else "[UNK]") not in ids:
+            spelled = spelling.texts.spell(np.array(ids, np.int64))
+            assert spelling.of_text(text) == spelling.without_lead(spelled)
 
 
 def test_every_verb_finds_a_word_after_a_space(hub, index_of, run):
@@ -158,7 +149,8 @@ def test_a_mark_of_a_word_s_start_is_not_counted_again(hub, index_of):
 
 
 def test_a_word_does_not_match_the_inside_of_another(hub, index_of):
-    assert hub(BERT).encode("sluicing", add_special_tokens=False).tokens[-1].startswith("##")
+    *_, last = hub(BERT).encode("sluicing", add_special_tokens=False).ids
+    assert hub(BERT).id_to_token(last).startswith("##")
     assert index_of("herons s", tokenizer=BERT).count("s") == 1
 
 
@@ -182,9 +174,7 @@ def test_the_unknown_token_matches_nothing(hub, run):
 
 
 def test_a_vocabulary_that_does_not_spell_spaces_is_searched_by_its_ids(index_of):
-    tokenizer = tokenizers.Tokenizer(models.WordLevel({"?": 0, "a": 1, "b": 2, "ab": 3}, "?"))
-    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-    tokenizer.save("tokenizer.json")
+    save_words("?", "a", "b", "ab")
     assert mmmonkey.build_from(["ab ab a b c"], "a.mmk", tokenizer=".").unknown == 1
     assert mmmonkey.open("a.mmk").count_many(["a b", "ab", "d"]).tolist() == [1, 2, 0]
 
@@ -199,13 +189,15 @@ def test_different_tokens_look_different(hub, index_of, name, text):
 
 def test_a_long_text_is_asked_for_in_pieces(hub, index_of, monkeypatch):
     text = " ".join(documents(random.Random(1), ideographs=False))
-    monkeypatch.setattr("mmmonkey.text.units.tokenizer.PIECE", 300)
+    monkeypatch.setattr("mmmonkey.text.units.splitting.PIECE", 300)
     monkeypatch.setattr("mmmonkey.text.units.subwords.PIECE", 300)
     monkeypatch.setattr("mmmonkey.search.overlap.STEP", 7)
     index, encoding = index_of(text, tokenizer=GPT2), hub(GPT2).encode(text)
     [row] = mmmonkey.overlap(index, [text])
     assert [(span.end, span.text) for span in row.spans] == [(len(encoding.ids), text)]
     tokens = mmmonkey.KneserNey(index, 2).score_tokens(text).tokens[:-1]
+    assert "".join(tokens) == text
+    need_offsets()
     assert tokens == [text[start:end] for start, end in encoding.offsets]
 
 

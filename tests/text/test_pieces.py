@@ -8,7 +8,8 @@ from pathlib import Path
 import click
 import numpy as np
 import pytest
-from test_tokenizer import PROSE, from_hub, without_pretokenizer
+from hub import from_hub
+from test_tokenizer import PROSE, without_pretokenizer
 
 import mmmonkey
 from mmmonkey.cli import verbs

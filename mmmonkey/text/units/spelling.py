@@ -9,12 +9,13 @@ import numpy as np
 from ...support.arrays import Array
 from .._token_texts import TokenTexts
 from .scanning import UNSPACED
-from .steps import is_literal, steps_of
+from .steps import only_cuts, steps_of
 from .tokenizer import Tokenizer
 
 # A byte-level vocabulary writes the bytes that do not print as the characters from U+0100 on.
 UNPRINTED = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
 BYTE_LEVEL = {0x100 + place: byte for place, byte in enumerate(UNPRINTED)}
+PRINTED = range(0x20, 0x7F)  # of ASCII
 # Steps that treat each ASCII character by itself, and those of them that cut at white space.
 AT_SPACES = {"WhitespaceSplit", "BertPreTokenizer"}
 BY_CHARACTERS = AT_SPACES | {
@@ -38,40 +39,38 @@ class Spelling:
             self._entries = dict(zip(listed.values(), listed, strict=True))
         else:
             self._entries = {token: entry for token, (entry, _) in enumerate(listed)}
-        self._added = {token["id"]: token["content"] for token in whole["added_tokens"]}
+        added = whole.get("added_tokens", [])
+        self._added = {token["id"]: token["content"] for token in added}
         self._entries |= self._added
-        self._unknown = (
-            model.get("unk_id") if "unk_id" in model else listed.get(model.get("unk_token"))
-        )
+        self.greatest_id: int = max(self._entries, default=0)
+        self.unknown: int | None = model.get("unk_id")
+        if isinstance(listed, dict):
+            self.unknown = listed.get(model.get("unk_token"))
 
-        steps = [*steps_of(whole["normalizer"]), *steps_of(whole["pre_tokenizer"])]
+        steps = steps_of(whole)
         kinds = {step["type"] for step in steps}
-        self._byte_level, self._byte_fallback = "ByteLevel" in kinds, model.get("byte_fallback")
+        self._byte_level = bool("ByteLevel" in kinds or model.get("byte_level"))
+        self._byte_fallback = model.get("byte_fallback")
         self._inner = model.get("continuing_subword_prefix") or ""
+        self.marks_insides = bool(self._inner)
         self._last = model.get("end_of_word_suffix") or ""
         marks = (step.get("replacement") or step.get("content") for step in steps)
         self._space = "▁" if "▁" in marks else ""
         # Where spaces leave no trace, "a b" and "ab" would be spelled alike.
         self.is_searchable = bool(self._byte_level or self._inner or self._last or self._space)
-        self._is_literal = is_literal(steps) and not self._last
+        self.is_literal = self._byte_level and all(map(only_cuts, steps)) and not self._last
         self._goes_by_characters = kinds <= BY_CHARACTERS and kinds & AT_SPACES and not self._last
-        no_model = {"type": "WordLevel", "vocab": {}, "unk_token": ""}
-        self._without_model = whole | {
-            "model": no_model,
-            "added_tokens": [],
-            "post_processor": None,
-        }
-        added = [token["content"] for token in whole["added_tokens"] if not token["special"]]
-        self._any_added = re.compile("|".join(map(re.escape, added)) or "(?!)")
+        self._without_model = whole | {"model": None, "added_tokens": [], "post_processor": None}
+        plain = [token["content"] for token in added if not token["special"]]
+        self._any_added = re.compile("|".join(map(re.escape, plain)) or "(?!)")
 
     def of_text(self, text: str) -> bytes | None:
         """What its tokens would spell, if that can be told without the slow search for them."""
-        if self._is_literal:
+        if self.is_literal:
             return text.encode()
-        if self._any_added.search(text):
+        is_plain = text.isascii() and text.isprintable() and not self._any_added.search(text)
+        if not (self._goes_by_characters and is_plain):
             return None
-        if not (self._goes_by_characters and text.isascii() and text.isprintable()):
-            return self.without_lead(self._of_words(text))
         words = " ".join(text.translate(self._ascii).split())
         return self.without_lead(f" {words}".encode()) if words else b""
 
@@ -79,19 +78,25 @@ class Spelling:
         return spelled[self.lead(spelled) :]
 
     @cached_property
-    def _cutter(self) -> Tokenizer:
-        return Tokenizer(json.dumps(self._without_model))
+    def _ascii(self) -> dict[int, str]:
+        """What each character becomes between two letters, by a model that loads at once."""
+        letters = [*map(chr, PRINTED), "▁"]
+        entries = ["\ufffd", *letters, *(f"\t{letter}" for letter in letters)]
+        model = {
+            "type": "WordPiece",
+            "vocab": {entry: token for token, entry in enumerate(entries)},
+            "unk_token": entries[0],
+            "continuing_subword_prefix": "\t",
+            "max_input_chars_per_word": 100,
+        }
+        cutter = Tokenizer(json.dumps(self._without_model | {"model": model}))
 
-    @cached_property
-    def _ascii(self) -> list[str]:
-        """What each character becomes between two letters."""
-        return [self._of_words(f"x{chr(point)}x").decode()[2:-1] for point in range(128)]
+        def between_letters(point: int) -> str:
+            [ids] = cutter.encode([f"x{chr(point)}x"])
+            words = " ".join(entries[token] for token in ids).replace(" \t", "").split(" ")
+            return b"".join(map(self._of_entry, words)).decode()[2:-1]
 
-    def _of_words(self, text: str) -> bytes:
-        words = self._cutter.words(text)
-        if self._inner:
-            return "".join(f" {word}" for word in words).encode()
-        return b"".join(self._of_entry(word + self._last) for word in words)
+        return {point: between_letters(point) for point in PRINTED}
 
     def entry(self, token: int) -> str:
         """As the vocabulary lists it."""
@@ -124,10 +129,20 @@ class Spelling:
         return np.diff(self._table[1]).astype(np.int32)
 
     @cached_property
+    def ink(self) -> Array:
+        """The same without spaces. The unknown token has as much as a letter."""
+        text, bounds, _ = self._table
+        spaces = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" "))
+        ink = self.lengths - np.diff(spaces.searchsorted(bounds))
+        if self.unknown is not None:
+            ink[self.unknown] = 1
+        return np.asarray(ink)
+
+    @cached_property
     def _table(self) -> tuple[bytes, Array, Array]:
-        texts = list(map(self._bytes, range(max(self._entries) + 1)))
-        if self._unknown is not None:
-            texts[self._unknown] = b""
+        texts = list(map(self._bytes, range(self.greatest_id + 1)))
+        if self.unknown is not None:
+            texts[self.unknown] = b""
         text, bounds = b"".join(texts), np.cumsum([0, *map(len, texts)])
         edges = _edges(text)
         edges[bounds] = True

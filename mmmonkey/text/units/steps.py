@@ -1,19 +1,23 @@
-"""What a tokenizer does to a text around its model, read from its description."""
+"""What a tokenizer does to a text before its model, read from its description."""
 
 from typing import Any
 
+STAGES = "normalizer", "piece_normalizer", "pre_tokenizer"  # only 1.x writes the second
 
-def steps_of(stage: dict[str, Any] | None) -> list[dict[str, Any]]:
+
+def steps_of(whole: dict[str, Any]) -> list[dict[str, Any]]:
+    return [step for stage in STAGES for step in _flattened(whole.get(stage))]
+
+
+def _flattened(stage: dict[str, Any] | None) -> list[dict[str, Any]]:
     if stage is None:
         return []
-    inner = stage.get("normalizers", stage.get("pretokenizers", stage.get("processors")))
-    return [stage] if inner is None else [step for each in inner for step in steps_of(each)]
+    inner = stage.get("normalizers", stage.get("pretokenizers"))
+    return [stage] if inner is None else [step for each in inner for step in _flattened(each)]
 
 
-def is_literal(steps: list[dict[str, Any]]) -> bool:
-    """Whether they give the model a text's own bytes, at most with a space before them."""
-    return any(step["type"] == "ByteLevel" for step in steps) and all(map(_only_cuts, steps))
-
-
-def _only_cuts(step: dict[str, Any]) -> bool:
-    return step["type"] in ("ByteLevel", "Digits") or step.get("behavior") == "Isolated"
+def only_cuts(step: dict[str, Any]) -> bool:
+    """Whether it leaves a text's own bytes, at most with a space before them."""
+    if step["type"] in ("Split", "Punctuation"):
+        return bool(step.get("behavior", "Isolated") == "Isolated")
+    return step["type"] in ("ByteLevel", "Digits", "PrefixSpace")

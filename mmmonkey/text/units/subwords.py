@@ -16,10 +16,12 @@ from ...support.frames import decompress
 from .._numbering import Numbering
 from .._token_texts import TokenTexts
 from ..rules import Rules
+from .aligning import Aligner
 from .base import AT_ONCE, Query, Spelled, without_blanks
 from .integers import IdCodec, is_table_of_ids
 from .spelling import Spelling
-from .tokenizer import CONTEXT, PIECE, Splitter, Tokenizer, token_starts
+from .splitting import CONTEXT, PIECE, Splitter
+from .tokenizer import Tokenizer
 
 LEAD = 8  # ids
 NO_TOKEN = 2**63 - 1  # an id that no vocabulary has
@@ -55,6 +57,10 @@ class TokenizerCodec(IdCodec):
     def _spelling(self) -> Spelling:
         return _spelling(self._frame[:].tobytes())
 
+    @cached_property
+    def _aligner(self) -> Aligner:
+        return Aligner(self._tokenizer, self._spelling)
+
     def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
         if is_table_of_ids(queries):
             return super().encode_many(queries)
@@ -62,10 +68,24 @@ class TokenizerCodec(IdCodec):
         return super().encode_many(self._ids(texts) if 0 < len(texts) == len(queries) else queries)
 
     def spellings(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
-        """Ids, and text that starts with white space, say exactly which tokens are meant."""
-        if is_table_of_ids(queries):
+        """Ids, and text that starts with white space, say exactly which tokens are meant.
+
+        A spelling is empty if its text cannot occur.
+        """
+        if is_table_of_ids(queries) or not any(isinstance(query, str) for query in queries):
             return super().spellings(queries)
-        return list(map(self._spelled, queries))
+        spelling = self._spelling
+        texts = {
+            place: self._tidied(query)
+            for place, query in enumerate(queries)
+            if isinstance(query, str) and query[:1].strip() and spelling.is_searchable
+        }
+        spelled = {place: spelling.of_text(text) for place, text in texts.items()}
+        hard = [place for place in texts if spelled[place] is None]
+        for place, ids in zip(hard, self._ids([queries[place] for place in hard]), strict=True):
+            known = np.asarray([] if NO_TOKEN in ids else ids, np.int64)
+            spelled[place] = spelling.without_lead(spelling.texts.spell(known))
+        return list(map(spelled.get, range(len(queries))))
 
     def encode_spelled(self, text: Query) -> Spelled:
         if not isinstance(text, str):
@@ -74,7 +94,7 @@ class TokenizerCodec(IdCodec):
         known = ids[: ids.index(NO_TOKEN)] if NO_TOKEN in ids else ids
         if not self._spelling.is_searchable:
             return Spelled(self.encode(ids), has_unknown=known is not ids)
-        spelled = self._spelling.texts.spell(known)
+        spelled = self._spelling.texts.spell(np.asarray(known, np.int64))
         lead = self._spelling.lead(spelled) if text[:1].strip() else 0
         ends = self._spelling.lengths[np.asarray(known, np.int64)].cumsum()
         ends -= lead
@@ -105,9 +125,9 @@ class TokenizerCodec(IdCodec):
             return super().layout(query)
         starts, done, text = [np.empty(0, np.int64)], 0, self._tidied(query)
         for piece, skip in self._pieces(text):
-            [encoding] = self._tokenizer.encodings([piece], offsets=True)
+            ids, _ = self._tokenizer.encode_flat([piece])
             done = max(done - CONTEXT, 0)
-            starts.append(token_starts(encoding)[skip:] + done)
+            starts.append(self._aligner.starts(piece, ids)[skip:] + done)
             done += len(piece)
         return self._as_typed(query), np.concatenate(starts)
 
@@ -131,19 +151,10 @@ class TokenizerCodec(IdCodec):
             raise self.wrong_type(query, "text or ids")
         return self.encode(self._ids([query])[0])
 
-    def _spelled(self, query: Query) -> bytes | None:
-        """Empty, if it cannot occur."""
-        if not (isinstance(query, str) and query[:1].strip() and self._spelling.is_searchable):
-            return None
-        spelled = self._spelling.of_text(self._tidied(query)) if len(query) <= PIECE else None
-        if spelled is None:
-            [ids] = self._ids([query])
-            spelled = b"" if NO_TOKEN in ids else self._spelling.texts.spell(ids)
-            return self._spelling.without_lead(spelled)
-        return spelled
-
-    def _ids(self, texts: list[str]) -> list[Sequence[int]]:
-        texts, unknown = list(map(self._tidied, texts)), self._tokenizer.unknown
+    def _ids(self, texts: list[Any]) -> list[Sequence[int]]:
+        if not texts:
+            return []  # without loading the tokenizer
+        texts, unknown = list(map(self._tidied, texts)), self._spelling.unknown
         short = iter(self._tokenizer.encode([text for text in texts if len(text) <= PIECE]))
 
         def marked(ids: list[int]) -> list[int]:

@@ -1,0 +1,32 @@
+"""Telling whether two stored tokenizers are one, though different programs wrote them."""
+
+import json
+from functools import lru_cache
+from math import isclose
+from typing import Any
+
+
+@lru_cache(1)  # the files of a collection ask one after another
+def are_one_tokenizer(first: str, second: str) -> bool:
+    return first == second or _agree(_parsed(first), _parsed(second))
+
+
+def _parsed(description: str) -> Any:
+    whole = json.loads(description)
+    model = whole["model"]
+    if isinstance(model["vocab"], dict):
+        model["vocab"] = sorted(map(list, model["vocab"].items()))
+    if "merges" in model:
+        model["merges"] = [m if isinstance(m, str) else " ".join(m) for m in model["merges"]]
+    return whole
+
+
+def _agree(first: Any, second: Any) -> bool:
+    """Writers differ in the settings that they leave out, and in a score's last digit."""
+    if first == second:
+        return True
+    if isinstance(first, dict) and isinstance(second, dict):
+        return all(_agree(first[key], second[key]) for key in first.keys() & second.keys())
+    if isinstance(first, list) and isinstance(second, list):
+        return len(first) == len(second) and all(map(_agree, first, second))
+    return isinstance(first, float) and isinstance(second, float) and isclose(first, second)

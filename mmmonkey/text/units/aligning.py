@@ -1,0 +1,97 @@
+"""Where in a text each of a tokenizer's tokens starts, which `tokenizers` 1.x does not say.
+
+Tokens that spell the text byte for byte are placed by their lengths. Others are placed by their
+*ink*: the bytes that they spell, other than spaces. A character's ink is that of the tokens which
+it gives alone, so it follows whatever the tokenizer lowers, strips or drops.
+"""
+
+import sys
+from functools import cached_property
+
+import numpy as np
+
+from ...errors import InputError
+from ...support.arrays import Array
+from .spelling import Spelling
+from .tokenizer import Tokenizer
+
+WORD = r"[^ \n]+|\n"
+ALONE = r"\p{P}!-/:-@\[-`{-~\p{Ideographic}"
+BERT_WORD = rf"[^ \n{ALONE}]+|[^ ]"  # which is unknown as a whole, if any part of it is
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le"), "<u4")
+
+
+class Aligner:
+    """Many threads may share one."""
+
+    def __init__(self, tokenizer: Tokenizer, spelling: Spelling) -> None:
+        self._tokenizer, self._spelling = tokenizer, spelling
+
+    def starts(self, text: str, ids: Array) -> Array:
+        """In characters, for the ids that the whole text gives."""
+        data, spelled = text.encode(), self._spelling.texts.spell(ids)
+        if spelled not in (data, b" " + data):
+            return self._by_ink(text, ids)
+        starts = np.maximum(_before(self._spelling.lengths[ids]) + len(data) - len(spelled), 0)
+        if len(data) == len(text):
+            return np.asarray(starts)
+        characters = np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 != 0x80)
+        return np.asarray(characters.searchsorted(starts, "right") - 1)
+
+    def _by_ink(self, text: str, ids: Array) -> Array:
+        inked = np.append(0, self._ink_of_characters(text).cumsum())
+        ink = self._spelling.ink[ids]
+        before, last = _before(ink), len(text) - 1
+        if ink.sum() != inked[-1] and text.strip(" "):
+            before, last = self._word_by_word(text, ids, inked)
+        return np.asarray(np.minimum(inked.searchsorted(before, "right") - 1, last))
+
+    def _word_by_word(self, text: str, ids: Array, inked: Array) -> tuple[Array, Array]:
+        """The characters' ink before each token, and the last character of the token's word.
+
+        Tokens have less ink than their word if an unknown one stands for several characters. A
+        word's unknown tokens are taken to stand for equal shares of what is lost.
+        """
+        import regex
+
+        ink = self._spelling.ink[ids]
+        for pattern in [BERT_WORD, WORD] if self._spelling.marks_insides else [WORD]:
+            found = list(regex.finditer(pattern, text))
+            kept = self._ink_of_texts([word[0] for word in found])
+            if kept.sum() == ink.sum():
+                break
+        (starts, ends), before = np.array([word.span() for word in found]).T, _before(ink)
+        word = np.minimum(kept.cumsum().searchsorted(before, "right"), len(kept) - 1)
+        unknowns = np.append(0, np.cumsum(ids == self._spelling.unknown))
+        first, after = (unknowns[word.searchsorted(word, side)] for side in ("left", "right"))
+        lost = np.maximum(inked[ends] - inked[starts] - kept, 0)[word]
+        before += (inked[starts] - _before(kept))[word]
+        before += lost * (unknowns[:-1] - first) // np.maximum(after - first, 1)
+        return before, ends[word] - 1
+
+    def _ink_of_texts(self, texts: list[str]) -> Array:
+        places = {text: place for place, text in enumerate(set(texts))}
+        ids, sizes = self._tokenizer.encode_flat(list(places))
+        totals = np.append(0, self._spelling.ink[ids].cumsum())[sizes.cumsum()]
+        return np.diff(totals, prepend=0)[list(map(places.__getitem__, texts))]
+
+    def _ink_of_characters(self, text: str) -> Array:
+        points, table = code_points(text), self._characters
+        for point in np.unique(points[table[points] < 0]).tolist():
+            try:
+                [table[point]] = self._ink_of_texts([chr(point)])
+            except InputError:  # a vocabulary of whole words, with no unknown token
+                table[point] = len(chr(point).encode())
+        return np.asarray(table[points])
+
+    @cached_property
+    def _characters(self) -> Array:
+        """The ink of each that has been met."""
+        return np.full(sys.maxunicode + 1, -1, np.int16)
+
+
+def _before(sizes: Array) -> Array:
+    return np.asarray(sizes.cumsum() - sizes)
