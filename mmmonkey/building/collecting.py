@@ -1,6 +1,7 @@
 """The first pass: tokens and documents go to disk as they come."""
 
 import os
+from itertools import compress
 
 import numpy as np
 
@@ -74,13 +75,14 @@ class Collector:
         return writer.read_back(starts)
 
     def _add_documents(self, batch: Batch, begins: Array, starts: Array) -> None:
-        spans = np.flatnonzero(begins).tolist() if batch.metadata else []
-        if begins.any():
-            self._starts.append(starts[begins])
-            self._lines.append(batch.lines[begins])
-            self._sources.label_from(self.documents, os.fsencode(batch.source).replace(b"\n", b" "))
-            if not spans:
-                self._metadata.label_from(self.documents, b"")
-        for document, span in enumerate(spans, self.documents):
-            self._metadata.label_from(document, batch.metadata[span])
+        if not begins.any():
+            return
+        self._starts.append(starts[begins])
+        self._lines.append(batch.lines[begins])
+        chosen = begins.tolist()
+        names = compress(batch.sources, chosen) if batch.sources else [batch.source]
+        labels = (os.fsencode(name).replace(b"\n", b" ") for name in names)
+        self._sources.label_from(self.documents, labels)
+        metadata = compress(batch.metadata, chosen) if batch.metadata else [b""]
+        self._metadata.label_from(self.documents, metadata)
         self.documents += int(begins.sum())

@@ -9,7 +9,7 @@ from ..sources.finding import Found, find_inputs
 from ..sources.infinigram import USUAL_VERSION
 from ..sources.memory import InMemory
 from ..sources.text_rules import rules_for
-from ..storage.guard import INDEX, check_output
+from ..storage.guard import INDEX, refuse_output
 from ..support.checks import PathLike, as_path
 from ..support.keywords import shows_keywords
 from ..text.rules import Rules
@@ -39,7 +39,7 @@ def build(
     if indexes:
         check_merge(indexes, len(found.inputs), path, chosen["overwrite"])
     if chosen["scheduler"] is None:  # before a tokenizer is fetched
-        check_output(path, INDEX, files_behind(found.inputs, chosen, path))
+        refuse_output(path, INDEX, files_behind(found.inputs, chosen, path))
     try:
         summary = _build_found(found, recipe_for(found.inputs, chosen), path)
     except EmptyCorpusError as error:

@@ -11,6 +11,7 @@ from ..sources.formats import COLUMNAR_FORMATS
 from ..sources.left_out import LeftOut
 from ..sources.reading import read_inputs
 from ..storage.reading import IndexFile
+from ..support.checks import PathLike
 from ..text.drafts import Draft
 from .options import BuildOptions
 from .pipeline import Recipe
@@ -36,10 +37,10 @@ def extras_for(inputs: list[Input], recipe: Recipe) -> set[str]:
     return extras | ({recipe.rules.unit} & {"tokenizer"})
 
 
-def files_behind(inputs: list[Input], options: BuildOptions, target: Path) -> list[Path]:
+def files_behind(inputs: list[Input], options: BuildOptions, target: Path) -> list[PathLike]:
     """All that a build copies from, but for an index that it builds again in its own place."""
-    files = [
-        source.path
+    files: list[PathLike] = [
+        source.location
         for item in inputs
         if not (item.format == "index" and is_same_file(item.source.path, target))
         for source in item.sources()

@@ -85,7 +85,7 @@ def build_shards(found: Found, recipe: Recipe, folder: Path, progress: Progress)
 
 
 def _for_workers(item: Input) -> Input:
-    source, *companion = (file._replace(path=file.path.absolute()) for file in item.sources())
+    source, *companion = (file._replace(location=file.path.absolute()) for file in item.sources())
     return item._replace(source=source, companion=companion[0] if companion else None)
 
 

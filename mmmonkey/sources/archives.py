@@ -28,7 +28,7 @@ def files_in_archive(
 ) -> Iterator[Source | LeftOut]:
     """A zip's files in sorted order, and a tar's as they come, which is the only quick way."""
     exclusions = Exclusions(exclude, source)
-    whole = source._replace(path=source.path.absolute())  # a worker has another working folder
+    whole = source._replace(location=source.path.absolute())  # a worker has another working folder
     archive = _Tar(whole) if form == "tar" else _Zip(whole)
     with file_errors("read", source), damage_errors(source), closing(archive):
         for member, fault in archive.members():

@@ -24,6 +24,7 @@ from .left_out import LeftOut
 from .packing import PACKING_BY_SUFFIX, SIGNATURE_SIZE, BlockFile, packing_of, peek, unpacked
 
 STANDARD_INPUT = Path("-")
+READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 Advance = Callable[[int], None]  # hears of the stored bytes that have been read
 
@@ -44,12 +45,17 @@ class Member(NamedTuple):
 
 
 class Source(NamedTuple):
-    path: Path  # of the file, or of the archive that holds it
+    location: str | Path  # of the file, or of its archive. A Path is slow to make for every file
     name: str  # what the index records; it never tells where on the machine the corpus was
     share: range | None = None  # the bytes, or the Parquet row groups, to read if not all
     first_line: int = 1
     member: Member | None = None
     piped: bool = False  # it can be read only once
+    seen_size: int | None = None  # of a file on disk, when it was found
+
+    @property
+    def path(self) -> Path:
+        return Path(self.location)
 
     def __str__(self) -> str:
         if self.member:
@@ -77,6 +83,8 @@ class Source(NamedTuple):
     def size(self) -> int:
         if self.member:
             return self.member.size
+        if self.seen_size is not None:
+            return self.seen_size
         with file_errors("read", self):
             return 0 if self.piped else self.path.stat().st_size
 
@@ -133,10 +141,31 @@ def byte_blocks(source: Source, advance: Advance = unheeded, *, text: bool) -> I
 
 def head_of(source: Source, *, text: bool) -> bytes:
     """The start of what `byte_blocks` gives."""
+    if (head := plain_start(source, HEAD_SIZE)) is not None:
+        return head
     blocks = _stored_blocks(source, unheeded, HEAD_SIZE)
     if text or source.compressed:
         blocks = unpacked(blocks, source.last_suffix, source)
     return peek(blocks, HEAD_SIZE, b"")[0]
+
+
+def plain_start(source: Source, most: int) -> bytes | None:
+    """The first bytes of a file on disk, in three system calls.
+
+    None if it is packed, has changed or cannot be read. The general way then deals with that.
+    """
+    if source.seen_size is None or source.share:
+        return None
+    try:
+        descriptor = os.open(source.location, READ_BYTES)
+        try:
+            start = os.read(descriptor, min(most, source.seen_size + 1))
+        finally:
+            os.close(descriptor)
+    except OSError:
+        return None
+    is_whole = len(start) == min(most, source.seen_size)
+    return start if is_whole and not packing_of(start, source.last_suffix) else None
 
 
 def is_packed(source: Source) -> bool:
@@ -159,7 +188,7 @@ def _file_blocks(source: Source, size: int) -> Iterator[bytes]:
     opened: AbstractContextManager[IO[bytes]] = (
         nullcontext(sys.stdin.buffer)
         if source.piped and source.path == STANDARD_INPUT
-        else open(source.path, "rb")  # noqa: SIM115
+        else open(source.location, "rb")  # noqa: SIM115
     )
     with opened as file:
         if source.share:

@@ -50,6 +50,7 @@ class _File(NamedTuple):
     source: Source
     content: str
     loose: bool
+    identity: object = None  # which its other names share
 
 
 class Output(Protocol):
@@ -79,6 +80,7 @@ class _Finder:
     def __init__(self, options: TextOptions, output: Output | None) -> None:
         self._options, self._output = options, output
         self._files: list[_File] = []
+        self._texts: set[tuple[str, str, bool]] = set()  # kinds of file that have proved to be text
         self.left_out: list[LeftOut] = []
 
     def add(self, source: Source) -> None:
@@ -110,7 +112,14 @@ class _Finder:
         return self._of_one_kind(inputs)
 
     def _seen(self, source: Source, *, loose: bool) -> _File:
-        return _File(source, look_at(source, self._options), loose)
+        identity: object = source.path if source.piped else None
+        if not (source.piped or source.member):
+            status = _status(source)
+            source = Source(source.location, source.name, seen_size=status.st_size)
+            # Some network drives number no files.
+            number = status.st_ino or os.path.realpath(source.location)
+            identity = status.st_dev, number
+        return _File(source, look_at(source, self._options), loose, identity)
 
     def _is_output(self, source: Source) -> bool:
         return self._output is not None and self._output.is_file(source)
@@ -154,7 +163,7 @@ class _Finder:
         """Of several names for one file: one that the user gave, or else one that is no link."""
         names = defaultdict(list)
         for place, file in enumerate(files):
-            names[place if file.content == "index" else _identity(file.source)].append(place)
+            names[place if file.content == "index" else file.identity].append(place)
         repeats = set()
         for places in names.values():
             if len(places) > 1:
@@ -185,7 +194,9 @@ class _Finder:
         return members.values()
 
     def _alone(self, file: _File) -> list[Input]:
-        source, content, loose = file
+        source, content, loose, _ = file
+        if (kind := (source.suffix, content, loose)) in self._texts:
+            return [Input(source, "text", loose)]
         if archive_format(source, content, self._options):
             if source.piped:
                 raise InputError(f"An archive cannot be read from {source}; give the file's name.")
@@ -197,6 +208,8 @@ class _Finder:
             if form != "index" or self._is_output(source):
                 return []
             raise UnfitError(source, AN_INDEX, "to merge indexes, give them by name")
+        if form == "text" and source.suffix not in ("", ".json"):  # or its whole name has a say
+            self._texts.add(kind)
         return [Input(source, form, loose)]
 
     def _layouts(self, files: list[_File]) -> dict[tuple[Path, str], list[Input]]:
@@ -270,10 +283,9 @@ def _key(source: Source) -> tuple[Path, str]:
     return source.path, source.name
 
 
-def _identity(source: Source) -> object:
-    if source.piped:
-        return source.path
-    with file_errors("read", source):
-        status = os.stat(source.path)
-    # Some network drives number no files.
-    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(source.path)
+def _status(source: Source) -> os.stat_result:
+    try:
+        return os.stat(source.location)
+    except OSError:
+        with file_errors("read", source):  # which costs as much as the call
+            raise

@@ -40,7 +40,7 @@ def files_in(folder: Source, exclude: Sequence[str] = ()) -> Iterator[Source]:
             entries = [entry for entry in listing if not exclusions.cover(prefix + entry.name)]
             entries.sort(key=lambda entry: os.fsencode(entry.name))  # the same under every locale
             for entry in entries:
-                child = Source(source.path / entry.name, f"{source.name}/{entry.name}")
+                child = Source(entry.path, f"{source.name}/{entry.name}")
                 if entry.is_dir():
                     yield from walk(child, f"{prefix}{entry.name}/", (*above, real))
                 elif entry.is_file() or not child.path.exists():  # a dead link is an error later

@@ -19,6 +19,7 @@ from ..text.traits import TRAITS, UNITS, Traits
 from .fields import USUAL_FIELD
 from .formats import FORMATS
 
+PLAIN = Traits()
 Pages = str | Iterable[str] | Mapping[str, str]
 
 
@@ -172,4 +173,4 @@ def traits_asked(options: TextOptions) -> Traits:
     """Of the unit that the options name; plain ones, if they leave it to the input."""
     if options["tokenizer"] is not None:
         return TRAITS["tokenizer"]
-    return TRAITS.get(options["unit"] or "", Traits())
+    return TRAITS.get(options["unit"] or "") or PLAIN

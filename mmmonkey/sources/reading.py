@@ -25,6 +25,7 @@ from .megatron import megatron_arrays
 from .options import TextOptions, fields_wanted
 from .packing import peek
 from .records import RecordReader, usual_unit
+from .small_files import small_ones_together
 
 ROWS_SEEN = 1000  # in search of a value that tells text from ids
 
@@ -74,15 +75,18 @@ def read_inputs(
 
     An index is not for these readers.
     """
+
+    def alone(item: Input) -> Iterator[Draft]:
+        try:
+            yield from _read(item, rules, options, advance, marks_pieces)
+        except UnfitError as error:
+            if not item.loose:
+                raise
+            leave_out(error.left_out)
+
     for archive, same in groupby(inputs, archive_of):
         with _closing(archive):
-            for item in same:
-                try:
-                    yield from _read(item, rules, options, advance, marks_pieces)
-                except UnfitError as error:
-                    if not item.loose:
-                        raise
-                    leave_out(error.left_out)
+            yield from small_ones_together(same, alone, rules, options["encoding"], advance)
 
 
 def archive_of(item: Input) -> Archive | None:

@@ -3,13 +3,15 @@
 import os
 import secrets
 import stat
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from ..support.checks import PathLike
 from ..support.system import access_list
 
 READ, ENTER = 4, 1  # permissions, of a file and of a folder
+
+Files = dict[str, os.stat_result | None]  # by paths that have no links in them
 
 
 class Access(NamedTuple):
@@ -17,20 +19,28 @@ class Access(NamedTuple):
     group: int
 
 
-def access_for(target: Path, sources: Iterable[Path]) -> Access:
+def status_of(path: PathLike, *, follow_symlinks: bool = True) -> os.stat_result | None:
+    try:
+        return os.stat(path, follow_symlinks=follow_symlinks)
+    except OSError:
+        return None
+
+
+def access_for(target: Path, sources: Files) -> Access:
     """That of the file it replaces, or else of any new file, less whoever cannot read a source.
 
-    The paths have no links in them.
+    The target's path has no links in it.
     """
     usual, inherits_list = _new_file(target.parent)
     status = target.stat() if target.exists() else usual
-    files = set(sources)
+    holders = {Path(folder + os.sep) for folder in {file.rpartition(os.sep)[0] for file in sources}}
     # The folders around the target shut the same people out of it.
-    folders = {folder for file in files for folder in file.parents} - set(target.parents)
-    gates = [*((file, READ) for file in files), *((folder, ENTER) for folder in folders)]
+    folders = holders.union(*(holder.parents for holder in holders)) - set(target.parents)
     allowed = stat.S_IRWXU | stat.S_IRWXG | stat.S_IRWXO
-    for path, permission in gates:
-        allowed &= _let_through(path, permission, status.st_gid)
+    for file, own in sources.items():
+        allowed &= _let_through(file, own, READ, status.st_gid)
+    for folder in folders:
+        allowed &= _let_through(folder, status_of(folder), ENTER, status.st_gid)
     if inherits_list and not allowed & stat.S_IRWXO:
         allowed = stat.S_IRWXU  # the group's bits would let in everyone on the list
     return Access(status.st_mode & allowed, status.st_gid)
@@ -49,11 +59,9 @@ def _new_file(folder: Path) -> tuple[os.stat_result, bool]:
         probe.unlink()
 
 
-def _let_through(path: Path, permission: int, group: int) -> int:
+def _let_through(path: PathLike, status: os.stat_result | None, permission: int, group: int) -> int:
     """The bits that a file of `group` may have, if only those who pass here are to read it."""
-    try:
-        status = path.stat()
-    except OSError:  # gone since it was opened, so nobody knows
+    if status is None:  # gone since it was opened, so nobody knows
         return stat.S_IRWXU
     listed = access_list(path)
     members = status.st_mode >> 3 & permission and all(entry & permission for entry in listed)

@@ -2,7 +2,9 @@
 
 import os
 import re
+import stat
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -10,7 +12,7 @@ from ..errors import ForeignFileError, UsageError
 from ..support.checks import PathLike
 from ..support.failures import file_errors
 from ..support.system import STANDARD_INPUT_FILE
-from .access import Access, access_for
+from .access import Access, Files, access_for, status_of
 from .collection import is_collection, is_index_name
 from .layout import MAGIC
 
@@ -49,13 +51,18 @@ def check_output(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Acces
 
     `sources` are the files and folders that it is made from, with `-` for standard input.
     """
-    files = [file for source in sources for file in _files_of(source)]
+    files = _files_of(sources)
     with file_errors("write", target):
         if target.exists():
             _refuse_input(target, files)
         refuse_other_kind(target, kind)
         _refuse_other_name(target, kind)
-        return access_for(_real(target), map(_real, files))
+        return access_for(_real(target), files)
+
+
+def refuse_output(target: Path, kind: Kind, sources: Iterable[PathLike]) -> None:
+    """The same ahead of time, with no look at the sources unless there is a file to lose."""
+    check_output(target, kind, sources if os.path.exists(target) else ())
 
 
 def sources_of(result: object) -> list[PathLike]:
@@ -75,8 +82,9 @@ def refuse_other_kind(target: Path, kind: Kind) -> None:
     raise ForeignFileError(f"{target} exists and is not {kind.name}, so it is left alone{hint}.")
 
 
-def _refuse_input(target: Path, files: list[Path]) -> None:
-    if any(file.exists() and file.samefile(target) for file in files):
+def _refuse_input(target: Path, files: Files) -> None:
+    own = target.stat()
+    if any(status and os.path.samestat(status, own) for status in files.values()):
         raise ForeignFileError(
             f"{target} is one of the inputs, so it is left alone; give the output another name."
         )
@@ -92,8 +100,21 @@ def _refuse_other_name(target: Path, kind: Kind) -> None:
         )
 
 
-def _files_of(source: PathLike) -> Iterator[Path]:
-    path = Path(source)
+def _files_of(sources: Iterable[PathLike]) -> Files:
+    """A plain file takes one system call, since there may be very many."""
+    files: Files = {}
+    real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
+    for source in map(os.fspath, sources):
+        status = None if source == "-" else status_of(source, follow_symlinks=False)
+        if status and stat.S_ISREG(status.st_mode):
+            folder, name = os.path.split(source)
+            files[real_folder(folder) + name] = status
+        else:
+            files |= {str(_real(path)): status_of(path) for path in _files_behind(Path(source))}
+    return files
+
+
+def _files_behind(path: Path) -> Iterator[Path]:
     if path == Path("-"):
         path = Path(STANDARD_INPUT_FILE)
     if os.path.isdir(path):

@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 import numpy as np
@@ -25,16 +25,18 @@ class LabelWriter:
         self._lines = bytearray()
         self._label = b""
 
-    def label_from(self, document: int, label: bytes) -> None:
-        if label == self._label:
-            return
-        if not self._lines:
-            self._documents.append(document)
-            self._offsets.append(self._spool.size)
-        self._label = label
-        self._lines += b"%d %b\n" % (document, label)
-        if len(self._lines) >= FRAME_SIZE:
-            self._end_frame()
+    def label_from(self, first: int, labels: Iterable[bytes]) -> None:
+        """For the documents from `first` on. The last label holds until another is given."""
+        lines, last = self._lines, self._label
+        for document, label in enumerate(labels, first):
+            if label != last:
+                if not lines:
+                    self._documents.append(document)
+                    self._offsets.append(self._spool.size)
+                lines += b"%d %b\n" % (document, last := label)
+                if len(lines) >= FRAME_SIZE:
+                    self._end_frame()
+        self._label = last
 
     def write(self, writer: Writer, name: str) -> None:
         if self._lines:

@@ -14,6 +14,7 @@ from typing import BinaryIO
 from weakref import WeakSet, finalize
 
 WINDOWS = sys.platform == "win32"
+ACCESS_LIST = "system.posix_acl_access"
 STANDARD_INPUT_FILE = "/dev/stdin"
 
 _owns_process = False
@@ -190,12 +191,14 @@ def release_mapped_pages() -> None:
                 mapping.advise(mmap.MADV_DONTNEED)
 
 
-def access_list(path: Path) -> list[int]:
+def access_list(path: str | os.PathLike[str]) -> list[int]:
     """The permissions, from 0 to 7, in each entry of a file's access control list, if any."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            entries = os.getxattr(path, "system.posix_acl_access")[4:]
+    try:
+        if sys.platform == "linux" and ACCESS_LIST in os.listxattr(path):
+            entries = os.getxattr(path, ACCESS_LIST)[4:]
             return [permissions for _, permissions, _ in struct.iter_unpack("<HHI", entries)]
+    except OSError:
+        pass
     return []
 
 

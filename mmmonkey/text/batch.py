@@ -59,6 +59,7 @@ class Batch(NamedTuple):
     zeros: Array = np.empty(0, np.int64)  # and for each span, where the 0 after its numbers is
     passes: int = 0  # if it is unfinished, lines to add to those of the batches that go on from it
     opens_index: str | None = None  # the index whose first tokens these are, which has their rows
+    sources: Sequence[str] = ()  # each span's, if they are whole files; `source` is the first
 
     def of_ids(self, ids: Array, ends: Array) -> "Batch":
         """The same documents as spans of ids, each of which ends at its spare place."""

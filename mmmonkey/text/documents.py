@@ -146,22 +146,43 @@ def _cut_piece(
         starts, ends, lines = _spans(data, rules, continued)
         passes = int(np.count_nonzero(data == LINE_FEED))
     whole = Batch(data, starts, ends, lines + 1, source, unfinished, passes=passes)
-    return [whole._replace(counts_lines=rules.cuts_at in ("file", "paragraph"))]
+    return [whole._replace(counts_lines=_spans_lines(rules))]
 
 
 def cut_records(
     texts: Sequence[bytes], lines: Array, metadata: Sequence[bytes], rules: Rules, source: str
 ) -> Batch:
+    joined, owners = _cut_texts(texts, rules, source)
+    labels: Sequence[bytes] = metadata if any(metadata) else []
+    if labels and rules.cuts_at != "file":
+        labels = [metadata[owner] for owner in owners.tolist()]
+    return joined._replace(lines=lines[owners], metadata=labels, skipped=texts.count(b""))
+
+
+def cut_files(texts: Sequence[bytes], names: Sequence[str], rules: Rules) -> Batch:
+    """Each text is a whole file's."""
+    joined, owners = _cut_texts(texts, rules, names[0])
+    lines = joined.lines
+    if rules.cuts_at != "file":
+        lines = lines - np.cumsum([0, *(text.count(b"\n") + 2 for text in texts)])[owners]
+    sources = [names[owner] for owner in owners.tolist()]
+    return joined._replace(lines=lines, counts_lines=_spans_lines(rules), sources=sources)
+
+
+def _cut_texts(texts: Sequence[bytes], rules: Rules, source: str) -> tuple[Batch, Array]:
+    """The texts, with blank lines between them; and the number of the text that has each span."""
     data = np.frombuffer(b"\n\n".join(texts), np.uint8)
     lengths = np.fromiter(map(len, texts), np.int64)
-    ends = np.cumsum(lengths + 2) - 2
-    starts, owners = ends - lengths, np.arange(len(texts))
-    if rules.cuts_at != "file":
-        record_starts = starts
-        starts, ends, _ = _spans(data, rules, continued=False)
-        owners = np.searchsorted(record_starts, starts, "right") - 1
-    labels = [metadata[owner] for owner in owners.tolist()] if any(metadata) else []
-    return Batch(data, starts, ends, lines[owners], source, False, labels, texts.count(b""))
+    firsts = np.cumsum(lengths + 2) - 2 - lengths
+    if rules.cuts_at == "file":
+        whole = Batch(data, firsts, firsts + lengths, np.ones_like(firsts), source)
+        return whole, np.arange(len(texts))
+    starts, ends, lines = _spans(data, rules, continued=False)
+    return Batch(data, starts, ends, lines + 1, source), firsts.searchsorted(starts, "right") - 1
+
+
+def _spans_lines(rules: Rules) -> bool:
+    return rules.cuts_at in ("file", "paragraph")
 
 
 def _spans(data: Array, rules: Rules, continued: bool) -> tuple[Array, Array, Array]:

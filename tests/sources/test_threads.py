@@ -1,5 +1,6 @@
 """What is read without the GIL is what Python's own strings and `json` give."""
 
+import gzip
 import json
 import random
 import unicodedata
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hub import GPT2, description_of
 
 import mmmonkey
 from mmmonkey.sources._jsonlines import split_records
@@ -115,3 +117,40 @@ def test_the_first_fault_is_told_on_any_number_of_threads(monkeypatch):
     for threads in 1, 4:
         with pytest.raises(mmmonkey.InputError, match="line 9,001, is not a JSON object"):
             mmmonkey.build("a.jsonl", "a.mmk", threads=threads)
+
+
+FILE_PIECES = ["a", "Bé", "e\u0301", " ", "\t", "\n", "\n\n", "\r", "\r\n", "\ufeff", "\u00ad", "Σ"]
+
+
+@pytest.mark.parametrize("documents", ["file", "paragraph", "line"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"verbatim": True},
+        {"unit": "byte"},
+        {"unit": "word", "lowercase": True},
+        {"tokenizer": GPT2},
+        {"spaces": "break"},
+    ],
+)
+def test_small_files_together_give_the_index_of_each_alone(monkeypatch, options, documents):
+    if "tokenizer" in options:
+        description_of(GPT2)
+    if "spaces" in options and documents != "file":
+        return
+    rng = random.Random(0)
+    Path("many").mkdir()
+    for number in range(300):
+        text = "".join(rng.choices(FILE_PIECES, k=rng.randrange(12))).encode()
+        odd = {1: gzip.compress(text), 2: b"\xff" + text, 3: text * 500}
+        Path(f"many/{number}.txt").write_bytes(odd.get(number % 40, text))
+    options = options | {"documents": documents}
+    if "unit" not in options or options["unit"] != "byte":
+        options["errors"] = "replace"
+    monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 1000)
+    together = mmmonkey.build("many", "together.mmk", **options)
+    monkeypatch.setattr("mmmonkey.sources.small_files.FILES_PER_BATCH", 10**9)
+    alone = mmmonkey.build("many", "alone.mmk", **options)
+    assert together._replace(seconds=0) == alone._replace(seconds=0)
+    assert Path("together.mmk").read_bytes() == Path("alone.mmk").read_bytes()

@@ -1,0 +1,74 @@
+"""Small text files, many to a batch, since a batch costs more than reading one of them."""
+
+import codecs
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+
+from ..text import batch
+from ..text.batch import Batch, in_groups
+from ..text.documents import RECORD_COST, cut_files, tidy_record
+from ..text.drafts import Draft
+from ..text.rules import Rules
+from ..text.tidying import tidy_all
+from .files import Advance, plain_start
+from .finding import Input
+from .ivtff import SIGNATURE
+
+FILES_PER_BATCH = 4  # at least
+IVTFF = SIGNATURE.encode()
+
+
+def small_ones_together(
+    inputs: Iterable[Input],
+    alone: Callable[[Input], Iterable[Draft]],
+    rules: Rules,
+    encoding: str,
+    advance: Advance,
+) -> Iterator[Draft]:
+    """The drafts of all the inputs, in order. `alone` reads any that is large or unusual."""
+    is_raw = rules.traits.is_raw
+    most = batch.BATCH_SIZE // FILES_PER_BATCH
+    if not is_raw and codecs.lookup(encoding).name != "utf-8":
+        most = 0
+
+    def content(item: Input) -> bytes:
+        """Empty, if the file is not for this reader."""
+        if item.format != "text" or not 0 < (item.source.seen_size or 0) < most:
+            return b""
+        data = plain_start(item.source, most) or b""
+        return data if is_raw or _is_plain_text(data) else b""
+
+    read = ((item, content(item)) for item in inputs)
+    for are_small, same in groupby(read, lambda file: bool(file[1])):
+        if not are_small:
+            for item, _ in same:
+                yield from alone(item)
+            continue
+        for files in in_groups(same, lambda file: len(file[1]) + RECORD_COST, batch.BATCH_SIZE):
+            texts = [text for _, text in files]
+            advance(sum(map(len, texts)))
+            yield partial(_batch_of, texts, [item.source.name for item, _ in files], rules)
+
+
+def _is_plain_text(data: bytes) -> bool:
+    """A last carriage return would join the line feed that follows a file in its batch."""
+    try:
+        data.decode()
+    except UnicodeError:
+        return False
+    return IVTFF not in data and not data.endswith((b"\r\r", b"\r\r\n"))
+
+
+def _batch_of(texts: list[bytes], names: list[str], rules: Rules) -> list[Batch]:
+    def by_rules(text: str, file: int) -> bytes:
+        return tidy_record(text, rules, "strict", names[file], 1)
+
+    if not rules.traits.is_raw:
+        bounds = np.cumsum([0, *map(len, texts)])
+        texts = tidy_all(b"".join(texts), bounds, rules, by_rules, are_documents=True)
+    if rules.verbatim and not rules.traits.is_raw:
+        texts = [text.removesuffix(b"\n").removesuffix(b"\r") for text in texts]
+    return [cut_files(texts, names, rules)]
