@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from ..index import Index
 from .queries import parse_query, read_queries
-from .rows import Fields, Rows
+from .rows import Blocks
 
 BATCH = 1 << 19
 
@@ -17,15 +18,14 @@ def count_rows(
     *,
     threads: int | None = None,
     scheduler: str | None = None,
-) -> Rows:
+) -> Blocks:
     """For the queries, and then for those in the file."""
     texts = chain(queries, read_queries(file) if file else ())
+    takes_text = index.contents.rules.traits.takes_text
 
-    def rows() -> Iterator[Fields]:
+    def blocks() -> Iterator[list[list[Any]]]:
         while batch := list(islice(texts, BATCH)):
-            parsed = [parse_query(index, text) for text in batch]
-            counts = index.count_many(parsed, threads, scheduler)
-            for text, count in zip(batch, counts.tolist(), strict=True):
-                yield {"query": text, "count": count}
+            parsed = batch if takes_text else [parse_query(index, text) for text in batch]
+            yield [batch, index.count_many(parsed, threads, scheduler).tolist()]
 
-    return Rows(["query", "count"], rows())
+    return Blocks(["query", "count"], blocks())

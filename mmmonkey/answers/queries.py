@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from ..errors import InputError, UsageError
 from ..index import Index
@@ -21,12 +22,17 @@ def parse_query(index: Index, text: str) -> Query:
 
 def read_queries(path: str) -> Iterator[str]:
     """The lines of a file, or of standard input for `-`, but for blank ones."""
+    return chain.from_iterable(filter(str.strip, text.split("\n")) for text in _whole_lines(path))
+
+
+def _whole_lines(path: str) -> Iterator[str]:
     is_piped = path == "-"
     try:
         with (
             file_errors("read", path),
             open(0 if is_piped else path, encoding="utf-8-sig", closefd=not is_piped) as file,
         ):
-            yield from (line.removesuffix("\n") for line in file if not line.isspace())
+            while text := file.read(1 << 16):
+                yield text + file.readline()
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text; save it as that.") from None

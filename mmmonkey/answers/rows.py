@@ -17,12 +17,19 @@ class Rows(NamedTuple):
     rows: Iterable[Fields]  # each has those keys, in that order. They may be read only once
 
 
+class Blocks(NamedTuple):
+    """Rows that come very many at a time."""
+
+    columns: Sequence[str]
+    blocks: Iterable[Sequence[list[Any]]]  # each has a list for each column
+
+
 def rows_of(columns: Sequence[str], results: Iterable[Any]) -> Rows:
     """Those fields of some named tuples."""
     return Rows(columns, ({name: getattr(each, name) for name in columns} for each in results))
 
 
-def json_line(row: Fields) -> str:
+def json_line(row: object) -> str:
     return re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", as_json(row))
 
 

@@ -5,7 +5,8 @@ import click
 from ..answers.count import count_rows
 from ..index import Index
 from .arguments import as_typed, index_argument, scheduler_option, threads_option
-from .output import print_rows, table_options
+from .blocks import print_blocks
+from .output import table_options
 
 
 @click.command("count")
@@ -28,4 +29,4 @@ def command(
     """
     if not queries and file is None:
         raise click.UsageError("Give a QUERY, or --from FILE.")
-    print_rows(*count_rows(Index(path), queries, file, **options), style)
+    print_blocks(count_rows(Index(path), queries, file, **options), style)

@@ -7,7 +7,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import click
 
@@ -18,6 +18,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FORMULA = "\\s*[-=+@－＝＋＠]|[\t\r\n]"
 ROWS_MEASURED = 1000
+GAP = "  "  # between columns
 
 
 class Share(float):
@@ -70,7 +71,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None
     elif style == "csv":
         writer = csv.writer(sys.stdout)
         writer.writerow(columns)
-        writer.writerows([_csv_cell(row[name]) for name in columns] for row in rows)
+        writer.writerows([csv_cell(row[name]) for name in columns] for row in rows)
     else:
         print_table(columns, ([row[name] for name in columns] for row in rows))
 
@@ -79,15 +80,30 @@ def print_table(heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Streams: the first rows set the widths."""
     rows = iter(rows)
     first = list(islice(rows, ROWS_MEASURED))
-    columns = list(zip(heading, *first, strict=True))
-    widths = [max(width_of(show(value)) for value in column) for column in columns]
-    numeric = [any(type(value) in (int, float, Share) for value in column) for column in columns]
+    layout = layout_of(heading, first)
     for row in chain([heading], first, rows):
-        cells = []
-        for cell, width, to_right in zip(map(show, row), widths, numeric, strict=True):
-            gap = " " * (width - width_of(cell))
-            cells.append(gap + cell if to_right else cell + gap)
-        print("  ".join(cells).rstrip(" "))
+        cells = (column.cell(value) for column, value in zip(layout, row, strict=True))
+        print(GAP.join(cells).rstrip(" "))
+
+
+class Column(NamedTuple):
+    width: int
+    to_right: bool
+
+    def cell(self, value: object) -> str:
+        text = show(value)
+        gap = " " * (self.width - width_of(text))
+        return gap + text if self.to_right else text + gap
+
+
+def layout_of(heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[Column]:
+    return [
+        Column(
+            max(width_of(show(value)) for value in column),
+            any(type(value) in (int, float, Share) for value in column),
+        )
+        for column in zip(heading, *rows, strict=True)
+    ]
 
 
 def show(value: object) -> str:
@@ -113,7 +129,7 @@ def width_of(text: str) -> int:
     return sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in spacing)
 
 
-def _csv_cell(value: object) -> object:
+def csv_cell(value: object) -> object:
     if isinstance(value, (dict, list)):
         value = as_json(value)
     if not isinstance(value, str):

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..support.arrays import Array, Symbols
-from ..text.units import Query
+from ..text.units import Query, bounds_of
 from ._counting import count_many
 from ._text_search import TextSearch
 from .member import Member
@@ -42,9 +42,13 @@ def count_each(members: Sequence[Member], queries: Sequence[Query] | Array) -> A
             count_many(member.lookup.parts, *member.codec.encode_queries(queries), counts)
         return counts
     texts = [spelling or b"" for spelling in spellings]
-    text, bounds = b"".join(texts), np.cumsum([0, *map(len, texts)])
+    # In order, neighbours start with the same look-ups, which are then in the processor's cache.
+    order = sorted(range(len(texts)), key=texts.__getitem__)
+    texts, found = [texts[number] for number in order], counts.copy()
+    text, bounds = b"".join(texts), bounds_of(texts)
     for member in members:
-        text_search(member).count_many(text, bounds, counts)
+        text_search(member).count_many(text, bounds, found)
+    counts[order] = found
     if exact := [number for number, spelling in enumerate(spellings) if spelling is None]:
         counts[exact] = count_each(members, [queries[number] for number in exact])
     return counts

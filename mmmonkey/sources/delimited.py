@@ -12,7 +12,7 @@ from ..errors import InputError, option
 from ..text.rules import BYTE_ORDER_MARK
 from .fields import distinct, listed
 from .files import Source
-from .records import RECORD_LIMIT, Row, lines_of
+from .records import RECORD_LIMIT, Row, whole_lines
 
 STATED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\r?\n?', re.IGNORECASE)  # Excel's
 QUOTED = re.compile(r'"[^"]*"')
@@ -30,7 +30,8 @@ def table_rows(
 ) -> Iterator[Row]:
     """Without a header, the columns are named 1, 2 and so on."""
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_LIMIT))
-    lines = chain.from_iterable(io.StringIO(f"{line}\n", "") for line in lines_of(blocks, source))
+    texts = (text for _, text in whole_lines(blocks, source))
+    lines = chain.from_iterable(io.StringIO(f"{text}\n", "") for text in texts)
     before, stated, top = _first_row(lines)
     if not top:
         return

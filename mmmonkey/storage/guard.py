@@ -104,7 +104,7 @@ def _files_of(sources: Iterable[PathLike]) -> Files:
     """A plain file takes one system call, since there may be very many."""
     files: Files = {}
     real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
-    for source in map(os.fspath, sources):
+    for source in (os.fspath(each) for each in sources):
         status = None if source == "-" else status_of(source, follow_symlinks=False)
         if status and stat.S_ISREG(status.st_mode):
             folder, name = os.path.split(source)

@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Self, final
 
 from ..support.arrays import Array
@@ -6,3 +7,5 @@ from ..support.arrays import Array
 class TokenTexts:
     def __new__(cls, text: bytes, bounds: Array, edges: Array) -> Self: ...
     def spell(self, ids: Array) -> bytes: ...
+
+def remembered(answers: list[str | None], ids: Array, work: Callable[[int], str]) -> list[str]: ...

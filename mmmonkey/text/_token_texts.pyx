@@ -54,6 +54,20 @@ cdef class TokenTexts:
         return self.bounds[token + 1] - self.bounds[token]
 
 
+def remembered(list answers not None, const int64_t[::1] ids not None, work):
+    """A list of `work(id)` for each id. `answers` keeps them by id, and has None for the others."""
+    cdef list found = [None] * ids.shape[0]
+    cdef Py_ssize_t i
+    for i in range(ids.shape[0]):
+        if not 0 <= ids[i] < len(answers):
+            found[i] = work(ids[i])
+            continue
+        if answers[ids[i]] is None:
+            answers[ids[i]] = work(ids[i])
+        found[i] = answers[ids[i]]
+    return found
+
+
 cdef int compare_tails(const void* left, const void* right) noexcept nogil:
     cdef const Tail* a = <const Tail*>left
     cdef const Tail* b = <const Tail*>right

@@ -2,6 +2,8 @@
 
 cimport cython
 from cpython cimport array
+from cpython.list cimport PyList_New, PyList_SET_ITEM
+from cpython.ref cimport Py_INCREF
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
@@ -12,6 +14,11 @@ import numpy as np
 from ..support._pages cimport Pages, Watch, confirm, touch_all, watch_of
 from ._interner cimport Interner
 from ._scanning cimport Scanner, Token
+
+cdef array.array NO_SYMBOLS = array.array("I")
+
+cdef enum:
+    RECENT = 1 << 16
 
 
 def number_words(
@@ -48,6 +55,7 @@ cdef class Vocabulary:
     cdef const uint64_t[::1] bounds
     cdef Pages pages
     cdef Watch watch
+    cdef tuple recent  # words, and their symbols
 
     def __cinit__(
         self,
@@ -88,15 +96,26 @@ cdef class Vocabulary:
         return symbols
 
     def spell(self, const uint32_t[::1] symbols not None):
-        """A list of the words."""
+        """A list of the words. Making a string is most of the work, so recent ones are kept."""
         cdef const uint8_t* word
         cdef int64_t length
-        cdef Py_ssize_t i
-        words = []
+        cdef Py_ssize_t i, slot
+        cdef list words = PyList_New(symbols.shape[0])
+        # A call takes them for itself, and gives them back only if it met no damage.
+        kept, self.recent = self.recent, None
+        cdef list recent = kept[0] if kept else [None] * min(self.bounds.shape[0], RECENT)
+        cdef array.array keys = kept[1] if kept else array.clone(NO_SYMBOLS, len(recent), True)
         for i in range(symbols.shape[0]):
-            length = self.spelling(symbols[i], &word)
-            words.append((<const char*>word)[:length].decode("utf-8", "replace"))
+            slot = min(symbols[i] % RECENT, len(recent) - 1)
+            if keys.data.as_uints[slot] != symbols[i] or not symbols[i]:
+                length = self.spelling(symbols[i], &word)
+                recent[slot] = (<const char*>word)[:length].decode("utf-8", "replace")
+                keys.data.as_uints[slot] = symbols[i]
+            spelled = recent[slot]
+            Py_INCREF(spelled)
+            PyList_SET_ITEM(words, i, spelled)
         confirm(&self.watch)
+        self.recent = recent, keys
         return words
 
     cdef int64_t spelling(self, int64_t symbol, const uint8_t** word) noexcept nogil:

@@ -111,6 +111,13 @@ class Rules(NamedTuple):
             text = "\n".join([*map(str.rstrip, lines), last])
         return text
 
+    def apply_each(self, texts: list[str]) -> list[str]:
+        """`apply` to each. Printed ASCII seldom needs it, and that is seen of all at once."""
+        whole = "".join(texts)
+        if whole.isascii() and whole.isprintable() and self.apply(whole) == whole:
+            return texts
+        return list(map(self.apply, texts))
+
     def as_document(self, query: Text) -> Text:
         """Unlike a query, a document loses the blanks at its end."""
         if self.verbatim or not isinstance(query, str):

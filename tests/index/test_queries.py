@@ -61,6 +61,32 @@ def test_any_item_cut_from_a_corpus_is_whole(any_index_of, unit):
     assert_whole(any_index_of(*corpus, unit=unit), list(items(rng, corpus, f"(?V1){piece}")))
 
 
+@pytest.mark.parametrize("letters", ["aab  B'.", "aab B.\n\u00adé山\u0301"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"unit": "grapheme", "spaces": "collapse"},
+        {"unit": "word", "lowercase": True, "punctuation": "drop"},
+        {"unit": "word"},
+        {"tokenizer": GPT2},
+        {"tokenizer": T5},
+    ],
+)
+def test_a_batch_of_texts_counts_as_each_does(index_of, options, letters):
+    if "tokenizer" in options:
+        description_of(options["tokenizer"])
+    rng = random.Random(0)
+    index = index_of("".join(rng.choices(letters, k=5000)), **options)
+    queries = ["".join(rng.choices(letters + "z", k=rng.randrange(6))) for _ in range(300)]
+    counts = list(map(index.count, queries))
+    assert index.count_many(queries).tolist() == counts
+    assert len(set(counts)) > 10
+    assert index.count_many([" "] * 100).tolist() == [index.count(" ")] * 100
+    with pytest.raises(mmmonkey.WrongTypeError):
+        index.count_many([*queries, None])
+
+
 def test_any_run_of_ids_is_whole(any_index_of):
     rng = random.Random(0)
     corpus = [rng.choices(range(9), k=rng.randint(1, 40)) for _ in range(9)]

@@ -5,11 +5,20 @@ from collections.abc import Mapping
 from ...support._pages import Checked
 from ...support.spool import Scratch
 from ..rules import Rules
-from .base import Alphabet, Codec, Cutter, Query, bundles
+from .base import Alphabet, Codec, Cutter, Query, bounds_of, bundles
 from .integers import ByteCodec, CharCodec, IdCodec, IntegerCutter
 from .words import SpelledCodec, SpelledCutter, WordCodec
 
-__all__ = ["Alphabet", "Codec", "Cutter", "Query", "bundles", "codec_for", "cutter_for"]
+__all__ = [
+    "Alphabet",
+    "Codec",
+    "Cutter",
+    "Query",
+    "bounds_of",
+    "bundles",
+    "codec_for",
+    "cutter_for",
+]
 
 
 def codec_for(rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> Codec:

@@ -44,7 +44,7 @@ class Aligner:
     def _by_ink(self, text: str, ids: Array) -> Array:
         inked = np.append(0, self._ink_of_characters(text).cumsum())
         ink = self._spelling.ink[ids]
-        before, last = _before(ink), len(text) - 1
+        before, last = _before(ink), np.array(len(text) - 1)
         if ink.sum() != inked[-1] and text.strip(" "):
             before, last = self._word_by_word(text, ids, inked)
         return np.asarray(np.minimum(inked.searchsorted(before, "right") - 1, last))
@@ -76,7 +76,7 @@ class Aligner:
         places = {text: place for place, text in enumerate(set(texts))}
         ids, sizes = self._tokenizer.encode_flat(list(places))
         totals = np.append(0, self._spelling.ink[ids].cumsum())[sizes.cumsum()]
-        return np.diff(totals, prepend=0)[list(map(places.__getitem__, texts))]
+        return np.asarray(np.diff(totals, prepend=0)[list(map(places.__getitem__, texts))])
 
     def _ink_of_characters(self, text: str) -> Array:
         points, table = code_points(text), self._characters

@@ -39,9 +39,13 @@ def bundles(texts: Iterable[Query], size: int = BUNDLE_SIZE) -> Iterator[list[Qu
     return in_groups(several("texts", texts), weigh, size)
 
 
+def bounds_of(items: Sequence[Sized]) -> Array:
+    """Where each starts if they are put end to end, and where the last ends."""
+    return np.fromiter(chain([0], map(len, items)), np.int64, len(items) + 1).cumsum()
+
+
 def _end_to_end(encoded: list[Symbols]) -> tuple[Symbols, Array]:
-    bounds = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    return encoded[0] if len(encoded) == 1 else array("I", b"".join(encoded)), bounds
+    return encoded[0] if len(encoded) == 1 else array("I", b"".join(encoded)), bounds_of(encoded)
 
 
 def without_blanks(text: str) -> str:
@@ -187,6 +191,13 @@ class Codec(ABC):
     def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
         """The queries end to end, and their bounds."""
         return _end_to_end(list(map(self.encode, queries)))
+
+    def _texts(self, queries: Sequence[Query] | Array) -> list[str]:
+        """The queries, tidied, for a unit that takes nothing but text."""
+        listed: list[Any] = list(queries)
+        if not all(issubclass(kind, str) for kind in set(map(type, listed))):
+            raise self.wrong_type(next(q for q in listed if not isinstance(q, str)), "text")
+        return self.rules.apply_each(listed)
 
     def tokens(self, symbols: Array, asked: Query | None) -> list[str] | Array:
         """The tokens one by one, in the form of the query that was `asked`."""

@@ -21,7 +21,7 @@ from ..drafts import Draft, worked_on
 from ..rules import Rules
 from ..traits import Traits
 from ..vocabulary import Words
-from .base import Alphabet, Codec, Cutter, Query
+from .base import Alphabet, Codec, Cutter, Query, bounds_of
 
 SMALL = 0x110000  # values below this are their own numbers, plus 1; larger ones are hashed
 
@@ -112,6 +112,10 @@ class CharCodec(IntegerCodec):
         if not isinstance(query, str):
             raise self.wrong_type(query, "text")
         return self._numbering.of_text(self.rules.apply(str(query)))
+
+    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
+        texts = self._texts(queries)
+        return self._numbering.of_text("".join(texts)), bounds_of(texts)
 
     def _text(self, symbols: Array) -> str:
         return str(self.values(symbols).astype("<u4").data, "utf-32-le", "replace")

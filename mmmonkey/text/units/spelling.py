@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ...support.arrays import Array
-from .._token_texts import TokenTexts
+from .._token_texts import TokenTexts, remembered
 from .scanning import UNSPACED
 from .steps import only_cuts, steps_of
 from .tokenizer import Tokenizer
@@ -109,6 +109,13 @@ class Spelling:
         if self._space:
             return "".join(map(self.entry, tokens)).replace(self._space, " ")
         return " ".join(map(self.entry, tokens))
+
+    def each_shown(self, tokens: Array) -> list[str]:
+        return remembered(self._shown, tokens, lambda token: self.shown([token]))
+
+    @cached_property
+    def _shown(self) -> list[str | None]:
+        return [None] * (self.greatest_id + 1)
 
     def lead(self, spelled: bytes) -> int:
         """The bytes that only mark a text's start, which need not follow a space in the corpus."""

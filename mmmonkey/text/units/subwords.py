@@ -4,6 +4,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -65,27 +66,30 @@ class TokenizerCodec(IdCodec):
         if is_table_of_ids(queries):
             return super().encode_many(queries)
         texts = [query for query in queries if isinstance(query, str)]
-        return super().encode_many(self._ids(texts) if 0 < len(texts) == len(queries) else queries)
+        if not 0 < len(texts) == len(queries):
+            return super().encode_many(queries)
+        if max(map(len, texts)) > PIECE:
+            return super().encode_many(self._ids(texts))
+        ids, sizes = self._tokenizer.encode_flat(self._all_tidied(texts))
+        if self._spelling.unknown is not None:
+            ids[ids == self._spelling.unknown] = NO_TOKEN
+        return self.encode(ids), np.append(0, sizes.cumsum())
 
     def spellings(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
         """Ids, and text that starts with white space, say exactly which tokens are meant.
 
         A spelling is empty if its text cannot occur.
         """
-        if is_table_of_ids(queries) or not any(isinstance(query, str) for query in queries):
+        if is_table_of_ids(queries):
             return super().spellings(queries)
-        spelling = self._spelling
-        texts = {
-            place: self._tidied(query)
-            for place, query in enumerate(queries)
-            if isinstance(query, str) and query[:1].strip() and spelling.is_searchable
-        }
-        spelled = {place: spelling.of_text(text) for place, text in texts.items()}
-        hard = [place for place in texts if spelled[place] is None]
-        for place, ids in zip(hard, self._ids([queries[place] for place in hard]), strict=True):
-            known = np.asarray([] if NO_TOKEN in ids else ids, np.int64)
-            spelled[place] = spelling.without_lead(spelling.texts.spell(known))
-        return list(map(spelled.get, range(len(queries))))
+        loose = [isinstance(query, str) and bool(query[:1].strip()) for query in queries]
+        if not (any(loose) and self._spelling.is_searchable):
+            return super().spellings(queries)
+        spelled = self._spelled(list(compress(queries, loose)))
+        if len(spelled) == len(queries):
+            return spelled
+        each = iter(spelled)
+        return [next(each) if is_loose else None for is_loose in loose]
 
     def encode_spelled(self, text: Query) -> Spelled:
         if not isinstance(text, str):
@@ -104,7 +108,7 @@ class TokenizerCodec(IdCodec):
         return self._spelling.texts, self._numbering
 
     def spell(self, symbols: Array) -> list[str]:
-        return [self._spelling.shown([token]) for token in self._known_ids(symbols)]
+        return self._spelling.each_shown(self.values(symbols))
 
     def label(self, symbols: Array) -> str:
         return self._spelling.shown(self._known_ids(symbols))
@@ -151,10 +155,18 @@ class TokenizerCodec(IdCodec):
             raise self.wrong_type(query, "text or ids")
         return self.encode(self._ids([query])[0])
 
-    def _ids(self, texts: list[Any]) -> list[Sequence[int]]:
-        if not texts:
-            return []  # without loading the tokenizer
-        texts, unknown = list(map(self._tidied, texts)), self._spelling.unknown
+    def _spelled(self, texts: list[Any]) -> list[bytes | None]:
+        spelling = self._spelling
+        spelled = list(map(spelling.of_text, self._all_tidied(texts)))
+        if None in spelled:
+            hard = [place for place, each in enumerate(spelled) if each is None]
+            for place, ids in zip(hard, self._ids([texts[place] for place in hard]), strict=True):
+                known = np.asarray([] if NO_TOKEN in ids else ids, np.int64)
+                spelled[place] = spelling.without_lead(spelling.texts.spell(known))
+        return spelled
+
+    def _ids(self, texts: list[str]) -> list[Sequence[int]]:
+        texts, unknown = self._all_tidied(texts), self._spelling.unknown
         short = iter(self._tokenizer.encode([text for text in texts if len(text) <= PIECE]))
 
         def marked(ids: list[int]) -> list[int]:
@@ -172,9 +184,13 @@ class TokenizerCodec(IdCodec):
         return Splitter(self._tokenizer).pieces(text, unfinished=False)
 
     def _tidied(self, text: str) -> str:
-        if not text.isascii() and re.search("[\ud800-\udfff]", text):
+        return self._all_tidied([text])[0]
+
+    def _all_tidied(self, texts: list[str]) -> list[str]:
+        whole = "".join(texts)
+        if not whole.isascii() and re.search("[\ud800-\udfff]", whole):
             raise UsageError("The query is not Unicode text: it holds half of a surrogate pair.")
-        return self.rules.apply(text)
+        return self.rules.apply_each(texts)
 
     def _known_ids(self, symbols: Array) -> list[int]:
         return list(self.values(symbols).astype(np.uint32).tolist())

@@ -1,6 +1,7 @@
 """Units whose tokens have spellings: words, graphemes and glyphs."""
 
 import re
+from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -19,10 +20,12 @@ from ..batch import Batch
 from ..drafts import Draft, worked_on
 from ..rules import Rules
 from ..vocabulary import Words, union
-from .base import Alphabet, Codec, Cutter, Query
+from .base import Alphabet, Codec, Cutter, Query, bounds_of
 from .scanning import UNSPACED, class_sections, scanner_for
 
 WORDS_AT_ONCE = 1 << 18
+MANY = 64  # queries
+LONG = 1 << 10  # characters of a query; a batch takes 8 bytes of memory for each
 NEEDLESS_SPACE = r" (?:(?=[-/,.;:!?%…)\]}'’”»、。，！？।؟،])|(?<=[-/(\[{‘“«¿¡$£#] ))"
 
 
@@ -77,6 +80,25 @@ class SpelledCodec(Codec):
             raise self.wrong_type(query, "text")
         text = self.rules.apply(query).encode(errors="surrogatepass")
         return self._vocabulary.of_text(text, self._scanner)
+
+    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
+        """Of many queries, each different word is searched for once."""
+        if len(queries) < MANY:
+            return super().encode_many(queries)
+        texts = self._texts(queries)
+        if max(map(len, texts)) > LONG:
+            return super().encode_many(queries)
+        encoded = [text.encode(errors="surrogatepass") for text in texts]
+        data, bounds, own = (
+            np.frombuffer(b"".join(encoded), np.uint8),
+            bounds_of(encoded),
+            Interner(),
+        )
+        numbers, _ = number_words(data, bounds[:-1], bounds[1:], self._scanner, own)
+        ends = np.flatnonzero(numbers == 0)
+        table = self._vocabulary.of_words(Vocabulary(*own.words())) if len(own) else numbers
+        symbols = array("I", table[numbers[numbers > 0]].tobytes())
+        return symbols, np.append(0, ends - np.arange(len(ends)))
 
     def layout(self, query: Any) -> tuple[str, Array]:
         data = np.frombuffer(self.rules.apply(query).encode(errors="surrogatepass"), np.uint8)
