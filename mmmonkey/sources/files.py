@@ -16,6 +16,7 @@ import numpy as np
 from ..errors import InputError, in_flags, option
 from ..support.arrays import Array
 from ..support.failures import file_errors
+from ..support.system import READ_BYTES
 from ..support.threads import slices
 from ..text import batch
 from ..text._tidying import count_line_feeds
@@ -24,7 +25,6 @@ from .left_out import LeftOut
 from .packing import PACKING_BY_SUFFIX, SIGNATURE_SIZE, BlockFile, packing_of, peek, unpacked
 
 STANDARD_INPUT = Path("-")
-READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 Advance = Callable[[int], None]  # hears of the stored bytes that have been read
 

@@ -14,6 +14,7 @@ from typing import BinaryIO
 from weakref import WeakSet, finalize
 
 WINDOWS = sys.platform == "win32"
+READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)  # for `os.open`
 ACCESS_LIST = "system.posix_acl_access"
 STANDARD_INPUT_FILE = "/dev/stdin"
 
