@@ -103,7 +103,7 @@ cdef class Lines:
             self.spell(grams, figures, old, &cells[0], places)
         return [text[starts[n] : places[n]] for n in range(self.order)]
 
-    cdef void work_out(self, const int64_t[:, ::1] grams, double[:, ::1] figures) noexcept nogil:
+    cdef int work_out(self, const int64_t[:, ::1] grams, double[:, ::1] figures) except -1 nogil:
         """Each n-gram's probability and weight."""
         cdef int64_t done = 0, count, first, length, i
         cdef const Step* step
@@ -121,6 +121,7 @@ cdef class Lines:
                 step = self.steps.each + first + i
                 figures[done + i, 0], figures[done + i, 1] = step.probability, step.weight
             done += count
+        return 0
 
     cdef void add(self, int64_t length, int64_t symbol) noexcept nogil:
         self.symbols[length] = symbol

@@ -13,8 +13,8 @@ import numpy as np
 
 from ..suffixes._part cimport SuffixArray, address_of, common_length, own_place, peek_suffix
 from ..suffixes._tree cimport (
-    END, HEAVY, Node, Nodes, Range, Tree, begin_children, narrow, next_child, position_of,
-    start_of_child, symbol_before,
+    END, HEAVY, Node, Nodes, Range, Tree, begin_children, is_heavy, narrow, next_child,
+    position_of, start_of_child, symbol_before,
 )
 from ..support._interrupts cimport heed_interrupt
 from ..support._machine cimport prefetch
@@ -125,7 +125,7 @@ cdef class Census:
                 self.keep(child, entries + depth + 1)
             elif child.size == 1 and self.kneser_ney:
                 self.count_alone(child, mark)
-            elif child.size >= HEAVY or self.kneser_ney:
+            elif is_heavy(child) or self.kneser_ney:
                 depth += 1
                 begin_children(child, child + 1)
         return 0
@@ -133,7 +133,7 @@ cdef class Census:
     cdef int keep(self, const Node* node, Entry* entry) except -1 nogil:
         """A node is done with, so its children take their places. Its parent's entry is before."""
         cdef int64_t others
-        if node.size < HEAVY and node.length:
+        if not is_heavy(node):
             return 0
         entry.end, entry.size, entry.symbol = end_of(node), node.size, max(node.symbol, 0)
         if node.length:

@@ -4,6 +4,7 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..suffixes._tree cimport Node, is_anchored
+from ..support._machine cimport prefetch
 from ..support._pages cimport Watch, touch, touch_all
 
 
@@ -27,6 +28,14 @@ cdef struct Entries:
     const uint32_t* symbols  # theirs again, close together for searching
     int64_t count
     Watch pages
+
+
+cdef struct Lookup:  # of the first of a node's heavy children that does not sort before a symbol
+    int64_t symbol
+    int64_t first  # child
+    int64_t stop
+    int64_t at  # the answer is one of the `size` from here, and may be `stop`
+    int64_t size
 
 
 cdef struct Around:  # a node's heavy children that are nearest to a symbol; each may be NULL
@@ -65,32 +74,53 @@ cdef inline int64_t child_count(const Entries* entries, const Entry* parent) noe
     return min(<int64_t>parent.children, entries.count - 1 - first_child(entries, parent))
 
 
-cdef inline int64_t place_of(
-    const Entries* entries, const Entry* parent, int64_t symbol
+cdef inline void begin_lookup(
+    const Entries* entries, Lookup* lookup, const Entry* parent, int64_t symbol
 ) noexcept nogil:
-    """The number of the first heavy child that does not sort before a symbol, or one past them."""
-    cdef int64_t first = first_child(entries, parent), at = first, half
-    cdef int64_t size = child_count(entries, parent) + 1
-    while size > 1:
-        half = size >> 1
-        at += half if entries.symbols[at + half - 1] < symbol else 0
-        size -= half
-    # The search has ended in the right place if the symbols on its two sides are right.
-    touch(&entries.pages, entries.symbols + max(at - 1, first))
-    touch(&entries.pages, entries.symbols + at)
-    return at
+    lookup.symbol, lookup.size = symbol, child_count(entries, parent) + 1
+    lookup.first = lookup.at = first_child(entries, parent)
+    lookup.stop = lookup.first + lookup.size - 1
+    prefetch(entries.symbols + lookup.at + (lookup.size >> 1))
 
 
-cdef inline Around around(
-    const Entries* entries, const Entry* parent, int64_t place
+cdef inline bint halve(const Entries* entries, Lookup* lookup) noexcept nogil:
+    """One step of a look-up that has some left. Says whether it still has."""
+    cdef int64_t half = lookup.size >> 1
+    lookup.at += half * (entries.symbols[lookup.at + half - 1] < lookup.symbol)
+    lookup.size -= half
+    prefetch(entries.symbols + lookup.at + (lookup.size >> 1))
+    return lookup.size > 1
+
+
+cdef inline void look_up_together(
+    const Entries* entries, Lookup* lookups, int64_t count, Lookup** busy
 ) noexcept nogil:
-    cdef int64_t first = first_child(entries, parent)
+    """`busy` has room for them all."""
+    cdef Lookup* lookup
+    cdef int64_t i, remaining, waiting = 0
+    for i in range(count):
+        busy[waiting] = lookups + i
+        waiting += lookups[i].size > 1
+    while waiting:
+        remaining, waiting = waiting, 0
+        for i in range(remaining):
+            busy[waiting] = lookup = busy[i]
+            waiting += halve(entries, lookup)
+    for i in range(count):
+        prefetch(entries.each + lookups[i].at - 1)
+        prefetch(entries.each + lookups[i].at)
+
+
+cdef inline Around around(const Entries* entries, const Lookup* lookup) noexcept nogil:
+    """The look-up has ended in the right place if the symbols on its two sides are right."""
     cdef Around near
     near.before = near.after = NULL
-    if place > first:
-        near.before = entry_at(entries, place - 1)
-    if place < first + child_count(entries, parent):
-        near.after = entry_at(entries, place)
+    if lookup.at > lookup.first:
+        touch(&entries.pages, entries.symbols + lookup.at - 1)
+        near.before = entry_at(entries, lookup.at - 1)
+    if lookup.at < lookup.stop:
+        touch(&entries.pages, entries.symbols + lookup.at)
+        near.after = entry_at(entries, lookup.at)
     return near
 
 
@@ -98,7 +128,11 @@ cdef inline const Entry* child_entry(
     const Entries* entries, const Entry* parent, int64_t symbol
 ) noexcept nogil:
     """Of a child that is known to be heavy."""
-    return entry_at(entries, place_of(entries, parent, symbol))
+    cdef Lookup lookup
+    begin_lookup(entries, &lookup, parent, symbol)
+    while lookup.size > 1:
+        halve(entries, &lookup)
+    return around(entries, &lookup).after
 
 
 cdef inline const Entry* entry_of(const Entries* entries, const Node* node) noexcept nogil:

@@ -3,12 +3,10 @@
 cimport cython
 from libc.math cimport log2
 from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.time cimport time_t
 
 import numpy as np
 
 from ..suffixes._tree cimport END
-from ..support._interrupts cimport heed_interrupt
 from ._smoothing cimport UNKNOWN, Smoothing
 from ._steps cimport NOTHING, START, Steps
 
@@ -30,7 +28,6 @@ cdef class SmoothedScorer:
         cdef double[::1] chances = probabilities
         cdef int64_t[::1] used = lengths
         cdef Steps steps = self.steps
-        cdef time_t heard = 0
         with nogil:
             while event < chances.shape[0]:
                 first = steps.size
@@ -49,7 +46,6 @@ cdef class SmoothedScorer:
                         used[event] = steps.each[number].used
                         event += 1
                 self.keep_run_up()
-                heed_interrupt(&heard)
         steps.model.confirm_files()
         return probabilities, lengths
 

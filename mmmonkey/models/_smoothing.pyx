@@ -11,7 +11,7 @@ from libc.string cimport memset
 
 import numpy as np
 
-from ..suffixes._tree cimport END, HEAVY, begin_children, narrow, next_child, prefetch_rows
+from ..suffixes._tree cimport END, begin_children, is_heavy, narrow, next_child, prefetch_rows
 from ..support._pages cimport Pages, confirm, watch_of
 from ._counts cimport continues, few_before, tally_few
 from ._entries cimport add_count, child_entry, entry_of, root_entry
@@ -51,7 +51,7 @@ cdef class Smoothing:
             return node.size
         if node.symbol == END and node.length == 1:  # it has no rows, so the root speaks for it
             return root_entry(&self.entries, False).count
-        return entry_of(&self.entries, node).count if node.size >= HEAVY else few_before(node)
+        return entry_of(&self.entries, node).count if is_heavy(node) else few_before(node)
 
     cdef double share(self, const Level* context, int64_t place, int64_t count) noexcept nogil:
         if self.interpolates:
@@ -90,7 +90,7 @@ cdef class Smoothing:
                 self.weigh(level, shorter, place, &level.entry.tally)
             return
         # A heavy context without an entry is a sign of damage.
-        if not is_context or node.size >= HEAVY:
+        if not is_context or is_heavy(node):
             level.count = self.count_of(node)
             return
         memset(&tally, 0, sizeof(tally))
@@ -172,7 +172,7 @@ cdef class Smoothed(Predictor):
             gram.node.size, gram.entry = 0, NULL
             seen = seen and narrow(context.node, symbol, gram.node)
             if seen:
-                if gram.node.size < HEAVY:
+                if not is_heavy(gram.node):
                     prefetch_rows(gram.node)
                 elif context.entry and not (symbol == END and place == 0):
                     gram.entry = child_entry(&self.model.entries, context.entry, symbol)

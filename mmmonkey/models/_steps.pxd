@@ -1,8 +1,10 @@
 cimport cython
 from libc.stdint cimport int64_t
+from libc.time cimport time_t
 
 from ..suffixes._narrowing cimport Narrowing
 from ..suffixes._tree cimport Nodes
+from ._entries cimport Lookup
 from ._smoothing cimport Level, Smoothed, Smoothing
 
 
@@ -18,7 +20,6 @@ cdef struct Step:
     int64_t used  # as a predictor's
     double weight  # of the longest context that ends with it
     int64_t depth  # as a chain's, after it
-    int64_t place  # of its entry among the children of the context in hand
 
 
 @cython.final
@@ -28,6 +29,7 @@ cdef class Steps:
     cdef Nodes nodes
     cdef list buffers
     cdef int64_t size, capacity
+    cdef time_t heard
     cdef Step* each
     cdef Level* contexts
     cdef Level* grams
@@ -35,10 +37,12 @@ cdef class Steps:
     cdef int64_t* active
     cdef int64_t* sought
     cdef Narrowing* lanes
-    cdef Narrowing** busy
+    cdef Lookup* lookups
+    cdef void* busy  # pointers to either
 
     cdef void* room(self, int64_t size) except NULL
-    cdef void work_out(self) noexcept nogil
+    cdef int work_out(self) except -1 nogil
+    cdef void place_starts(self) noexcept nogil
     cdef void find_grams(self, int64_t place, int64_t count) noexcept nogil
     cdef void take_in(self, int64_t number, int64_t place) noexcept nogil
 

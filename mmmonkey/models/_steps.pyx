@@ -10,9 +10,9 @@ from libc.stdint cimport int64_t, uint8_t
 import numpy as np
 
 from ..suffixes._narrowing cimport begin_narrowing, narrow_together
-from ..suffixes._tree cimport HEAVY, Node, Range, prefetch_rows
-from ..support._machine cimport prefetch
-from ._entries cimport Around, Entry, around, place_of
+from ..suffixes._tree cimport HEAVY, Node, Range, is_heavy, prefetch_rows
+from ..support._interrupts cimport heed_interrupt
+from ._entries cimport Around, Entries, Entry, around, begin_lookup, look_up_together
 from ._smoothing cimport UNKNOWN, above_zero
 
 AT_ONCE = 512  # steps, on an index of one part. What they ask for must fit the processor's cache
@@ -32,7 +32,8 @@ cdef class Steps:
         self.active = <int64_t*>self.room(sizeof(int64_t))
         self.sought = <int64_t*>self.room(sizeof(int64_t))
         self.lanes = <Narrowing*>self.room(sizeof(Narrowing))
-        self.busy = <Narrowing**>self.room(sizeof(void*))
+        self.lookups = <Lookup*>self.room(sizeof(Lookup))
+        self.busy = self.room(sizeof(void*))
         for i in range(capacity):
             self.contexts[i].node = self.nodes.each + i
             self.grams[i].node = self.nodes.each + capacity + i
@@ -46,7 +47,7 @@ cdef class Steps:
         self.buffers.append(buffer)
         return &buffer[0]
 
-    cdef void work_out(self) noexcept nogil:
+    cdef int work_out(self) except -1 nogil:
         """Fill in each step, from its `symbol` and `before`."""
         cdef Step* step
         cdef int64_t i, number, count = 0, remaining, place = 0
@@ -63,17 +64,24 @@ cdef class Steps:
             place += 1
             if place == self.model.order:
                 break
-            for i in range(self.size if place == 1 else 0):
-                if self.each[i].symbol == START:
-                    self.each[i].depth = 2
-                    self.model.start(self.contexts + i, self.root)
-                    self.each[i].weight = self.contexts[i].weight
+            if place == 1:
+                self.place_starts()
             remaining, count = count, 0
             for i in range(remaining):
                 self.active[count] = number = self.active[i]
                 count += self.each[self.each[number].before].depth > place
+            heed_interrupt(&self.heard)
         for i in range(self.size):
             self.each[i].probability = above_zero(self.each[i].probability)
+        return 0
+
+    cdef void place_starts(self) noexcept nogil:
+        """Among the contexts of one token."""
+        cdef int64_t i
+        for i in range(self.size):
+            if self.each[i].symbol == START:
+                self.model.start(self.contexts + i, self.root)
+                self.each[i].depth = 2
 
     cdef void find_grams(self, int64_t place, int64_t count) noexcept nogil:
         """Give each active step the node of its context and its symbol, which may be empty."""
@@ -81,7 +89,8 @@ cdef class Steps:
         cdef Level* gram
         cdef Step* step
         cdef const Node* node
-        cdef int64_t i, number, sought = 0, lanes = 0
+        cdef const Entries* entries = &self.model.entries
+        cdef int64_t i, number, sought = 0, lookups = 0, lanes = 0
         for i in range(count):
             self.sought[sought] = number = self.active[i]
             self.grams[number].node.size = 0
@@ -91,23 +100,23 @@ cdef class Steps:
             step = self.each + self.sought[i]
             context = self.context_at(step.before, place)
             if context.entry:
-                step.place = place_of(&self.model.entries, context.entry, step.symbol)
-                prefetch(self.model.entries.each + step.place)
-                prefetch(self.model.entries.each + step.place - 1)
+                begin_lookup(entries, self.lookups + lookups, context.entry, step.symbol)
+                lookups += 1
+        look_up_together(entries, self.lookups, lookups, <Lookup**>self.busy)
+        lookups = 0
         for i in range(sought):
             step, gram = self.each + self.sought[i], self.grams + self.sought[i]
             context = self.context_at(step.before, place)
             begin_narrowing(self.lanes + lanes, context.node, step.symbol, gram.node)
             gram.entry = NULL
             if context.entry:
-                gram.entry = confine(
-                    self.lanes + lanes, around(&self.model.entries, context.entry, step.place)
-                )
+                gram.entry = confine(self.lanes + lanes, around(entries, self.lookups + lookups))
+                lookups += 1
             lanes += not (gram.entry and gram.node.parts == 1)
-        narrow_together(self.lanes, lanes, self.busy)
+        narrow_together(self.lanes, lanes, <Narrowing**>self.busy)
         for i in range(lanes):
             node = self.lanes[i].child
-            if 1 < node.size < HEAVY:
+            if node.size > 1 and not is_heavy(node):
                 prefetch_rows(node)
 
     cdef void take_in(self, int64_t number, int64_t place) noexcept nogil:

@@ -16,7 +16,9 @@ from ._search cimport NEAR, divide_up, end_of_run, first_key_above, row_token
 
 cdef enum:
     END = 0  # of a document, as a node's last symbol
-    HEAVY = 32  # a model reads the rows of smaller nodes, and looks up what it needs of others
+    HEAVY = 32  # rows, with which any node is heavy
+    SHORT = 5  # tokens
+    HEAVY_IF_SHORT = 8
 
 
 cdef struct Range:
@@ -54,6 +56,16 @@ cdef class Nodes:
 
 cdef inline bint is_anchored(const Node* node) noexcept nogil:
     return node.openings != NULL
+
+
+cdef inline bint is_heavy(const Node* node) noexcept nogil:
+    """A model looks up what it needs of a heavy node, and reads the rows of a light one.
+
+    Short nodes are the most used and the fewest, so they need fewer rows. A root is heavy.
+    """
+    if node.length > SHORT:
+        return node.size >= HEAVY
+    return node.size >= HEAVY_IF_SHORT or node.length == 0
 
 
 cdef inline int64_t row_count(const Node* node, int64_t part) noexcept nogil:
