@@ -80,6 +80,34 @@ def test_named_corpora(any_index_of, monkeypatch, name, order):
     check_models(any_index_of, NAMED[name](), SPELLINGS["id"], order, order)
 
 
+@pytest.mark.parametrize("at_once", [0, 512])
+@pytest.mark.parametrize("order", [1, 2, 5, 9])
+@pytest.mark.parametrize("name", ["KneserNey", "Fallback"])
+def test_scores_do_not_depend_on_where_the_steps_are_cut(
+    any_index_of, monkeypatch, name, order, at_once
+):
+    monkeypatch.setattr("mmmonkey.models._steps.AT_ONCE", at_once)
+    monkeypatch.setattr("mmmonkey.text.units.pieces.PIECE", 100)
+    rng = random.Random(order)
+
+    def documents(count, letters):
+        """Skewed, so that nodes of every length are heavy, light and missing."""
+        weights = [3.0**-place for place in range(len(letters))]
+        sizes = rng.choices([1, 2, 7, 250], k=count)
+        return [tuple(rng.choices(letters, weights, k=size)) for size in sizes]
+
+    corpus = documents(80, "dbfcga")
+    texts = [*documents(12, "dbefca"), *corpus[:4]]
+    model = getattr(mmmonkey, name)(any_index_of(*map("".join, corpus)), order)
+    slow = getattr(model_oracle, name)(corpus, order)
+    for text, score in zip(texts, model.score_each(map("".join, texts)), strict=True):
+        steps = [slow.distribution((START, *text[:i])) for i in range(len(text) + 1)]
+        expected = [p.get(t, p[UNKNOWN]) for p, t in zip(steps, (*text, END), strict=True)]
+        assert model.score_tokens("".join(text)).probabilities == pytest.approx(expected, rel=1e-9)
+        assert score[:2] == (len(expected), text.count("e"))
+        assert score.bits_per_token == pytest.approx(-np.log2(expected).mean(), rel=1e-9)
+
+
 def test_the_fallback_model_reserves_one_in_n(index_of):
     model = mmmonkey.Fallback(index_of("ab", "ab", "ac", "ad"), 2)
     assert [model.probability("a", token) for token in "bcd"] == pytest.approx(
@@ -156,6 +184,18 @@ def test_an_arpa_file_gives_our_scores(any_index_of, unit, order):
         scores = [score for score, _, _ in theirs.full_scores(" ".join(words))]
         for found in ours(words), scores:
             assert np.array(found) * -log2(10) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize(("step", "threads"), [(1, 3), (50, 1)])
+def test_an_arpa_file_does_not_depend_on_how_the_work_is_cut(
+    any_index_of, monkeypatch, step, threads
+):
+    index = any_index_of(*TRICKY, unit="char")
+    mmmonkey.export(index, "whole.arpa", 4)
+    monkeypatch.setattr("mmmonkey.models.arpa.STEP", step)
+    monkeypatch.setattr("mmmonkey.models._steps.AT_ONCE", 0)
+    mmmonkey.export(index, "cut.arpa", 4, threads=threads)
+    assert Path("cut.arpa").read_bytes() == Path("whole.arpa").read_bytes()
 
 
 def test_export_does_not_replace_other_files(index_of):
