@@ -17,6 +17,7 @@ from .errors import SamplingError as SamplingError
 from .errors import TruncatedIndexError as TruncatedIndexError
 from .errors import UsageError as UsageError
 from .errors import WrongTypeError as WrongTypeError
+from .generation.drafting import draft as draft
 from .generation.sampling import sample as sample
 from .generation.sampling import samples as samples
 from .generation.sampling import stream as stream
@@ -27,6 +28,7 @@ from .index.results import Hit as Hit
 from .index.results import Info as Info
 from .index.results import Matches as Matches
 from .index.results import Next as Next
+from .index.results import NextMany as NextMany
 from .index.results import Row as Row
 from .index.verification import verify as verify
 from .measures.comparing import Comparison as Comparison

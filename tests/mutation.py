@@ -82,6 +82,9 @@ def calls(index, folder):
             yield lambda ask=ask, query=query: ask(query)
         for order in 1, 3, 150:
             yield lambda q=query, n=order: mmmonkey.sample(index, n, 30, prompt=q, seed=0)
+    for longest in False, True:
+        yield lambda longest=longest: index.next_many(queries * 2, 2, longest)
+    yield lambda: mmmonkey.draft(index, queries)
     for sort in "position", "right", "random":
         yield lambda sort=sort: mmmonkey.find(index, queries[1], 5, offset=2, sort=sort)
     yield lambda: mmmonkey.find_documents(index, queries[1:3], [], queries[4:], within=5)
@@ -92,6 +95,8 @@ def calls(index, folder):
     for model in mmmonkey.KneserNey, mmmonkey.Fallback, mmmonkey.Infinity:
         yield lambda model=model: model(index).score(queries)
         yield lambda model=model: model(index).distribution(queries[1], start=True)
+        yield lambda model=model: model(index).logprobs(queries, 1000, 0)
+        yield lambda model=model: model(index).sample(9, seed=0)
     for model in None, "kneser-ney":
         yield lambda m=model: mmmonkey.sample(index, 3, 9, model=m, top_p=0.9, max_copy=4, seed=0)
     yield lambda: mmmonkey.sample(index, 3, 9, whole=True, seed=0)

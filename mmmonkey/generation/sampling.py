@@ -93,4 +93,4 @@ def _model_writer(
     from .choosing import chosen_model
 
     model = chosen_model(index, options["model"], order, options["bags"])
-    return SteeredWriter(index.contents, model.predictor, drawing)
+    return SteeredWriter(index.contents, model, drawing)

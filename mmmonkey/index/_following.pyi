@@ -1,5 +1,21 @@
-from ..suffixes._part import Part
-from ..support.arrays import Array, Symbols
+from typing import Self, final
 
-def following(part: Part, context: Symbols) -> tuple[Array, Array, int]: ...
-def by_frequency(symbols: Array, counts: Array) -> tuple[Array, Array]: ...
+import numpy as np
+
+from ..suffixes._part import Parts
+from ..suffixes._tree import Tree
+from ..support.arrays import Array, Symbols
+from ..text._numbering import Numbering
+
+ROW: np.dtype[np.void]
+
+def following(parts: Parts, forms: list[Symbols]) -> tuple[Array, Array, int]: ...
+
+@final
+class Follower:
+    def __new__(
+        cls, tree: Tree, symbols: Symbols, bounds: Array, rows: Array, longest: bool
+    ) -> Self: ...
+    def follow(self, closes: Array, top: int) -> None: ...
+    def draft(self, drafts: Array) -> None: ...
+    def copy_lists(self, ids: Array, counts: Array, numbering: Numbering | None) -> None: ...

@@ -1,119 +1,199 @@
-"""The tokens that follow a context."""
+"""The tokens that follow contexts: one context, a batch of them, or a draft's, step by step."""
 
+cimport cython
 from cpython cimport array
-from libc.stdint cimport int64_t
-from libc.string cimport memset
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+from libc.time cimport time_t
 
 import numpy as np
 
-from ..suffixes._part cimport (
-    KEY_SHIFT, Part, SuffixArray, address_of, prefetch_suffix, suffix_address, suffix_at, token_at,
-)
-from ..suffixes._search cimport NEAR, Search, end_of_run, find, skip_ended
-from ..support._machine cimport prefetch
-from ..support._pages cimport ask_for, ask_for_all, confirm, is_cold
+from ..suffixes._children cimport Children, name_of
+from ..suffixes._lanes cimport LANES, Lane, find_together
+from ..suffixes._matching cimport Endings
+from ..suffixes._part cimport Parts, SuffixArray, confirm_parts, in_own_symbols, prefetch_suffix
+from ..suffixes._search cimport Search, find
+from ..suffixes._tree cimport HEAVY, Node, Nodes, Range, Tree, narrow, set_rows
+from ..support._growing cimport with_room
+from ..support._hashtable cimport CountTable
+from ..support._interrupts cimport heed_interrupt
+from ..support._pages cimport confirm, is_cold
+from ..support._sorting cimport Weighted
+from ..text._numbering cimport Numbering
 
 
-cdef enum:
-    MOST_AHEAD = 1 << 23  # rows whose LCP is asked for whole; among more, most runs are skipped
-    DIGIT_BITS = 9
-    DIGITS = 512
+cdef struct Row:
+    int64_t start  # among the lists
+    int64_t size
+    int64_t total
+    int64_t ends
+    int64_t length
+
+ROW = np.dtype([(name, np.int64) for name in ("start", "size", "total", "ends", "length")])
 
 
-def following(Part part not None, array.array context not None):
-    """The symbols after a context, in order; their counts; and how often a document ends there."""
-    cdef const SuffixArray* sa = &part.sa
-    cdef int64_t length = len(context), ends, size
+def following(Parts parts not None, list forms not None):
+    """In one file: the symbols after any of the forms, their counts, and the ends of documents."""
+    cdef Children children = Children()
+    cdef const SuffixArray* sa
+    cdef array.array form
     cdef Search search
-    cdef bint cold
-    with nogil:
-        find(sa, &search, context.data.as_uints, length)
-        cold = is_cold()
-        if cold and 1 < search.high - search.low <= MOST_AHEAD:
-            ask_for_runs(sa, search.low, search.high - 1)
-        ends = skip_ended(sa, &search) - search.low
-        search.low += ends
-
-    table = np.empty((2, min(search.high - search.low, sa.symbols)), np.int64)
+    cdef int64_t i, length
+    for form in forms:
+        length = len(form)
+        with nogil:
+            for i in range(parts.count):
+                sa = &parts.sa[i]
+                find(sa, &search, form.data.as_uints, length)
+                children.add_rows(sa, search.low, search.high, length)
+    table = np.empty((2, children.size), np.int64)
     cdef int64_t[:, ::1] cells = table
     with nogil:
-        size = split_rows(sa, &search, &cells[0, 0], &cells[1, 0])
-        if cold:
-            ask_for_tokens(sa, length, &cells[0, 0], size)
-        read_tokens(sa, length, &cells[0, 0], size)
-    confirm(&sa.pages)
-    return table[0, :size], table[1, :size], ends
+        children.by_frequency(children.size)
+        for i in range(children.size):
+            cells[0, i], cells[1, i] = children.each[i].item, children.each[i].weight
+    confirm_parts(parts)
+    return table[0], table[1], children.ends
 
 
-cdef int64_t split_rows(
-    const SuffixArray* sa, const Search* context, int64_t* starts, int64_t* counts
-) noexcept nogil:
-    """Cut a context's rows where the next token changes. Short runs need no text."""
-    cdef int64_t row = context.low, size = 0, end
-    while row < context.high and size < sa.symbols:
-        end = end_of_run(sa, row, context.high, context.length, context.length + 1, 8 * NEAR)
-        prefetch_suffix(sa, row)
-        starts[size], counts[size] = row, end - row
-        size += 1
-        row = end
-    return size
+@cython.final
+cdef class Follower:
+    """Lists what follows each of some contexts, and fills in their `rows`, as `ROW`s.
 
+    Form i is `symbols[bounds[i]:bounds[i + 1]]`. A context has the forms up to one that `closes`.
+    """
 
-cdef void ask_for_runs(const SuffixArray* sa, int64_t first, int64_t last) noexcept nogil:
-    ask_for(&sa.pages, suffix_address(sa, first))
-    ask_for_all(&sa.pages, sa.lcp + first, sa.lcp + last)
-    if last - first > 8 * NEAR:
-        ask_for_all(&sa.pages, sa.keys[0] + (first >> KEY_SHIFT), sa.keys[0] + (last >> KEY_SHIFT))
+    cdef Tree tree
+    cdef const uint32_t[::1] symbols
+    cdef const int64_t[::1] bounds
+    cdef Row[::1] rows
+    cdef Nodes nodes
+    cdef Endings endings  # if the longest ending is to stand for a context
+    cdef uint32_t[::1] own  # the symbols, as one file numbers them
+    cdef Children children
+    cdef CountTable listed  # the row of each frequent context, plus 1
+    cdef Weighted* lists
+    cdef int64_t size, capacity
 
+    def __cinit__(self, Tree tree not None, symbols, bounds, rows, bint longest):
+        self.tree, self.symbols, self.bounds, self.rows = tree, symbols, bounds, rows
+        self.nodes, self.children, self.listed = Nodes(tree, LANES), Children(), CountTable()
+        tokens = bounds[len(bounds) - 1] - bounds[0]
+        self.endings = Endings(tree.parts, tokens, True) if longest else None
+        self.own = np.empty(tokens + 1, np.uint32)
 
-cdef void ask_for_tokens(
-    const SuffixArray* sa, int64_t depth, const int64_t* rows, int64_t size
-) noexcept nogil:
-    cdef int64_t i
-    for i in range(size):
-        ask_for(&sa.pages, suffix_address(sa, rows[i]))
-    for i in range(size):
-        ask_for(&sa.pages, address_of(sa, min(suffix_at(sa, rows[i]) + depth, sa.length)))
+    def __dealloc__(self):
+        free(self.lists)
 
+    def follow(self, const uint8_t[::1] closes not None, int64_t top):
+        cdef int64_t form, row = 0
+        cdef const Node* node
+        cdef bint alone, opens = True
+        cdef time_t heard = 0
+        with nogil:
+            for form in range(closes.shape[0]):
+                if form % LANES == 0:
+                    self.find(form, min(closes.shape[0] - form, <int64_t>LANES))
+                    heed_interrupt(&heard)
+                node, alone = self.nodes.each + form % LANES, opens and closes[form]
+                opens = closes[form]
+                if not (alone and node.size >= HEAVY and self.repeats(node, row)):
+                    self.children.add(node)
+                    if opens:
+                        self.keep(row, node.length, top)
+                row += opens
+        self.tree.confirm_files()
 
-cdef void read_tokens(
-    const SuffixArray* sa, int64_t depth, int64_t* cells, int64_t size
-) noexcept nogil:
-    """Replace each row number by that row's token at `depth`."""
-    cdef int64_t i
-    for i in range(size):
-        cells[i] = suffix_at(sa, cells[i]) + depth
-        prefetch(address_of(sa, cells[i]))
-    for i in range(size):
-        cells[i] = token_at(sa, cells[i])
+    def draft(self, uint32_t[:, ::1] drafts not None):
+        """Go on from each form by the commonest token, for as long as any follows."""
+        cdef Node* node = self.nodes.each
+        cdef int64_t row, i
+        cdef time_t heard = 0
+        with nogil:
+            for row in range(drafts.shape[0]):
+                self.find(row, 1)
+                for i in range(drafts.shape[1]):
+                    heed_interrupt(&heard)
+                    self.children.clear()
+                    self.children.add(node + i % 2)
+                    self.children.by_frequency(1)
+                    if not self.children.size:
+                        break
+                    drafts[row, i] = self.children.each.item
+                    narrow(node + i % 2, drafts[row, i], node + (i + 1) % 2)
+        self.tree.confirm_files()
 
+    def copy_lists(self, int64_t[::1] ids, int64_t[::1] counts, Numbering numbering):
+        """End to end. Without a numbering, the ids are the symbols."""
+        cdef const Weighted* child
+        cdef int64_t row, i, at = 0
+        with nogil:
+            for row in range(self.rows.shape[0]):
+                for i in range(self.rows[row].size):
+                    child = self.lists + self.rows[row].start + i
+                    ids[at] = child.item if numbering is None else numbering.value(child.item)
+                    counts[at] = child.weight
+                    at += 1
+        if numbering is not None:
+            confirm(&numbering.watch)
 
-def by_frequency(const int64_t[::1] symbols not None, const int64_t[::1] counts not None):
-    """Both arrays, the greatest count first, equal counts in their order. A radix sort."""
-    cdef Py_ssize_t size = counts.shape[0], i
-    cdef int64_t places[DIGITS]
-    cdef int64_t greatest = 0, place, digit
-    cdef int shift = 0, side = 0
-    tables = np.empty((2, 2, size), np.int64)
-    cdef int64_t[:, :, ::1] cells = tables
-    cdef const int64_t* from_symbols = &symbols[0]
-    cdef const int64_t* from_counts = &counts[0]
-    for i in range(size):
-        greatest |= counts[i]
-    while shift == 0 or (shift < 64 and greatest >> shift):
-        memset(places, 0, sizeof(places))
-        for i in range(size):
-            places[(from_counts[i] >> shift) & (DIGITS - 1)] += 1
-        place = size
-        for digit in range(DIGITS):
-            place -= places[digit]
-            places[digit] = place
-        side = 1 - side
-        for i in range(size):
-            digit = (from_counts[i] >> shift) & (DIGITS - 1)
-            cells[side, 0, places[digit]] = from_symbols[i]
-            cells[side, 1, places[digit]] = from_counts[i]
-            places[digit] += 1
-        from_symbols, from_counts = &cells[side, 0, 0], &cells[side, 1, 0]
-        shift += DIGIT_BITS
-    return tables[side, 0], tables[side, 1]
+    cdef void find(self, int64_t first, int count) noexcept nogil:
+        """Set the first nodes to some forms."""
+        cdef const int64_t* bounds = &self.bounds[first]
+        cdef const uint32_t* symbols = &self.symbols[0] + bounds[0]
+        cdef int i
+        for i in range(count):
+            self.tree.root(self.nodes.each + i, False)
+            self.nodes.each[i].rowless = 0
+        if self.endings is None:
+            self.find_exactly(symbols, bounds, count)
+            return
+        for i in range(count):
+            if self.endings.longest(&self.symbols[0] + bounds[i + 1], bounds[i + 1] - bounds[i]):
+                set_rows(self.nodes.each + i, self.endings.searches, self.endings.length)
+
+    cdef void find_exactly(
+        self, const uint32_t* symbols, const int64_t* bounds, int count
+    ) noexcept nogil:
+        cdef Lane lanes[LANES]
+        cdef const SuffixArray* sa
+        cdef const uint32_t* own
+        cdef Node* node
+        cdef int64_t part, i
+        for i in range(count):
+            self.nodes.each[i].size, self.nodes.each[i].length = 0, bounds[i + 1] - bounds[i]
+        for part in range(self.tree.parts.count):
+            sa = &self.tree.parts.sa[part]
+            own = in_own_symbols(sa, symbols, bounds[count] - bounds[0], &self.own[0])
+            for i in range(count):
+                lanes[i].sa = sa
+                lanes[i].search.query = own + bounds[i] - bounds[0]
+                lanes[i].search.length = bounds[i + 1] - bounds[i]
+            find_together(lanes, count, is_cold())
+            for i in range(count):
+                node = self.nodes.each + i
+                node.ranges[part] = Range(lanes[i].search.low, lanes[i].search.high)
+                node.size += lanes[i].search.high - lanes[i].search.low
+                prefetch_suffix(sa, lanes[i].search.low)
+
+    cdef bint repeats(self, const Node* node, int64_t row) except -1 nogil:
+        """If an earlier row has this context, share its list."""
+        cdef uint64_t name = name_of(node)
+        cdef int64_t earlier = <int64_t>self.listed.get(name)
+        if earlier:
+            self.rows[row] = self.rows[earlier - 1]
+        else:
+            self.listed.add(name, row + 1)
+        return earlier > 0
+
+    cdef int keep(self, int64_t row, int64_t length, int64_t top) except -1 nogil:
+        self.children.by_frequency(top)
+        cdef int64_t size = self.children.size, stop = self.size + size
+        self.lists = <Weighted*>with_room(self.lists, &self.capacity, stop, sizeof(Weighted))
+        if size:
+            memcpy(self.lists + self.size, self.children.each, size * sizeof(Weighted))
+        self.rows[row] = Row(self.size, size, self.children.total, self.children.ends, length)
+        self.size = stop
+        self.children.clear()
+        return 0

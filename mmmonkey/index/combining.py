@@ -3,15 +3,13 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
 import numpy as np
 
 from ..support.arrays import Array, Symbols
-from ..text.units import Codec, Query
+from ..text.units import Query
 from ._concordance import merged_rows, stored_rows
 from ._counting import matching_rows
-from ._following import by_frequency
 from .contents import Contents
 from .queries import count_each, forms_of
 from .results import Row
@@ -38,21 +36,6 @@ def context_of(contents: Contents, context: Query, start: bool = False) -> Symbo
     if not counts.total():
         return codec.encode(context)
     return array("I", max(sorted(counts), key=counts.__getitem__))
-
-
-def merge_tokens(
-    found: list[tuple[Codec, Array, Array]], context: Query
-) -> tuple[list[str] | Array, Array]:
-    """Each part's symbols and counts as one list of tokens, most frequent first."""
-    keys = np.concatenate([codec.sort_keys(symbols) for codec, symbols, _ in found])
-    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
-    totals = np.zeros(len(firsts), np.int64)
-    np.add.at(totals, places, np.concatenate([counts for _, _, counts in found]))
-    firsts, totals = by_frequency(firsts, totals)
-    tokens = [codec.tokens(symbols, context) for codec, symbols, _ in found]
-    if isinstance(tokens[0], list):
-        return list(map(list(chain(*tokens)).__getitem__, firsts.tolist())), totals
-    return np.concatenate(tokens)[firsts], totals
 
 
 def concordance_rows(contents: Contents, first: int, last: int) -> Iterator[Row]:

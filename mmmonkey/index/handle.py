@@ -1,25 +1,23 @@
 """An open index."""
 
-from array import array
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import product
 from typing import Any, Self
 
 import numpy as np
 
 from ..errors import UsageError, WrongTypeError
 from ..support._pages import is_cold
-from ..support.arrays import Array
-from ..support.checks import PathLike, as_paths, several, whole_number
+from ..support.arrays import Array, ArrayLike
+from ..support.checks import PathLike, as_batch, as_paths, true_or_false, whole_number
 from ..support.cluster import spread
+from ..support.threads import thread_count
 from ..text.units import Query
-from ._following import by_frequency, following
-from .combining import concordance_rows, count_some, merge_tokens
+from .combining import concordance_rows, count_some
 from .contents import Contents, reopened
+from .following import next_of, next_of_each
 from .passages import Passage
-from .queries import forms_of
-from .results import Document, Info, Matches, Next, Row
+from .results import Document, Info, Matches, Next, NextMany, Row
 
 QUERIES_PER_TASK = 1 << 13
 COLD_QUERIES_PER_TASK = 256
@@ -78,14 +76,13 @@ class Index:
 
     def count_many(
         self,
-        queries: Iterable[Query] | Array,
+        queries: Iterable[Query] | ArrayLike,
         threads: int | None = None,
         scheduler: str | None = None,
     ) -> Array:
         """The count of each query, or of each row of a 2-D id array, as int64."""
         contents = self.contents
-        several("queries", queries)
-        listed = queries if isinstance(queries, np.ndarray) else list(queries)
+        listed = as_batch("queries", queries)
         first, size = np.empty(0, np.int64), QUERIES_PER_TASK
         if len(listed) >= WORTH_A_TRY and scheduler is None:
             first = count_some(contents, listed[:FEW])
@@ -96,18 +93,24 @@ class Index:
 
     def next(self, context: Query) -> Next:
         """Every token that follows the context. Time follows the number of different ones."""
-        found, ends = [], 0
-        self.contents.read_ahead_in_each_file(context)
-        for member in self.contents.members:
-            forms = forms_of(member, context, closed=True) or [array("I", [0])]
-            for query, part in product(forms, member.lookup.each_part):
-                symbols, counts, more_ends = following(part, query)
-                found.append((member.codec, symbols, counts))
-                ends += more_ends
-        if len(found) == 1:
-            symbols, counts = by_frequency(symbols, counts)
-            return Next(member.codec.tokens(symbols, context), counts, ends)
-        return Next(*merge_tokens(found, context), ends)
+        return next_of(self.contents, context)
+
+    def next_many(
+        self,
+        contexts: Iterable[Query] | ArrayLike,
+        top: int | None = None,
+        longest: bool = False,
+        *,
+        threads: int | None = None,
+    ) -> NextMany:
+        """The `top` tokens after each query, or after each row of a 2-D array or tensor of ids.
+
+        With `longest`, a context gives way to its longest ending that a token follows.
+        """
+        true_or_false("longest", longest)
+        top = 2**62 if top is None else whole_number("top", top, 0)
+        batch = as_batch("contexts", contexts)
+        return next_of_each(self.contents, batch, top, longest, thread_count(threads))
 
     def matches(self, text: Query) -> Matches:
         """For each token of the text, the length and count of the longest match that ends there."""

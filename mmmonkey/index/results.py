@@ -33,6 +33,17 @@ class Next(NamedTuple):
     ends: int  # how often a document ends there instead
 
 
+class NextMany(NamedTuple):
+    """What follows context i is at `bounds[i]:bounds[i + 1]`, in the order of `Next`."""
+
+    ids: Array  # strings, where the tokens have no ids
+    counts: Array
+    bounds: Array
+    totals: Array  # of all the tokens that follow, whatever `top` was
+    ends: Array  # how often a document ends there instead
+    lengths: Array  # the tokens of context that were used
+
+
 class Matches(NamedTuple):
     """For each token of a text, the longest match that ends with it; 0 and 0 if there is none."""
 

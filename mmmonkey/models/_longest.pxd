@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t, uint32_t
 
+from ..suffixes._children cimport Children
 from ..suffixes._matching cimport Endings, Miss
 from ..suffixes._tree cimport Node, Nodes, Tree
 from ._predictor cimport Predictor
@@ -13,5 +14,6 @@ cdef class Longest(Predictor):
     cdef Node* context
     cdef Node* child
     cdef Endings endings
+    cdef Children children
 
     cdef void find_ending(self, Miss miss, const uint32_t* end, int64_t most) noexcept nogil

@@ -1,7 +1,6 @@
 from typing import Self, final
 
 from ..suffixes._tree import Tree
-from ._predictor import CHOICE as CHOICE
 from ._predictor import Predictor
 
 @final

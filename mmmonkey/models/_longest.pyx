@@ -7,17 +7,14 @@ cimport cython
 from libc.math cimport pow
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-import numpy as np
-
-from ._predictor import CHOICE
-
+from ..suffixes._children cimport Children
 from ..suffixes._matching cimport COMMON, LONG, Endings, Miss
 from ..suffixes._part cimport SuffixArray, address_of, suffix_at
-from ..suffixes._search cimport Search
 from ..suffixes._tree cimport (
-    END, Node, Range, begin_children, draw_row, is_anchored, narrow, next_child, symbol_after,
+    END, Node, begin_children, draw_row, is_anchored, narrow, next_child, set_rows, symbol_after,
 )
-from ._predictor cimport Choice
+from ..support._random cimport random_fraction
+from ._predictor cimport Choice, Layer
 
 
 @cython.final
@@ -28,12 +25,19 @@ cdef class Longest(Predictor):
         self.tree, self.limit, self.anchors, self.symbols = tree, limit, anchors, tree.symbols
         self.nodes, self.endings = Nodes(tree, 2), Endings(tree.parts, limit)
         self.context, self.child = self.nodes.each, self.nodes.each + 1
+        self.children = Children()
 
     cdef int confirm_files(self) except -1:
         return self.tree.confirm_files()
 
     cdef void begin(self, bint at_start) noexcept nogil:
         self.tree.root(self.context, at_start and self.anchors and self.limit > 0)
+
+    cdef int read_all(self, const uint32_t* text, int64_t length, bint at_start) except -1 nogil:
+        if at_start and self.anchors and length < self.limit:
+            return Predictor.read_all(self, text, length, True)
+        self.find_ending(Miss(NULL, 0, 0), text + length, min(length, self.limit))
+        return 0
 
     cdef double read(self, const uint32_t* token) noexcept nogil:
         cdef bint seen = token[0] and narrow(self.context, token[0], self.child)
@@ -57,11 +61,24 @@ cdef class Longest(Predictor):
     cdef int64_t context_length(self) noexcept nogil:
         return self.context.length
 
-    cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
-        cdef int64_t size = 0
-        begin_children(self.context, self.child)
-        while size <= self.symbols and next_child(self.context, self.child):
-            choices[size] = Choice(<double>self.child.size / self.context.size, self.child.symbol)
+    cdef Layer layer(self, int64_t place) noexcept nogil:
+        return Layer(self.context, 0, False)
+
+    cdef int64_t list_shares(self, int64_t place, Choice* shares) except -1 nogil:
+        cdef double total = self.context.size
+        cdef int64_t size = 0, i
+        if is_anchored(self.context):  # it has no LCP array
+            begin_children(self.context, self.child)
+            while size <= self.symbols and next_child(self.context, self.child):
+                shares[size] = Choice(self.child.size / total, self.child.symbol)
+                size += 1
+            return size
+        self.children.clear()
+        self.children.add(self.context)
+        self.children.by_symbol()
+        shares[0], size = Choice(self.children.ends / total, END), self.children.ends > 0
+        for i in range(min(self.children.size, self.symbols)):
+            shares[size] = Choice(self.children.each[i].weight / total, self.children.each[i].item)
             size += 1
         return size
 
@@ -72,14 +89,9 @@ cdef class Longest(Predictor):
         return symbol_after(node, part, row) if part >= 0 else END
 
     cdef void find_ending(self, Miss miss, const uint32_t* end, int64_t most) noexcept nogil:
-        cdef int64_t i, size = self.endings.longest_after(miss, end, most)
-        cdef const Search* searches = self.endings.searches
         self.tree.root(self.context, False)
-        if size:
-            self.context.length, self.context.size = self.endings.length, size
-            self.context.rowless = 0
-            for i in range(self.context.parts):
-                self.context.ranges[i] = Range(searches[i].low, searches[i].high)
+        if self.endings.longest_after(miss, end, most):
+            set_rows(self.context, self.endings.searches, self.endings.length)
 
 
 cdef inline Miss miss_of(const Node* context, uint32_t token, bint seen) noexcept nogil:
@@ -105,12 +117,10 @@ cdef class Topped(Predictor):
     cdef Predictor base
     cdef Longest top
     cdef double prior, decay
-    cdef Choice[::1] above
 
     def __cinit__(self, Predictor base not None, Longest top not None, double prior, double decay):
         self.base, self.top, self.prior, self.decay = base, top, prior, decay
         self.symbols = base.symbols
-        self.above = np.empty(base.symbols + 1, CHOICE)
 
     cdef int confirm_files(self) except -1:
         self.base.confirm_files()
@@ -119,6 +129,10 @@ cdef class Topped(Predictor):
     cdef void begin(self, bint at_start) noexcept nogil:
         self.base.begin(at_start)
         self.top.begin(at_start)
+
+    cdef int read_all(self, const uint32_t* text, int64_t length, bint at_start) except -1 nogil:
+        self.base.read_all(text, length, at_start)
+        return self.top.read_all(text, length, at_start)
 
     cdef double read(self, const uint32_t* token) noexcept nogil:
         cdef double trust = self.trust()
@@ -130,16 +144,30 @@ cdef class Topped(Predictor):
     cdef int64_t context_length(self) noexcept nogil:
         return self.top.context_length()
 
-    cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
+    cdef double unknown(self) noexcept nogil:
+        return (1 - self.trust()) * self.base.unknown()
+
+    cdef int64_t layers(self) noexcept nogil:
+        return self.base.layers() + (self.trust() > 0)
+
+    cdef Layer layer(self, int64_t place) noexcept nogil:
+        if place < self.base.layers():
+            return self.base.layer(place)
+        return Layer(self.top.context, 1 - self.trust(), True)
+
+    cdef int64_t list_shares(self, int64_t place, Choice* shares) except -1 nogil:
+        if place < self.base.layers():
+            return self.base.list_shares(place, shares)
+        cdef int64_t size = self.top.list_shares(0, shares), i
         cdef double trust = self.trust()
-        cdef int64_t size = self.base.list_choices(choices), i, j = 0
-        cdef int64_t few = self.top.list_choices(&self.above[0]) if trust else 0
         for i in range(size):
-            choices[i].weight *= 1 - trust
-            if j < few and self.above[j].symbol == choices[i].symbol:
-                choices[i].weight += trust * self.above[j].weight
-                j += 1
+            shares[i].weight *= trust
         return size
+
+    cdef int64_t draw(self, uint64_t* state) noexcept nogil:
+        if random_fraction(state) < self.trust():
+            return self.top.draw(state)
+        return self.base.draw(state)
 
     cdef double trust(self) noexcept nogil:
         cdef int64_t length = self.top.context.length, size = self.top.context.size

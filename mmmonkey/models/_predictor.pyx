@@ -33,14 +33,8 @@ cdef class Predictor:
         self.confirm_files()
         return self.context_length()
 
-    def choices(self, array.array context not None, bint at_start):
-        cdef Choice[::1] cells = np.empty(self.symbols + 1, CHOICE)
-        self.read_all(context.data.as_uints, len(context), at_start)
-        size = self.list_choices(&cells[0])
-        self.confirm_files()
-        return np.asarray(cells[:size])
-
     cdef int read_all(self, const uint32_t* text, int64_t length, bint at_start) except -1 nogil:
+        """Begin, and move past a text. A model may skip what it will not look back at."""
         cdef int64_t i
         cdef time_t heard = 0
         self.begin(at_start)
@@ -68,12 +62,22 @@ cdef class Predictor:
         """How many of the last tokens the model goes by."""
         return 0
 
-    cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
-        """All that can come next, in the order of the symbols, and how many those are."""
+    cdef double unknown(self) noexcept nogil:
+        """The probability of all the tokens that the corpus lacks."""
+        return 0
+
+    cdef int64_t layers(self) noexcept nogil:
+        return 1
+
+    cdef Layer layer(self, int64_t place) noexcept nogil:
+        return Layer(NULL, 0, False)
+
+    cdef int64_t list_shares(self, int64_t place, Choice* shares) except -1 nogil:
+        """A layer's, in the order of the symbols, and how many they are."""
         return 0
 
     cdef int64_t draw(self, uint64_t* state) noexcept nogil:
-        """A random choice, if there is a faster way to one than listing them all; else -1."""
+        """A random choice, or -1: for the unknown token, or if only the layers can give one."""
         return -1
 
 

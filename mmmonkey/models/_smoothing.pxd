@@ -1,4 +1,4 @@
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from ..suffixes._tree cimport Node, Nodes, Tree
 from ._entries cimport Entries, Entry, Tally
@@ -35,7 +35,6 @@ cdef class Smoothing:
     cdef object arrays  # that hold the entries
     cdef const double[:, ::1] discounts
     cdef double uniform
-    cdef object shortest
 
     cdef int confirm_files(self) except -1
     cdef int64_t count_of(self, const Node* node) noexcept nogil
@@ -62,4 +61,5 @@ cdef class Smoothed(Predictor):
 
     cdef double step(self, const Chain* before, int64_t symbol, Chain* after) noexcept nogil
     cdef Chain* other(self) noexcept nogil
-    cdef void add_shares(self, int64_t place, double weight, double* sums, int step) noexcept nogil
+    cdef int64_t draw_child(self, int64_t place, uint64_t* state) noexcept nogil
+    cdef double share_of_spare(self, int64_t place) noexcept nogil

@@ -11,11 +11,15 @@ from libc.string cimport memset
 
 import numpy as np
 
-from ..suffixes._tree cimport END, begin_children, is_heavy, narrow, next_child, prefetch_rows
+from ..suffixes._tree cimport (
+    END, begin_children, draw_row, is_heavy, narrow, next_child, prefetch_past, prefetch_rows,
+    symbol_after,
+)
 from ..support._pages cimport Pages, confirm, watch_of
+from ..support._random cimport random_below, random_fraction
 from ._counts cimport continues, few_before, tally_few
 from ._entries cimport add_count, child_entry, entry_of, root_entry
-from ._predictor cimport Choice
+from ._predictor cimport Choice, Layer
 
 
 @cython.final
@@ -181,39 +185,65 @@ cdef class Smoothed(Predictor):
             probability = self.model.mix(probability, context, place, gram)
         return above_zero(probability)
 
-    cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
-        cdef const double* shortest
-        cdef double[::1] cells
-        cdef double weight = 1
-        cdef int64_t place, symbol, size = 0
-        with gil:
-            if self.model.shortest is None:
-                cells = np.zeros(self.symbols + 1)
-                self.add_shares(0, 1, &cells[0], 1)
-                self.model.shortest = self.model.shortest or [cells]
-            cells = self.model.shortest[0]
-            shortest = &cells[0]
-        memset(choices, 0, (self.symbols + 1) * sizeof(Choice))
-        for place in range(self.chain.depth - 1, 0, -1):
-            self.add_shares(place, weight, &choices.weight, sizeof(Choice) // sizeof(double))
-            weight *= self.chain.levels[place].weight
-        for symbol in range(self.symbols + 1):
-            if shortest[symbol]:
-                choices[size] = Choice(choices[symbol].weight, symbol)
-                if self.model.interpolates or not choices[size].weight:
-                    choices[size].weight += weight * shortest[symbol]
-                size += 1
+    cdef int read_all(self, const uint32_t* text, int64_t length, bint at_start) except -1 nogil:
+        cdef int64_t skipped = max(length - self.model.order + 1, 0)
+        return Predictor.read_all(self, text + skipped, length - skipped, at_start and not skipped)
+
+    cdef double unknown(self) noexcept nogil:
+        return self.step(self.chain, UNKNOWN, self.other())
+
+    cdef int64_t layers(self) noexcept nogil:
+        return self.chain.depth
+
+    cdef Layer layer(self, int64_t place) noexcept nogil:
+        cdef const Level* context = self.chain.levels + place
+        return Layer(context.node, context.weight, self.model.interpolates)
+
+    cdef int64_t list_shares(self, int64_t place, Choice* shares) except -1 nogil:
+        cdef const Level* context = self.chain.levels + place
+        cdef bint is_last = place == 0 and self.model.interpolates
+        cdef double even = context.weight * self.model.uniform if is_last else 0
+        cdef int64_t size = 0
+        begin_children(context.node, self.spare)
+        while size <= self.symbols and next_child(context.node, self.spare):
+            shares[size] = Choice(even + self.share_of_spare(place), self.spare.symbol)
+            size += 1
         return size
 
-    cdef void add_shares(self, int64_t place, double weight, double* sums, int step) noexcept nogil:
-        """Add what a context gives to each of its children, by symbol."""
+    cdef int64_t draw(self, uint64_t* state) noexcept nogil:
+        """Kneser-Ney is a mixture: so draw a context, and then one of its children."""
+        cdef int64_t place, symbol
+        if not self.model.interpolates:
+            return UNKNOWN
+        for place in range(self.chain.depth - 1, -1, -1):
+            if random_fraction(state) >= self.chain.levels[place].weight:
+                return self.draw_child(place, state)
+        if random_fraction(state) < self.model.uniform:
+            return UNKNOWN
+        while True:
+            symbol = random_below(state, self.symbols + 1)
+            if symbol == END or self.model.tree.has(symbol):
+                return symbol
+
+    cdef int64_t draw_child(self, int64_t place, uint64_t* state) noexcept nogil:
+        """By its share. A random row's child is kept as often as its share is to its rows."""
         cdef const Level* context = self.chain.levels + place
-        cdef Node* child = self.spare
-        cdef double* cell
-        begin_children(context.node, child)
-        while next_child(context.node, child):
-            cell = sums + child.symbol * step
-            if self.model.interpolates or not cell[0]:
-                cell[0] += weight * self.model.share(context, place, self.model.count_of(child))
-            if self.model.interpolates and place == 0:
-                cell[0] += context.weight * self.model.uniform
+        cdef const Node* node = context.node
+        cdef double shares = 1 - context.weight, tries = node.size * context.scale / shares
+        cdef int64_t row = 0, part
+        # A try costs as much as listing a few children, and the counts add up to 1 / scale.
+        for _ in range(<int64_t>min(8 * tries, node.size) if 8 * tries * context.scale < 1 else 0):
+            part = draw_row(node.ranges, node.parts, node.size, state, &row)
+            narrow(node, symbol_after(node, part, row) if part >= 0 else END, self.spare)
+            if random_fraction(state) * self.spare.size * context.scale < self.share_of_spare(place):
+                return self.spare.symbol
+        shares *= random_fraction(state)
+        begin_children(node, self.spare)
+        while next_child(node, self.spare):
+            shares -= self.share_of_spare(place)
+            if shares < 0:
+                return self.spare.symbol
+        return UNKNOWN  # by rounding
+
+    cdef double share_of_spare(self, int64_t place) noexcept nogil:
+        return self.model.share(self.chain.levels + place, place, self.model.count_of(self.spare))

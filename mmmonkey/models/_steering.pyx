@@ -1,11 +1,7 @@
-"""Drawing tokens from any model, with its choices sharpened, cut short or forbidden.
-
-Top-p is the nucleus sampling of Holtzman and others (2020).
-"""
+"""Writing with any model, with its choices sharpened, cut short or forbidden."""
 
 cimport cython
 from cpython cimport array
-from libc.math cimport pow
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.time cimport time_t
 
@@ -14,11 +10,12 @@ import numpy as np
 from ._predictor import CHOICE
 
 from ..suffixes._matching cimport Miss
-from ..suffixes._tree cimport END, begin_children, is_anchored, narrow, next_child
+from ..suffixes._tree cimport END, Node, begin_children, is_anchored, narrow, next_child
 from ..support._interrupts cimport heed_interrupt
-from ..support._random cimport random_fraction
 from ._longest cimport Longest
 from ._predictor cimport Choice, Predictor
+from ._sifting cimport Sifter
+from ._tables cimport Tables
 
 
 cdef enum:
@@ -33,11 +30,11 @@ cdef class Steerer:
     cdef Predictor model
     cdef Longest monkey  # the model, if a shorter context would give it more choices
     cdef Longest copied
-    cdef double temperature, top_p
-    cdef int64_t top_k, written
-    cdef bint whole
+    cdef Sifter sifter
+    cdef int64_t written
+    cdef bint whole, is_plain
     cdef public uint64_t state  # of its random numbers; a seed is one
-    cdef Choice[::1] choices
+    cdef Choice[::1] barred
     cdef readonly bint ended  # the model chose the end of the document
 
     def __cinit__(
@@ -51,8 +48,9 @@ cdef class Steerer:
     ):
         self.model, self.copied, self.whole = model, copied, whole
         self.monkey = model if isinstance(model, Longest) else None
-        self.temperature, self.top_k, self.top_p = temperature, top_k, top_p
-        self.choices = np.empty(model.symbols + 1, CHOICE)
+        self.is_plain = temperature == 1 and top_p == 1 and top_k > model.symbols
+        self.sifter = Sifter(Tables(model), temperature, top_k, top_p)
+        self.barred = np.empty(model.symbols + 2, CHOICE)
 
     def begin(self, array.array prompt not None):
         self.model.read_all(prompt.data.as_uints, len(prompt), self.whole)
@@ -86,40 +84,53 @@ cdef class Steerer:
         return size - before
 
     cdef int64_t choose(self, const uint32_t* end) except -2 nogil:
-        cdef Choice* choices = &self.choices[0]
-        cdef int64_t symbol, size
-        cdef bint dead_end
-        if self.temperature == 1 and self.top_p == 1 and self.top_k > self.model.symbols:
-            for _ in range(QUICK_TRIES):
-                symbol = self.model.draw(&self.state)
-                if symbol != STUCK and self.allows(symbol):
-                    return symbol
-        size = self.model.list_choices(choices)
-        dead_end = size == 1 and choices[0].symbol == END
-        size = self.keep_allowed(choices, size)
-        if size == 0 and self.monkey is not None and not (dead_end and self.written):
-            size = self.back_off(end)
-        if size == 0:
+        cdef int64_t symbol
+        if self.monkey is not None and not self.has_choice() and not self.back_off(end):
             return STUCK
-        return self.pick(choices, self.keep_best(choices, size))
+        for _ in range(QUICK_TRIES if self.is_plain else 0):
+            symbol = self.model.draw(&self.state)
+            if symbol != STUCK and self.allows(symbol):
+                return symbol
+        return self.sift()
 
-    cdef int64_t back_off(self, const uint32_t* end) except -1 nogil:
+    cdef int64_t sift(self) except -2 nogil:
+        cdef Choice* barred = &self.barred[1]
+        cdef int64_t size = self.copied.list_shares(0, barred) if self.at_limit() else 0
+        if size and barred.symbol == END:  # an end is no copy
+            barred, size = barred + 1, size - 1
+        if not self.may_end():
+            barred, size = barred - 1, size + 1
+            barred.symbol = END
+        return self.sifter.draw(barred, size, &self.state)
+
+    cdef bint has_choice(self) noexcept nogil:
+        """Whether the monkey's context has a child that is allowed."""
+        cdef const Node* context = self.monkey.context
+        if self.at_limit() and context.length >= self.copied.limit:
+            return self.may_end() and narrow(context, END, self.monkey.child)
+        begin_children(context, self.monkey.child)
+        while next_child(context, self.monkey.child):
+            if self.allows(self.monkey.child.symbol):
+                return True
+        return False
+
+    cdef bint back_off(self, const uint32_t* end) noexcept nogil:
         """Go by the longest context that allows a choice. Shorter ones allow more: so bisect."""
         cdef int64_t barred = self.monkey.context.length + is_anchored(self.monkey.context)
-        cdef int64_t allowed = -1, step = 1, trial, size = 0
+        cdef int64_t allowed = -1, step = 1, trial = -1
+        if self.written and self.monkey.ending() == 1:  # a dead end, where the text stops
+            return False
         while barred - allowed > 1:
             trial = max(barred - step, (allowed + barred) >> 1)
-            size = self.allowed_after(end, trial)
-            if size:
+            self.monkey.find_ending(Miss(NULL, 0, 0), end, trial)
+            if self.has_choice():
                 allowed = trial
             else:
                 barred = trial
                 step = min(2 * step, barred)
-        return self.allowed_after(end, allowed) if allowed >= 0 and not size else size
-
-    cdef int64_t allowed_after(self, const uint32_t* end, int64_t length) except -1 nogil:
-        self.monkey.find_ending(Miss(NULL, 0, 0), end, length)
-        return self.keep_allowed(&self.choices[0], self.monkey.list_choices(&self.choices[0]))
+        if 0 <= allowed != trial:
+            self.monkey.find_ending(Miss(NULL, 0, 0), end, allowed)
+        return allowed >= 0
 
     cdef bint may_end(self) noexcept nogil:
         return self.whole and self.written > 0
@@ -131,78 +142,3 @@ cdef class Steerer:
         if symbol == END:
             return self.may_end()
         return not (self.at_limit() and narrow(self.copied.context, symbol, self.copied.child))
-
-    cdef int64_t keep_allowed(self, Choice* choices, int64_t size) noexcept nogil:
-        cdef int64_t i, kept = 0, copy = END
-        cdef bint more = self.at_limit(), allowed
-        if more:
-            begin_children(self.copied.context, self.copied.child)
-        for i in range(size):
-            while more and copy < choices[i].symbol:
-                more = next_child(self.copied.context, self.copied.child)
-                copy = self.copied.child.symbol
-            choices[kept] = choices[i]
-            allowed = self.may_end() if choices[i].symbol == END else choices[i].symbol != copy
-            kept += 1 if allowed else 0
-        return kept
-
-    cdef (int64_t, int64_t) keep_best(self, Choice* choices, int64_t size) noexcept nogil:
-        """Apply the temperature, then top-k, then top-p. Gives the range of those that stay."""
-        cdef double greatest = 0, total = 0
-        cdef int64_t i, heap = size
-        if self.temperature != 1:
-            for i in range(size):
-                greatest = max(greatest, choices[i].weight)
-            for i in range(size):
-                choices[i].weight = pow(choices[i].weight / greatest, 1 / self.temperature)
-        if self.top_k >= size and self.top_p == 1:
-            return 0, size
-        for i in range(size // 2, -1, -1):
-            sift(choices, i, size)
-        if self.top_k < size:
-            while size - heap < self.top_k:
-                heap = pop(choices, heap)
-        total = self.top_p * weight_of(choices, heap if heap < size else 0, size)
-        i = size
-        while total > 0 and size - i < min(self.top_k, size):
-            i -= 1
-            heap = pop(choices, heap) if i < heap else heap
-            total -= choices[i].weight
-        return min(i, size - 1), size
-
-    cdef int64_t pick(self, const Choice* choices, (int64_t, int64_t) kept) noexcept nogil:
-        cdef int64_t i = kept[0]
-        cdef double left = random_fraction(&self.state) * weight_of(choices, kept[0], kept[1])
-        while i < kept[1] - 1 and left >= choices[i].weight:
-            left -= choices[i].weight
-            i += 1
-        return choices[i].symbol
-
-
-cdef double weight_of(const Choice* choices, int64_t start, int64_t stop) noexcept nogil:
-    cdef double total = 0
-    cdef int64_t i
-    for i in range(start, stop):
-        total += choices[i].weight
-    return total
-
-
-cdef inline bint beats(Choice a, Choice b) noexcept nogil:
-    return a.weight > b.weight or (a.weight == b.weight and a.symbol < b.symbol)
-
-
-cdef void sift(Choice* heap, int64_t at, int64_t size) noexcept nogil:
-    cdef int64_t child = 2 * at + 1
-    while child < size:
-        child += 1 if child + 1 < size and beats(heap[child + 1], heap[child]) else 0
-        if not beats(heap[child], heap[at]):
-            return
-        heap[at], heap[child] = heap[child], heap[at]
-        at, child = child, 2 * child + 1
-
-
-cdef int64_t pop(Choice* heap, int64_t size) noexcept nogil:
-    """Move the best to just behind the heap, and give the heap's new size."""
-    heap[0], heap[size - 1] = heap[size - 1], heap[0]
-    sift(heap, 0, size - 1)
-    return size - 1

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from math import exp2, inf, nan
 from typing import NamedTuple, Unpack
 
@@ -11,13 +12,15 @@ import numpy as np
 from ..errors import UsageError
 from ..index import Index, contents_of
 from ..index.combining import context_of
-from ..support.arrays import Array
+from ..support.arrays import Array, ArrayLike
 from ..support.keywords import shows_keywords, with_defaults
-from ..support.threads import in_parallel, thread_count
+from ..support.threads import Lender, in_parallel, thread_count
 from ..text.units import Query, bundles
 from ..text.units.pieces import is_long, pieces_of
 from ._predictor import Predictor, Scorer
 from ._scoring import SmoothedScorer, totals
+from ._tables import Tables
+from .by_id import ById
 from .drawing import draw
 from .options import SampleOptions, checked_drawing
 
@@ -56,6 +59,7 @@ class Model(ABC):
     def __init__(self, index: Index, threads: int | None) -> None:
         contents_of(index)
         self.index, self._threads = index, thread_count(threads)
+        self._tables = Lender[Tables]()
 
     @abstractmethod
     def predictor(self) -> Predictor:
@@ -85,16 +89,34 @@ class Model(ABC):
     def distribution(self, context: Query, *, start: bool = False) -> Distribution:
         """Of all that can follow the context."""
         codec = self.index.contents.codec
-        before, predictor = context_of(self.index.contents, context, start), self.predictor()
-        choices = predictor.choices(before, start)
-        tokens = choices[choices["symbol"] > 0]
-        tokens = tokens[np.argsort(-tokens["weight"], kind="stable")]
-        return Distribution(
-            codec.tokens(tokens["symbol"], context),
-            tokens["weight"].copy(),
-            float(choices["weight"][choices["symbol"] == 0].sum()),
-            predictor.after(before + array("I", [0]), len(before), start),
-        )
+        before = context_of(self.index.contents, context, start)
+        with self._tables.lent(lambda: Tables(self.predictor())) as tables:
+            symbols, probabilities, unknown = tables.distribution(before, start)
+        is_token = symbols > 0
+        tokens, end = codec.tokens(symbols[is_token], context), probabilities[~is_token].sum()
+        return Distribution(tokens, probabilities[is_token], float(end), unknown)
+
+    def logprobs(
+        self,
+        contexts: Iterable[Query] | ArrayLike,
+        size: int | None = None,
+        end: int | None = None,
+        *,
+        start: bool = False,
+    ) -> Array:
+        """After each context, the natural logarithm of each of `size` ids' probability, as float32.
+
+        The id `end` stands for the end of a document. Ids that the corpus lacks share the unknown.
+        """
+        return self._by_id.logprobs(self.predictor, contexts, size, end, start)
+
+    def score_ids(self, ids: Iterable[Query] | ArrayLike, *, start: bool = False) -> Array:
+        """The natural logarithm of each id's `probability` after those before it in its row."""
+        return self._by_id.score(self.predictor, ids, start)
+
+    @cached_property
+    def _by_id(self) -> ById:
+        return ById(self.index, self._threads)
 
     def context_length(self, context: Query, *, start: bool = False) -> int:
         """How many of the context's last tokens the model goes by."""
@@ -138,7 +160,7 @@ class Model(ABC):
 
         contents = self.index.contents
         drawing = checked_drawing(contents, length, with_defaults(SampleOptions, options))
-        writer = SteeredWriter(contents, self.predictor, drawing)
+        writer = SteeredWriter(contents, self, drawing)
         return next(draw(contents, writer, drawing, 1)).read()
 
     def _totals(self, texts: list[Query]) -> Array:

@@ -1,55 +1,65 @@
 """Sampling with a model, a temperature or a ban on copying, and of whole documents."""
 
 from array import array
-from collections import deque
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from itertools import chain
+from typing import Protocol
+from weakref import WeakKeyDictionary
 
 from ..errors import SamplingError
 from ..index import Contents
 from ..index.trees import anchored_tree, plain_tree
 from ..support.arrays import Symbols
 from ..support.system import usable_cores
+from ..support.threads import Lender
 from ._longest import Longest
 from ._predictor import Predictor, Scorer
 from ._steering import Steerer
 from .options import Drawing
 
-BLOCK = 64  # a smoothed model takes a pass over its vocabulary for each token
+BLOCK = 1 << 10  # tokens
 TRIES = 1000
+
+# The steerers that were last used with each model or corpus: they keep their tables.
+_latest: WeakKeyDictionary[object, tuple[object, Lender[Steerer]]] = WeakKeyDictionary()
+
+
+class Predicting(Protocol):
+    def predictor(self) -> Predictor: ...
 
 
 class SteeredWriter:
-    def __init__(
-        self, contents: Contents, model: Callable[[], Predictor] | int, drawing: Drawing
-    ) -> None:
-        """`model` makes a model's predictors, or is the order of a monkey."""
+    def __init__(self, contents: Contents, model: Predicting | int, drawing: Drawing) -> None:
+        """`model` may be the order of a monkey."""
         steering = drawing.steering
-        temperature, top_k = steering.temperature, steering.top_k or 2**62
-        if not temperature:
-            temperature, top_k = 1, 1
+        if not steering.temperature:
+            steering = steering._replace(temperature=1, top_k=1)
         self._whole, self._prompt = steering.whole, drawing.context
-        self._tries = TRIES if top_k > 1 else 1
+        self._tries = 1 if steering.top_k == 1 else TRIES
         self._memory = contents.longest_document + 1  # no model looks further back
-        self._copied: Callable[[], Longest | None] = lambda: None
-        if steering.max_copy is not None:
-            most = min(steering.max_copy, self._memory)
-            self._copied = partial(Longest, plain_tree(contents), most, False)
-        if isinstance(model, int):
-            tree = anchored_tree(contents, usable_cores()) if self._whole else plain_tree(contents)
-            model = partial(Longest, tree, min(model - 1, self._memory), self._whole)
-        self._model, self._weighing = model, (temperature, top_k, steering.top_p)
-        self._idle: deque[Steerer] = deque()  # making one takes longer than a short sample
+        self._contents, self._model, self._steering = contents, model, steering
+        owner, use = (contents, (model, steering)) if isinstance(model, int) else (model, steering)
+        latest_use, self._steerers = _latest.get(owner, (None, Lender[Steerer]()))
+        if latest_use != use:
+            self._steerers = Lender()
+            _latest[owner] = use, self._steerers
 
     def write(self, length: int, seed: int) -> Iterator[Symbols]:
-        try:
-            steerer = self._idle.pop()
-        except IndexError:
-            steerer = Steerer(self._model(), self._copied(), *self._weighing, self._whole)
-        steerer.state = seed
-        yield from self._write(steerer, length)
-        self._idle.append(steerer)
+        with self._steerers.lent(self._new_steerer) as steerer:
+            steerer.state = seed
+            yield from self._write(steerer, length)
+
+    def _new_steerer(self) -> Steerer:
+        contents, (temperature, top_k, top_p, whole, max_copy) = self._contents, self._steering
+        if isinstance(self._model, int):
+            tree = anchored_tree(contents, usable_cores()) if whole else plain_tree(contents)
+            predictor: Predictor = Longest(tree, min(self._model - 1, self._memory), whole)
+        else:
+            predictor = self._model.predictor()
+        copied = None
+        if max_copy is not None:
+            copied = Longest(plain_tree(contents), min(max_copy, self._memory), False)
+        return Steerer(predictor, copied, temperature, top_k or 2**62, top_p, whole)
 
     def _write(self, steerer: Steerer, length: int) -> Iterator[Symbols]:
         if not self._whole:

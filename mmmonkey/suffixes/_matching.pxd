@@ -14,6 +14,7 @@ cdef struct Miss:  # a match that cannot take its next token
 @cython.final
 cdef class Endings:
     cdef Parts parts
+    cdef bint continued
     cdef Search* searches  # for the ending that was found last, in each part
     cdef uint32_t* query
     cdef int64_t length

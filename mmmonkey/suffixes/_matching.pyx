@@ -15,7 +15,7 @@ from ..support._interrupts cimport heed_interrupt
 from ..support._pages cimport is_cold
 from ._lanes cimport LANES, read_ahead_of
 from ._part cimport Parts, SuffixArray, address_of, confirm_parts, in_own_symbols, suffix_at
-from ._search cimport Search, find, locate, widen
+from ._search cimport Search, find, locate, row_token, widen
 
 
 cdef enum:
@@ -32,8 +32,9 @@ cdef class Endings:
     itself misses in the same way in each period, so the answers to long misses are remembered.
     """
 
-    def __cinit__(self, Parts parts not None, int64_t most):
-        self.parts = parts
+    def __cinit__(self, Parts parts not None, int64_t most, bint continued=False):
+        """With `continued`, an ending counts only if a token follows it somewhere."""
+        self.parts, self.continued = parts, continued
         self.slots = max(MEMORY // (HEAD + 2 * parts.count), 64)
         self.searches = <Search*>calloc(parts.count, sizeof(Search))
         # A collection's endings are translated for each file. Pages cost nothing until then.
@@ -85,12 +86,17 @@ cdef class Endings:
         return count
 
     cdef int64_t find_exactly(self, const uint32_t* end, int64_t length) noexcept nogil:
+        cdef const SuffixArray* sa
         cdef const uint32_t* own
         cdef int64_t i, count = 0
+        cdef bint counts = not self.continued
         for i in range(self.parts.count):
-            own = in_own_symbols(&self.parts.sa[i], end - length, length, self.query)
-            count += find(&self.parts.sa[i], &self.searches[i], own, length)
-        return count
+            sa = &self.parts.sa[i]
+            own = in_own_symbols(sa, end - length, length, self.query)
+            if find(sa, &self.searches[i], own, length):
+                count += self.searches[i].high - self.searches[i].low
+                counts = counts or row_token(sa, self.searches[i].high - 1, length) != 0
+        return count if counts else 0
 
     cdef int64_t* slot_for(self, Miss miss) noexcept nogil:
         cdef int64_t words = HEAD + 2 * self.parts.count

@@ -11,7 +11,7 @@ from ._part cimport (
     KEY_SHIFT, Numbers, Parts, SuffixArray, address_of, common_token_at, first_row, number_address,
     number_at, own_place, peek_suffix, prefetch_suffix, stored_key, suffix_at, token_at,
 )
-from ._search cimport NEAR, divide_up, end_of_run, first_key_above, row_token
+from ._search cimport NEAR, Search, divide_up, end_of_run, first_key_above, row_token
 
 
 cdef enum:
@@ -66,6 +66,15 @@ cdef inline bint is_heavy(const Node* node) noexcept nogil:
     if node.length > SHORT:
         return node.size >= HEAVY
     return node.size >= HEAVY_IF_SHORT or node.length == 0
+
+
+cdef inline void set_rows(Node* node, const Search* searches, int64_t length) noexcept nogil:
+    """Make a root into the node that has been searched for in each part."""
+    cdef int64_t i
+    node.length, node.size, node.rowless = length, 0, 0
+    for i in range(node.parts):
+        node.ranges[i] = Range(searches[i].low, searches[i].high)
+        node.size += searches[i].high - searches[i].low
 
 
 cdef inline int64_t row_count(const Node* node, int64_t part) noexcept nogil:

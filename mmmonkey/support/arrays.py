@@ -1,7 +1,7 @@
 """Names for the arrays that pass between the layers."""
 
 from array import array
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
@@ -10,6 +10,12 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 # A symbol is a token's place in the sorted vocabulary, from 1. In the corpus, 0 ends a document;
 # in a query, it is a token that the corpus lacks.
 Symbols: TypeAlias = "array[int]"
+
+
+class ArrayLike(Protocol):
+    """An array, or another library's tensor."""
+
+    def __array__(self) -> Array: ...
 
 
 def narrowest(greatest: int) -> np.dtype[Any]:

@@ -11,6 +11,8 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from ..errors import MissingExtraError, UsageError, WrongTypeError
+from .arrays import Array
+from .failures import first_line
 
 PathLike = str | os.PathLike[str]
 Each = TypeVar("Each")
@@ -55,6 +57,30 @@ def several(name: str, value: Iterable[Each]) -> Iterable[Each]:
     if not _is_list(value):
         raise WrongTypeError(f"Expected a list of {name}; put a single one in [ ].")
     return value
+
+
+def as_batch(name: str, value: Any) -> list[Any] | Array:
+    """Some queries as a list, or as the rows of an array. Tensors become arrays."""
+    if is_tensor(value):
+        return as_array(value)
+    listed = several(name, value)
+    if isinstance(listed, np.ndarray):
+        return listed
+    listed = list(listed)
+    return list(map(as_array, listed)) if listed and is_tensor(listed[0]) else listed
+
+
+def is_tensor(value: object) -> bool:
+    return hasattr(type(value), "__dlpack__") and not isinstance(value, np.ndarray)
+
+
+def as_array(value: Any) -> Array:
+    try:
+        return np.asarray(value)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise WrongTypeError(
+            f"Expected ids in an array, or in a tensor on the CPU ({first_line(error)})."
+        ) from error
 
 
 def _is_list(value: object) -> bool:

@@ -2,14 +2,32 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from .checks import whole_number
 from .system import usable_cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+
+class Lender(Generic[Result]):
+    """Keeps things that are slow to make, or to warm up, and lends each to one user at a time."""
+
+    def __init__(self) -> None:
+        self._idle: deque[Result] = deque()
+
+    @contextmanager
+    def lent(self, make: Callable[[], Result]) -> Iterator[Result]:
+        """One that fails is not taken back."""
+        try:
+            thing = self._idle.pop()
+        except IndexError:
+            thing = make()
+        yield thing
+        self._idle.append(thing)
 
 
 def thread_count(threads: int | None) -> int:

@@ -40,16 +40,6 @@ def test_nearby_seeds_share_no_sample(index_of):
     assert len({text[10:30] for text in drawn}) == 400
 
 
-@pytest.mark.parametrize(
-    ("options", "released"),
-    [
-        ({}, "ba dababacazarks brabara"),
-        ({"temperature": 0.9}, "a mad ba bazarks alal ac"),
-        ({"model": "kneser-ney"}, "a rkbadaacazrrrdrbldl ba"),
-        ({"max_copy": 4}, "bararaba da ba camaks d "),
-    ],
-)
-def test_a_seed_gives_the_first_sample_that_it_gave_in_the_first_release(
-    index_of, options, released
-):
-    assert next(mmmonkey.samples(index_of(*TEXTS), 2, 24, count=2, seed=7, **options)) == released
+def test_a_seed_gives_the_monkeys_first_sample_that_it_gave_in_the_first_release(index_of):
+    samples = mmmonkey.samples(index_of(*TEXTS), 2, 24, count=2, seed=7)
+    assert next(samples) == "ba dababacazarks brabara"

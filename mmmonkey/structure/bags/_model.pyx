@@ -1,13 +1,11 @@
 """A class-based model (Brown and others, 1992): it predicts a bag, then draws a word from it."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint32_t
-
-import numpy as np
-
-from ...models._predictor import CHOICE
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ...models._predictor cimport Choice, Predictor
+from ...models._tables cimport Tables
+from ...support._random cimport random_fraction
 
 
 @cython.final
@@ -17,15 +15,16 @@ cdef class Bagged(Predictor):
     cdef Predictor stream
     cdef const uint32_t[::1] bags
     cdef const double[::1] shares
-    cdef Choice[::1] listed
-    cdef double[::1] weights
+    cdef const int64_t[::1] members, bounds  # the symbols, bag by bag
+    cdef const double[::1] sums  # of their shares
+    cdef Tables tables
 
-    def __cinit__(self, Predictor stream not None, bags, shares):
-        if len(bags) != len(shares) or bags.max() > stream.symbols:
+    def __cinit__(self, Predictor stream not None, bags, shares, members, bounds, sums):
+        if len(bags) != len(shares) or not bags.max() <= stream.symbols <= len(bounds) - 2:
             raise ValueError("the bags do not fit the vocabulary")
         self.stream, self.bags, self.shares, self.symbols = stream, bags, shares, len(bags) - 1
-        self.listed = np.empty(stream.symbols + 1, CHOICE)
-        self.weights = np.zeros(stream.symbols + 1)
+        self.members, self.bounds, self.sums = members, bounds, sums
+        self.tables = Tables(stream)
 
     cdef int confirm_files(self) except -1:
         return self.stream.confirm_files()
@@ -47,13 +46,27 @@ cdef class Bagged(Predictor):
     cdef int64_t context_length(self) noexcept nogil:
         return self.stream.context_length()
 
-    cdef int64_t list_choices(self, Choice* choices) except -1 nogil:
+    cdef double unknown(self) noexcept nogil:
+        return self.stream.unknown()
+
+    cdef int64_t list_shares(self, int64_t place, Choice* shares) except -1 nogil:
         cdef int64_t i, size = 1
-        for i in range(self.stream.list_choices(&self.listed[0])):
-            self.weights[self.listed[i].symbol] = self.listed[i].weight
-        choices[0] = Choice(self.weights[0], 0)
+        self.tables.look()
+        self.tables.spread()
+        shares[0] = Choice(self.tables.dense[0], 0)
         for i in range(1, self.symbols + 1):
             if self.bags[i]:
-                choices[size] = Choice(self.weights[self.bags[i]] * self.shares[i], i)
+                shares[size] = Choice(self.tables.dense[self.bags[i]] * self.shares[i], i)
                 size += 1
         return size
+
+    cdef int64_t draw(self, uint64_t* state) noexcept nogil:
+        cdef int64_t bag = self.stream.draw(state)
+        if bag <= 0:
+            return bag
+        cdef int64_t low = self.bounds[bag], high = self.bounds[bag + 1], middle
+        cdef double drawn = self.sums[low] + random_fraction(state)
+        while high - low > 1:
+            middle = (low + high) >> 1
+            low, high = (middle, high) if self.sums[middle] <= drawn else (low, middle)
+        return self.members[low] if low < high else -1

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,15 @@ class BagModel(Model):
             self._downwrite_entropy = float(bits) / contents.tokens
 
     def predictor(self) -> Predictor:
-        return Bagged(self._stream.predictor(), self._symbols, self._shares)
+        return Bagged(self._stream.predictor(), self._symbols, self._shares, *self._members)
+
+    @cached_property
+    def _members(self) -> tuple[Array, Array, Array]:
+        """The symbols bag by bag, each bag's bounds among them, and the sums of their shares."""
+        members = np.argsort(self._symbols, kind="stable")
+        bags = np.arange(self._stream.predictor().symbols + 2)
+        sums = np.append(0, self._shares[members].cumsum())
+        return members, self._symbols[members].searchsorted(bags), sums
 
     @property
     def entropy(self) -> float:

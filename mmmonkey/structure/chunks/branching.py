@@ -9,8 +9,10 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ...index import Contents
 from ...index.trees import plain_tree
 from ...models._longest import Longest
+from ...models._tables import Tables
 from ...statistics.excerpts import first_symbols
 from ...support.arrays import Array
+from ...support.threads import Lender
 from ._segmenting import Segmenter
 
 SAMPLE = 200_000  # tokens
@@ -22,11 +24,12 @@ class Brancher:
     def __init__(self, contents: Contents, order: int, threshold: float | None) -> None:
         self._width = order - 1
         tree = plain_tree(contents)
+        lender = Lender[Tables]()
 
         @lru_cache(1 << 18)
         def entropy(context: bytes) -> float:
-            symbols = array("I", context)
-            shares = Longest(tree, len(symbols), False).choices(symbols, False)["weight"]
+            with lender.lent(lambda: Tables(Longest(tree, order, False))) as tables:
+                _, shares, _ = tables.distribution(array("I", context), False)
             return float(-(shares * np.log2(shares)).sum())
 
         self._entropy = entropy

@@ -1,0 +1,37 @@
+"""`draft`: guesses for a larger model to check, in speculative decoding."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import Any
+
+from ..index import Index, contents_of
+from ..index.following import drafts_of
+from ..support.arrays import ArrayLike
+from ..support.checks import as_array, as_batch, is_tensor, whole_number
+from ..support.threads import thread_count
+from ..text.units import Query
+
+
+def draft(
+    index: Index,
+    ids: Query | Iterable[Query] | ArrayLike,
+    length: int = 5,
+    *,
+    threads: int | None = None,
+) -> Any:
+    """An array of up to `length` ids: the commonest token after the longest match, and so on.
+
+    It is shorter where the corpus ends. For a batch of contexts, it is a list of such arrays.
+    """
+    contents, length = contents_of(index), whole_number("length", length, 0)
+    given: Any = as_array(ids) if is_tensor(ids) else ids
+    is_one = _is_one_context(given)
+    batch = [given] if is_one else as_batch("contexts", given)
+    drafts = drafts_of(contents, batch, length, thread_count(threads))
+    return drafts[0] if is_one else drafts
+
+
+def _is_one_context(ids: Any) -> bool:
+    if hasattr(ids, "ndim"):
+        return bool(ids.ndim < 2)
+    return not isinstance(ids, (list, tuple)) or not ids or isinstance(ids[0], Integral)

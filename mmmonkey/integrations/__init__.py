@@ -1,0 +1,1 @@
+"""Adapters for other libraries. Nothing else imports them, or what they need."""

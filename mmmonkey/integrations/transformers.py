@@ -1,0 +1,93 @@
+"""Logits processors for `generate()` in Hugging Face's transformers."""
+
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import UsageError, WrongTypeError
+from ..index import Index, contents_of
+from ..index.ids import LARGEST_VOCABULARY, vocabulary_size
+from ..models.base import Model
+from ..support.arrays import Array
+from ..support.checks import import_extra, real_number, whole_number
+
+torch = import_extra("torch", "transformers")
+if TYPE_CHECKING:
+    LogitsProcessor = object
+else:
+    LogitsProcessor = import_extra("transformers", "transformers").LogitsProcessor
+
+Tensor = Any
+
+
+class Interpolate(LogitsProcessor):
+    """Mixes the probabilities of an n-gram `model`, by `weight`, into the neural model's.
+
+    `end` is the id that ends a document. `pad` is the id that a batch is padded with on the left;
+    it matters only if the corpus has that id. A token that is already forbidden stays so.
+    """
+
+    def __init__(
+        self, model: Model, weight: float = 0.3, *, end: int | None = None, pad: int | None = None
+    ) -> None:
+        if not isinstance(model, Model):
+            raise WrongTypeError(f"Expected a model such as KneserNey, not {type(model).__name__}.")
+        self.model, self.weight, self.end = model, real_number("weight", weight), end
+        self.pad = _checked_pad(pad)
+        if not 0 <= self.weight <= 1:
+            raise UsageError(f"The weight must be from 0 to 1, not {weight}.")
+        vocabulary_size(model.index.contents, None)
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        contexts = _contexts(input_ids, scores, self.pad)
+        ours = torch.from_numpy(self.model.logprobs(contexts, scores.shape[1], self.end))
+        theirs = scores.float().log_softmax(1)
+        kept, given = torch.tensor([1 - self.weight, self.weight]).log().tolist()
+        mixed = torch.logaddexp(theirs + kept, ours.to(scores.device) + given)
+        # Some processors forbid a token by the least number that there is, and not by infinity.
+        forbidden = scores <= torch.finfo(scores.dtype).min
+        mixed = mixed.masked_fill(forbidden, -inf).log_softmax(1)
+        return mixed.masked_fill(forbidden, -inf).to(scores.dtype)
+
+
+class NoCopy(LogitsProcessor):
+    """Forbids each token that would end a run of `length` tokens that the corpus has.
+
+    The prompt's tokens count towards a run. `pad` is as for `Interpolate`.
+    """
+
+    def __init__(self, index: Index, length: int = 10, *, pad: int | None = None) -> None:
+        vocabulary_size(contents_of(index), None)
+        self.index, self.length = index, whole_number("length", length, 1)
+        self.pad = _checked_pad(pad)
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        contexts = _contexts(input_ids, scores, self.pad)
+        vocabulary_size(self.index.contents, scores.shape[1])
+        first = contexts.shape[1] - (self.length - 1)
+        if first < 0:
+            return scores
+        found = self.index.next_many(contexts[:, first:])
+        rows = np.repeat(np.arange(len(contexts)), np.diff(found.bounds))
+        allowed = scores.clone()
+        allowed[torch.from_numpy(rows), torch.from_numpy(found.ids)] = -inf
+        return allowed
+
+
+def _checked_pad(pad: int | None) -> int | None:
+    return None if pad is None else whole_number("id of the padding", pad, 0)
+
+
+def _contexts(input_ids: Tensor, scores: Tensor, pad: int | None) -> Array:
+    """With an id that the corpus lacks in place of the padding."""
+    tensors = input_ids, scores
+    if not all(map(torch.is_tensor, tensors)):
+        raise WrongTypeError("Expected the ids and the scores as tensors.")
+    if input_ids.ndim != 2 or scores.ndim != 2 or len(input_ids) != len(scores):
+        shapes = " and ".join(str(list(tensor.shape)) for tensor in tensors)
+        raise UsageError(f"Expected [rows, length] ids and [rows, size] scores, not {shapes}.")
+    ids: Array = input_ids.cpu().numpy()
+    if pad is None:
+        return ids
+    return np.where(np.logical_and.accumulate(ids == pad, 1), np.int64(LARGEST_VOCABULARY), ids)

@@ -1,0 +1,69 @@
+# A stable sort by weight, for loops that do not hold the GIL.
+
+from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from ._machine cimport highest_bit, load64, lowest_bit
+
+
+cdef struct Weighted:
+    uint64_t weight  # a count, or a probability's `bits_of`
+    int64_t item
+
+
+cdef enum:
+    FEW_TO_SORT = 40
+    MOST_DIGIT_BITS = 11
+
+
+cdef inline uint64_t bits_of(double value) noexcept nogil:
+    """Those of doubles that are not negative sort as the doubles do."""
+    return load64(&value)
+
+
+cdef inline void heaviest_first(Weighted* items, Weighted* spare, int64_t size) noexcept nogil:
+    """A radix sort, on only those bits in which the weights differ."""
+    cdef Weighted* source = items
+    cdef uint64_t differing = 0
+    cdef int64_t i
+    cdef int bits = min(highest_bit(size | 1) + 1, <int>MOST_DIGIT_BITS), shift
+    if size <= FEW_TO_SORT:
+        insert_each(items, size)
+        return
+    for i in range(size):
+        differing |= items[i].weight ^ items[0].weight
+    while differing:
+        shift = lowest_bit(differing)
+        sort_by_digit(source, spare, size, shift, (1 << bits) - 1)
+        differing &= ~(<uint64_t>((1 << bits) - 1) << shift)
+        source, spare = spare, source
+    if source != items:
+        memcpy(items, source, size * sizeof(Weighted))
+
+
+cdef inline void insert_each(Weighted* items, int64_t size) noexcept nogil:
+    cdef Weighted moved
+    cdef int64_t i, place
+    for i in range(1, size):
+        moved, place = items[i], i
+        while place and items[place - 1].weight < moved.weight:
+            items[place] = items[place - 1]
+            place -= 1
+        items[place] = moved
+
+
+cdef inline void sort_by_digit(
+    const Weighted* source, Weighted* target, int64_t size, int shift, int64_t mask
+) noexcept nogil:
+    cdef int64_t places[1 << MOST_DIGIT_BITS]
+    cdef int64_t i, digit, place = size
+    memset(places, 0, (mask + 1) * sizeof(int64_t))
+    for i in range(size):
+        places[(source[i].weight >> shift) & mask] += 1
+    for digit in range(mask + 1):
+        place -= places[digit]
+        places[digit] = place
+    for i in range(size):
+        digit = (source[i].weight >> shift) & mask
+        target[places[digit]] = source[i]
+        places[digit] += 1
