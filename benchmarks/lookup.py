@@ -40,7 +40,9 @@ def following(index: mmmonkey.Index, peer: Any, grams: np.ndarray) -> Iterator[R
             ours, found = best(lambda c=contexts, t=threads: index.next_many(c, threads=t), 9)
             work, target = f"`next_many`, 1,000 contexts of {length}, {cores}", 150
             yield faster(work, ours, "`batch_count_next`", theirs, target)
-        for (low, high), ends, table in zip(pairwise(found.bounds), found.ends, tables, strict=True):
+        for (low, high), ends, table in zip(
+            pairwise(found.bounds), found.ends, tables, strict=True
+        ):
             counts = np.bincount(found.ids[low:high], found.counts[low:high], len(table))
             counts[SEPARATOR] = ends
             agree("continuations", counts.tolist(), table)

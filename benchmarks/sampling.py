@@ -1,4 +1,4 @@
-"""Sampling with each option, on 40 MB as words, beside the plain monkey and the released version."""
+"""Sampling with each option, on 40 MB as words, beside the plain monkey and the last release."""
 
 from collections.abc import Iterator
 from pathlib import Path

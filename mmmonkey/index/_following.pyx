@@ -94,7 +94,7 @@ cdef class Follower:
         with nogil:
             for form in range(closes.shape[0]):
                 if form % LANES == 0:
-                    self.find(form, min(closes.shape[0] - form, <int64_t>LANES))
+                    self.set_nodes(form, min(closes.shape[0] - form, <int64_t>LANES))
                     heed_interrupt(&heard)
                 node, alone = self.nodes.each + form % LANES, opens and closes[form]
                 opens = closes[form]
@@ -112,7 +112,7 @@ cdef class Follower:
         cdef time_t heard = 0
         with nogil:
             for row in range(drafts.shape[0]):
-                self.find(row, 1)
+                self.set_nodes(row, 1)
                 for i in range(drafts.shape[1]):
                     heed_interrupt(&heard)
                     self.children.clear()
@@ -138,7 +138,7 @@ cdef class Follower:
         if numbering is not None:
             confirm(&numbering.watch)
 
-    cdef void find(self, int64_t first, int count) noexcept nogil:
+    cdef void set_nodes(self, int64_t first, int count) noexcept nogil:
         """Set the first nodes to some forms."""
         cdef const int64_t* bounds = &self.bounds[first]
         cdef const uint32_t* symbols = &self.symbols[0] + bounds[0]

@@ -95,7 +95,7 @@ class Contents:
         tables = [table for layer, table in each for _ in layer.each_part]
         return Parts([part for layer in layers for part in layer.each_part], tables)
 
-    def read_ahead(self, text: Symbols) -> None:
+    def read_ahead(self, text: "Symbols | Array") -> None:
         """Before a pass over a text, if the index is cold: ask the disk for its pages together."""
         read_ahead(self.suffix_array, text)
 

@@ -111,13 +111,14 @@ cdef class Sifter:
         """Each symbol, in the highest layer that lists it."""
         cdef const Table* table
         cdef Subset* some
-        cdef int64_t i, place, entry, found = 0
+        cdef int64_t i, place, entry, rank, found = 0
         for i in range(size):
             for place in range(self.count - 1, -1, -1):
                 table = self.tables.stack[place].table
                 entry = first_at_least(table.symbols, 0, table.size - 1, barred[i].symbol)
                 if table.symbols[entry] == barred[i].symbol:
-                    self.sorted[found].weight = place << 32 | self.shelves[place].ranking.ranks[entry]
+                    rank = self.shelves[place].ranking.ranks[entry]
+                    self.sorted[found].weight = place << 32 | rank
                     found += 1
                     break
         heaviest_first(self.sorted, self.sorted + found, found)
@@ -167,16 +168,15 @@ cdef class Sifter:
         cdef double total = self.offered(own, rank, by_weight), theirs
         cdef double probability = probability_at(own, rank)
         cdef const Shelf* shelf
-        cdef int64_t place, low, high, middle
+        cdef int64_t place, low, high, middle, symbol, own_symbol = own.ranking.symbols[rank]
         for place in range(self.count):
             shelf = self.shelves + place
             low, high = shelf.first, shelf.first if shelf == own else shelf.stop
             while low < high:
                 middle = (low + high) >> 1
                 theirs = probability_at(shelf, middle)
-                if theirs > probability or (
-                    theirs == probability and shelf.ranking.symbols[middle] < own.ranking.symbols[rank]
-                ):
+                symbol = shelf.ranking.symbols[middle]
+                if theirs > probability or (theirs == probability and symbol < own_symbol):
                     low = middle + 1
                 else:
                     high = middle

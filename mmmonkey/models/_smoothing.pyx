@@ -206,6 +206,7 @@ cdef class Smoothed(Predictor):
         cdef int64_t size = 0
         begin_children(context.node, self.spare)
         while size <= self.symbols and next_child(context.node, self.spare):
+            prefetch_past(context.node, self.spare)
             shares[size] = Choice(even + self.share_of_spare(place), self.spare.symbol)
             size += 1
         return size
@@ -235,7 +236,8 @@ cdef class Smoothed(Predictor):
         for _ in range(<int64_t>min(8 * tries, node.size) if 8 * tries * context.scale < 1 else 0):
             part = draw_row(node.ranges, node.parts, node.size, state, &row)
             narrow(node, symbol_after(node, part, row) if part >= 0 else END, self.spare)
-            if random_fraction(state) * self.spare.size * context.scale < self.share_of_spare(place):
+            most = self.spare.size * context.scale
+            if random_fraction(state) * most < self.share_of_spare(place):
                 return self.spare.symbol
         shares *= random_fraction(state)
         begin_children(node, self.spare)
@@ -246,4 +248,10 @@ cdef class Smoothed(Predictor):
         return UNKNOWN  # by rounding
 
     cdef double share_of_spare(self, int64_t place) noexcept nogil:
-        return self.model.share(self.chain.levels + place, place, self.model.count_of(self.spare))
+        cdef const Level* context = self.chain.levels + place
+        cdef const Node* child = self.spare
+        cdef const Entry* entry = NULL
+        if context.entry and self.model.interpolates and is_heavy(child) and child.symbol != END:
+            entry = child_entry(&self.model.entries, context.entry, child.symbol)
+        cdef int64_t count = entry.count if entry else self.model.count_of(child)
+        return self.model.share(context, place, count)

@@ -12,6 +12,8 @@ cdef struct Table:  # of a layer's symbols, in their order
     uint32_t* below  # where each is in the layer below
     void* notes  # what the user of the tables has worked out from this one, or NULL
     uint64_t name  # of its context, if it is kept; else 0
+    int64_t uses
+    int64_t bytes  # that count against the limit
 
 
 cdef struct Stacked:
@@ -37,7 +39,7 @@ cdef class Tables:
     cdef void* new_notes(self, Table* table, size_t size) except NULL nogil
     cdef void spread(self) noexcept nogil
     cdef void drop_stack(self) noexcept nogil
-    cdef void drop_kept(self, int64_t first) noexcept nogil
+    cdef int make_room(self) except -1 nogil
 
 
 cdef inline int64_t first_at_least(

@@ -18,7 +18,7 @@ from ..support._growing cimport resized, with_room
 from ..support._sorting cimport Weighted, bits_of, heaviest_first
 from ._predictor cimport Layer
 
-MOST_KEPT = 1 << 26  # bytes, beside the first table, which may be as long as the vocabulary
+MOST_KEPT = 1 << 27  # bytes, beside the empty context's table, which follows the vocabulary
 cdef double LEAST_SCALE = 1e-280  # the weights of a thousand layers could multiply to 0
 
 
@@ -33,7 +33,8 @@ cdef class Tables:
 
     def __dealloc__(self):
         self.drop_stack()
-        self.drop_kept(0)
+        for i in range(self.count):
+            drop(self.kept[i])
         free(self.stack)
         free(self.kept)
 
@@ -59,10 +60,7 @@ cdef class Tables:
         cdef double scale = 1
         self.drop_stack()
         if self.size > self.most:
-            self.drop_kept(1)
-            with gil:
-                self.numbers = CountTable()
-            self.numbers.add(self.kept[0].name, 1)
+            self.make_room()
         self.stack = <Stacked*>with_room(self.stack, &self.stack_capacity, layers, sizeof(Stacked))
         for place in range(layers):
             self.stack[place].table = self.table_of(place)
@@ -79,11 +77,12 @@ cdef class Tables:
         cdef uint64_t name = name_of(layer.context)
         cdef int64_t number = <int64_t>self.numbers.get(name)
         if number:
+            self.kept[number - 1].uses += 1
             return self.kept[number - 1]
         self.kept = <Table**>with_room(self.kept, &self.capacity, self.count + 1, sizeof(Table*))
         cdef Table* table = self.listed(place)
         self.kept[self.count], table.name = table, name
-        self.size += bytes_for(table.size) if self.count else 0
+        self.size += table.bytes
         self.count += 1
         self.numbers.add(name, self.count)
         return table
@@ -91,11 +90,12 @@ cdef class Tables:
     cdef Table* listed(self, int64_t place) except NULL nogil:
         cdef Layer layer = self.model.layer(place)
         cdef Choice* shares = &self.shares[0]
-        cdef int64_t size = self.model.list_shares(place, shares), i, at = 0, step
+        cdef int64_t size = self.model.list_shares(place, shares), i, at = 0
         if not size:  # only in a damaged file
             shares[0], size = Choice(1, 0), 1
         cdef Table* table = <Table*>resized(NULL, bytes_for(size))
-        table.size, table.notes, table.name = size, NULL, 0
+        table.size, table.notes, table.name, table.uses = size, NULL, 0, 1
+        table.bytes = bytes_for(size) if layer.context and layer.context.length else 0
         table.probabilities = <double*>(table + 1)
         table.symbols = <uint32_t*>(table.probabilities + size)
         table.below = table.symbols + size
@@ -105,16 +105,15 @@ cdef class Tables:
             return table
         cdef const Table* lower = self.stack[place - 1].table
         for i in range(size):
-            step = 2 * (lower.size - at) // (size - i) + 1  # most lie within twice the even step
-            if at + step >= lower.size or lower.symbols[at + step] < table.symbols[i]:
-                step = lower.size - 1 - at
-            at = table.below[i] = first_at_least(lower.symbols, at, at + step, table.symbols[i])
+            at = table.below[i] = place_in(lower, table.symbols[i], at)
             table.probabilities[i] += layer.weight * lower.probabilities[at] if layer.adds else 0
         return table
 
     cdef void* new_notes(self, Table* table, size_t size) except NULL nogil:
         table.notes = resized(NULL, size)
-        self.size += size if table.name and table != self.kept[0] else 0
+        if table.name and table.bytes:
+            table.bytes += size
+            self.size += size
         return table.notes
 
     cdef void spread(self) noexcept nogil:
@@ -132,11 +131,35 @@ cdef class Tables:
             if not self.stack[self.depth].table.name:
                 drop(self.stack[self.depth].table)
 
-    cdef void drop_kept(self, int64_t first) noexcept nogil:
-        while self.count > first:
-            self.count -= 1
-            drop(self.kept[self.count])
-        self.size = 0
+    cdef int make_room(self) except -1 nogil:
+        """Drop the tables that have lately been used least."""
+        cdef int64_t i, count
+        cdef Table* table
+        while self.size > self.most - self.most // 4:
+            count, self.count = self.count, 0
+            for i in range(count):
+                table = self.kept[i]
+                table.uses >>= 1
+                if table.uses or not table.bytes or self.size <= self.most // 2:
+                    self.kept[self.count] = table
+                    self.count += 1
+                else:
+                    self.size -= table.bytes
+                    drop(table)
+        with gil:
+            self.numbers = CountTable()
+        for i in range(self.count):
+            self.numbers.add(self.kept[i].name, i + 1)
+        return 0
+
+
+cdef inline int64_t place_in(const Table* table, int64_t symbol, int64_t low) noexcept nogil:
+    """From `low`. Symbols rise by at least 1, which leaves few places if it has nearly all."""
+    cdef int64_t last = table.size - 1, step = 1
+    low = min(max(low, last - (table.symbols[last] - symbol)), last)
+    while low + step < last and table.symbols[low + step] < symbol:
+        low, step = low + step, 2 * step
+    return first_at_least(table.symbols, low, min(low + step, last), symbol)
 
 
 cdef inline size_t bytes_for(int64_t size) noexcept nogil:

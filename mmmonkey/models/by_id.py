@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import UsageError, WrongTypeError
+from ..errors import WrongTypeError
 from ..index import Index
 from ..index.following import contexts_of, tasks_of
 from ..index.ids import numbering_of, vocabulary_size
 from ..support.arrays import Array, ArrayLike
-from ..support.checks import as_array, true_or_false, whole_number, as_batch
+from ..support.checks import as_array, as_batch, true_or_false, whole_number
 from ..support.threads import Lender, in_parallel, slices
 from ..text.units import Query
 from ._logprobs import Logprobs

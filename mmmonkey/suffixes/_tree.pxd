@@ -274,3 +274,12 @@ cdef inline void prefetch_rows(const Node* node) noexcept nogil:
     for i in range(node.parts):
         for row in range(node.ranges[i].low, node.ranges[i].high):
             prefetch_after(node, i, row)
+
+
+cdef inline void prefetch_past(const Node* parent, const Node* child) noexcept nogil:
+    """Called for each child in turn, this fetches every row of the light ones in good time."""
+    cdef int64_t i, row, low, high
+    for i in range(parent.parts):
+        low, high = child.ranges[i].low, child.ranges[i].high
+        for row in range(max(low + HEAVY, high), min(high + HEAVY, parent.ranges[i].high)):
+            prefetch_after(parent, i, row)

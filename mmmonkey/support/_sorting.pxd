@@ -1,9 +1,9 @@
 # A stable sort by weight, for loops that do not hold the GIL.
 
 from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memcpy, memset
+from libc.string cimport memset
 
-from ._machine cimport highest_bit, load64, lowest_bit
+from ._machine cimport highest_bit, load64
 
 
 cdef struct Weighted:
@@ -22,23 +22,26 @@ cdef inline uint64_t bits_of(double value) noexcept nogil:
 
 
 cdef inline void heaviest_first(Weighted* items, Weighted* spare, int64_t size) noexcept nogil:
-    """A radix sort, on only those bits in which the weights differ."""
-    cdef Weighted* source = items
+    """A radix sort by the two highest digits that differ, and then of each run that is left."""
     cdef uint64_t differing = 0
-    cdef int64_t i
-    cdef int bits = min(highest_bit(size | 1) + 1, <int>MOST_DIGIT_BITS), shift
+    cdef int64_t i, start = 0
+    cdef int bits = min(highest_bit(size | 1) + 1, <int>MOST_DIGIT_BITS)
     if size <= FEW_TO_SORT:
         insert_each(items, size)
         return
     for i in range(size):
         differing |= items[i].weight ^ items[0].weight
-    while differing:
-        shift = lowest_bit(differing)
-        sort_by_digit(source, spare, size, shift, (1 << bits) - 1)
-        differing &= ~(<uint64_t>((1 << bits) - 1) << shift)
-        source, spare = spare, source
-    if source != items:
-        memcpy(items, source, size * sizeof(Weighted))
+    if not differing:
+        return
+    cdef int width = min(highest_bit(differing) + 1, 2 * bits)
+    cdef int shift = highest_bit(differing) + 1 - width
+    bits = (width + 1) >> 1
+    sort_by_digit(items, spare, size, shift, (1 << bits) - 1)
+    sort_by_digit(spare, items, size, shift + bits, (1 << bits) - 1)
+    for i in range(1, size + 1 if shift else 0):
+        if i == size or items[i].weight >> shift != items[start].weight >> shift:
+            heaviest_first(items + start, spare, i - start)
+            start = i
 
 
 cdef inline void insert_each(Weighted* items, int64_t size) noexcept nogil:

@@ -61,7 +61,9 @@ def test_a_smoothed_model(any_index_of, name):
         for options in OPTIONS:
             weights = allowed(slow.distribution(tuple(prompt)), prompt, **options)
             asked = {"count": DRAWS, "prompt": prompt, "model": model, "seed": 1, **options}
-            assert_follows(mmmonkey.samples(model.index, None, 1, **asked), steered(weights, **options))
+            assert_follows(
+                mmmonkey.samples(model.index, None, 1, **asked), steered(weights, **options)
+            )
 
 
 def test_the_monkey_backs_off_to_the_longest_context_with_a_choice(any_index_of):

@@ -32,9 +32,13 @@ def test_they_follow_the_definition(any_index_of, monkeypatch, name, start):
     for size, end in (50, 49), (50, None), (34, 3):
         found = model.logprobs(contexts, size, end, start=start)
         assert found.dtype == np.float32
-        assert np.exp(found) == pytest.approx(np.array([by_id(p, size, end) for p in expected]), 1e-5)
+        assert np.exp(found) == pytest.approx(
+            np.array([by_id(p, size, end) for p in expected]), 1e-5
+        )
     each = [p.get(id, p[UNKNOWN]) for p, id in zip(expected, ROWS.ravel().tolist(), strict=True)]
-    assert np.exp(model.score_ids(ROWS, start=start)) == pytest.approx(np.reshape(each, (-1, 6)), 1e-5)
+    assert np.exp(model.score_ids(ROWS, start=start)) == pytest.approx(
+        np.reshape(each, (-1, 6)), 1e-5
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,7 +51,7 @@ def test_they_follow_the_definition(any_index_of, monkeypatch, name, start):
 )
 def test_they_agree_with_each_models_probability(any_index_of, make):
     model = make(any_index_of(*map(np.array, CORPUS)))
-    rows = np.array([CORPUS[0][5:35], CORPUS[2][-29:] + (3,)])
+    rows = np.array([CORPUS[0][5:35], (*CORPUS[2][-29:], 3)])
     expected = [[model.probability(row[:i], row[i]) for i in range(30)] for row in rows]
     assert np.exp(model.score_ids(rows)) == pytest.approx(np.array(expected), 1e-5)
     for row, each in zip(rows, expected, strict=True):
