@@ -19,7 +19,6 @@ from ..support._growing cimport with_room
 from ..support._hashtable cimport CountTable
 from ..support._interrupts cimport heed_interrupt
 from ..support._pages cimport confirm, is_cold
-from ..support._sorting cimport Weighted
 from ..text._numbering cimport Numbering
 
 
@@ -73,7 +72,8 @@ cdef class Follower:
     cdef uint32_t[::1] own  # the symbols, as one file numbers them
     cdef Children children
     cdef CountTable listed  # the row of each frequent context, plus 1
-    cdef Weighted* lists
+    cdef Numbering ids
+    cdef int64_t* lists  # each is its ids, and then their counts
     cdef int64_t size, capacity
 
     def __cinit__(self, Tree tree not None, symbols, bounds, rows, bint longest):
@@ -86,11 +86,13 @@ cdef class Follower:
     def __dealloc__(self):
         free(self.lists)
 
-    def follow(self, const uint8_t[::1] closes not None, int64_t top):
+    def follow(self, const uint8_t[::1] closes not None, int64_t top, Numbering ids):
+        """Without a numbering of `ids`, the lists have symbols."""
         cdef int64_t form, row = 0
         cdef const Node* node
         cdef bint alone, opens = True
         cdef time_t heard = 0
+        self.ids = ids
         with nogil:
             for form in range(closes.shape[0]):
                 if form % LANES == 0:
@@ -103,6 +105,8 @@ cdef class Follower:
                     if opens:
                         self.keep(row, node.length, top)
                 row += opens
+        if ids is not None:
+            confirm(&ids.watch)
         self.tree.confirm_files()
 
     def draft(self, uint32_t[:, ::1] drafts not None):
@@ -124,19 +128,16 @@ cdef class Follower:
                     narrow(node + i % 2, drafts[row, i], node + (i + 1) % 2)
         self.tree.confirm_files()
 
-    def copy_lists(self, int64_t[::1] ids, int64_t[::1] counts, Numbering numbering):
-        """End to end. Without a numbering, the ids are the symbols."""
-        cdef const Weighted* child
-        cdef int64_t row, i, at = 0
+    def copy_lists(self, int64_t[::1] ids not None, int64_t[::1] counts not None):
+        """End to end."""
+        cdef const int64_t* listed
+        cdef int64_t row, size, at = 0
         with nogil:
             for row in range(self.rows.shape[0]):
-                for i in range(self.rows[row].size):
-                    child = self.lists + self.rows[row].start + i
-                    ids[at] = child.item if numbering is None else numbering.value(child.item)
-                    counts[at] = child.weight
-                    at += 1
-        if numbering is not None:
-            confirm(&numbering.watch)
+                listed, size = self.lists + self.rows[row].start, self.rows[row].size
+                memcpy(&ids[0] + at, listed, size * sizeof(int64_t))
+                memcpy(&counts[0] + at, listed + size, size * sizeof(int64_t))
+                at += size
 
     cdef void set_nodes(self, int64_t first, int count) noexcept nogil:
         """Set the first nodes to some forms."""
@@ -189,10 +190,12 @@ cdef class Follower:
 
     cdef int keep(self, int64_t row, int64_t length, int64_t top) except -1 nogil:
         self.children.by_frequency(top)
-        cdef int64_t size = self.children.size, stop = self.size + size
-        self.lists = <Weighted*>with_room(self.lists, &self.capacity, stop, sizeof(Weighted))
-        if size:
-            memcpy(self.lists + self.size, self.children.each, size * sizeof(Weighted))
+        cdef int64_t size = self.children.size, stop = self.size + 2 * size, i, symbol
+        self.lists = <int64_t*>with_room(self.lists, &self.capacity, stop, sizeof(int64_t))
+        for i in range(size):
+            symbol = self.children.each[i].item
+            self.lists[self.size + i] = symbol if self.ids is None else self.ids.value(symbol)
+            self.lists[self.size + size + i] = self.children.each[i].weight
         self.rows[row] = Row(self.size, size, self.children.total, self.children.ends, length)
         self.size = stop
         self.children.clear()

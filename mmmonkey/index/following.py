@@ -17,7 +17,7 @@ from .queries import forms_of
 from .results import Next, NextMany
 
 LEAST_TASK = 128  # contexts
-TASKS_A_THREAD = 2  # few, since a task lists each of its frequent contexts only once
+TASKS_A_THREAD = 1  # few, since a task lists each of its frequent contexts only once
 
 
 def next_of(contents: Contents, context: Query) -> Next:
@@ -50,13 +50,13 @@ def next_of_each(
     def follow(some: slice) -> Follower:
         first, stop = firsts[some.start], firsts[some.stop]
         follower = Follower(tree, symbols, bounds[first : stop + 1], rows[some], longest)
-        follower.follow(closes[first:stop], top)
+        follower.follow(closes[first:stop], top, numbering)
         return follower
 
     def copy_lists(task: tuple[slice, Follower]) -> None:
         some, follower = task
         cells = slice(places[some.start], places[some.stop])
-        follower.copy_lists(ids[cells], counts[cells], numbering)
+        follower.copy_lists(ids[cells], counts[cells])
 
     tasks = tasks_of(len(contexts), threads)
     followers = list(in_parallel(follow, tasks, threads))
