@@ -39,7 +39,7 @@ cdef struct Lookup:  # of the first of a node's heavy children that does not sor
 
 
 cdef struct Around:  # a node's heavy children that are nearest to a symbol; each may be NULL
-    const Entry* before
+    const Entry* before  # not needed if the other is at it
     const Entry* after  # or at it
 
 
@@ -107,20 +107,23 @@ cdef inline void look_up_together(
             busy[waiting] = lookup = busy[i]
             waiting += halve(entries, lookup)
     for i in range(count):
-        prefetch(entries.each + lookups[i].at - 1)
-        prefetch(entries.each + lookups[i].at)
+        lookup = lookups + i
+        prefetch(entries.each + lookup.at)
+        prefetch(entries.each + lookup.at - (entries.symbols[lookup.at] != lookup.symbol))
 
 
 cdef inline Around around(const Entries* entries, const Lookup* lookup) noexcept nogil:
     """The look-up has ended in the right place if the symbols on its two sides are right."""
     cdef Around near
     near.before = near.after = NULL
-    if lookup.at > lookup.first:
-        touch(&entries.pages, entries.symbols + lookup.at - 1)
-        near.before = entry_at(entries, lookup.at - 1)
     if lookup.at < lookup.stop:
         touch(&entries.pages, entries.symbols + lookup.at)
         near.after = entry_at(entries, lookup.at)
+        if near.after.symbol == lookup.symbol:
+            return near
+    if lookup.at > lookup.first:
+        touch(&entries.pages, entries.symbols + lookup.at - 1)
+        near.before = entry_at(entries, lookup.at - 1)
     return near
 
 
