@@ -6,12 +6,13 @@ import subprocess
 import sys
 import tarfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import mmmonkey
 
 from . import corpora
-from .measure import MMMONKEY, Row, agree, best, duration, faster, quietly, within
+from .measure import MMMONKEY, Row, agree, best, faster, quietly, within
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -39,7 +40,7 @@ def rows(folder: Path) -> Iterator[Row]:
     packing, _ = best(lambda: quietly(build_binary, arpa, binary), 2)
     querying, report = best(theirs_scored, 10)
     seconds, answer = best(from_text)
-    expected = [float(figure) for figure in re.findall(r":\s+([\d.]+)", report)]
+    expected = figures_in(report)
     found = [json.loads(answer)[n] for n in ("perplexity", "perplexity_known", "unknown", "events")]
     agree("scores", [round(a / b, 4) for a, b in zip(found, expected, strict=False)], [1] * 4)
     yield faster("From text to perplexity", seconds, "KenLM", estimating + packing + querying, 3)
@@ -48,14 +49,32 @@ def rows(folder: Path) -> Iterator[Row]:
     sizes = f"{size / 1e6:.0f} MB", f"KenLM {theirs / 1e6:.0f} MB"
     yield Row("Disk", *sizes, f"{size / theirs:.2f} of its size", "< 1/3", 3 * size < theirs)
 
-    model, lines = mmmonkey.KneserNey(mmmonkey.open(ours), 5), test.read_text("utf-8").split("\n")
-    yield within(
-        "Score, in the library", best(lambda: model.score(lines))[0], "`query`", querying, 10
-    )
-    yield within("`score`, as a process", best(ours_scored)[0], "`query`", querying, 10)
-    exporting, _ = best(lambda: mmmonkey.export(model.index, arpa, 5), 1)
-    ratio = f"{exporting / estimating:.2f} of its time"
-    yield Row("`export`", duration(exporting), f"`lmplz` {duration(estimating)}", ratio)
+    index, lines = mmmonkey.open(ours), test.read_text("utf-8").split("\n")
+    for work, threads in ("Score, in the library", None), ("The same, on one thread", 1):
+        model = mmmonkey.KneserNey(index, 5, threads=threads)
+        seconds, score = best(partial(model.score, lines), 10)
+        agree("perplexities", round(score.perplexity / expected[0], 4), 1)
+        yield within(work, seconds, "`query`", querying, 1)
+    yield within("`score`, as a process", best(ours_scored)[0], "`query`", querying, 1)
+
+    stated = counts_in(arpa)
+    for work, threads in ("`export`", None), ("The same, on one thread", 1):
+        arpa.unlink()
+        seconds, counts = best(partial(mmmonkey.export, index, arpa, 5, threads=threads), 1)
+        agree("numbers of n-grams", counts, stated)
+        yield within(work, seconds, "`lmplz`", estimating, 1)
+    quietly(build_binary, arpa, binary)
+    found = figures_in(theirs_scored())
+    agree("exported scores", round(found[0] / expected[0], 4), 1)
+
+
+def figures_in(report: str) -> list[float]:
+    return [float(figure) for figure in re.findall(r":\s+([\d.]+)", report)]
+
+
+def counts_in(arpa: Path) -> list[int]:
+    with arpa.open("rb") as file:
+        return [int(count) for count in re.findall(rb"ngram \d+=(\d+)", file.read(200))]
 
 
 def split(folder: Path) -> tuple[Path, Path]:
