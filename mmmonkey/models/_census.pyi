@@ -7,6 +7,7 @@ from ..support.arrays import Array
 
 ENTRY: np.dtype[np.void]
 
+def guide_to(entries: Array) -> Array: ...
 def whole_root(roots: Array, first_child: int, ends: int, anchored: bool) -> Array: ...
 
 @final

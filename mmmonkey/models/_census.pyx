@@ -19,10 +19,18 @@ from ..suffixes._tree cimport (
 from ..support._interrupts cimport heed_interrupt
 from ..support._machine cimport prefetch
 from ._counts cimport continues, few_before
-from ._entries cimport Entry, add_count, end_of
+from ._entries cimport GUIDE_STEP, Entry, add_count, end_of
 
 cdef Entry example
 ENTRY = np.asarray(<Entry[:1]>&example).dtype
+
+
+def guide_to(entries):
+    """The plain root has the most children by far, and every token looks among them."""
+    first, count = entries[["first_child", "children"]][len(entries) - 2].tolist()
+    symbols = entries["symbol"][first : first + count]
+    steps = np.arange(int(symbols.max(initial=0)) // GUIDE_STEP + 3) * GUIDE_STEP
+    return symbols.searchsorted(steps).astype(np.uint32)
 
 
 def whole_root(const Entry[::1] roots not None, int64_t first_child, int64_t ends, bint anchored):

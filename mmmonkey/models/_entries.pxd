@@ -8,6 +8,10 @@ from ..support._machine cimport prefetch
 from ..support._pages cimport Watch, touch, touch_all
 
 
+cdef enum:
+    GUIDE_STEP = 16  # symbols
+
+
 cdef struct Tally:  # of the counts that a model gives to the children of a context
     int64_t total
     uint32_t kinds[4]  # how many have each count, 3 standing for more
@@ -27,6 +31,8 @@ cdef struct Entries:
     const Entry* each
     const uint32_t* symbols  # theirs again, close together for searching
     int64_t count
+    int64_t guide_count
+    const uint32_t* guide  # for each step of symbols, how many of the plain root's sort before it
     Watch pages
 
 
@@ -77,9 +83,15 @@ cdef inline int64_t child_count(const Entries* entries, const Entry* parent) noe
 cdef inline void begin_lookup(
     const Entries* entries, Lookup* lookup, const Entry* parent, int64_t symbol
 ) noexcept nogil:
+    cdef const uint32_t* guide
     lookup.symbol, lookup.size = symbol, child_count(entries, parent) + 1
     lookup.first = lookup.at = first_child(entries, parent)
     lookup.stop = lookup.first + lookup.size - 1
+    if parent == entries.each + entries.count - 2:
+        guide = entries.guide + min(symbol // GUIDE_STEP, entries.guide_count - 2)
+        touch_all(&entries.pages, guide, guide + 1)
+        lookup.at = min(lookup.first + guide[0], lookup.stop)
+        lookup.size = min(lookup.first + guide[1], lookup.stop) - lookup.at + 1
     prefetch(entries.symbols + lookup.at + (lookup.size >> 1))
 
 

@@ -13,6 +13,7 @@ class Smoothing:
         order: int,
         entries: Array,
         symbols: Array,
+        guide: Array,
         pages: Pages | None,
         discounts: Array | None,
         vocabulary: int,

@@ -32,16 +32,19 @@ cdef class Smoothing:
         int64_t order,
         const uint8_t[::1] entries not None,
         const uint32_t[::1] symbols not None,
+        const uint32_t[::1] guide not None,
         Pages pages,
         discounts,
         int64_t vocabulary,
     ):
         self.tree, self.order, self.discounts = tree, order, discounts
-        self.arrays = entries, symbols, pages
-        self.entries = Entries(<const Entry*>&entries[0], &symbols[0], len(symbols), watch_of(pages))
+        self.arrays = entries, symbols, guide, pages
+        self.entries.each, self.entries.symbols = <const Entry*>&entries[0], &symbols[0]
+        self.entries.count, self.entries.pages = len(symbols), watch_of(pages)
+        self.entries.guide, self.entries.guide_count = &guide[0], len(guide)
         self.interpolates = discounts is not None
         self.uniform = 1.0 / (vocabulary + 2)
-        if len(symbols) < 2 or len(entries) != len(symbols) * sizeof(Entry):
+        if min(len(symbols), len(guide)) < 2 or len(entries) != len(symbols) * sizeof(Entry):
             raise ValueError("the statistics do not fit the model")
         if self.interpolates and (len(discounts) <= order or self.discounts.shape[1] != 4):
             raise ValueError("the discounts do not fit the model")

@@ -16,7 +16,7 @@ from ..support._pages import Pages
 from ..support.arrays import Array
 from ..support.failures import parsing
 from ..support.threads import in_parallel, slices
-from ._census import ENTRY, Census, whole_root
+from ._census import ENTRY, Census, guide_to, whole_root
 
 STEP = 1 << 20
 
@@ -26,6 +26,7 @@ class Trie(NamedTuple):
 
     entries: Array  # as bytes
     symbols: Array
+    guide: Array
     pages: Pages | None  # which the kernel checks as it reads them
 
 
@@ -43,20 +44,22 @@ def statistics_of(contents: Contents, name: str, order: int, threads: int) -> St
         entries = _entries(contents, order, name == "kneser-ney", histogram, threads)
         pieces = (some.view(np.uint8) for some in entries)
         section = writer.add_pieces("entries", np.dtype(np.uint8), pieces)
-        symbols = writer.read_back(section).view(ENTRY)["symbol"]
-        pieces = (symbols[some] for some in slices(len(symbols), STEP))
+        written = writer.read_back(section).view(ENTRY)
+        pieces = (written["symbol"][some] for some in slices(len(written), STEP))
         writer.add_pieces("symbols", np.dtype(np.uint32), pieces)
+        writer.add("guide", guide_to(written))
         writer.add("histogram", histogram.view(np.uint64))
         [(row, _)] = entropy_rows(contents, order, order, threads)
         writer.add("entropy", np.array([row.conditional]).view(np.uint64))
 
     arrays = kept(contents, f"{name}-{order}", fill)
     with parsing(contents.name, SIDE_FILE):
-        entries, symbols = arrays["entries"].unchecked, arrays["symbols"].unchecked
-        if len(symbols) < 2 or len(entries) != len(symbols) * ENTRY.itemsize:
+        entries = arrays["entries"].unchecked.view(np.uint8)
+        symbols, guide = (arrays[name].unchecked.view(np.uint32) for name in ("symbols", "guide"))
+        if min(len(symbols), len(guide)) < 2 or len(entries) != len(symbols) * ENTRY.itemsize:
             raise ValueError("its entries do not fit their symbols")
         return Statistics(
-            Trie(entries.view(np.uint8), symbols.view(np.uint32), arrays["entries"].pages),
+            Trie(entries, symbols, guide, arrays["entries"].pages),
             arrays["histogram"][:].view(np.int64).reshape(order + 2, 6),
             float(arrays["entropy"][:].view(np.float64)[0]),
         )

@@ -20,7 +20,7 @@ from .publishing import publishing
 from .reading import SIDE_FILE, is_index
 from .writing import PAGE, Writer
 
-VERSION = 3
+VERSION = 4
 SMALL = 4 << 20  # bytes, which take about a millisecond to check
 
 

@@ -3,10 +3,10 @@
 from libc.stdint cimport int64_t
 
 from ..support._machine cimport prefetch
-from ._part cimport own_place
+from ._part cimport SuffixArray, address_of, own_place, token_at
 from ._tree cimport (
-    END, Node, Range, close_in, first_after, goes_on, is_anchored, prefetch_after,
-    prefetch_position, token_after,
+    END, Node, Range, close_in, first_after, goes_on, is_anchored, position_of, prefetch_after,
+    prefetch_position,
 )
 
 
@@ -16,6 +16,7 @@ cdef struct Narrowing:
     int64_t most  # rows that it can have
     int64_t own  # the rest is of one search: for the first of `rows` with at least this symbol
     Range rows
+    int64_t position  # of the token that it is about to read
 
 
 cdef inline void begin_narrowing(
@@ -76,18 +77,22 @@ cdef inline void bisect_together(Narrowing** busy, int64_t count, int64_t part) 
     cdef Narrowing* lane
     cdef int64_t i, row, waiting = 0
     cdef bint before
+    cdef const SuffixArray* sa
     for i in range(count):
         busy[waiting] = lane = busy[i]
         close_in(lane.parent, part, lane.own, &lane.rows)
         waiting += ask_for_middle(lane, part)
     while waiting:
+        sa = &busy[0].parent.sa[part]
         for i in range(waiting):
-            prefetch_after(busy[i].parent, part, middle_of(busy[i]))
+            lane = busy[i]
+            lane.position = position_of(lane.parent, part, middle_of(lane)) + lane.parent.length
+            prefetch(address_of(sa, lane.position))
         count, waiting = waiting, 0
         for i in range(count):
             busy[waiting] = lane = busy[i]
             row = middle_of(lane)
-            before = token_after(lane.parent, part, row) < lane.own
+            before = token_at(sa, lane.position) < lane.own
             # By arithmetic, since a branch would be mispredicted half the time.
             lane.rows.low += before * (row + 1 - lane.rows.low)
             lane.rows.high = row + before * (lane.rows.high - row)
