@@ -75,7 +75,7 @@ cdef class Smoothing:
         return below * context.weight + share if self.interpolates else share
 
     cdef void start(self, Level* level, const Level* root) noexcept nogil:
-        """Make a level the start of a document, after the `root`. Without that, make it the root."""
+        """Make a level the start of a document, after the `root`; or, given none, the root."""
         cdef bint anchored = root != NULL
         self.tree.root(level.node, anchored)
         level.entry = root_entry(&self.entries, anchored)
