@@ -36,6 +36,8 @@ from .measures.comparing import OrderComparison as OrderComparison
 from .measures.comparing import Telling as Telling
 from .measures.comparing import compare as compare
 from .measures.comparing import compare_orders as compare_orders
+from .measures.marking import Keyword as Keyword
+from .measures.marking import keyness as keyness
 from .measures.plots import plot as plot
 from .measures.table import TextEntropy as TextEntropy
 from .measures.table import entropy_table as entropy_table
@@ -49,6 +51,8 @@ from .models.drawing import Sample as Sample
 from .models.infinity import Infinity as Infinity
 from .models.smoothed import Fallback as Fallback
 from .models.smoothed import KneserNey as KneserNey
+from .search.collocates import Collocate as Collocate
+from .search.collocates import collocates as collocates
 from .search.documents import count_documents as count_documents
 from .search.documents import find_documents as find_documents
 from .search.hits import Hits as Hits
@@ -61,6 +65,8 @@ from .search.overlap import OverlapSummary as OverlapSummary
 from .search.overlap import Span as Span
 from .search.overlap import overlap as overlap
 from .search.overlap import overlap_summary as overlap_summary
+from .search.rates import Rate as Rate
+from .search.rates import count_by as count_by
 from .search.repeats import Repeat as Repeat
 from .search.repeats import Repeats as Repeats
 from .search.repeats import repeats as repeats

@@ -85,8 +85,16 @@ def calls(index, folder):
     for longest in False, True:
         yield lambda longest=longest: index.next_many(queries * 2, 2, longest)
     yield lambda: mmmonkey.draft(index, queries)
-    for sort in "position", "right", "random":
+    for sort in "position", "left", "right", "random":
         yield lambda sort=sort: mmmonkey.find(index, queries[1], 5, offset=2, sort=sort)
+    for like in ["5 * 5", "1|2 *{0,2} 3"] if index.unit == "id" else ["a ? b", "a|c *{0,2} b"]:
+        yield lambda like=like: mmmonkey.find(index, like, 5, sort="right", pattern=True)
+        yield lambda like=like: list(mmmonkey.ngrams(index, like=like))
+    yield lambda: index.count(queries[2], ignore_case=True)
+    yield lambda: mmmonkey.collocates(index, queries[1])
+    for field in "source", "id":
+        yield lambda f=field: mmmonkey.count_by(index, queries[1], f, where={"source": "*"})
+    yield lambda: mmmonkey.keyness(index, index)
     yield lambda: mmmonkey.find_documents(index, queries[1:3], [], queries[4:], within=5)
     yield lambda: list(mmmonkey.overlap(index, queries, 2))
     yield lambda: mmmonkey.repeats(index, 2, 3)

@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+from ..errors import UsageError, option
 from ..index import Index
+from ..index.fields import Where
+from ..search.rates import Rate, count_by
 from .queries import parse_query, read_queries
-from .rows import Blocks
+from .rows import Blocks, Rows
 
 BATCH = 1 << 19
 
@@ -16,16 +19,36 @@ def count_rows(
     queries: Iterable[str],
     file: str | None = None,
     *,
+    pattern: bool = False,
+    ignore_case: bool = False,
+    where: Where | None = None,
+    by: str | None = None,
     threads: int | None = None,
     scheduler: str | None = None,
-) -> Blocks:
+) -> Blocks | Rows:
     """For the queries, and then for those in the file."""
     texts = chain(queries, read_queries(file) if file else ())
+    if not (pattern or ignore_case or where or by is not None):
+        return Blocks(["query", "count"], _blocks(index, texts, threads, scheduler))
+    if scheduler is not None:
+        raise UsageError("Only plain counts take " + option("scheduler") + ".")
+    asked = ((text, parse_query(index, text, pattern or ignore_case)) for text in texts)
+    how: dict[str, Any] = {"pattern": pattern, "ignore_case": ignore_case, "where": where}
+    if by is None:
+        counts = ({"query": text, "count": index.count(query, **how)} for text, query in asked)
+        return Rows(["query", "count"], counts)
+    rates = (
+        {"query": text, **rate._asdict()}
+        for text, query in asked
+        for rate in count_by(index, query, by, **how)
+    )
+    return Rows(["query", *Rate._fields], rates)
+
+
+def _blocks(
+    index: Index, texts: Iterator[str], threads: int | None, scheduler: str | None
+) -> Iterator[list[list[Any]]]:
     takes_text = index.contents.rules.traits.takes_text
-
-    def blocks() -> Iterator[list[list[Any]]]:
-        while batch := list(islice(texts, BATCH)):
-            parsed = batch if takes_text else [parse_query(index, text) for text in batch]
-            yield [batch, index.count_many(parsed, threads, scheduler).tolist()]
-
-    return Blocks(["query", "count"], blocks())
+    while batch := list(islice(texts, BATCH)):
+        parsed = batch if takes_text else [parse_query(index, text) for text in batch]
+        yield [batch, index.count_many(parsed, threads, scheduler).tolist()]

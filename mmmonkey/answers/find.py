@@ -1,8 +1,10 @@
 """The rows of `find`."""
 
 from ..index import Index
+from ..index.fields import Where
 from ..index.results import Hit
-from ..search.hits import stream_hits
+from ..index.searching import search_for
+from ..search.hits import page_of
 from .queries import parse_query
 from .rows import Rows
 
@@ -16,9 +18,15 @@ def hit_rows(
     sort: str = "position",
     seed: int = 0,
     width: int | None = None,
+    pattern: bool = False,
+    ignore_case: bool = False,
+    where: Where | None = None,
 ) -> tuple[int, Rows]:
     """The true total, and a page of hits."""
-    total, hits = stream_hits(
-        index, parse_query(index, query), limit, offset=offset, sort=sort, seed=seed, width=width
+    asked = parse_query(index, query, pattern or ignore_case)
+    found = search_for(index.contents, asked, pattern, ignore_case, where)
+    hits, total = (
+        page_of(found, limit, offset=offset, sort=sort, seed=seed, width=width),
+        found.total,
     )
     return total, Rows([*Hit._fields, "total"], (hit._asdict() | {"total": total} for hit in hits))

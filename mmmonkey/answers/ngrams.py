@@ -1,6 +1,6 @@
 """The rows of `ngrams`."""
 
-from ..index import Index, contents_of
+from ..index import Index
 from ..search.ngrams import ngrams
 from .rows import Rows, as_text
 
@@ -13,6 +13,8 @@ def ngram_rows(
     top: int | None = None,
     *,
     min_count: int | None = None,
+    like: str | None = None,
+    ignore_case: bool = False,
     threads: int | None = None,
 ) -> Rows:
     """With a `min_count` and no `top`: all that occur so often, alphabetically."""
@@ -20,9 +22,11 @@ def ngram_rows(
         top = USUAL_TOP
     found = ngrams(
         index,
-        contents_of(index).order if order is None else order,
+        order,
         top,
         min_count=1 if min_count is None else min_count,
+        like=like,
+        ignore_case=ignore_case,
         threads=threads,
     )
     return Rows(["count", "text"], ({"count": n, "text": as_text(text)} for text, n in found))

@@ -1,23 +1,18 @@
 """Queries that come as text, from a command line or a file."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain
 
-from ..errors import InputError, UsageError
+from ..errors import InputError
 from ..index import Index
 from ..support.failures import file_errors
 from ..text.units import Query
+from ..text.units.integers import parse_ids
 
 
-def parse_query(index: Index, text: str) -> Query:
+def parse_query(index: Index, text: str, pattern: bool = False) -> Query:
     """The text itself; or, for an index of ids, the ids that it lists."""
-    if index.contents.rules.traits.takes_text:
-        return text
-    ids = re.findall(r"[^\s,\[\]]+", text)
-    if not all(re.fullmatch("[0-9]{1,30}", token) for token in ids):
-        raise UsageError(f"An index of ids takes queries such as '15 496 11', not {text!r}.")
-    return list(map(int, ids))
+    return text if pattern or index.contents.rules.traits.takes_text else parse_ids(text)
 
 
 def read_queries(path: str) -> Iterator[str]:

@@ -30,6 +30,7 @@ VERBS = (
     "documents",
     "document",
     "ngrams",
+    "collocates",
     "repeats",
     "overlap",
     "score",

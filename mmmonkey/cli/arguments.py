@@ -22,6 +22,10 @@ scheduler_option = click.option(
 min_length_option = click.option(
     "--min-length", type=int, metavar="L", help="In tokens.  [default: 13; 50 letters or bytes]"
 )
+pattern_option = click.option(
+    "--pattern", is_flag=True, help="Queries are patterns, such as 'the *{0,2} cat|dog un*able'."
+)
+ignore_case_option = click.option("-i", "--ignore-case", is_flag=True, help="Match in any case.")
 threads_option = click.option(
     "--threads", type=int, metavar="T", help="Threads to use.  [default: every core]"
 )
@@ -30,6 +34,15 @@ threads_option = click.option(
 def as_typed(text: str) -> str:
     """Under an ASCII locale, Python leaves an argument's other bytes undecoded."""
     return text.encode(errors="surrogateescape").decode(errors="surrogateescape")
+
+
+where_option = click.option(
+    "--where",
+    type=as_typed,
+    multiple=True,
+    metavar="FIELD=VALUE",
+    help="Only in such documents. Values of one field are alternatives.",
+)
 
 
 def with_options(options: list[Any], command: Command) -> Command:

@@ -22,6 +22,7 @@ def _orders(text: str) -> list[int]:
 @sources_argument
 @click.option("-n", "--order", type=int, help="Compare the texts at this order.  [default: 2]")
 @click.option("--orders", type=_orders, metavar="M,N", help="Compare these orders in each text.")
+@click.option("--keyness", is_flag=True, help="List what marks each of two texts; -n is then 1.")
 @click.option("--top", default=10, show_default=True, metavar="K", help="Telling n-grams to show.")
 @plot_option
 @text_options
@@ -31,6 +32,7 @@ def command(
     sources: list[list[str]],
     order: int | None,
     orders: list[int] | None,
+    keyness: bool,
     top: int,
     plot: str | None,
     style: str | None,
@@ -43,19 +45,22 @@ def command(
     \b
     Example:
       mmmonkey compare currier-a.txt currier-b.txt -n 3 --plot heat.png
+      mmmonkey compare novels.mmk news.mmk --keyness --top 20
       mmmonkey compare book.mmk --orders 2,4
     """
     if orders and order is not None:
         raise click.UsageError("-n compares texts and --orders compares orders; give one of them.")
+    if plot and keyness:
+        raise click.UsageError("--keyness has no plot.")
     if plot:
         from ..measures import plots
 
         plots.check_plot_path(plot, [path for source in sources for path in source])
-    table = comparison(sources, order, orders, top=top, **given(options))
+    table = comparison(sources, order, orders, keyness=keyness, top=top, **given(options))
     if plot:
         plots.plot(table, plot)
     columns, rows = comparison_rows(table)
-    if style:
+    if style or keyness:
         print_rows(columns, rows, style)
         return
     print_rows([name for name in columns if name not in ("rules", "telling")], rows, None)

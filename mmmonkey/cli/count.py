@@ -3,10 +3,19 @@ from typing import Any
 import click
 
 from ..answers.count import count_rows
+from ..answers.rows import Blocks
 from ..index import Index
-from .arguments import as_typed, index_argument, scheduler_option, threads_option
+from .arguments import (
+    as_typed,
+    ignore_case_option,
+    index_argument,
+    pattern_option,
+    scheduler_option,
+    threads_option,
+    where_option,
+)
 from .blocks import print_blocks
-from .output import table_options
+from .output import print_rows, table_options
 
 
 @click.command("count")
@@ -15,6 +24,10 @@ from .output import table_options
 @click.option(
     "--from", "file", type=click.Path(), metavar="FILE", help="Queries, one a line; - for stdin."
 )
+@pattern_option
+@ignore_case_option
+@where_option
+@click.option("--by", type=as_typed, metavar="FIELD", help="A row for each value, with its rate.")
 @threads_option
 @scheduler_option
 @table_options
@@ -26,7 +39,12 @@ def command(
     \b
     Example:
       mmmonkey count book.mmk "white whale" "the sea"
+      mmmonkey count news.mmk "the * of" --pattern -i --where year=1961 --by genre
     """
     if not queries and file is None:
         raise click.UsageError("Give a QUERY, or --from FILE.")
-    print_blocks(count_rows(Index(path), queries, file, **options), style)
+    answer = count_rows(Index(path), queries, file, **options)
+    if isinstance(answer, Blocks):
+        print_blocks(answer, style)
+    else:
+        print_rows(*answer, style)

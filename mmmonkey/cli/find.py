@@ -10,7 +10,7 @@ from ..answers.rows import Fields
 from ..index import Index
 from ..index.found import SORTS
 from ..support.escaping import escape
-from .arguments import as_typed, index_argument
+from .arguments import as_typed, ignore_case_option, index_argument, pattern_option, where_option
 from .output import (
     ROWS_MEASURED,
     metadata_cell,
@@ -32,6 +32,9 @@ from .output import (
 @click.option("--sort", type=click.Choice(SORTS), default="position", show_default=True)
 @click.option("--seed", default=0, metavar="S", help="For --sort random.")
 @click.option("--width", type=int, metavar="TOKENS", help="On each side.  [default: 8; 40 letters]")
+@pattern_option
+@ignore_case_option
+@where_option
 @table_options
 def command(
     path: list[str], query: str, limit: int, every: bool, style: str | None, **options: Any
@@ -41,6 +44,7 @@ def command(
     \b
     Example:
       mmmonkey find book.mmk "white whale" --sort right --limit 50
+      mmmonkey find news.mmk "the * of" --pattern -i --where genre=sport --sort left
     """
     total, (columns, hits) = hit_rows(Index(path), query, None if every else limit, **options)
     if style:

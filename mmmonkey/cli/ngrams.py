@@ -4,7 +4,7 @@ import click
 
 from ..answers.ngrams import ngram_rows
 from ..index import Index
-from .arguments import index_argument, threads_option
+from .arguments import as_typed, ignore_case_option, index_argument, threads_option
 from .output import print_rows, table_options
 
 
@@ -15,6 +15,8 @@ from .output import print_rows, table_options
 @click.option(
     "--min-count", type=int, metavar="C", help="Without --top, stream all that occur this often."
 )
+@click.option("--like", type=as_typed, metavar="PATTERN", help="Only what fills this pattern.")
+@ignore_case_option
 @threads_option
 @table_options
 def command(path: list[str], style: str | None, **options: Any) -> None:
@@ -23,5 +25,6 @@ def command(path: list[str], style: str | None, **options: Any) -> None:
     \b
     Example:
       mmmonkey ngrams book.mmk -n 3 --top 10
+      mmmonkey ngrams book.mmk --like "as * as"
     """
     print_rows(*ngram_rows(Index(path), **options), style)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from ..answers.rows import Fields, as_json, json_line
+from ..answers.rows import Fields, Rows, as_json, json_line
 from ..support.escaping import escape
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -69,8 +69,12 @@ def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None
         for row in rows:
             print(json_line(row))
     elif style == "csv":
+        if "metadata" in columns:
+            from ..answers.columns import with_plain_columns
+
+            columns, rows = with_plain_columns(Rows(columns, rows))
         writer = csv.writer(sys.stdout)
-        writer.writerow(columns)
+        writer.writerow(map(csv_cell, columns))
         writer.writerows([csv_cell(row[name]) for name in columns] for row in rows)
     else:
         print_table(columns, ([row[name] for name in columns] for row in rows))

@@ -8,7 +8,12 @@ from ..text._token_texts import TokenTexts
 @final
 class TextSearch:
     def __new__(
-        cls, texts: TokenTexts, numbering: Numbering, parts: Parts, closed: bool = False
+        cls,
+        texts: TokenTexts,
+        numbering: Numbering,
+        parts: Parts,
+        closed: bool = False,
+        unfinished: bool = False,
     ) -> Self: ...
     def count(self, text: bytes) -> int: ...
     def count_many(self, texts: bytes, bounds: Array, counts: Array) -> None: ...

@@ -37,13 +37,13 @@ cdef struct Ways:
 cdef class TextSearch:
     """Follows every run of a file's tokens that spells a text. For one thread at a time.
 
-    With `closed`, the text must end where a token does.
+    With `closed`, the text must end where a token does. With `unfinished`, it may end anywhere.
     """
 
     cdef TokenTexts texts
     cdef Numbering numbering
     cdef Parts parts
-    cdef bint closed
+    cdef bint closed, unfinished
     cdef Ways pending, found
     cdef const SuffixArray* sa
     cdef const uint8_t* text
@@ -55,7 +55,9 @@ cdef class TextSearch:
         Numbering numbering not None,
         Parts parts not None,
         bint closed=False,
+        bint unfinished=False,
     ):
+        self.unfinished = unfinished
         self.texts, self.numbering, self.parts, self.closed = texts, numbering, parts, closed
 
     def __dealloc__(self):
@@ -175,7 +177,8 @@ cdef class TextSearch:
         return 0
 
     cdef bint may_end(self, const uint8_t* inside_token) noexcept nogil:
-        return not self.closed and self.texts.edges[inside_token - &self.texts.text[0]]
+        cdef bint is_edge = self.texts.edges[inside_token - &self.texts.text[0]]
+        return self.unfinished or (is_edge and not self.closed)
 
     cdef int take(self, Way way, int64_t low, int64_t high, int64_t spelled) except -1 nogil:
         cdef Way longer = Way(low, high, way.length + 1, way.reached + spelled)

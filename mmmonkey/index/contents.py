@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from hashlib import sha256
 from typing import Any
@@ -11,6 +11,7 @@ import numpy as np
 
 from ..errors import DamagedIndexError, ReplacedIndexError
 from ..storage.collection import open_files
+from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
 from ..suffixes._lanes import read_ahead
 from ..suffixes._part import Parts
@@ -21,6 +22,7 @@ from ..support.failures import parsing
 from ..support.threads import slices
 from ..text.units import Codec, Query
 from ._counting import Counts
+from ._windows import Windows
 from .member import Layer, Member
 from .queries import count_text
 from .results import Hit
@@ -112,9 +114,34 @@ class Contents:
         """A rule by which the two would make different tokens of one text."""
         return self.members[0].file.differs_from(other.members[0].file)
 
+    def hits(self, positions: Array, lengths: Array, width: int) -> list[Hit]:
+        spans = zip(positions.tolist(), lengths.tolist(), strict=True)
+        return [self.hit(position, length, width) for position, length in spans]
+
     def hit(self, position: int, length: int, width: int) -> Hit:
         member = self.members[self._holder_at(position)]
         return member.hit(position - member.first_position, length, width)
+
+    @cached_property
+    def windows(self) -> Windows:
+        return Windows(self.suffix_array, self.part_offsets()[0])
+
+    def document_lengths(self) -> Array:
+        starts = (member.scan.document_starts[:].view(np.int64) for member in self.members)
+        return np.concatenate([np.diff(each) - 1 for each in starts])
+
+    def label_frames(self, name: str) -> list[tuple[int, Callable[[], tuple[Array, list[bytes]]]]]:
+        """Of the "sources" or the "metadata": as `LabelReader.frames`, for the whole corpus."""
+
+        def lines(member: Member, read: Callable[[], Any]) -> tuple[Array, list[bytes]]:
+            documents, labels = read()
+            return documents + member.first_document, labels
+
+        return [
+            (member.first_document + first, partial(lines, member, read))
+            for member in self.members
+            for first, read in LabelReader(member.scan.arrays, name).frames()
+        ]
 
     def documents_at(self, positions: Array) -> tuple[Array, Array]:
         """For some ascending positions: the document that holds each, and where that starts."""

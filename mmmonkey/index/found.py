@@ -1,33 +1,111 @@
 """Where a query occurs in the whole corpus, in any order."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from hashlib import blake2b
-from itertools import accumulate, islice
+from itertools import accumulate, chain, islice
+from typing import Protocol
 
-from ..support._pages import is_cold
+import numpy as np
+
 from ..support.arrays import Array
 from ..support.threads import slices
 from ..text.units import Query
 from ._concordance import sorted_rows
+from ._windows import Ordering
 from .contents import Contents
-from .occurrences import Occurrences, RowRange
+from .member import Member
+from .occurrences import Occurrences, RowRange, Spots
 from .queries import forms_of
 from .results import Hit
 
-SORTS = ("position", "right", "random")
+SORTS = ("position", "left", "right", "random")
 PAGE = 1 << 12
-AHEAD = 64  # hits
+DRAWN_AT_ONCE = 1 << 17
 
 Place = tuple[Occurrences, int]  # one of their positions
 
 
-class Found:
-    """The occurrences of one query, or of any of several."""
+class InFile(Protocol):
+    member: Member
+
+    @property
+    def total(self) -> int: ...
+
+    def spots(self, most: int | None = None) -> Iterator[Spots]:
+        """In order, in blocks. It may stop after `most`."""
+
+
+class Search:
+    """Hits that can be gone through in the corpus's order. Any other order takes a pass."""
+
+    def __init__(self, contents: Contents, in_each_file: Sequence[InFile]) -> None:
+        self.contents, self._in_each_file = contents, in_each_file
+
+    @cached_property
+    def total(self) -> int:
+        return sum(some.total for some in self._in_each_file)
+
+    def spots(self, page: range | None = None) -> Iterator[Spots]:
+        """All, or those with some numbers; by their starts, and then by their ends."""
+        for some in self._in_each_file:
+            if page is None:
+                blocks = some.spots()
+            else:
+                here = range(some.total)[page.start : page.stop]
+                blocks = on_page(some.spots(here.stop), here) if here else iter(())
+                page = range(max(page.start - some.total, 0), max(page.stop - some.total, 0))
+            for positions, lengths in blocks:
+                yield Spots(positions + some.member.first_position, lengths)
+
+    def hits(self, page: range, width: int, sort: str = "position", seed: int = 0) -> Iterator[Hit]:
+        """Those with these numbers, when all are put in one of the `SORTS`."""
+        return chain.from_iterable(self.hit_blocks(page, width, sort, seed))
+
+    def hit_blocks(self, page: range, width: int, sort: str, seed: int) -> Iterator[list[Hit]]:
+        if sort == "position":
+            blocks = self.spots(page)
+        elif sort == "random":
+            blocks = self._at_random(page, seed.to_bytes(8))
+        else:
+            blocks = self._by_context(page, 1 if sort == "right" else -1)
+        for block in blocks if page else ():
+            for some in slices(len(block.positions), PAGE):
+                yield self.contents.hits(*block.some(some), width)
+
+    def _by_context(self, page: range, step: int) -> Iterator[Spots]:
+        ordering = Ordering(self.contents.windows, step, page.stop)
+        for block in self.spots():
+            ordering.add(*block)
+        yield Spots(*ordering.finish(page.start))
+
+    def _at_random(self, page: range, key: bytes) -> Iterator[Spots]:
+        for some in slices(len(page), DRAWN_AT_ONCE):
+            drawn = np.array([_shuffled(number, self.total, key) for number in page[some]])
+            order = drawn.argsort()
+            table, wanted, passed = np.zeros((2, len(drawn)), np.int64), drawn[order], 0
+            for block in self.spots():
+                here = slice(*wanted.searchsorted([passed, passed + len(block.positions)]))
+                table[:, order[here]] = block.some(wanted[here] - passed)
+                passed += len(block.positions)
+            yield Spots(*table)
+
+
+def on_page(blocks: Iterable[Spots], page: range) -> Iterator[Spots]:
+    passed = 0
+    for block in blocks:
+        yield block.some(slice(max(page.start - passed, 0), page.stop - passed))
+        if (passed := passed + len(block.positions)) >= page.stop:
+            return
+
+
+class Found(Search):
+    """The occurrences of one query, or of any of several. Their rows give two more orders."""
 
     def __init__(self, contents: Contents, in_each_file: list[Occurrences]) -> None:
-        self._contents, self._each = contents, in_each_file
-        self.total = sum(some.total for some in in_each_file)
+        super().__init__(contents, in_each_file)
+        self._each = in_each_file
 
     @classmethod
     def of(cls, contents: Contents, queries: list[Query]) -> "Found":
@@ -45,37 +123,24 @@ class Found:
             if all(other.total for other in others):
                 yield from (block + some.member.first_position for block in some.in_order())
 
-    def hits(self, page: range, width: int, sort: str = "position", seed: int = 0) -> Iterator[Hit]:
-        """Those with these numbers, when all are put in one of the `SORTS`."""
-        if sort == "position":
-            places = _by_position(self._each, page)
-        elif sort == "right":
-            places = _by_right(self._contents, self._each, page)
-        else:
-            places = _at_random(self._each, page, seed.to_bytes(8))
-        return (some.member.hit(at, some.length_at(at), width) for some, at in _asked_for(places))
+    def _by_context(self, page: range, step: int) -> Iterator[Spots]:
+        if step < 0:
+            return super()._by_context(page, step)
+        return _in_blocks(_by_right(self.contents, self._each, page))
+
+    def _at_random(self, page: range, key: bytes) -> Iterator[Spots]:
+        return _in_blocks(_at_random(self._each, page, key))
 
 
-def _asked_for(places: Iterator[Place]) -> Iterator[Place]:
-    """The same. If the index is cold, the disk is asked for the text of several at once."""
-    while together := list(islice(places, AHEAD)):
-        for some, position in together if len(together) > 1 and is_cold() else ():
-            some.member.lookup.tokens.ask_for([position])
-        yield from together
-
-
-def _by_position(found: list[Occurrences], page: range) -> Iterator[Place]:
-    passed = 0
-    for some in found:
-        if passed + some.total <= page.start:
-            passed += some.total
-            continue
-        for block in some.in_order(page.stop - passed) if page else ():
-            for position in block[max(page.start - passed, 0) : page.stop - passed]:
-                yield some, int(position)
-            passed += len(block)
-            if passed >= page.stop:
-                return
+def _in_blocks(places: Iterator[Place]) -> Iterator[Spots]:
+    while together := list(islice(places, PAGE)):
+        holders, at = zip(*together, strict=True)
+        positions, lengths = np.array(at), np.empty(len(at), np.int64)
+        for some in set(holders):
+            here = np.array([holder is some for holder in holders])
+            lengths[here] = some.lengths_at(positions[here])
+            positions[here] += some.member.first_position
+        yield Spots(positions, lengths)
 
 
 def _by_right(contents: Contents, found: list[Occurrences], page: range) -> Iterator[Place]:

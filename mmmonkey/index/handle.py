@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from .contents import Contents, reopened
 from .following import next_of, next_of_each
 from .passages import Passage
 from .results import Document, Info, Matches, Next, NextMany, Row
+
+if TYPE_CHECKING:
+    from .fields import Where
 
 QUERIES_PER_TASK = 1 << 13
 COLD_QUERIES_PER_TASK = 256
@@ -70,8 +73,18 @@ class Index:
     def unit(self) -> str:
         return self.contents.rules.unit
 
-    def count(self, query: Query) -> int:
-        """How often the query occurs, overlaps included. One search a part, whatever the count."""
+    def count(
+        self,
+        query: Query,
+        pattern: bool = False,
+        ignore_case: bool = False,
+        where: "Where | None" = None,
+    ) -> int:
+        """How often the query occurs, overlaps included. A plain one takes one search a part."""
+        if pattern or ignore_case or where:
+            from .searching import counted
+
+            return counted(self.contents, query, pattern, ignore_case, where).total
         return (self._contents or self.contents).count(query)
 
     def count_many(

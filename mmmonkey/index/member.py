@@ -17,6 +17,7 @@ from ..support.arrays import Array
 from ..support.failures import parsing
 from ..text.rules import Rules
 from ..text.units import codec_for
+from ._windows import Windows
 from .results import Document, Hit
 
 METADATA = json.JSONDecoder(parse_constant=lambda _: None)  # version 1 may hold NaN
@@ -78,6 +79,11 @@ class Member:
     @cached_property
     def scan(self) -> Layer:
         return Layer(self.file, scan=True)
+
+    @cached_property
+    def windows(self) -> Windows:
+        """In its own symbols. The first part's text is the whole file's."""
+        return Windows(Parts(self.lookup.each_part[:1]), np.zeros(1, np.int64))
 
     def position_of(self, part: int, row: int) -> int:
         [position] = self.lookup.each_part[part].positions(row, row + 1)

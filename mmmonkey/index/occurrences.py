@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,16 @@ STEP = 1 << 17
 COMMON = 64
 
 RowRange = tuple[int, int]  # the first, and the one after the last
+
+
+class Spots(NamedTuple):
+    """Some hits."""
+
+    positions: Array
+    lengths: Array
+
+    def some(self, which: Array | slice) -> "Spots":
+        return Spots(self.positions[which], self.lengths[which])
 
 
 class Occurrences:
@@ -40,13 +51,17 @@ class Occurrences:
                 self.rows.append(rows)
                 self.total += count
 
-    def length_at(self, position: int) -> int:
-        """That of the form which starts at one of the positions."""
-        for length, forms in self._by_length[:-1]:
-            symbols = self.member.lookup.tokens[position : position + length]
-            if symbols.astype(np.uint32).tobytes() in forms:
-                return length
-        return self._by_length[-1][0]
+    def spots(self, most: int | None = None) -> Iterator[Spots]:
+        return (Spots(block, self.lengths_at(block)) for block in self.in_order(most))
+
+    def lengths_at(self, positions: Array) -> Array:
+        """That of the form which starts at each of some of the positions."""
+        *shorter, (longest, _) = self._by_length
+        lengths = np.full(len(positions), longest)
+        for length, forms in shorter:
+            runs = np.ascontiguousarray(self.member.windows.beside(positions, length, 1).T)
+            lengths[np.isin(runs.view(forms.dtype)[:, 0], forms)] = length
+        return lengths
 
     def in_order(self, most: int | None = None) -> Iterator[Array]:
         """The positions, in blocks, from one pass over the rows. It may stop after `most`."""
@@ -71,11 +86,11 @@ class Occurrences:
         return first if len(first) == count else none
 
     @cached_property
-    def _by_length(self) -> list[tuple[int, set[bytes]]]:
-        groups: dict[int, set[bytes]] = {}
+    def _by_length(self) -> list[tuple[int, Array]]:
+        groups: dict[int, list[bytes]] = {}
         for form in self.forms:
-            groups.setdefault(len(form), set()).add(form.tobytes())
-        return list(groups.items())
+            groups.setdefault(len(form), []).append(form.tobytes())
+        return [(size, np.array(groups[size], f"S{4 * size}")) for size in sorted(groups)]
 
 
 def positions_in(member: Member, rows: list[list[RowRange]], most: int = 2**62) -> Iterator[Array]:

@@ -60,5 +60,5 @@ def forms_of_spelling(member: Member, spelling: bytes, closed: bool) -> list[Sym
     return [array("I", form) for form in sorted({parts.symbols(*run).tobytes() for run in runs})]
 
 
-def text_search(member: Member, closed: bool = False) -> TextSearch:
-    return TextSearch(*member.codec.token_texts(), member.lookup.parts, closed)
+def text_search(member: Member, closed: bool = False, *, unfinished: bool = False) -> TextSearch:
+    return TextSearch(*member.codec.token_texts(), member.lookup.parts, closed, unfinished)

@@ -1,6 +1,6 @@
 """Comparing frequency tables: of two orders in one text, or of one order in two texts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import combinations
 from math import nan, sqrt
 from typing import NamedTuple, Unpack
@@ -8,20 +8,13 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from ..building.options import IndexingOptions
-from ..errors import (
-    CollectionError,
-    InputError,
-    UsageError,
-    Wording,
-    WrongTypeError,
-)
-from ..index import Contents
+from ..errors import UsageError, Wording, WrongTypeError
 from ..index.ngrams import ngram_blocks, window_counts
-from ..index.tallies import ngram_totals
-from ..support.arrays import Array, in_numbering
+from ..support.arrays import Array
 from ..support.checks import whole_number
 from ..support.keywords import shows_keywords
 from ..support.tables import Table
+from .pairs import Pair, total_of
 from .texts import Sources, Text, opened, paths_of
 
 
@@ -122,7 +115,7 @@ class _Moments:
 def _two_orders(text: Text, lower: int, order: int) -> OrderComparison:
     contents, moments, divergence = text.index.contents, _Moments(), 0.0
     with np.errstate(all="ignore"):
-        total, lower_total = _total(text, order), _total(text, lower)
+        total, lower_total = total_of(text, order), total_of(text, lower)
         for counts, grams in ngram_blocks(contents, order):
             # The chance of the first few tokens, and then of each after the ones before it.
             bits = np.log2(window_counts(contents, grams, lower)).sum(axis=1)
@@ -145,57 +138,24 @@ def _two_orders(text: Text, lower: int, order: int) -> OrderComparison:
 
 
 def _two_texts(first: Text, second: Text, order: int, top: int) -> Comparison:
-    both = [text.index.contents for text in (first, second)]
-    if rule := both[0].differs_from(both[1]):
-        raise CollectionError(
-            f"{first.name} and {second.name} cannot be compared: they differ in " + rule + "."
-        )
-    moments, divergence, best = _Moments(), 0.0, np.empty((0, 3))
-    totals = np.array([_total(first, order), _total(second, order)])
-    best_grams = np.empty((0, order), np.uint32)
-    codec, tables = both[0].codec.union([contents.codec for contents in both])
-    for counts, grams in _joined(both, tables, order):
+    pair, moments, divergence = Pair(first, second, order), _Moments(), 0.0
+
+    def bits_of(counts: Array) -> Array:
+        nonlocal divergence
         moments.add(*counts.T)
-        shares = counts / totals
+        shares = counts / pair.totals
         ratios = shares / shares.mean(axis=1, keepdims=True)
         bits = (shares * np.log2(np.where(shares > 0, ratios, 1))).mean(axis=1)
         divergence += float(bits.sum())
-        best, best_grams = (
-            np.vstack([best, np.c_[bits, counts]]),
-            np.vstack([best_grams, grams]),
-        )
-        kept = np.argsort(-best[:, 0], kind="stable")[:top]
-        best, best_grams = best[kept], best_grams[kept]
+        return np.asarray(bits[None])
+
+    [best] = pair.best(bits_of, 1, top)
     telling = Table(
         Telling(
-            codec.label(gram),
-            int(a),
-            int(b),
-            (first if a / totals[0] > b / totals[1] else second).name,
-            bits,
+            text, a, b, (first if a / pair.totals[0] > b / pair.totals[1] else second).name, bits
         )
-        for (bits, a, b), gram in zip(best.tolist(), best_grams, strict=True)
-        if bits > 0
+        for text, (a, b), bits in best
     )
     figures = moments.correlation(), min(max(divergence, 0.0), 1.0), moments.count
-    return Comparison(first.name, second.name, order, *figures, both[0].rules.describe(), telling)
-
-
-def _joined(both: list[Contents], tables: list[Array], order: int) -> Iterator[tuple[Array, Array]]:
-    """Each n-gram that either has, once: its two counts, and its symbols in their union."""
-    for own, other in (0, 1), (1, 0):
-        for counts, grams in ngram_blocks(both[own], order):
-            common = tables[own][grams]
-            theirs = in_numbering(common, tables[other])
-            others = window_counts(both[other], theirs, order)[:, 0]
-            yield (
-                (np.c_[others, counts][others == 0], common[others == 0])
-                if own
-                else (np.c_[counts, others], common)
-            )
-
-
-def _total(text: Text, order: int) -> int:
-    if total := int(ngram_totals(text.index.contents, order, order)[0]):
-        return total
-    raise InputError(f"{text.name} has no document of {order:,} tokens.")
+    rules = first.index.contents.rules.describe()
+    return Comparison(first.name, second.name, order, *figures, rules, telling)

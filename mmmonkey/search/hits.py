@@ -4,8 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..index import Contents, Index, contents_of
-from ..index.found import SORTS, Found
+from ..index.fields import Where
+from ..index.found import SORTS, Search
 from ..index.results import Hit
+from ..index.searching import search_for
 from ..support.checks import one_of, whole_number
 from ..text.units import Query
 
@@ -24,34 +26,29 @@ def find(
     sort: str = "position",
     seed: int = 0,
     width: int | None = None,
+    pattern: bool = False,
+    ignore_case: bool = False,
+    where: Where | None = None,
 ) -> Hits:
     """The true total, and `limit` hits from `offset` on, with `width` tokens on each side.
 
-    `sort` is by "position", by the text to the "right", or "random" for a sample without
-    replacement. In each order, pages follow one another and miss nothing.
+    `sort` is by "position", by the text to the "left" or the "right", or "random" for a sample
+    without replacement. In each order, pages follow one another and miss nothing.
     """
-    total, hits = stream_hits(index, query, limit, offset=offset, sort=sort, seed=seed, width=width)
-    return Hits(total, list(hits))
+    found = search_for(contents_of(index), query, pattern, ignore_case, where)
+    hits = page_of(found, limit, offset=offset, sort=sort, seed=seed, width=width)
+    return Hits(found.total, list(hits))
 
 
-def stream_hits(
-    index: Index,
-    query: Query,
-    limit: int | None,
-    *,
-    offset: int,
-    sort: str,
-    seed: int,
-    width: int | None,
-) -> tuple[int, Iterator[Hit]]:
-    contents = contents_of(index)
+def page_of(
+    found: Search, limit: int | None, *, offset: int, sort: str, seed: int, width: int | None
+) -> Iterator[Hit]:
     one_of("sort", sort, SORTS)
     seed = whole_number("seed", seed, 0, 2**64 - 1)
-    around = usual_width(contents) if width is None else whole_number("width", width, 0)
-    found = Found.of(contents, [query])
+    around = usual_width(found.contents) if width is None else whole_number("width", width, 0)
     page = range(found.total)[whole_number("offset", offset, 0) :]
     page = page[: None if limit is None else whole_number("limit", limit, 0)]
-    return found.total, found.hits(page, around, sort, seed)
+    return found.hits(page, around, sort, seed)
 
 
 def usual_width(contents: Contents) -> int:

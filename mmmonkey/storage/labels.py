@@ -2,8 +2,8 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -59,6 +59,19 @@ class LabelReader:
             return decompress(data[offsets[number] : end]).split(b"\n")[:-1]
 
         self._frame = frame
+
+    def frames(self) -> list[tuple[int, Callable[[], tuple[Array, list[bytes]]]]]:
+        """Each one's first document, and a call for its lines' documents and labels. From 0."""
+
+        def lines(number: int) -> tuple[Array, list[bytes]]:
+            each = [line.partition(b" ") for line in self._frame(number)] if number >= 0 else []
+            firsts = [int(document) for document, _, _ in each] or [0]
+            return np.array(firsts), [label for _, _, label in each] or [b""]
+
+        firsts = list(enumerate(self._documents.tolist()))
+        if not firsts or firsts[0][1]:
+            firsts.insert(0, (-1, 0))
+        return [(first, partial(lines, number)) for number, first in firsts]
 
     def label(self, document: int) -> bytes:
         frame = int(self._documents.searchsorted(np.uint64(document), "right")) - 1

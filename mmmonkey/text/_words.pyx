@@ -14,6 +14,7 @@ import numpy as np
 from ..support._pages cimport Pages, Watch, confirm, touch_all, watch_of
 from ._interner cimport Interner
 from ._scanning cimport Scanner, Token
+from ._shapes cimport Sign, has_shape
 
 cdef array.array NO_SYMBOLS = array.array("I")
 
@@ -95,6 +96,29 @@ cdef class Vocabulary:
         confirm(&self.watch)
         return symbols
 
+    def starting_with(self, bytes prefix not None):
+        """The first of the symbols whose words do, and the one after the last."""
+        cdef int64_t first = self.place(prefix, len(prefix))
+        prefix += b"\xff"  # which UTF-8 never has
+        cdef int64_t stop = max(self.place(prefix, len(prefix)), first)
+        confirm(&self.watch)
+        return first, stop
+
+    def of_shape(self, int64_t first, int64_t stop, int64_t skip, const uint32_t[:, ::1] signs):
+        """Those of some symbols whose words have a shape, after their first `skip` bytes."""
+        symbols = np.empty(stop - first, np.uint32)
+        cdef uint32_t[::1] cells = symbols
+        cdef const Sign* shape = <const Sign*>&signs[0, 0]
+        cdef const uint8_t* word
+        cdef int64_t symbol, length, size = 0
+        with nogil:
+            for symbol in range(first, stop):
+                length = self.spelling(symbol, &word)
+                cells[size] = symbol
+                size += has_shape(word + skip, length - skip, shape, signs.shape[0])
+        confirm(&self.watch)
+        return symbols[:size]
+
     def spell(self, const uint32_t[::1] symbols not None):
         """A list of the words. Making a string is most of the work, so recent ones are kept."""
         cdef const uint8_t* word
@@ -132,8 +156,18 @@ cdef class Vocabulary:
         word[0] = &self.spellings[start]
         return end - start
 
-    cdef uint32_t symbol(self, const uint8_t* wanted, int64_t wanted_length) noexcept nogil:
-        """Only the words where the search ends are checked: if they are right, so is the search."""
+    cdef uint32_t symbol(self, const uint8_t* wanted, int64_t length) noexcept nogil:
+        cdef int64_t place = self.place(wanted, length)
+        cdef const uint8_t* word
+        if place == self.bounds.shape[0] or self.peek_spelling(place, &word) != length:
+            return 0
+        return 0 if memcmp(word, wanted, length) else place
+
+    cdef int64_t place(self, const uint8_t* wanted, int64_t wanted_length) noexcept nogil:
+        """The first symbol whose word does not sort before some bytes.
+
+        Only the words where the search ends are checked: if they are right, so is the search.
+        """
         cdef int64_t low = 1, high = self.bounds.shape[0], middle, length, side
         cdef const uint8_t* word
         while low < high:
@@ -146,4 +180,4 @@ cdef class Vocabulary:
             low, high = (middle + 1, high) if side < 0 else (low, middle)
         self.spelling(low - 1, &word)
         self.spelling(low, &word)
-        return 0
+        return low

@@ -144,6 +144,10 @@ class Codec(ABC):
         """For subwords: what each id spells, and the ids' symbols."""
         raise NotImplementedError
 
+    def symbols_like(self, text: str, any_case: bool) -> list[Sequence[int] | Array]:
+        """For spelled tokens: the symbols that fit each of a pattern's words."""
+        raise NotImplementedError
+
     def label(self, symbols: Array) -> str:
         """As `text`, for a list in which different tokens must look different."""
         return self.text(symbols)

@@ -1,6 +1,7 @@
 """Units whose tokens are integers: code points, bytes and ids."""
 
 import copy
+import re
 from array import array
 from codecs import iterdecode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -28,6 +29,13 @@ SMALL = 0x110000  # values below this are their own numbers, plus 1; larger ones
 
 def out_of_range() -> UsageError:
     return UsageError("An id is out of range: ids run from 0 to 2^63 - 1.")
+
+
+def parse_ids(text: str) -> list[int]:
+    ids = re.findall(r"[^\s,\[\]]+", text)
+    if not all(re.fullmatch("[0-9]{1,30}", token) for token in ids):
+        raise UsageError(f"An index of ids takes queries such as '15 496 11', not {text!r}.")
+    return list(map(int, ids))
 
 
 def is_table_of_ids(queries: object) -> TypeGuard[Array]:

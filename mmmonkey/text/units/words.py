@@ -18,7 +18,9 @@ from .._scanning import Scanner
 from .._words import Vocabulary, number_words
 from ..batch import Batch
 from ..drafts import Draft, worked_on
+from ..patterns import is_shape
 from ..rules import Rules
+from ..shapes import symbols_of_shape
 from ..vocabulary import Words, union
 from .base import Alphabet, Codec, Cutter, Query, bounds_of
 from .scanning import UNSPACED, class_sections, scanner_for
@@ -106,6 +108,17 @@ class SpelledCodec(Codec):
         _, offsets = number_words(data, span[0], span[1], self._scanner, Interner())
         characters = np.flatnonzero(data & 0xC0 != 0x80)
         return self._as_typed(query), characters.searchsorted(offsets[:-1])
+
+    def symbols_like(self, text: str, any_case: bool) -> list[Sequence[int] | Array]:
+        if not (any_case or is_shape(text)):
+            return [[symbol] if symbol else [] for symbol in self.encode(text)]
+        data = np.frombuffer(self.rules.apply(text).encode(errors="surrogatepass"), np.uint8)
+        span, own = np.array([[0], [len(data)]]), Interner()
+        numbers, _ = number_words(data, span[0], span[1], self._scanner, own)
+        words = Words(*own.words())
+        shapes = (words.word(i).decode(errors="surrogatepass") for i in range(words.size))
+        fitting = [symbols_of_shape(self._vocabulary, shape, any_case) for shape in shapes]
+        return [fitting[number - 1] for number in numbers[:-1].tolist()]
 
     def sort_keys(self, symbols: Array) -> Array:
         return np.array(self.spell(symbols), object)

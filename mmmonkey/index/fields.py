@@ -1,0 +1,199 @@
+"""The documents' values for a field: `document`, `source`, or a path into their metadata."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from fnmatch import fnmatchcase
+from threading import Lock
+from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..errors import UsageError, WrongTypeError
+from ..sources.fields import listed, take
+from ..support.arrays import Array
+from ..support.failures import parsing
+from .contents import Contents
+from .member import METADATA
+
+Value: TypeAlias = str | int | float | bool | None
+Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
+
+INSIDE = "metadata."  # reaches a field that has the name of one of ours
+FRAMES_LISTED = 50  # for the fields that an error names
+
+_fields: WeakKeyDictionary[Contents, dict[str, "Field"]] = WeakKeyDictionary()
+
+
+class Field:
+    """Each document's *kind* is a number for its values. A frame is read when it is needed."""
+
+    def __init__(self, contents: Contents, name: str) -> None:
+        self._name, self._section = name, "sources" if name == "source" else "metadata"
+        with parsing(contents.name, "its sources and metadata"):
+            self._frames = contents.label_frames(self._section)
+        self._bounds = np.array([*(first for first, _ in self._frames), contents.documents])
+        self._is_read = np.zeros(len(self._frames), bool)
+        self._kinds = np.zeros(contents.documents, np.uint32)
+        self._numbers: dict[str, int] = {}
+        self._lock, self._corpus = Lock(), contents.name
+        self.values: list[tuple[Value, ...]] = []  # of each kind; several if it is a list
+        if not any(map(self._read, range(len(self._frames)))):
+            raise UsageError(f"No document has the field {name!r}; the fields are {self._known()}.")
+
+    def kinds_of(self, documents: Array) -> Array:
+        """For some ascending ones."""
+        is_needed = np.diff(documents.searchsorted(self._bounds)) > 0
+        for frame in np.flatnonzero(is_needed & ~self._is_read).tolist():
+            self._read(frame)
+        return self._kinds[documents]
+
+    def _read(self, frame: int) -> bool:
+        """Says whether any of its documents has the field."""
+        with self._lock, parsing(self._corpus, "its sources and metadata"):
+            firsts, found = self._labels(frame)
+            if self._section == "metadata":
+                found = [_at(record, self._name) for record in found]
+            kinds = np.array(list(map(self._kind, found)), np.uint32)
+            start, stop = self._bounds[frame : frame + 2]
+            self._kinds[start:stop] = kinds.repeat(np.diff(firsts, append=stop))
+            self._is_read[frame] = True
+        return any(found)
+
+    def _labels(self, frame: int) -> tuple[Array, list[Any]]:
+        firsts, labels = self._frames[frame][1]()
+        if self._section == "sources":
+            return firsts, [[os.fsdecode(label)] for label in labels]
+        return firsts, METADATA.decode(f"[{b','.join(x or b'{}' for x in labels).decode()}]")
+
+    def _kind(self, values: list[Any]) -> int:
+        key = repr(values)
+        if key not in self._numbers:
+            self._numbers[key] = len(self.values)
+            plain = {text_of(value): value for value in map(_plain, values) if value is not None}
+            self.values.append(tuple(plain.values()) or (None,))
+        return self._numbers[key]
+
+    def _known(self) -> str:
+        names = dict.fromkeys(["source", "document"])
+        with parsing(self._corpus, "its sources and metadata"):
+            for frame in range(0, len(self._frames), len(self._frames) // FRAMES_LISTED + 1):
+                for record in self._labels(frame)[1]:
+                    names |= dict.fromkeys(map(column_name, _paths(record)))
+        return listed(names)
+
+
+def field_of(contents: Contents, name: str) -> Field:
+    known = _fields.setdefault(contents, {})
+    if name not in known:
+        known[name] = Field(contents, name)
+    return known[name]
+
+
+class Selection:
+    """The documents that have, for each of some fields, any of some values."""
+
+    def __init__(self, contents: Contents, where: Where) -> None:
+        wanted = conditions_of(where)
+        self._numbers = list(map(_number, wanted.pop("document"))) if "document" in wanted else None
+        self._conditions = [_Condition(contents, *condition) for condition in wanted.items()]
+
+    def allows(self, documents: Array) -> Array:
+        """For some ascending ones."""
+        allowed = np.ones(len(documents), bool)
+        if self._numbers is not None:
+            allowed = np.isin(documents, self._numbers)
+        for condition in self._conditions:
+            allowed &= condition.allows(documents)
+        return allowed
+
+
+class _Condition:
+    def __init__(self, contents: Contents, name: str, texts: list[str]) -> None:
+        self._field, self._texts = field_of(contents, name), set(texts)
+        self._globs = texts if name == "source" else []
+        self._fits = np.empty(0, bool)  # for each kind
+        if name == "source" and not self.allows(np.arange(contents.documents)).any():
+            _check_not_hidden(contents, texts[0] if texts else "")
+
+    def allows(self, documents: Array) -> Array:
+        kinds = self._field.kinds_of(documents)
+        new = [any(map(self._is_wanted, each)) for each in self._field.values[len(self._fits) :]]
+        self._fits = np.append(self._fits, np.array(new, bool))
+        return np.asarray(self._fits[kinds])
+
+    def _is_wanted(self, value: Value) -> bool:
+        text = text_of(value)
+        if text in self._texts or any(fnmatchcase(text, glob) for glob in self._globs):
+            return True
+        return not isinstance(value, str) and json.dumps(value) in self._texts
+
+
+def conditions_of(where: Where) -> dict[str, list[str]]:
+    """From a mapping of fields to a value or a list of them, or from texts such as `year=1961`."""
+    wanted: dict[str, list[str]] = {}
+    if isinstance(where, Mapping):
+        for name, some in where.items():
+            values = some if np.iterable(some) and not isinstance(some, str) else [some]
+            wanted[str(name)] = list(map(text_of, values))
+        return wanted
+    for condition in where if np.iterable(where) and not isinstance(where, str) else [where]:
+        if not isinstance(condition, str):
+            raise WrongTypeError("Expected a mapping of fields to values, or texts as FIELD=VALUE.")
+        name, sign, value = condition.partition("=")
+        if not (name and sign):
+            raise UsageError(f"A condition is written as FIELD=VALUE, not as {condition!r}.")
+        wanted.setdefault(name, []).append(value)
+    return wanted
+
+
+def text_of(value: Any) -> str:
+    """As it would be typed: 1961 and 1961.0 are the text "1961", and no value is the empty text."""
+    if isinstance(value, (bool, np.bool_)):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value)
+
+
+def column_name(path: str, taken: Iterable[str] = ("source", "document")) -> str:
+    return INSIDE + path if path in taken else path
+
+
+def _check_not_hidden(contents: Contents, value: str) -> None:
+    try:
+        field_of(contents, INSIDE + "source")
+    except UsageError:
+        return
+    raise UsageError(
+        f"No file is named {value!r}; for the metadata's own field, write {INSIDE}source={value}."
+    )
+
+
+def _at(record: Any, path: str) -> list[Any]:
+    if type(value := record.get(path)) in (str, int):  # nearly always, and far sooner
+        return [value]
+    found = take(record, path)[0] or take({INSIDE[:-1]: record}, path)[0]
+    return [each for value in found for each in (value if isinstance(value, list) else [value])]
+
+
+def _plain(value: Any) -> Value:
+    is_plain = not isinstance(value, (dict, list))
+    return value if is_plain else json.dumps(value, ensure_ascii=False)
+
+
+def _paths(value: Any, before: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _paths(inner, f"{before}.{key}" if before else key)
+    elif isinstance(value, list) and value:
+        yield from _paths(value[0], before)
+    else:
+        yield before
+
+
+def _number(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and len(text) < 19):
+        raise UsageError(f"A document is named by its number, from 0, not by {text!r}.")
+    return int(text)

@@ -1,0 +1,77 @@
+"""A search with its options: as a pattern, in any case, or in some of the documents."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from ..errors import WrongTypeError
+from ..support.checks import true_or_false
+from ..text.patterns import ONE_TOKEN, Piece, parse, plain
+from ..text.units import Query
+from .contents import Contents
+from .fields import Selection, Where
+from .found import Found, Search, on_page
+from .occurrences import Spots
+from .patterns import PatternHits
+from .steps import steps_of
+
+
+def search_for(
+    contents: Contents,
+    query: Query,
+    pattern: bool = False,
+    ignore_case: bool = False,
+    where: Where | None = None,
+    threads: int | None = None,
+) -> Search:
+    true_or_false("pattern", pattern)
+    true_or_false("ignore_case", ignore_case)
+    if not pattern and (not ignore_case or (isinstance(query, str) and not query)):
+        found: Search = Found.of(contents, [query])
+    elif not isinstance(query, str):
+        raise WrongTypeError("A pattern, or a query in any case, must be text.")
+    else:
+        pieces = parse(query, contents.rules.traits) if pattern else plain(query)
+        found = _of_pattern(contents, pieces, ignore_case, threads)
+    return within(found, where)
+
+
+def counted(
+    contents: Contents,
+    query: Query,
+    pattern: bool,
+    ignore_case: bool,
+    where: Where | None,
+    threads: int | None = None,
+) -> Search:
+    """The same, where the empty query counts every token."""
+    if pattern or not hasattr(query, "__len__") or len(query):
+        return search_for(contents, query, pattern, ignore_case, where, threads)
+    return within(_of_pattern(contents, [ONE_TOKEN], False, threads), where)
+
+
+def within(found: Search, where: Where | None) -> Search:
+    return _Within(found, Selection(found.contents, where)) if where else found
+
+
+def _of_pattern(
+    contents: Contents, pieces: list[Piece], any_case: bool, threads: int | None
+) -> Search:
+    each = [PatternHits(m, steps_of(m, pieces, any_case), threads) for m in contents.members]
+    return Search(contents, each)
+
+
+class _Within(Search):
+    def __init__(self, found: Search, selection: Selection) -> None:
+        self.contents, self._found, self._selection = found.contents, found, selection
+
+    @cached_property
+    def total(self) -> int:
+        return sum(len(block.positions) for block in self.spots())
+
+    def spots(self, page: range | None = None) -> Iterator[Spots]:
+        blocks = map(self._allowed, self._found.spots())
+        return blocks if page is None else on_page(blocks, page)
+
+    def _allowed(self, block: Spots) -> Spots:
+        documents, _ = self.contents.documents_at(block.positions)
+        return block.some(self._selection.allows(documents))

@@ -1,0 +1,74 @@
+"""The tokens that keep a query company."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ..index import Index, contents_of
+from ..index.found import Search
+from ..index.searching import search_for
+from ..statistics import association
+from ..support.arrays import Array
+from ..support.checks import one_of, whole_number
+from ..support.tables import Table
+from ..support.threads import slices
+from ..text.units import Query
+
+MEASURES = ("log-likelihood", "logdice", "mutual-information", "t-score")
+SPELLINGS = {name.replace("-", ""): name for name in MEASURES}
+SPELLINGS |= {"ll": "log-likelihood", "mi": "mutual-information", "t": "t-score"}
+WIDEST = 1000  # tokens
+CELLS = 1 << 20  # tokens at once
+
+
+class Collocate(NamedTuple):
+    token: str | int
+    count: int  # type: ignore[assignment]  # in the windows of all the hits
+    frequency: int  # in the corpus
+    score: float
+
+
+def collocates(
+    index: Index,
+    query: Query,
+    window: int = 5,
+    *,
+    measure: str = "log-likelihood",
+    min_count: int = 1,
+    top: int | None = 20,
+    pattern: bool = False,
+    ignore_case: bool = False,
+) -> Table[Collocate]:
+    """Those within `window` tokens on either side of the hits, the highest score first."""
+    contents, window = contents_of(index), whole_number("window", window, 1, WIDEST)
+    least = whole_number("least count", min_count, 1)
+    top = None if top is None else whole_number("top", top, 0)
+    measure = SPELLINGS.get(re.sub("[-_ ]", "", str(measure).lower()), measure)
+    one_of("measure", measure, MEASURES)
+    found, frequencies = search_for(contents, query, pattern, ignore_case), contents.symbol_counts()
+    counts = _neighbours(found, window, len(frequencies))
+    symbols = np.flatnonzero((counts >= least) & (frequencies > 0))
+    near, often = counts[symbols], frequencies[symbols]
+    if measure == "logdice":
+        scores = association.log_dice(near, found.total, often)
+    else:
+        # The table is of pairs: each token, with each of the places around it.
+        score = getattr(association, measure.replace("-", "_"))
+        scores = score(near, int(counts.sum()), 2 * window * often, 2 * window * contents.tokens)
+    best = np.argsort(-scores, kind="stable")[:top]
+    tokens = contents.codec.tokens(symbols[best], query if not isinstance(query, str) else None)
+    listed = tokens if isinstance(tokens, list) else tokens.tolist()
+    columns = near[best].tolist(), often[best].tolist(), scores[best].tolist()
+    return Table(map(Collocate, listed, *columns))
+
+
+def _neighbours(found: Search, window: int, symbols: int) -> Array:
+    counts, windows = np.zeros(symbols, np.int64), found.contents.windows
+    for block in found.spots():
+        for some in slices(len(block.positions), CELLS // window):
+            starts, lengths = block.some(some)
+            for edges, step in (starts, -1), (starts + lengths, 1):
+                np.add.at(counts, windows.beside(edges, window, step).ravel(), 1)
+    counts[0] = 0
+    return counts

@@ -1,0 +1,62 @@
+"""How often a query occurs in each group of documents."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import WrongTypeError
+from ..index import Index, contents_of
+from ..index.fields import Selection, Value, Where, field_of, text_of
+from ..index.searching import counted
+from ..support.tables import Table
+from ..text.units import Query
+
+
+class Rate(NamedTuple):
+    value: Value  # None for the documents that have none
+    count: int  # type: ignore[assignment]
+    tokens: int  # in the documents with that value
+    per_million: float
+
+
+def count_by(
+    index: Index,
+    query: Query,
+    by: str,
+    *,
+    pattern: bool = False,
+    ignore_case: bool = False,
+    where: Where | None = None,
+) -> Table[Rate]:
+    """A row for each value of a field, in order. A document with a list counts under each."""
+    contents = contents_of(index)
+    if not isinstance(by, str):
+        raise WrongTypeError(f"Expected the name of a field, not {type(by).__name__}.")
+    field = None if by == "document" else field_of(contents, by)
+    hits = np.zeros(contents.documents, np.int64)
+    for block in counted(contents, query, pattern, ignore_case, None).spots():
+        np.add.at(hits, contents.documents_at(block.positions)[0], 1)
+    documents = np.arange(contents.documents)
+    if where:
+        documents = documents[Selection(contents, where).allows(documents)]
+    figures = np.stack([hits[documents], contents.document_lengths()[documents]])
+    if field is None:
+        return Table(map(_rate, documents.tolist(), *figures.tolist()))
+
+    kinds = field.kinds_of(documents)
+    sums = (np.bincount(kinds, each).astype(np.int64).tolist() for each in figures)
+    groups: dict[str, tuple[Value, int, int]] = {}
+    for values, count, tokens in zip(field.values, *sums, strict=False):
+        for value in values if tokens else ():
+            first, counted_before, tokens_before = groups.get(text_of(value), (value, 0, 0))
+            groups[text_of(value)] = first, counted_before + count, tokens_before + tokens
+    return Table(sorted((_rate(*group) for group in groups.values()), key=_order))
+
+
+def _rate(value: Value, count: int, tokens: int) -> Rate:
+    return Rate(value, count, tokens, 1e6 * count / max(tokens, 1))
+
+
+def _order(rate: Rate) -> tuple[bool, bool, Value]:
+    """Numbers, then texts, then no value."""
+    return rate.value is None, isinstance(rate.value, str), rate.value

@@ -1,0 +1,25 @@
+"""A letter in each of its cases, by Unicode's simple case folding: one letter for one."""
+
+from functools import cache, lru_cache
+
+IRREGULAR = range(0x2200)  # has each letter that is not the upper or lower case of its twins
+
+
+@lru_cache(1 << 12)
+def in_any_case(letter: str) -> tuple[str, ...]:
+    folded = _folded(letter)
+    twins = {letter, folded, folded.upper(), folded.title(), *_twins().get(folded, "")}
+    return tuple(sorted(twin for twin in twins if len(twin) == 1 and _folded(twin) == folded))
+
+
+def _folded(letter: str) -> str:
+    return next(each for each in (letter.casefold(), letter.lower(), letter) if len(each) == 1)
+
+
+@cache
+def _twins() -> dict[str, str]:
+    twins: dict[str, str] = {}
+    for letter in map(chr, IRREGULAR):
+        if letter.casefold() != letter:
+            twins[_folded(letter)] = twins.get(_folded(letter), "") + letter
+    return twins
