@@ -176,7 +176,7 @@ class Model(ABC):
             return np.concatenate([self._totals(texts[:-1]), last]) if texts[:-1] else last
         contents = self.index.contents
         codec = contents.codec
-        symbols, bounds = codec.encode_many(list(map(codec.rules.as_document, texts)))
+        symbols, bounds = codec.encode_many(codec.rules.as_documents(texts))
         self.index.contents.read_ahead(symbols)
         probabilities, used = self.scorer().take(symbols, bounds[1:])
         table = totals(probabilities, used < 0, np.diff(bounds) + 1)

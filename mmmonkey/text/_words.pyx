@@ -11,6 +11,7 @@ import array
 
 import numpy as np
 
+from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, Watch, confirm, touch_all, watch_of
 from ._interner cimport Interner
 from ._scanning cimport Scanner, Token
@@ -20,6 +21,15 @@ cdef array.array NO_SYMBOLS = array.array("I")
 
 cdef enum:
     RECENT = 1 << 16
+
+cdef enum:
+    LANES = 64  # searches whose cache misses overlap
+
+
+cdef struct Search:  # for the last symbol whose word does not sort after a given one, or for 0
+    const uint8_t* word
+    int64_t length
+    int64_t at  # the first that it may be
 
 
 def number_words(
@@ -73,12 +83,15 @@ cdef class Vocabulary:
         """A 0, then the symbol here of each word of another vocabulary."""
         symbols = np.zeros(words.bounds.shape[0], np.uint32)
         cdef uint32_t[::1] cells = symbols
-        cdef const uint8_t* word
-        cdef int64_t i, length
+        cdef Search searches[LANES]
+        cdef int64_t first = 1, count, i
         with nogil:
-            for i in range(1, cells.shape[0]):
-                length = words.spelling(i, &word)
-                cells[i] = self.symbol(word, length)
+            while first < cells.shape[0]:
+                count = min(cells.shape[0] - first, <int64_t>LANES)
+                for i in range(count):
+                    searches[i].length = words.spelling(first + i, &searches[i].word)
+                self.find_together(searches, count, &cells[first])
+                first += count
         confirm(&words.watch)
         confirm(&self.watch)
         return symbols
@@ -87,22 +100,31 @@ cdef class Vocabulary:
         """The symbols of the tokens in UTF-8 text; 0 for a word that is not here."""
         cdef array.array symbols = array.array("I")
         cdef const uint8_t* data = text
-        cdef int64_t at = 0
-        cdef uint32_t symbol
+        cdef int64_t at = 0, count = LANES
+        cdef Search searches[LANES]
+        cdef uint32_t found[LANES]
         cdef Token token
-        while scanner.next(data, &at, len(text), &token):
-            symbol = self.symbol(token.spelling, token.length)
-            array.extend_buffer(symbols, <char*>&symbol, 1)
+        while count == LANES:
+            count = 0
+            while count < LANES and scanner.next(data, &at, len(text), &token):
+                searches[count].word, searches[count].length = token.spelling, token.length
+                count += 1
+            self.find_together(searches, count, found)
+            array.extend_buffer(symbols, <char*>found, count)
         confirm(&self.watch)
         return symbols
 
     def starting_with(self, bytes prefix not None):
         """The first of the symbols whose words do, and the one after the last."""
-        cdef int64_t first = self.place(prefix, len(prefix))
-        prefix += b"\xff"  # which UTF-8 never has
-        cdef int64_t stop = max(self.place(prefix, len(prefix)), first)
+        cdef bytes past = prefix + b"\xff"  # which UTF-8 never has
+        cdef Search searches[2]
+        cdef uint32_t symbols[2]
+        searches[0].word, searches[0].length = prefix, len(prefix)
+        searches[1].word, searches[1].length = past, len(past)
+        self.find_together(searches, 2, symbols)
         confirm(&self.watch)
-        return first, stop
+        first = symbols[0] or searches[0].at + 1
+        return first, max(searches[1].at + 1, first)
 
     def of_shape(self, int64_t first, int64_t stop, int64_t skip, const uint32_t[:, ::1] signs):
         """Those of some symbols whose words have a shape, after their first `skip` bytes."""
@@ -156,28 +178,34 @@ cdef class Vocabulary:
         word[0] = &self.spellings[start]
         return end - start
 
-    cdef uint32_t symbol(self, const uint8_t* wanted, int64_t length) noexcept nogil:
-        cdef int64_t place = self.place(wanted, length)
+    cdef void find_together(
+        self, Search* searches, int64_t count, uint32_t* symbols
+    ) noexcept nogil:
+        """Only the words where a search ends are checked: if they are right, so is the search."""
+        cdef int64_t size = self.bounds.shape[0], half, i, length
         cdef const uint8_t* word
-        if place == self.bounds.shape[0] or self.peek_spelling(place, &word) != length:
-            return 0
-        return 0 if memcmp(word, wanted, length) else place
+        cdef Search* search
+        for i in range(count):
+            searches[i].at = 0
+        while size > 1:
+            half = size >> 1
+            size -= half
+            for i in range(count):
+                self.peek_spelling(searches[i].at + half, &word)
+                prefetch(word)
+            for i in range(count):
+                search = searches + i
+                length = self.peek_spelling(search.at + half, &word)
+                search.at += half * (compare(word, length, search) <= 0)
+                prefetch(&self.bounds[search.at + (size >> 1)])
+        for i in range(count):
+            self.spelling(searches[i].at + 1, &word)
+            length = self.spelling(searches[i].at, &word)
+            symbols[i] = 0 if compare(word, length, searches + i) else searches[i].at
 
-    cdef int64_t place(self, const uint8_t* wanted, int64_t wanted_length) noexcept nogil:
-        """The first symbol whose word does not sort before some bytes.
 
-        Only the words where the search ends are checked: if they are right, so is the search.
-        """
-        cdef int64_t low = 1, high = self.bounds.shape[0], middle, length, side
-        cdef const uint8_t* word
-        while low < high:
-            middle = (low + high) >> 1
-            length = self.peek_spelling(middle, &word)
-            side = memcmp(word, wanted, min(length, wanted_length)) or length - wanted_length
-            if side == 0:
-                self.spelling(middle, &word)
-                return middle
-            low, high = (middle + 1, high) if side < 0 else (low, middle)
-        self.spelling(low - 1, &word)
-        self.spelling(low, &word)
-        return low
+cdef inline int64_t compare(
+    const uint8_t* word, int64_t length, const Search* search
+) noexcept nogil:
+    """Negative if the word sorts before the one that is searched for."""
+    return memcmp(word, search.word, min(length, search.length)) or length - search.length

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from functools import cache
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ..errors import NewerIndexError
 from .traits import TRAITS, Traits
@@ -126,6 +126,12 @@ class Rules(NamedTuple):
         while self.edition > 1 and end and (text[end - 1] in INVISIBLE or text[end - 1].isspace()):
             end -= 1
         return cast(Text, text[:end])
+
+    def as_documents(self, queries: list[Any]) -> list[Any]:
+        """`as_document` of each. ASCII has no invisible characters, which is seen at once."""
+        if not self.verbatim and set(map(type, queries)) == {str} and "".join(queries).isascii():
+            return list(map(str.rstrip, queries))
+        return list(map(self.as_document, queries))
 
     def _standard_characters(self, text: str) -> str:
         changes, any_of_them = _changes(self._replace(glyphs=()) if self.glyphs else self)

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from itertools import chain, pairwise
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -32,11 +33,7 @@ AT_ONCE = 1 << 16  # tokens to spell
 
 def bundles(texts: Iterable[Query], size: int = BUNDLE_SIZE) -> Iterator[list[Query]]:
     """Some texts, in lists that are each worth a task."""
-
-    def weigh(text: Query) -> int:
-        return len(text) + 1 if isinstance(text, Sized) else 1
-
-    return in_groups(several("texts", texts), weigh, size)
+    return in_groups(several("texts", texts), lambda text: length_hint(text) + 1, size)
 
 
 def bounds_of(items: Sequence[Sized]) -> Array:
