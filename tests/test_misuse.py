@@ -89,7 +89,7 @@ def test_an_id_too_wide_for_the_tokens_is_absent_not_dropped(index_of):
         lambda index: mmmonkey.entropy_profile(index, 10**12),
         lambda index: mmmonkey.entropy("0.mmk", 2),
         lambda index: mmmonkey.find(index, ""),
-        lambda index: mmmonkey.find(index, "a", sort="left"),
+        lambda index: mmmonkey.find(index, "a", sort="up"),
         lambda index: mmmonkey.find_documents(index),
         lambda index: mmmonkey.find_documents(index, "abc"),
         lambda index: mmmonkey.ngrams(index, 2, 0),

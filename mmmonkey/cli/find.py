@@ -1,3 +1,4 @@
+import re
 import sys
 from collections.abc import Iterable
 from itertools import chain, islice
@@ -12,7 +13,10 @@ from ..index.found import SORTS
 from ..support.escaping import escape
 from .arguments import as_typed, ignore_case_option, index_argument, pattern_option, where_option
 from .output import (
+    GAP,
     ROWS_MEASURED,
+    fitted,
+    terminal_width,
     metadata_cell,
     place_cell,
     print_rows,
@@ -21,6 +25,9 @@ from .output import (
     tell,
     width_of,
 )
+
+LAYOUT = re.compile(r" *[\t\n\r][ \t\n\r]*")
+LEAST_CONTEXT = 12  # columns
 
 
 @click.command("find")
@@ -56,16 +63,28 @@ def command(
 
 
 def _print_in_context(hits: Iterable[Fields]) -> None:
+    """With the hits one above another. A terminal's lines lose their outer ends, to fit it."""
     rows = map(_cells, hits)
     first = list(islice(rows, ROWS_MEASURED))
     widths = [max((width_of(row[column]) for row in first), default=0) for column in range(4)]
-    for row in chain(first, rows):
-        place, left, match, right, metadata = row
-        gaps = [" " * (width - width_of(cell)) for width, cell in zip(widths, row, strict=False)]
-        match = click.style(match, fg="red", bold=True) if sys.stdout.isatty() else f"[{match}]"
-        print(f"{place}{gaps[0]}  {gaps[1]}{left}{match}{right}{gaps[3]}  {metadata}".rstrip(" "))
+    places, lefts, matches, rights = widths
+    if columns := terminal_width():
+        room = max(columns - places - matches - len(GAP) - 1, 2 * LEAST_CONTEXT)
+        lefts = min(lefts, max(room // 2, room - rights))
+        rights = min(rights, room - lefts)
+    for place, left, match, right, metadata in chain(first, rows):
+        after = matches + rights - width_of(match)
+        if columns:
+            left, right = fitted(left[::-1], lefts)[::-1], fitted(right, after)
+            metadata = fitted(metadata, columns - places - lefts - matches - rights - 2 * len(GAP))
+        before = " " * (places - width_of(place) + max(lefts - width_of(left), 0))
+        match = click.style(match, fg="red", bold=True) if columns else f"[{match}]"
+        line = f"{place}{GAP}{before}{left}{match}{right}"
+        print(f"{line}{' ' * (after - width_of(right))}{GAP}{metadata}".rstrip(" "))
 
 
 def _cells(hit: Fields) -> list[str]:
-    cells = place_cell(hit), hit["left"], hit["match"], hit["right"], metadata_cell(hit["metadata"])
-    return list(map(escape, cells))
+    texts = [hit["left"], hit["match"], hit["right"]]
+    # A line end or an indent would only push the words aside, unless it is what was looked for.
+    texts = [LAYOUT.sub(" ", text) if text.strip() else text for text in texts]
+    return list(map(escape, [place_cell(hit), *texts, metadata_cell(hit["metadata"])]))

@@ -6,7 +6,7 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, islice
+from itertools import accumulate, chain, islice
 from typing import Any, NamedTuple, TypeVar
 
 import click
@@ -45,6 +45,23 @@ def some(number: int, thing: str) -> str:
 
 def clip(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def terminal_width() -> int | None:
+    """None if the output goes anywhere else."""
+    if not sys.stdout.isatty():
+        return None
+    from shutil import get_terminal_size
+
+    return get_terminal_size().columns
+
+
+def fitted(text: str, columns: int) -> str:
+    """Cut short with an ellipsis, if it is wider than that."""
+    if width_of(text) <= columns:
+        return text
+    ends = accumulate(map(width_of, text))
+    return text[: sum(end < columns for end in ends)] + "…" if columns > 1 else ""
 
 
 def with_end_named(row: Fields) -> Fields:

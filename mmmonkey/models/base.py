@@ -112,7 +112,7 @@ class Model(ABC):
 
     def score_ids(self, ids: Iterable[Query] | ArrayLike, *, start: bool = False) -> Array:
         """The natural logarithm of each id's `probability` after those before it in its row."""
-        return self._by_id.score(self.predictor, ids, start)
+        return self._by_id.score(self.scorer, ids, start)
 
     @cached_property
     def _by_id(self) -> ById:

@@ -14,7 +14,8 @@ from ..support.checks import as_array, as_batch, true_or_false, whole_number
 from ..support.threads import Lender, in_parallel, slices
 from ..text.units import Query
 from ._logprobs import Logprobs
-from ._predictor import Predictor
+from ._predictor import Predictor, Scorer
+from ._scoring import SmoothedScorer
 
 LEAST_TASK = 16  # rows of log-probabilities
 TOKENS_A_TASK = 1 << 14
@@ -56,7 +57,7 @@ class ById:
         list(in_parallel(fill, tasks, self._threads))
         return table
 
-    def score(self, predictor: Callable[[], Predictor], ids: Any, start: bool) -> Array:
+    def score(self, scorer: Callable[[], Scorer | SmoothedScorer], ids: Any, start: bool) -> Array:
         true_or_false("start", start)
         contents, ids = self._index.contents, as_array(ids)
         if ids.dtype.kind in "OU":
@@ -70,8 +71,7 @@ class ById:
         def score(some: slice) -> Array:
             text = symbols[some].ravel()
             contents.read_ahead(text)
-            bounds = np.arange(some.stop - some.start + 1) * width
-            probabilities, _ = predictor().score(text, bounds)
+            probabilities, _ = scorer().take(text, np.arange(1, some.stop - some.start + 1) * width)
             with np.errstate(divide="ignore"):
                 return np.log(probabilities.reshape(-1, width + 1)[:, lead:-1]).astype(np.float32)
 

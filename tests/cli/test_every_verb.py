@@ -65,10 +65,10 @@ def test_on_windows_only_paths_are_expanded(monkeypatch, capsys):
 @pytest.mark.parametrize("style", ["json", "csv"])
 def test_json_holds_no_nan_at_any_depth(capsys, style):
     metadata = {"a": [1.5, {"b": float("nan")}], "c": float("-inf"), "d": "NaN"}
-    print_rows(["metadata"], [{"metadata": metadata}], style)
+    print_rows(["spans"], [{"spans": metadata}], style)
     last = capsys.readouterr().out.splitlines()[-1]
     found = (
-        json.loads(last)["metadata"] if style == "json" else json.loads(next(csv.reader([last]))[0])
+        json.loads(last)["spans"] if style == "json" else json.loads(next(csv.reader([last]))[0])
     )
     assert found == {"a": [1.5, {"b": None}], "c": None, "d": "NaN"}
 
