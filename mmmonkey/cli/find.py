@@ -16,13 +16,13 @@ from .output import (
     GAP,
     ROWS_MEASURED,
     fitted,
-    terminal_width,
     metadata_cell,
     place_cell,
     print_rows,
     some,
     table_options,
     tell,
+    terminal_width,
     width_of,
 )
 
