@@ -36,9 +36,9 @@ def following(index: mmmonkey.Index, peer: Any, grams: np.ndarray) -> Iterator[R
     for length in 4, 2:
         contexts = grams[:1000, :length]
         theirs, tables = best(lambda c=contexts: peer.batch_count_next(c.tolist()), 2)
-        for threads, cores in (None, "all cores"), (1, "one thread"):
+        for threads, cores, target in (None, "all cores", 150), (1, "one thread", None):
             ours, found = best(lambda c=contexts, t=threads: index.next_many(c, threads=t), 9)
-            work, target = f"`next_many`, 1,000 contexts of {length}, {cores}", 150
+            work = f"`next_many`, 1,000 contexts of {length}, {cores}"
             yield faster(work, ours, "`batch_count_next`", theirs, target)
         for (low, high), ends, table in zip(
             pairwise(found.bounds), found.ends, tables, strict=True

@@ -9,8 +9,8 @@ import mmmonkey
 from . import corpora, released
 from .measure import best, duration
 
-HEADING = ["Options", "A token of the first 200", "Of 20,000", "Of plain", "Released", "Faster"]
-HEADING += ["Target"]
+HEADING = ["Options", "A token of the first 200", "2,000", "20,000", "Of plain", "Released"]
+HEADING += ["Faster", "Target"]
 CASES = [
     ({"order": 3, "temperature": 0.8}, 10),
     ({"order": 3, "top_p": 0.9}, 10),
@@ -29,13 +29,13 @@ def rows(folder: Path, name: str = "dictionary") -> Iterator[str]:
     if released.PYTHON:
         released.run(build, text, theirs)
     for options, target in CASES:
-        first, long = (token_time(ours, length, options) for length in (200, 20_000))
+        times = [token_time(ours, length, options) for length in (200, 2000, 20_000)]
         plain = token_time(ours, 20_000, {"order": options["order"]})
-        cells = [", ".join(f"{k}={v}" for k, v in options.items()), duration(first), duration(long)]
-        cells.append(f"{long / plain:.1f}x")
+        cells = [", ".join(f"{k}={v}" for k, v in options.items()), *map(duration, times)]
+        cells.append(f"{times[-1] / plain:.1f}x")
         if released.PYTHON:
             old = released.run(token_time, theirs, 200, options)
-            cells += [duration(old), f"{old / first:,.0f}x; {old / long:,.0f}x", f"{target}x"]
+            cells += [duration(old), "; ".join(f"{old / new:,.0f}x" for new in times), f"{target}x"]
         yield f"| {' | '.join(cells)} |"
 
 

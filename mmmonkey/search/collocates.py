@@ -7,7 +7,9 @@ import numpy as np
 
 from ..index import Index, contents_of
 from ..index.found import Search
+from ..index.ngrams import window_counts
 from ..index.searching import search_for
+from ..index.trees import plain_tree
 from ..statistics import association
 from ..support.arrays import Array
 from ..support.checks import one_of, whole_number
@@ -46,10 +48,10 @@ def collocates(
     top = None if top is None else whole_number("top", top, 0)
     measure = SPELLINGS.get(re.sub("[-_ ]", "", str(measure).lower()), measure)
     one_of("measure", measure, MEASURES)
-    found, frequencies = search_for(contents, query, pattern, ignore_case), contents.symbol_counts()
-    counts = _neighbours(found, window, len(frequencies))
-    symbols = np.flatnonzero((counts >= least) & (frequencies > 0))
-    near, often = counts[symbols], frequencies[symbols]
+    found = search_for(contents, query, pattern, ignore_case)
+    counts = _neighbours(found, window)
+    symbols = np.flatnonzero(counts >= least).astype(np.uint32)
+    near, often = counts[symbols], window_counts(contents, symbols[:, None], 1)[:, 0].clip(1)
     if measure == "logdice":
         scores = association.log_dice(near, found.total, often)
     else:
@@ -63,8 +65,9 @@ def collocates(
     return Table(map(Collocate, listed, *columns))
 
 
-def _neighbours(found: Search, window: int, symbols: int) -> Array:
-    counts, windows = np.zeros(symbols, np.int64), found.contents.windows
+def _neighbours(found: Search, window: int) -> Array:
+    counts = np.zeros(plain_tree(found.contents).symbols + 1, np.int64)
+    windows = found.contents.windows
     for block in found.spots():
         for some in slices(len(block.positions), CELLS // window):
             starts, lengths = block.some(some)

@@ -28,6 +28,10 @@ cdef inline bint has_shape(
 ) noexcept nogil:
     """After a mismatch, only the last run need take one more letter. So no shape is slow."""
     cdef int64_t at = 0, sign = 0, after_run = -1, run_end = 0
+    # Most words fail by their last letter, where the shape has one.
+    if size and length > 0 and word[length - 1] < 0x80 and signs[size - 1].points[0] != ANY_RUN:
+        if not fits(signs + size - 1, word[length - 1]):
+            return False
     while at < length:
         if sign < size and signs[sign].points[0] == ANY_RUN:
             sign += 1

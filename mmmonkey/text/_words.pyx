@@ -133,9 +133,14 @@ cdef class Vocabulary:
         cdef const Sign* shape = <const Sign*>&signs[0, 0]
         cdef const uint8_t* word
         cdef int64_t symbol, length, size = 0
+        cdef const uint8_t* lowest
         with nogil:
+            self.spelling(first, &lowest)
+            self.spelling(stop - 1, &word)
+            touch_all(&self.watch, &self.bounds[first - 1], &self.bounds[stop - 1])
+            touch_all(&self.watch, lowest, max(lowest, word))
             for symbol in range(first, stop):
-                length = self.spelling(symbol, &word)
+                length = self.peek_spelling(symbol, &word)
                 cells[size] = symbol
                 size += has_shape(word + skip, length - skip, shape, signs.shape[0])
         confirm(&self.watch)
