@@ -1,5 +1,6 @@
 """Saving input files, and reading back the documents that they give."""
 
+from itertools import pairwise
 from pathlib import Path
 
 import mmmonkey
@@ -9,6 +10,16 @@ def documents(*inputs, **options):
     mmmonkey.build(inputs, "out.mmk", **options)
     with mmmonkey.open("out.mmk") as index:
         return [index.document(number) for number in range(index.info.documents)]
+
+
+def tidied(index):
+    """Its documents, with the text that their tokens spell."""
+    [member] = index.contents.members
+    bounds = pairwise(member.scan.document_starts[:].tolist())
+    return [
+        index.document(number)._replace(text=member.spelled(*each))
+        for number, each in enumerate(bounds)
+    ]
 
 
 def texts(*inputs, **options):

@@ -4,7 +4,7 @@ from ..index import Index
 from ..search.repeats import Repeat, Repeats, stream_repeats
 from .rows import Fields, Rows, as_text, rows_of
 
-PLACE = "document", "source", "line", "start", "metadata"
+PLACE = "document", "source", "line", "start", "metadata", "char_start", "char_end"
 
 
 def repeat_rows(

@@ -10,6 +10,7 @@ from ..storage.writing import Writer
 from ..support.arrays import Array, narrowest
 from ..support.spool import Scratch
 from ..text.batch import Batch
+from .originals import OriginalsWriter
 from .reusing import Earlier
 
 
@@ -18,6 +19,7 @@ class Collector:
         self.numbers, self._starts, self._lines = scratch.spool(), scratch.spool(), scratch.spool()
         self._breaks = scratch.spool()
         self._sources, self._metadata = LabelWriter(scratch), LabelWriter(scratch)
+        self.originals = OriginalsWriter(scratch)
         self.documents = self.longest_document = self.skipped = 0
         self.earlier: list[Earlier] = []
         self._unfinished = 0  # tokens so far in a document that is still open
@@ -48,6 +50,7 @@ class Collector:
         self._unfinished = int(totals[-1]) if batch.unfinished else 0
         self.longest_document = max(self.longest_document, int(totals.max()))
 
+        self.originals.add(batch, closes)
         kept = lengths + closes
         self._add_documents(batch, begins, self.positions + np.cumsum(kept) - kept)
         if len(batch.breaks):

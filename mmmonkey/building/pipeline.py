@@ -15,6 +15,7 @@ from ..storage.schema import Settings
 from ..storage.writing import Writer
 from ..suffixes._part import TOKEN_PADDING
 from ..suffixes.corpus import Corpus
+from ..support._pages import Checked
 from ..support.arrays import Array, narrowest
 from ..support.checks import PathLike
 from ..support.spool import Scratch
@@ -22,7 +23,7 @@ from ..support.threads import interruptibly
 from ..text._numbering import renumber
 from ..text.drafts import Draft
 from ..text.rules import Rules
-from ..text.units import Alphabet, cutter_for
+from ..text.units import Alphabet, codec_for, cutter_for
 from .budget import Budget, check_disk, column_bytes, working_bytes
 from .collecting import Collector
 from .options import BuildOptions
@@ -59,6 +60,12 @@ def write_index(
             alphabet = _collect(batches, recipe, collector, scratch, writer, budget, progress)
             tokens = _write_tokens(writer, collector, alphabet, progress)
             starts = collector.write_documents(writer)
+            if collector.originals.has_text:
+                sections = {name: Checked(array) for name, array in alphabet.sections.items()}
+                codec = codec_for(recipe.rules, sections, alphabet.symbols)
+                symbols = tokens[: collector.positions]
+                collector.originals.write(writer, symbols, codec, budget.reading_threads, progress)
+                del sections, codec
         settings = Settings(
             **recipe.rules._asdict(),
             order=int(recipe.options["order"]),

@@ -14,7 +14,8 @@ from ..support.arrays import Array
 from ..support.failures import parsing
 from ..support.threads import slices
 from ..text import batch
-from ..text.batch import Batch
+from ..text.batch import Batch, Given
+from ..text.originals.reading import Originals, originals_in
 from ..text.rules import Rules
 from ..text.units import Codec, codec_for
 
@@ -56,9 +57,9 @@ def _batches(
     """
     arrays, rules = file.arrays(scan=True)[0], rules_of(file)
     rules.check_stored()
-    codec = codec_for(
-        rules, {name: Checked(a) for name, a in arrays.items()}, file.settings.symbols
-    )
+    checked = {name: Checked(array) for name, array in arrays.items()}
+    codec = codec_for(rules, checked, file.settings.symbols)
+    originals = originals_in(checked, codec) if words is None else None
     tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))
     sources, metadata = (
         map(LabelReader(arrays, name).label, count()) for name in ("sources", "metadata")
@@ -95,6 +96,7 @@ def _batches(
                     unfinished,
                     labels,
                     breaks=within.astype(np.int64) - origin,
+                    given=_given(originals, *ends, last - first) if originals else None,
                 )
                 yield _retidied(some, run[piece], codec, newer, has_lines) if retidy else some
                 advance(run[piece].size * file.size // len(tokens))
@@ -112,6 +114,14 @@ def _spans(symbols: Array, codec: Codec, words: Array | None) -> tuple[Array, Ar
     runs = (symbols[start:end] for start, end in zip(starts, ends, strict=True))
     texts = [codec.utf8(run) if words is None else b" ".join(words[run]) for run in runs]
     return _end_to_end(texts)
+
+
+def _given(originals: Originals, start: int, stop: int, spans: int) -> Given:
+    texts = originals.speller().texts(start, stop)
+    if len(texts) != spans:
+        raise ValueError("their text does not fit their tokens")
+    lacking = [span for span, text in enumerate(texts) if text is None]
+    return Given(*_end_to_end([text or b"" for text in texts]), lacking)
 
 
 def _retidied(some: Batch, symbols: Array, codec: Codec, rules: Rules, has_lines: bool) -> Batch:

@@ -53,7 +53,7 @@ def command(
     index, report = Index(path), Report(html, file, path) if html else None
     if report:
         report.check(index)
-    items = items_of(index, file, reading)
+    items = items_of(index, file, reading, as_given=True)
     answer = OverlapAnswer(
         index,
         items,

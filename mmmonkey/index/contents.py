@@ -23,6 +23,7 @@ from ..support.threads import slices
 from ..text.units import Codec, Query
 from ._counting import Counts
 from ._windows import Windows
+from .excerpts import hits_in
 from .member import Layer, Member
 from .queries import count_text
 from .results import Hit
@@ -56,6 +57,7 @@ class Contents:
         # Of several editions the oldest, whose tidying is a part of every file's.
         self.rules = first.rules._replace(edition=min(m.rules.edition for m in self.members))
         self.order = first.settings.order
+        self.has_originals = any(member.has_originals for member in self.members)
         self.tokens = sum(member.tokens for member in self.members)
         self.size = sum(member.file.size for member in self.members)  # in bytes
         self.longest_document = max(member.settings.longest_document for member in self.members)
@@ -115,12 +117,24 @@ class Contents:
         return self.members[0].file.differs_from(other.members[0].file)
 
     def hits(self, positions: Array, lengths: Array, width: int) -> list[Hit]:
-        spans = zip(positions.tolist(), lengths.tolist(), strict=True)
-        return [self.hit(position, length, width) for position, length in spans]
+        """For positions in any order. Those that lie close together share most of the work."""
+        found: list[Any] = [None] * len(positions)
+        for member, places, own in self.by_member(positions):
+            hits = hits_in(member, own, np.asarray(lengths, np.int64)[places], width)
+            for place, hit in zip(places.tolist(), hits, strict=True):
+                found[place] = hit
+        return found
 
-    def hit(self, position: int, length: int, width: int) -> Hit:
-        member = self.members[self._holder_at(position)]
-        return member.hit(position - member.first_position, length, width)
+    def by_member(self, positions: Array) -> Iterator[tuple[Member, Array, Array]]:
+        """Each file that has some: their places in the array, and its own numbers, ascending."""
+        order = np.argsort(positions, kind="stable")
+        ascending, done = np.asarray(positions, np.int64)[order], 0
+        while done < len(order):
+            member = self.members[self._holder_at(ascending[done])]
+            end = member.first_position + len(member.lookup.tokens)
+            some = slice(done, max(int(ascending.searchsorted(end)), done + 1))
+            yield member, order[some], ascending[some] - member.first_position
+            done = some.stop
 
     @cached_property
     def windows(self) -> Windows:

@@ -67,6 +67,7 @@ class Index:
             content_id=contents.content_id,
             punctuation=rules.punctuation,
             edition=rules.edition,
+            original_text=all(member.has_originals for member in members),
         )
 
     @property

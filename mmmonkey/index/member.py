@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -15,12 +16,16 @@ from ..suffixes._part import TOKEN_PADDING, Part, Parts
 from ..support._pages import Checked
 from ..support.arrays import Array
 from ..support.failures import parsing
+from ..text.originals.placing import as_shown
+from ..text.originals.reading import SECTION, Originals, originals_in
 from ..text.rules import Rules
 from ..text.units import codec_for
 from ._windows import Windows
-from .results import Document, Hit
+from .results import Document
 
 METADATA = json.JSONDecoder(parse_constant=lambda _: None)  # version 1 may hold NaN
+ORIGINAL_TEXT = "its original text"
+TEXT_BLOCK = 1 << 16  # positions
 
 
 class Layer:
@@ -89,17 +94,55 @@ class Member:
         [position] = self.lookup.each_part[part].positions(row, row + 1)
         return self.lookup.stretches[part][0] + int(position)
 
+    @property
+    def has_originals(self) -> bool:
+        return SECTION in self.lookup.arrays
+
+    @cached_property
+    def originals(self) -> Originals | None:
+        with parsing(self.file.path, ORIGINAL_TEXT):
+            return originals_in(self.lookup.arrays, self.codec)
+
+    @cached_property
+    def _originals_to_scan(self) -> Originals | None:
+        with parsing(self.file.path, ORIGINAL_TEXT):
+            return originals_in(self.scan.arrays, self.codec)
+
+    def texts(self, start: int, stop: int, *, scan: bool) -> Iterator[list[bytes | None]]:
+        """The text that some positions had, in blocks, with a piece for each document in each."""
+        originals = self._originals_to_scan if scan else self.originals
+        if originals is None:
+            return
+        for first in range(start, stop, TEXT_BLOCK):
+            with parsing(self.file.path, ORIGINAL_TEXT):
+                pieces = originals.speller().texts(first, min(first + TEXT_BLOCK, stop))
+            yield pieces
+
     def document(self, number: int) -> Document:
         start, stop = self.lookup.document_starts[number : number + 2].tolist()
-        text = self.codec.excerpt(self.scan.tokens[start : stop - 1])
-        return Document(text, *self.origin(number))
+        blocks = self.texts(start, stop, scan=stop - start > TEXT_BLOCK)
+        text = as_shown(b"".join(pieces[0] or b"" for pieces in blocks))
+        return Document(text or self.spelled(start, stop), *self.origin(number))
+
+    def spelled(self, start: int, stop: int) -> str | Array:
+        """A document without its own text, from where it and the next one start."""
+        return self.codec.excerpt(self.scan.tokens[start : stop - 1])
 
     def origin(self, document: int) -> tuple[str, int, dict[str, Any]]:
         """A document's source, first line and metadata."""
-        line = int(self.lookup.arrays["document_lines"][document])
+        [source], [metadata] = self.labels([document])
+        return source, int(self.lookup.arrays["document_lines"][document]), metadata
+
+    def labels(self, documents: list[int]) -> tuple[list[str], list[dict[str, Any]]]:
+        """The source and the metadata of each of some ascending documents."""
         with parsing(self.file.path, "its sources and metadata"):
-            source, metadata = (reader.label(document) for reader in self._labels)
-            return os.fsdecode(source), line, METADATA.decode(metadata.decode()) if metadata else {}
+            sources, metadata = (reader.labels(documents) for reader in self._labels)
+            names = {source: os.fsdecode(source) for source in set(sources)}
+            parse = METADATA.raw_decode
+            return (
+                list(map(names.__getitem__, sources)),
+                [parse(label.decode())[0] if label else {} for label in metadata],
+            )
 
     def documents_at(self, positions: Array) -> Array:
         """The document that holds each of some ascending positions."""
@@ -108,23 +151,6 @@ class Member:
         if len(documents) and not 0 <= documents.min() <= documents.max() < self.documents:
             raise self.damage()
         return documents
-
-    def hit(self, position: int, length: int, width: int) -> Hit:
-        starts = self.lookup.document_starts
-        document = int(starts.searchsorted(np.uint64(position), "right")) - 1
-        if not 0 <= document < self.documents:
-            raise self.damage()
-        start, stop = starts[document : document + 2].tolist()
-        if not start <= position < stop <= self.tokens + self.documents:
-            raise self.damage()
-        source, line, metadata = self.origin(document)
-        if (breaks := self.lookup.arrays.get("line_breaks")) is not None:
-            first, last = breaks.searchsorted(np.array([start, position + 1], breaks.dtype))
-            line += int(last - first)
-        left = max(position - width, start)
-        symbols = self.lookup.tokens[left : min(position + length + width, stop - 1)]
-        texts = self.codec.in_context(symbols, position - left, position - left + length)
-        return Hit(self.first_document + document, source, line, position - start, *texts, metadata)
 
     @cached_property
     def _labels(self) -> list[LabelReader]:

@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterator
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ..errors import CollectionError
 from ..suffixes._matching import Matcher
 from ..support.arrays import Symbols
 from ..support.threads import slices
+from ..text.originals.placing import as_shown, character_ranges
 from ..text.units import Query
 from .contents import Contents
 from .found import Found
@@ -19,9 +21,18 @@ from .queries import forms_of_spelling, text_search
 from .results import Matches
 
 
+class Stretch(NamedTuple):
+    """Its text is the passage's own, if the corpus keeps its text too; or else its tokens'."""
+
+    text: str
+    found: Found
+    char_start: int | None = None
+    char_end: int | None = None
+
+
 class Passage:
     def __init__(self, contents: Contents, text: Query) -> None:
-        self._contents = contents
+        self._contents, self._text = contents, text
         self._each = [_InFile(member, text) for member in contents.members]
         self.tokens, self.has_unknown = len(self._each[0].symbols), self._each[0].has_unknown
         if any(len(each.symbols) != self.tokens for each in self._each):
@@ -37,11 +48,19 @@ class Passage:
         for first in streams[0]:
             yield reduce(_longer, map(next, streams[1:]), first)
 
-    def stretch(self, start: int, end: int) -> tuple[str, Found]:
-        """The text of some tokens that the corpus has, and where it has them."""
-        found = [Occurrences(each.member, each.forms(start, end)) for each in self._each]
-        totals = [some.total for some in found]
-        return self._each[totals.index(max(totals))].text(start, end), Found(self._contents, found)
+    def stretches(self, ranges: list[tuple[int, int]]) -> Iterator[Stretch]:
+        """For some runs of its tokens that the corpus has."""
+        text, places = self._text, None
+        if ranges and self._contents.has_originals and isinstance(text, (str, bytes)):
+            codec = self._each[0].member.codec
+            places, shown = character_ranges(codec, text, np.array(ranges)).tolist(), as_shown(text)
+        for number, (start, end) in enumerate(ranges):
+            each = [Occurrences(each.member, each.forms(start, end)) for each in self._each]
+            found, totals = Found(self._contents, each), [some.total for some in each]
+            if places:
+                yield Stretch(shown[slice(*places[number])], found, *places[number])
+            else:
+                yield Stretch(self._each[totals.index(max(totals))].text(start, end), found)
 
 
 def _longer(one: Matches, other: Matches) -> Matches:

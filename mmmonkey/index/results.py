@@ -23,6 +23,7 @@ class Info(NamedTuple):
     content_id: str
     punctuation: str
     edition: int  # of the text rules; the oldest, in a collection
+    original_text: bool  # whether every file keeps its documents' text as it was given
 
 
 class Next(NamedTuple):
@@ -66,6 +67,8 @@ class Hit(NamedTuple):
     match: str
     right: str
     metadata: dict[str, Any]
+    char_start: int | None = None  # in the document's text, if the index has that as it was given
+    char_end: int | None = None
 
 
 class Document(NamedTuple):

@@ -16,7 +16,7 @@ from ..sources.left_out import LeftOut
 from ..sources.options import ReadingOptions, TextOptions, check_text_options
 from ..sources.reading import check_formats, read_inputs
 from ..sources.text_rules import rules_for
-from ..support.checks import PathLike
+from ..support.checks import PathLike, true_or_false
 from ..support.keywords import refuse_unknown, shows_keywords, with_defaults
 from ..text.batch import BETWEEN_FIELDS, Batch, Item
 from ..text.drafts import finished
@@ -27,18 +27,26 @@ Paths = PathLike | Iterable[PathLike]
 
 
 @shows_keywords
-def read_items(index: Index, paths: Paths, **options: Unpack[ReadingOptions]) -> Iterator[Query]:
+def read_items(
+    index: Index, paths: Paths, *, as_given: bool = False, **options: Unpack[ReadingOptions]
+) -> Iterator[Query]:
     """The documents of files, cut as the index's input was. Empty ones are skipped.
 
     Takes those keywords of `build` that say how files are read and cut into documents. A record of
     several pieces of text is a string with those as its `fields`. A warning names each file of a
-    folder that is left out.
+    folder that is left out. Text is tidied, unless it is wanted `as_given`, as `overlap` shows it.
     """
-    return (item for _, item in numbered_items(index, paths, options))
+    true_or_false("as_given", as_given)
+    return (item for _, item in numbered_items(index, paths, options, as_given=as_given))
 
 
 def numbered_items(
-    index: Index, paths: Paths, options: Mapping[str, Any], keep_spaces: bool = False
+    index: Index,
+    paths: Paths,
+    options: Mapping[str, Any],
+    keep_spaces: bool = False,
+    *,
+    as_given: bool = False,
 ) -> Iterator[tuple[int, Query]]:
     """As `read_items`, each after the line that it, or its record, starts on."""
     refuse_unknown(ReadingOptions, options)
@@ -56,20 +64,28 @@ def numbered_items(
         if form == "index":
             raise UsageError(f"{source} is an index; give the texts themselves.")
     check_formats(found.inputs, rules)
-    return _items(found, rules, chosen)
+    # Verbatim text is as it was given, but for a last line feed, which would count as a token.
+    return _items(found, rules, chosen, as_given and not rules.verbatim)
 
 
 def items_of(
-    index: Index, file: str, options: Mapping[str, Any], keep_spaces: bool = False
+    index: Index,
+    file: str,
+    options: Mapping[str, Any],
+    keep_spaces: bool = False,
+    *,
+    as_given: bool = False,
 ) -> Iterator[tuple[int, Query]]:
     """As `numbered_items`, but a file with none is refused at once."""
-    items = numbered_items(index, file, options, keep_spaces)
+    items = numbered_items(index, file, options, keep_spaces, as_given=as_given)
     if (first := next(items, None)) is None:
         raise InputError(f"{file} is empty: there is not one token in it.")
     return chain([first], items)
 
 
-def _items(found: Found, rules: Rules, options: TextOptions) -> Iterator[tuple[int, Query]]:
+def _items(
+    found: Found, rules: Rules, options: TextOptions, as_given: bool
+) -> Iterator[tuple[int, Query]]:
     def warn(file: LeftOut) -> None:
         warnings.warn(file.warning(), stacklevel=1)
 
@@ -80,7 +96,7 @@ def _items(found: Found, rules: Rules, options: TextOptions) -> Iterator[tuple[i
 
     is_begun, keeps_records = False, rules.cuts_at == "file"
     batches = read_inputs(found.inputs, rules, options, unheeded, leave_out, marks_pieces=True)
-    for numbered in _documents(finished(batches), rules.traits.is_raw, keeps_records):
+    for numbered in _documents(finished(batches), rules.traits.is_raw, keeps_records, as_given):
         if not is_begun:
             is_begun = True
             for file in found.left_out:
@@ -91,15 +107,16 @@ def _items(found: Found, rules: Rules, options: TextOptions) -> Iterator[tuple[i
 
 
 def _documents(
-    batches: Iterable[Batch], as_bytes: bool, keeps_records: bool
+    batches: Iterable[Batch], as_bytes: bool, keeps_records: bool, as_given: bool
 ) -> Iterator[tuple[int, Query]]:
-    held, first_line = bytearray(), 0
+    held, first_line, is_empty = bytearray(), 0, True
     for batch in batches:
-        spans = zip(batch.starts.tolist(), batch.ends.tolist(), batch.lines.tolist(), strict=True)
-        data = batch.data.data
-        for span, (start, end, line) in enumerate(spans, 1):
-            first_line = first_line or line
-            held += data[start:end]
+        text = batch.given if as_given and batch.given else batch
+        columns = text.starts, text.ends, batch.lines, batch.ends <= batch.starts
+        spans = zip(*(column.tolist() for column in columns), strict=True)
+        for span, (start, end, line, is_blank) in enumerate(spans, 1):
+            first_line, is_empty = first_line or line, is_empty and is_blank
+            held += text.data.data[start:end]
             if batch.unfinished and span == len(batch.starts):
                 continue
             marks = batch.metadata[span - 1] if keeps_records and batch.metadata else b""
@@ -107,12 +124,12 @@ def _documents(
             if batch.holds_ids:
                 item = np.frombuffer(held, np.int64)
             elif marks.startswith(b"["):
-                item = Item(_fields(held, json.loads(marks)))
+                item = Item(_fields(held, [sizes[as_given] for sizes in json.loads(marks)]))
             else:
                 item = bytes(held) if as_bytes else held.decode()
-            held, line, first_line = bytearray(), first_line, 0
-            if len(item):
-                yield line, item
+            if not is_empty:
+                yield first_line, item
+            held, first_line, is_empty = bytearray(), 0, True
 
 
 def _fields(text: bytearray, lengths: list[int]) -> Iterator[str]:

@@ -1,8 +1,8 @@
 """How much of each of some texts the corpus holds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..index.results import Hit
 from ..support.arrays import Array
 from ..support.checks import whole_number
 from ..support.cluster import spread
-from ..text.batch import Item
+from ..text.batch import BETWEEN_FIELDS, Item
 from ..text.rules import Rules
 from ..text.units import Query, bundles
 from .hits import usual_width
@@ -30,6 +30,8 @@ class Span(NamedTuple):
     text: str
     count: int  # type: ignore[assignment]
     sources: list[Hit]  # the first few
+    char_start: int | None = None  # of `text` in the item, if the index keeps its own text
+    char_end: int | None = None
 
 
 class Overlap(NamedTuple):
@@ -121,15 +123,18 @@ def _overlap(contents: Contents, number: int, item: Query, task: Task) -> Overla
     spans: list[Span] = []
     tokens = covered = reached = longest = longest_field = 0
     unknown = False
-    for field in fields_of(item, contents.rules):
+    for field, offset in zip(fields_of(item, contents.rules), _offsets(item), strict=True):
         passage = Passage(contents, field)
         size, unknown = passage.tokens, unknown or passage.has_unknown
         least = min(task.min_length, size)  # what is too short for that must match whole
         starts, ends, longest_here = _maximal_matches(passage, least)
-        for start, end in _needed_spans(starts, ends):
-            text, found = passage.stretch(start, end)
+        ranges = list(_needed_spans(starts, ends))
+        for (start, end), (text, found, *place) in zip(
+            ranges, passage.stretches(ranges), strict=True
+        ):
+            place = [None if at is None else offset + at for at in place]
             sources = list(found.hits(range(task.sources), usual_width(contents)))
-            spans.append(Span(tokens + start, tokens + end, text, found.total, sources))
+            spans.append(Span(tokens + start, tokens + end, text, found.total, sources, *place))
             covered, reached = covered + tokens + end - max(tokens + start, reached), tokens + end
         tokens, longest = tokens + size, max(longest, longest_here)
         longest_field = max(longest_field, size)
@@ -141,10 +146,17 @@ def _overlap(contents: Contents, number: int, item: Query, task: Task) -> Overla
 
 def fields_of(item: Query, rules: Rules) -> list[Query]:
     """Each without the blanks at its end, which are tokens to a tokenizer and would hide a copy."""
-    fields = item.fields if isinstance(item, Item) else [item]
+    fields: Sequence[Query] = item.fields if isinstance(item, Item) else [item]
     if rules.traits.is_subword:
-        return [field.rstrip() if isinstance(field, str) else field for field in fields]
+        fields = [field.rstrip() if isinstance(field, str) else field for field in fields]
     return list(map(rules.as_document, fields))
+
+
+def _offsets(item: Query) -> list[int]:
+    """Where each of its fields starts, in characters."""
+    if not isinstance(item, Item):
+        return [0]
+    return list(accumulate((len(field + BETWEEN_FIELDS) for field in item.fields), initial=0))[:-1]
 
 
 def _maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:

@@ -10,11 +10,11 @@ from ..index.repeats import MaximalRepeat, maximal_repeats
 from ..index.results import Hit
 from ..support.arrays import Array
 from ..support.checks import one_of, whole_number
-from ..support.threads import thread_count
+from ..support.threads import slices, thread_count
 from .hits import usual_width
 
 SORTS = ("length", "count")
-EDGE = 256  # tokens at each end of a passage that have a say in how its context is spaced
+AT_ONCE = 1 << 16  # tokens to spell
 
 
 class Repeat(NamedTuple):
@@ -78,23 +78,23 @@ def stream_repeats(
 
 
 def _repeat(contents: Contents, found: MaximalRepeat, places: int, shown: int | None) -> Repeat:
-    length, codec = found.length, contents.codec
-    symbols = found.symbols(min(length, shown or length))
+    """Its text is that of its first place."""
+    length, spelled = found.length, min(found.length, shown or found.length)
     covered, last, firsts = 0, -length, list[int]()
     for block in found.positions():
         covered += int(np.minimum(np.diff(block, prepend=last), length).sum())
-        firsts += block[: places - len(firsts)].tolist()
+        firsts += block[: max(places, 1) - len(firsts)].tolist()
         last = block[-1]
-    text = codec.excerpt(symbols)
-    match = text if isinstance(text, str) else codec.text(symbols) if firsts else ""
-    hits = [_hit(contents, position, length, match) for position in firsts]
-    return Repeat(text, length, found.count, covered / contents.tokens, hits)
+    hits = list(_hits(contents, firsts, spelled))
+    is_given = hits and hits[0].char_start is not None
+    text = hits[0].match if is_given else contents.codec.excerpt(found.symbols(spelled))
+    return Repeat(text, length, found.count, covered / contents.tokens, hits[:places])
 
 
-def _hit(contents: Contents, position: int, length: int, match: str) -> Hit:
-    """The hits of a long passage share one copy of its text."""
-    width = usual_width(contents)
-    if length <= EDGE:
-        return contents.hit(position, length, width)
-    end = contents.hit(position + length - EDGE, EDGE, width)
-    return contents.hit(position, EDGE, width)._replace(match=match, right=end.right)
+def _hits(contents: Contents, positions: list[int], length: int) -> Iterator[Hit]:
+    """Those that read alike share one copy of their text."""
+    texts: dict[str, str] = {}
+    for some in slices(len(positions), max(AT_ONCE // length, 1)):
+        starts = np.array(positions[some])
+        for hit in contents.hits(starts, np.full_like(starts, length), usual_width(contents)):
+            yield hit._replace(match=texts.setdefault(hit.match, hit.match))

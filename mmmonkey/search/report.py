@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from importlib.resources import files
 from pathlib import Path
 
-from ..index import Index, contents_of
+from ..index import Contents, Index, contents_of
 from ..index.caches import files_of
 from ..index.results import Hit
 from ..storage.guard import Kind, check_output, opens_with
@@ -15,6 +15,7 @@ from ..storage.publishing import replacing
 from ..support.checks import PathLike, as_path, as_paths
 from ..support.escaping import escape
 from ..text.batch import BETWEEN_FIELDS
+from ..text.originals.placing import as_shown
 from ..text.units import Codec, Query
 from .overlap import Overlap, Span, fields_of, overlap_summary
 
@@ -48,7 +49,7 @@ def write_report(
         (f"{summary.touched:,}", f"of {summary.items:,} items have a match"),
         (f"{summary.whole:,}", "matched from end to end"),
     ]
-    sections = [_item(contents.codec, item, row) for item, row in pairs]
+    sections = [_item(contents, item, row) for item, row in pairs]
     page = [
         OPENING,
         '<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n',
@@ -76,30 +77,41 @@ def check_report_path(target: Path, sources: Iterable[PathLike]) -> None:
     check_output(target, REPORT, sources)
 
 
-def _item(codec: Codec, item: Query, row: Overlap) -> str:
+def _item(contents: Contents, item: Query, row: Overlap) -> str:
     return (
         f"<section><h2>Item {row.item:,} <meter value={row.share:.3f}></meter> <small>"
         f"{row.share:.0%} of {row.tokens:,} tokens; longest match {row.longest:,}</small></h2>"
-        f"<p class=text dir=auto>{''.join(_highlighted(codec, item, row))}</p>"
+        f"<p class=text dir=auto>{''.join(_highlighted(contents, item, row))}</p>"
         f"{''.join(_sources(row.item, span) for span in row.spans)}</section>\n"
     )
 
 
-def _highlighted(codec: Codec, item: Query, row: Overlap) -> Iterator[str]:
-    text, bounds, done = "", [], 0
+def _highlighted(contents: Contents, item: Query, row: Overlap) -> Iterator[str]:
+    if contents.has_originals and isinstance(item, (str, bytes)):
+        text = as_shown(item).rstrip()
+        ranges = [(span.char_start or 0, span.char_end or 0) for span in row.spans]
+    else:
+        text, bounds = _as_tokens(contents.codec, item)
+        ranges = [(bounds[span.start], bounds[span.end]) for span in row.spans]
+    done = 0
+    for span, (start, end) in zip(row.spans, ranges, strict=True):
+        start = max(start, done)
+        inside = text[start:end].rstrip() or text[start:end]
+        yield _text(text[done:start])
+        yield f'<a href="#{_anchor(row.item, span)}"><mark>{_text(inside)}</mark></a>'
+        done = start + len(inside)
+    yield _text(text[done:])
+
+
+def _as_tokens(codec: Codec, item: Query) -> tuple[str, list[int]]:
+    """The item as it is matched, with where each token starts and the last ends."""
+    text, bounds = "", []
     for field in fields_of(item, codec.rules):
         shown, starts = codec.layout(field)
         text += BETWEEN_FIELDS if text else ""
         bounds += (starts + len(text)).tolist()
         text += shown
-    bounds.append(len(text))
-    for span in row.spans:
-        start = max(bounds[span.start], done)
-        inside = text[start : bounds[span.end]].rstrip() or text[start : bounds[span.end]]
-        yield _text(text[done:start])
-        yield f'<a href="#{_anchor(row.item, span)}"><mark>{_text(inside)}</mark></a>'
-        done = start + len(inside)
-    yield _text(text[done:])
+    return text, [*bounds, len(text)]
 
 
 def _sources(item: int, span: Span) -> str:
@@ -131,4 +143,4 @@ def _anchor(item: int, span: Span) -> str:
 
 
 def _text(text: str) -> str:
-    return html.escape(escape(text, keep=KEPT))
+    return html.escape(escape(text.replace("\r\n", "\n"), keep=KEPT))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..errors import InputError, UsageError, WrongTypeError, option
 from ..text.batch import Batch
-from ..text.documents import Record, record_batches, tidy_record
+from ..text.documents import record_batches, record_of
 from ..text.rules import BYTE_ORDER_MARK, Rules
 from .files import Source
 from .options import Pages
@@ -58,7 +58,7 @@ def ivtff_batches(
     loci = _chosen(_loci(blocks, source, choice.uncertain_spaces), source, choice)
     for folio, same in groupby(loci, attrgetter("folio")):
         records = (
-            Record(tidy_record(text, rules, "strict", folio, line), line, json.dumps(more).encode())
+            record_of(text, rules, "strict", folio, line, json.dumps(more).encode())
             for _, line, _, text, more in same
         )
         yield from record_batches(records, rules, folio)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 from ..errors import InputError
@@ -77,7 +77,8 @@ def _usual_batch(text: str, first: int, reader: RecordReader, field: str) -> lis
         return tidy_record(text, rules, reader.errors, source, int(lines[record]))
 
     texts = tidy_all(joined, bounds, rules, by_rules, are_documents=True)
-    return [cut_records(texts, lines, metadata, rules, source.name)]
+    given = [joined[start:end] for start, end in pairwise(bounds.tolist())]
+    return [cut_records(texts, given, lines, metadata, rules, source.name)]
 
 
 def _line_rows(text: str, first: int, source: Source, fields: tuple[str, ...]) -> Iterator[Row]:

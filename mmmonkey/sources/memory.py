@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import EmptyCorpusError, WrongTypeError
 from ..support.arrays import Array
 from ..support.checks import several
-from ..text.documents import Record, record_batches, tidy_record
+from ..text.documents import Record, record_batches, record_of
 from ..text.drafts import Draft
 from ..text.rules import Rules
 from ..text.traits import TRAITS
@@ -72,8 +72,8 @@ def _id_arrays(documents: Iterable[tuple[int, Any]]) -> Iterator[tuple[Array, bo
 def _records(documents: Iterable[tuple[int, Any]], rules: Rules, errors: str) -> Iterator[Record]:
     for number, document in documents:
         if isinstance(document, str | None):
-            yield Record(tidy_record(document or "", rules, errors, IN_MEMORY, number), number)
+            yield record_of(document or "", rules, errors, IN_MEMORY, number)
         elif isinstance(document, bytes) and rules.traits.is_raw:
-            yield Record(document, number)
+            yield Record(document, document, number)
         else:
             raise WrongTypeError(f"Document {number} is {type(document).__name__}, not text.")

@@ -9,7 +9,8 @@ from typing import Any
 from ..errors import InputError, option
 from ..text._tidying import count_line_feeds
 from ..text.batch import BETWEEN_FIELDS, Batch
-from ..text.documents import Record, record_batches, tidy_record
+from ..text.documents import Record, record_batches, record_of
+from ..text.originals.cutting import joined_fields
 from ..text.rules import Rules
 from .fields import choices, is_ids, take
 from .files import Source
@@ -61,7 +62,8 @@ class RecordReader:
     encoding: str
     errors: str
     separator: int | None
-    # In place of its metadata, a document of several pieces has their lengths in bytes.
+    # In place of its metadata, a document of several pieces has their lengths in bytes, tidied
+    # and as given.
     marks_pieces: bool = False
 
     @property
@@ -85,7 +87,7 @@ class RecordReader:
             if is_usual and type(text) is str and len(paths) == 1 and type(record) is dict:
                 del record[paths[0]]  # nearly every corpus goes this shorter way
                 metadata = as_metadata(record) if record else b""
-                yield Record(tidy_record(text, rules, errors, source, line), line, metadata)
+                yield record_of(text, rules, errors, source, line, metadata)
             else:
                 yield from self._documents(line, record, paths)
 
@@ -104,7 +106,7 @@ class RecordReader:
                 )
             for value in values:
                 if isinstance(value, (str, bytes)) and self.rules.traits.takes_text:
-                    texts.append(self._tidy(value, line))
+                    texts.append(self._field(value, line))
                 elif is_ids(value) and self.rules.traits.takes_ids:
                     runs.append(as_ids(value, place))
                 elif is_ids(value):
@@ -122,9 +124,10 @@ class RecordReader:
                         f"{place} has {type(value).__name__} instead of {wanted} in its field"
                         f" {path!r}; choose with " + option("field") + f" from: {choices(record)}."
                     )
-        texts = [text for text in texts if text]
+        texts = [field for field in texts if field.text]
         if self.marks_pieces:
-            metadata = json.dumps([*map(len, texts)]).encode() if len(texts) > 1 else b""
+            lengths = [(len(field.text), len(field.given)) for field in texts]
+            metadata = json.dumps(lengths).encode() if len(texts) > 1 else b""
         else:
             metadata = as_metadata(rest)
         for run in runs:  # no id stands for a blank line, so each is a document
@@ -132,12 +135,15 @@ class RecordReader:
         if not self.rules.traits.takes_text and not runs:
             yield IdRecord(as_ids([], place), line, metadata)
         elif texts or not runs:
-            yield Record(BETWEEN_FIELDS.encode().join(texts), line, metadata)
+            text = BETWEEN_FIELDS.encode().join(field.text for field in texts)
+            yield Record(
+                text, joined_fields([field.given for field in texts], self.rules), line, metadata
+            )
 
-    def _tidy(self, value: str | bytes, line: int) -> bytes:
+    def _field(self, value: str | bytes, line: int) -> Record:
         if isinstance(value, bytes):
             if self.rules.traits.is_raw:
-                return value
+                return Record(value, value, line)
             try:
                 value = value.decode(self.encoding, self.errors)
             except UnicodeError:
@@ -145,7 +151,7 @@ class RecordReader:
                     f"{self.source}, line {line:,}, holds bytes that are not {self.encoding} text;"
                     " name their " + option("encoding") + ", or use " + option("unit", "byte") + "."
                 ) from None
-        return tidy_record(value, self.rules, self.errors, self.source, line)
+        return record_of(value, self.rules, self.errors, self.source, line)
 
 
 def lines_of(blocks: Iterable[str], source: Source) -> Iterator[str]:

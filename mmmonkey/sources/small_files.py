@@ -66,9 +66,11 @@ def _batch_of(texts: list[bytes], names: list[str], rules: Rules) -> list[Batch]
     def by_rules(text: str, file: int) -> bytes:
         return tidy_record(text, rules, "strict", names[file], 1)
 
+    given = texts
     if not rules.traits.is_raw:
+        given = [text.removeprefix(codecs.BOM_UTF8) for text in texts]
         bounds = np.cumsum([0, *map(len, texts)])
         texts = tidy_all(b"".join(texts), bounds, rules, by_rules, are_documents=True)
     if rules.verbatim and not rules.traits.is_raw:
         texts = [text.removesuffix(b"\n").removesuffix(b"\r") for text in texts]
-    return [cut_files(texts, names, rules)]
+    return [cut_files(texts, given, names, rules)]

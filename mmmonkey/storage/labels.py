@@ -74,9 +74,30 @@ class LabelReader:
         return [(first, partial(lines, number)) for number, first in firsts]
 
     def label(self, document: int) -> bytes:
-        frame = int(self._documents.searchsorted(np.uint64(document), "right")) - 1
-        if frame < 0:
-            return b""
+        return self.labels([document])[0]
+
+    def labels(self, documents: list[int]) -> list[bytes]:
+        """Of some ascending documents."""
+        frames = self._documents.searchsorted(np.array(documents, np.uint64), "right") - 1
+        found, label, until = [], b"", -1  # the label holds for documents before `until`
+        for document, frame in zip(documents, frames.tolist(), strict=True):
+            if document >= until and frame >= 0:
+                label, until = self._look_up(document, frame)
+            found.append(label)
+        return found
+
+    def _look_up(self, document: int, frame: int) -> tuple[bytes, int]:
         lines = self._frame(frame)
-        line = bisect_right(lines, document, key=lambda line: int(line[: line.index(b" ")])) - 1
-        return lines[line].partition(b" ")[2]
+        # Most often each document has a line, or few have.
+        line = min(document - _document_of(lines[0]), len(lines) - 1)
+        if _document_of(lines[line]) > document:
+            line = bisect_right(lines, document, hi=line, key=_document_of) - 1
+        if line + 1 < len(lines):
+            until = _document_of(lines[line + 1])
+        else:
+            until = int(self._documents[frame + 1]) if frame + 1 < len(self._documents) else 2**64
+        return lines[line].partition(b" ")[2], until
+
+
+def _document_of(line: bytes) -> int:
+    return int(line[: line.index(b" ")])

@@ -5,12 +5,14 @@ from typing import NamedTuple, Self
 # In the file, the LCP array is named "shared", and the sampled PLCP "floors".
 PART_SECTIONS = ("stretch", "suffixes", "shared", "floors", "signed", "large", "first_rows", "keys")
 PAGE_SUMS = "page_sums"
+OPTIONAL_SECTIONS = ("originals", "originals_frames")  # a reader can answer without them
 SECTIONS = frozenset(
     {
         "tokens",
         *("values", "spellings", "spelling_bounds", "classes", "grapheme_classes", "tokenizer"),
         *("document_starts", "document_lines", "line_breaks"),
         *("sources", "sources_frames", "metadata", "metadata_frames"),
+        *OPTIONAL_SECTIONS,
         *PART_SECTIONS,
         PAGE_SUMS,
     }

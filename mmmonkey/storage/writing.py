@@ -14,7 +14,7 @@ from ..support.threads import slices
 from .blocks import Blocks, write_at
 from .layout import ALIGNMENT, CHECKSUM_SIZE, HEADER_SIZE, REQUIRED, Section, pack
 from .pages import page_sums
-from .schema import PAGE_SUMS
+from .schema import OPTIONAL_SECTIONS, PAGE_SUMS
 
 PAGE = 4096
 LARGE = 4 << 20  # from here on, a run of keys or of rows lies on as few pages as it can
@@ -25,7 +25,8 @@ class OpenSection:
 
     def __init__(self, blocks: Blocks, name: str, dtype: np.dtype[np.generic], part: int) -> None:
         self._blocks, self._dtype, self._digest = blocks, dtype, sha256()
-        self._section = Section(name, part, dtype.str[1:], REQUIRED, blocks.offset, 0, b"")
+        flags = 0 if name in OPTIONAL_SECTIONS else REQUIRED
+        self._section = Section(name, part, dtype.str[1:], flags, blocks.offset, 0, b"")
 
     def append(self, piece: Array) -> None:
         data = np.ascontiguousarray(piece, self._dtype).view(np.uint8).reshape(-1).data

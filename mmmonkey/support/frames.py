@@ -1,8 +1,24 @@
-"""Zstandard frames, for what is seldom read."""
+"""Zstandard frames."""
+
+import threading
+from typing import Any
 
 import numpy as np
 
 from .arrays import Array
+
+FAST = 1  # a level
+OWN_BLOCK = 256  # bytes, from which a part is worth codes of its own
+
+
+class _Contexts(threading.local):
+    """Making one takes longer than a small frame does, and threads cannot share it."""
+
+    compressor: Any = None
+    decompressor: Any = None
+
+
+_contexts = _Contexts()
 
 
 def compress(data: bytes) -> Array:
@@ -11,13 +27,30 @@ def compress(data: bytes) -> Array:
     return np.frombuffer(zstandard.ZstdCompressor(write_checksum=True).compress(data), np.uint8)
 
 
+def compress_parts(parts: list[bytes]) -> Array:
+    """One frame, quickly made, of parts that are unlike each other."""
+    import zstandard
+
+    if _contexts.compressor is None:
+        _contexts.compressor = zstandard.ZstdCompressor(FAST, write_checksum=True)
+    stream = _contexts.compressor.compressobj(sum(map(len, parts)))
+    pieces = [stream.compress(parts[0])]
+    for part in parts[1:]:
+        if len(part) >= OWN_BLOCK:
+            pieces.append(stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK))
+        pieces.append(stream.compress(part))
+    return np.frombuffer(b"".join([*pieces, stream.flush()]), np.uint8)
+
+
 def decompress(frame: Array) -> bytes:
     import zstandard
 
+    if _contexts.decompressor is None:
+        _contexts.decompressor = zstandard.ZstdDecompressor()
     # Unlike `decompress`, this takes no memory on the word of the frame's header.
-    decompressor = zstandard.ZstdDecompressor().decompressobj()
+    decompressor = _contexts.decompressor.decompressobj()
     try:
-        data = decompressor.decompress(frame.data)
+        data: bytes = decompressor.decompress(frame.data)
     except zstandard.ZstdError as error:
         raise ValueError("a compressed frame is broken") from error
     if not decompressor.eof:

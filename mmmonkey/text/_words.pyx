@@ -12,7 +12,7 @@ import array
 import numpy as np
 
 from ..support._machine cimport prefetch
-from ..support._pages cimport Pages, Watch, confirm, touch_all, watch_of
+from ..support._pages cimport Pages, confirm, touch_all, watch_of
 from ._interner cimport Interner
 from ._scanning cimport Scanner, Token
 from ._shapes cimport Sign, has_shape
@@ -24,12 +24,6 @@ cdef enum:
 
 cdef enum:
     LANES = 64  # searches whose cache misses overlap
-
-
-cdef struct Search:  # for the last symbol whose word does not sort after a given one, or for 0
-    const uint8_t* word
-    int64_t length
-    int64_t at  # the first that it may be
 
 
 def number_words(
@@ -60,13 +54,7 @@ def number_words(
 
 @cython.final
 cdef class Vocabulary:
-    """Sorted words, searched in place. Symbol s is `spellings[bounds[s - 1]:bounds[s]]`."""
-
-    cdef const uint8_t[::1] spellings
-    cdef const uint64_t[::1] bounds
-    cdef Pages pages
-    cdef Watch watch
-    cdef tuple recent  # words, and their symbols
+    """Symbol s is `spellings[bounds[s - 1]:bounds[s]]`. Sorted words can be searched in place."""
 
     def __cinit__(
         self,
@@ -89,7 +77,7 @@ cdef class Vocabulary:
             while first < cells.shape[0]:
                 count = min(cells.shape[0] - first, <int64_t>LANES)
                 for i in range(count):
-                    searches[i].length = words.spelling(first + i, &searches[i].word)
+                    searches[i].length = spelling(words, first + i, &searches[i].word)
                 self.find_together(searches, count, &cells[first])
                 first += count
         confirm(&words.watch)
@@ -135,12 +123,12 @@ cdef class Vocabulary:
         cdef int64_t symbol, length, size = 0
         cdef const uint8_t* lowest
         with nogil:
-            self.spelling(first, &lowest)
-            self.spelling(stop - 1, &word)
+            spelling(self, first, &lowest)
+            spelling(self, stop - 1, &word)
             touch_all(&self.watch, &self.bounds[first - 1], &self.bounds[stop - 1])
             touch_all(&self.watch, lowest, max(lowest, word))
             for symbol in range(first, stop):
-                length = self.peek_spelling(symbol, &word)
+                length = peek_spelling(self, symbol, &word)
                 cells[size] = symbol
                 size += has_shape(word + skip, length - skip, shape, signs.shape[0])
         confirm(&self.watch)
@@ -159,7 +147,7 @@ cdef class Vocabulary:
         for i in range(symbols.shape[0]):
             slot = min(symbols[i] % RECENT, len(recent) - 1)
             if keys.data.as_uints[slot] != symbols[i] or not symbols[i]:
-                length = self.spelling(symbols[i], &word)
+                length = spelling(self, symbols[i], &word)
                 recent[slot] = (<const char*>word)[:length].decode("utf-8", "replace")
                 keys.data.as_uints[slot] = symbols[i]
             spelled = recent[slot]
@@ -168,20 +156,6 @@ cdef class Vocabulary:
         confirm(&self.watch)
         self.recent = recent, keys
         return words
-
-    cdef int64_t spelling(self, int64_t symbol, const uint8_t** word) noexcept nogil:
-        symbol = min(max(symbol, 1), self.bounds.shape[0] - 1)
-        cdef int64_t length = self.peek_spelling(symbol, word)
-        touch_all(&self.watch, &self.bounds[symbol - 1], &self.bounds[symbol])
-        if length:
-            touch_all(&self.watch, word[0], word[0] + length - 1)
-        return length
-
-    cdef inline int64_t peek_spelling(self, int64_t symbol, const uint8_t** word) noexcept nogil:
-        cdef uint64_t end = min(self.bounds[symbol], <uint64_t>self.spellings.shape[0])
-        cdef uint64_t start = min(self.bounds[symbol - 1], end)
-        word[0] = &self.spellings[start]
-        return end - start
 
     cdef void find_together(
         self, Search* searches, int64_t count, uint32_t* symbols
@@ -196,16 +170,16 @@ cdef class Vocabulary:
             half = size >> 1
             size -= half
             for i in range(count):
-                self.peek_spelling(searches[i].at + half, &word)
+                peek_spelling(self, searches[i].at + half, &word)
                 prefetch(word)
             for i in range(count):
                 search = searches + i
-                length = self.peek_spelling(search.at + half, &word)
+                length = peek_spelling(self, search.at + half, &word)
                 search.at += half * (compare(word, length, search) <= 0)
                 prefetch(&self.bounds[search.at + (size >> 1)])
         for i in range(count):
-            self.spelling(searches[i].at + 1, &word)
-            length = self.spelling(searches[i].at, &word)
+            spelling(self, searches[i].at + 1, &word)
+            length = spelling(self, searches[i].at, &word)
             symbols[i] = 0 if compare(word, length, searches + i) else searches[i].at
 
 

@@ -43,6 +43,15 @@ class Item(str):
         return Item, (self.fields,)
 
 
+class Given(NamedTuple):
+    """The spans of a batch as they were before tidying, in UTF-8."""
+
+    data: Array
+    starts: Array
+    ends: Array
+    lacking: Sequence[int] = ()  # the spans that have no such text
+
+
 class Batch(NamedTuple):
     """Some of one source's documents, as spans of `data`."""
 
@@ -60,6 +69,7 @@ class Batch(NamedTuple):
     passes: int = 0  # if it is unfinished, lines to add to those of the batches that go on from it
     opens_index: str | None = None  # the index whose first tokens these are, which has their rows
     sources: Sequence[str] = ()  # each span's, if they are whole files; `source` is the first
+    given: Given | None = None
 
     def of_ids(self, ids: Array, ends: Array) -> "Batch":
         """The same documents as spans of ids, each of which ends at its spare place."""

@@ -15,6 +15,7 @@ from . import batch
 from ._tidying import line_bounds
 from .batch import Batch
 from .drafts import Draft
+from .originals.cutting import with_given
 from .rules import BYTE_ORDER_MARK, CURLY_APOSTROPHES, INVISIBLE, LIKE_APOSTROPHES, WHITE, Rules
 from .tidying import tidy_all
 from .traits import Traits
@@ -29,6 +30,7 @@ AWAY_FROM_SIGMA = r"(?<![Σ\p{Case_Ignorable}])(?![Σ\p{Case_Ignorable}])"
 
 class Record(NamedTuple):
     text: bytes
+    given: bytes  # before tidying
     line: int
     metadata: bytes = b""
 
@@ -41,7 +43,8 @@ def text_batches(blocks: Iterable[str], rules: Rules, source: str) -> Iterator[D
         if not unfinished:
             last_line = text.removesuffix(b"\n").removesuffix(b"\r")
             text = last_line if rules.verbatim else text.decode().rstrip().encode()
-        return _cut_piece(text, rules, source, continued, unfinished)
+        given = piece.encode(errors="replace")
+        return _cut_piece(text, given, rules, source, continued, unfinished)
 
     rest = filter(None, blocks)
     first = next(rest, "").removeprefix(BYTE_ORDER_MARK)
@@ -54,7 +57,7 @@ def text_batches(blocks: Iterable[str], rules: Rules, source: str) -> Iterator[D
 def byte_batches(blocks: Iterable[bytes], rules: Rules, source: str) -> Iterator[Draft]:
     cut = rb"(?r)(?<=[\s\S])" if rules.documents == "file" else rb"(?r)(?<=\S)"
     for number, (piece, unfinished) in enumerate(_pieces(blocks, regex.compile(cut))):
-        yield partial(_cut_piece, piece, rules, source, number > 0, unfinished)
+        yield partial(_cut_piece, piece, piece, rules, source, number > 0, unfinished)
 
 
 def suits_a_thread(text: str) -> bool:
@@ -87,13 +90,20 @@ def tidy_record(text: str, rules: Rules, errors: str, source: object, line: int)
         ) from None
 
 
+def record_of(
+    text: str, rules: Rules, errors: str, source: object, line: int, metadata: bytes = b""
+) -> Record:
+    tidied = tidy_record(text, rules, errors, source, line)
+    return Record(tidied, text.encode(errors="surrogatepass"), line, metadata)
+
+
 def record_batches(records: Iterable[Record], rules: Rules, source: str) -> Iterator[Batch]:
     def weigh(record: Record) -> int:
-        return len(record.text) + len(record.metadata) + RECORD_COST
+        return len(record.given) + len(record.metadata) + RECORD_COST
 
     for some in batch.in_groups(records, weigh, batch.BATCH_SIZE):
-        texts, lines, metadata = zip(*some, strict=True)
-        yield cut_records(texts, np.array(lines), metadata, rules, source)
+        texts, given, lines, metadata = zip(*some, strict=True)
+        yield cut_records(texts, given, np.array(lines), metadata, rules, source)
 
 
 def _last_safe_cut(rules: Rules) -> "regex.Pattern[str]":
@@ -137,7 +147,7 @@ def _pieces(
 
 
 def _cut_piece(
-    piece: bytes, rules: Rules, source: str, continued: bool, unfinished: bool
+    piece: bytes, given: bytes, rules: Rules, source: str, continued: bool, unfinished: bool
 ) -> list[Batch]:
     data = np.frombuffer(piece, np.uint8)
     if rules.cuts_at == "file":
@@ -146,22 +156,30 @@ def _cut_piece(
         starts, ends, lines = _spans(data, rules, continued)
         passes = int(np.count_nonzero(data == LINE_FEED))
     whole = Batch(data, starts, ends, lines + 1, source, unfinished, passes=passes)
+    whole = with_given(whole, np.zeros(1, np.int64), np.zeros_like(starts), [given], rules)
     return [whole._replace(counts_lines=_spans_lines(rules))]
 
 
 def cut_records(
-    texts: Sequence[bytes], lines: Array, metadata: Sequence[bytes], rules: Rules, source: str
+    texts: Sequence[bytes],
+    given: Sequence[bytes],
+    lines: Array,
+    metadata: Sequence[bytes],
+    rules: Rules,
+    source: str,
 ) -> Batch:
-    joined, owners = _cut_texts(texts, rules, source)
+    joined, owners = _cut_texts(texts, given, rules, source)
     labels: Sequence[bytes] = metadata if any(metadata) else []
     if labels and rules.cuts_at != "file":
         labels = [metadata[owner] for owner in owners.tolist()]
     return joined._replace(lines=lines[owners], metadata=labels, skipped=texts.count(b""))
 
 
-def cut_files(texts: Sequence[bytes], names: Sequence[str], rules: Rules) -> Batch:
+def cut_files(
+    texts: Sequence[bytes], given: Sequence[bytes], names: Sequence[str], rules: Rules
+) -> Batch:
     """Each text is a whole file's."""
-    joined, owners = _cut_texts(texts, rules, names[0])
+    joined, owners = _cut_texts(texts, given, rules, names[0])
     lines = joined.lines
     if rules.cuts_at != "file":
         lines = lines - np.cumsum([0, *(text.count(b"\n") + 2 for text in texts)])[owners]
@@ -169,16 +187,20 @@ def cut_files(texts: Sequence[bytes], names: Sequence[str], rules: Rules) -> Bat
     return joined._replace(lines=lines, counts_lines=_spans_lines(rules), sources=sources)
 
 
-def _cut_texts(texts: Sequence[bytes], rules: Rules, source: str) -> tuple[Batch, Array]:
+def _cut_texts(
+    texts: Sequence[bytes], given: Sequence[bytes], rules: Rules, source: str
+) -> tuple[Batch, Array]:
     """The texts, with blank lines between them; and the number of the text that has each span."""
     data = np.frombuffer(b"\n\n".join(texts), np.uint8)
     lengths = np.fromiter(map(len, texts), np.int64)
     firsts = np.cumsum(lengths + 2) - 2 - lengths
     if rules.cuts_at == "file":
-        whole = Batch(data, firsts, firsts + lengths, np.ones_like(firsts), source)
-        return whole, np.arange(len(texts))
-    starts, ends, lines = _spans(data, rules, continued=False)
-    return Batch(data, starts, ends, lines + 1, source), firsts.searchsorted(starts, "right") - 1
+        starts, ends, lines = firsts, firsts + lengths, np.zeros_like(firsts)
+    else:
+        starts, ends, lines = _spans(data, rules, continued=False)
+    whole = Batch(data, starts, ends, lines + 1, source)
+    owners = firsts.searchsorted(starts, "right") - 1
+    return with_given(whole, firsts, owners, given, rules), owners
 
 
 def _spans_lines(rules: Rules) -> bool:

@@ -92,7 +92,7 @@ def check_overlap(index, corpus, spelling, text, least):
     assert row[:5] == (1, len(text), len(inside), len(inside) / len(text), longest)
     assert {i for span in row.spans for i in range(span.start, span.end)} == inside
     assert not inside or longest in [span.end - span.start for span in row.spans]
-    for start, end, shown, count, sources in row.spans:
+    for start, end, shown, count, sources, *_ in row.spans:
         where = oracle.hits(corpus, text[start:end])
         assert (shown, count, places(sources)) == (
             spelling.text(text[start:end]),
@@ -184,7 +184,7 @@ def test_a_hit_in_a_record_has_its_line_and_metadata():
     Path("a.jsonl").write_text('{"text": "no"}\n\n{"text": "a\\nb c", "id": 7}')
     mmmonkey.build("a.jsonl", "a.mmk", unit="word")
     [hit] = mmmonkey.find(mmmonkey.open("a.mmk"), "b").hits
-    assert hit == (1, "a.jsonl", 3, 1, "a ", "b", " c", {"id": 7})
+    assert hit == (1, "a.jsonl", 3, 1, "a\n", "b", " c", {"id": 7}, 2, 3)
 
 
 def test_a_leak_is_found_whole_after_rewrapping_and_a_change_of_case(index_of):

@@ -36,7 +36,7 @@ def test_json_with_no_telling_name(run, content):
     for given in saved("folder/part-1", content), "folder":
         with pytest.raises(mmmonkey.InputError, match='format="json'):
             texts(given)
-    assert texts("folder", format="text") == [content.strip()]
+    assert texts("folder", format="text") == [content]
     assert "--format json" in run("build", "-", "a.mmk", input=content, status=1).stderr
 
 

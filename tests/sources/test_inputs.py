@@ -84,7 +84,8 @@ def test_a_truncated_archive_is_an_error(packing):
 
 def test_a_file_as_people_save_it():
     messy = "\ufeff\r\n" + JSON_LINES.replace("é", "e\u0301").replace("\n", " \r\n\r\n")
-    assert texts(saved("Odd [name] é/A.JSONL", messy)) == texts(saved("a.jsonl", JSON_LINES))
+    plain = [text.replace("é", "e\u0301") for text in texts(saved("a.jsonl", JSON_LINES))]
+    assert texts(saved("Odd [name] é/A.JSONL", messy)) == plain
 
 
 @pytest.mark.parametrize(
@@ -142,7 +143,8 @@ def test_ways_past_bad_input():
 def test_the_first_reader_is_not_utf8(reference):
     with pytest.raises(mmmonkey.InputError, match=r"first-reader\.txt .* line \d+.*encoding="):
         texts(reference / "primers/first-reader.txt")
-    assert "\r" not in texts(reference / "primers/first-reader.txt", encoding="cp1252")[0]
+    path = reference / "primers/first-reader.txt"
+    assert texts(path, encoding="cp1252") == [path.read_bytes().decode("cp1252")]
 
 
 def test_folders():

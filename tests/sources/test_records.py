@@ -50,7 +50,7 @@ def test_several_fields_in_the_order_given(run):
 def test_a_path_through_a_list(name):
     rest = {"id": 7, "turns": [{"by": "a"}, {"by": "b"}, {"by": "c"}]}
     found = documents(lines(CHAT, {"turns": []}, name=name), field="turns.said")
-    assert found == [("Ahoy\n\nAye", name, 1, rest)]
+    assert found == [("Ahoy \n\nAye", name, 1, rest)]
     for field in "said", "turns", "turns.sad":
         with pytest.raises(mmmonkey.InputError, match=r"from: 'turns\.by', 'turns\.said'\."):
             texts(name, field=field)
@@ -89,7 +89,7 @@ def test_records_in_memory():
     assert records[0]["text"] == "one"
     assert mmmonkey.open("a.mmk").document(0) == ("one", "", 1, {"n": 1})
     mmmonkey.build_from([CHAT], "b.mmk", field="turns.said")
-    assert mmmonkey.open("b.mmk").document(0).text == "Ahoy\n\nAye"
+    assert mmmonkey.open("b.mmk").document(0).text == "Ahoy \n\nAye"
     mmmonkey.build_from([{"ids": np.array([3, 4]), "n": 1}], "c.mmk", field="ids")
     assert mmmonkey.open("c.mmk").count([3, 4]) == 1
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from saving import tidied
 from hub import GPT2, description_of
 
 import mmmonkey
@@ -61,7 +62,7 @@ def test_marks_that_are_out_of_order_are_sorted():
     for _ in range(2):
         mmmonkey.build("a.txt", "a.mmk")
         expected = unicodedata.normalize("NFC", text.replace("\u200b", "")).rstrip()
-        assert mmmonkey.open("a.mmk").document(0).text == expected
+        assert tidied(mmmonkey.open("a.mmk"))[0].text == expected
 
 
 @pytest.mark.parametrize("letter", "aЖĊ😀")
@@ -106,7 +107,8 @@ def test_records_keep_their_lines_and_metadata_on_threads(monkeypatch):
     mmmonkey.build("a.jsonl", "a.mmk", threads=3, lowercase=True)
     index = mmmonkey.open("a.mmk")
     for n, rest in enumerate(rests):
-        assert index.document(n).text == f"é{n}\nx"
+        assert index.document(n).text == f"É{n} \r\nx "
+        assert index.count(f"é{n}\nx") == 1
         assert index.origin(n) == ("a.jsonl", 2 * n + 1, rest)
 
 

@@ -82,7 +82,8 @@ def test_a_build_still_writes_the_golden_file():
         forge.read(GOLDEN),
     )
     assert (settings, list(new)) == (old_settings, list(old))
-    for key in old.keys() - {(0, "sources"), (0, "metadata")}:  # those follow zstd's version
+    packed = "sources", "metadata", *forge.OPTIONAL  # these follow zstd's version
+    for key in old.keys() - {(0, name) for name in packed}:
         np.testing.assert_array_equal(new[key], old[key], strict=True)
 
 

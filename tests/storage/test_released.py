@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from saving import tidied
 
 import mmmonkey
 
@@ -48,7 +49,9 @@ def test_merging_both_brings_the_older_up_to_date(shelf):
     mmmonkey.build("shelf", "merged.mmk")
     mmmonkey.build(FORMATS / "v1-words.txt", "fresh.mmk", **WORDS)
     merged, fresh = mmmonkey.open("merged.mmk"), mmmonkey.open("fresh.mmk")
-    assert merged.document(0) == fresh.document(0)
+    older, newer = (mmmonkey.find(merged, "cart").hits[number] for number in (0, -1))
+    assert (older.char_start, newer.char_start, newer.left) == (None, 13, "The miller’s ")
+    assert merged.document(0).text == tidied(fresh)[0].text
     assert merged.count_many(["miller's", "plums", "李子"]).tolist() == [3, 1, 2]
     assert [mmmonkey.find(merged, word).hits[0].line for word in ("plums", "船", "cart")] == [
         1,

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import oracle
 import pytest
+from saving import tidied
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -42,7 +43,7 @@ def letters(text, unit, glyphs, spaces):
 def check(path, corpus):
     index = mmmonkey.open(path)
     assert dict(zip(*index.next("")[:2], strict=True)) == Counter(t for d in corpus for t in d)
-    assert [index.document(n).text for n in range(index.info.documents)] == list(
+    assert [document.text for document in tidied(index)] == list(
         map("".join, corpus)
     )
 
@@ -100,7 +101,7 @@ def test_ivtff():
     def loci(**options):
         mmmonkey.build("a.txt", "a.mmk", **options)
         index = mmmonkey.open("a.mmk")
-        return [index.document(number) for number in range(index.info.documents)]
+        return tidied(index)
 
     Path("a.txt").write_text(IVTFF, newline="\r\n")
     metadata = {"locus": "@P0", "L": "A", "H": "1", "file": "a.txt"}

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import oracle
 import pytest
+from saving import tidied
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -23,7 +24,7 @@ texts = st.lists(st.sampled_from(AWKWARD), max_size=30).map("".join)
 
 def documents_of(path):
     with mmmonkey.open(path) as index:
-        return [index.document(number) for number in range(index.info.documents)]
+        return tidied(index)
 
 
 @pytest.mark.parametrize("documents", ["file", "paragraph", "line"])
@@ -69,7 +70,7 @@ def test_dropping_punctuation_leaves_only_words(index_of):
     index = index_of(
         "“Well—_really_, it’s 'snake_case'!” ❤\ufe0f山。", unit="word", punctuation="drop"
     )
-    assert index.document(0).text == "Well really it's snake_case 山"
+    assert tidied(index)[0].text == "Well really it's snake_case 山"
     assert index.count_many(["well really", "Well, really: it's", "!"]).tolist() == [0, 1, 0]
     assert index.count_many(["it`s", "it´s", "itʼs"]).tolist() == [1, 1, 1]
     with pytest.raises(mmmonkey.UsageError, match="punctuation"):

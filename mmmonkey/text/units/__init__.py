@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ...support._pages import Checked
 from ...support.spool import Scratch
 from ..rules import Rules
-from .base import Alphabet, Codec, Cutter, Query, bounds_of, bundles
+from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of, bundles
 from .integers import ByteCodec, CharCodec, IdCodec, IntegerCutter
 from .words import SpelledCodec, SpelledCutter, WordCodec
 
@@ -14,6 +14,7 @@ __all__ = [
     "Codec",
     "Cutter",
     "Query",
+    "Spellings",
     "bounds_of",
     "bundles",
     "codec_for",

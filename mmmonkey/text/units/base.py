@@ -17,6 +17,7 @@ from ...support.checks import several
 from ...support.spool import Scratch
 from ...support.threads import slices
 from .._numbering import Numbering
+from .._words import Vocabulary
 from ..batch import Batch, in_groups
 from ..drafts import Draft
 from ..rules import Rules
@@ -56,6 +57,20 @@ class Spelled(NamedTuple):
     spelling: bytes = b""
     ends: Array = np.empty(0, np.int64)  # of each token, in the spelling
     has_unknown: bool = False
+
+
+class Spellings(NamedTuple):
+    """The bytes of some symbols, with what it takes to find those in a text."""
+
+    words: Vocabulary
+    are_subwords: bool = False
+    marks_words: bool = False  # a space that starts a token only says that a word starts there
+    unknown_words: bool = False  # the unknown token, which spells nothing, stands for a whole word
+
+    @classmethod
+    def of(cls, words: Sequence[bytes]) -> Self:
+        data = np.frombuffer(b"".join(words), np.uint8)
+        return cls(Vocabulary(data, bounds_of(words).view(np.uint64)))
 
 
 class Alphabet(NamedTuple):
@@ -115,6 +130,14 @@ class Codec(ABC):
     @abstractmethod
     def layout(self, query: Any) -> tuple[str, Array]:
         """The query as text to show, and where in that each of its tokens starts."""
+
+    def spellings_of_symbols(self) -> Spellings:
+        """For a unit that takes text."""
+        raise NotImplementedError
+
+    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
+        """A text's tokens, those that the corpus lacks too, in a numbering of their own."""
+        raise NotImplementedError
 
     def encode_document(self, query: Query) -> Symbols:
         return self.encode(self.rules.as_document(query))

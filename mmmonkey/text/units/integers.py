@@ -22,7 +22,7 @@ from ..drafts import Draft, worked_on
 from ..rules import Rules
 from ..traits import Traits
 from ..vocabulary import Words
-from .base import Alphabet, Codec, Cutter, Query, bounds_of
+from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
 
 SMALL = 0x110000  # values below this are their own numbers, plus 1; larger ones are hashed
 
@@ -101,6 +101,19 @@ class IntegerCodec(Codec):
     def sort_keys(self, symbols: Array) -> Array:
         return self.values(symbols)
 
+    def spellings_of_symbols(self) -> Spellings:
+        return self._spellings_of(self.values(np.arange(1, self._symbols + 1)))
+
+    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
+        values, places = np.unique(self._values_in(text), return_inverse=True)
+        return self._spellings_of(values), places + 1
+
+    def _spellings_of(self, values: Array) -> Spellings:
+        raise NotImplementedError
+
+    def _values_in(self, text: Any) -> Array:
+        raise NotImplementedError
+
     def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
         each = [codec.values(np.arange(1, codec._symbols + 1)) for codec in codecs]
         values = reduce(np.union1d, each)
@@ -124,6 +137,14 @@ class CharCodec(IntegerCodec):
     def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
         texts = self._texts(queries)
         return self._numbering.of_text("".join(texts)), bounds_of(texts)
+
+    def _spellings_of(self, values: Array) -> Spellings:
+        return Spellings.of(
+            [chr(point).encode(errors="surrogatepass") for point in values.tolist()]
+        )
+
+    def _values_in(self, text: Any) -> Array:
+        return np.frombuffer(self.rules.apply(text).encode("utf-32-le", "surrogatepass"), "<u4")
 
     def _text(self, symbols: Array) -> str:
         return str(self.values(symbols).astype("<u4").data, "utf-32-le", "replace")
@@ -221,6 +242,13 @@ class ByteCodec(IdCodec):
 
     def text(self, symbols: Array) -> str:
         return self.utf8(symbols).decode(errors="backslashreplace")
+
+    def _spellings_of(self, values: Array) -> Spellings:
+        return Spellings.of([bytes([byte]) for byte in values.tolist()])
+
+    def _values_in(self, text: Any) -> Array:
+        data = text.encode(errors="surrogateescape") if isinstance(text, str) else text
+        return np.frombuffer(data, np.uint8)
 
     def utf8(self, symbols: Array) -> bytes:
         return self.values(symbols).astype(np.uint8).tobytes()

@@ -8,6 +8,8 @@ import numpy as np
 
 from ...support.arrays import Array
 from .._token_texts import TokenTexts, remembered
+from .._words import Vocabulary
+from .base import Spellings
 from .scanning import UNSPACED
 from .steps import only_cuts, steps_of
 from .tokenizer import Tokenizer
@@ -74,6 +76,16 @@ class Spelling:
         words = " ".join(text.translate(self._ascii).split())
         return self.without_lead(f" {words}".encode()) if words else b""
 
+    def of_ids(self, ids: Array) -> Spellings:
+        """With a symbol for each, from 1."""
+        text, bounds = self._table
+        lengths = self.lengths[ids]
+        own = np.append(0, lengths.cumsum(dtype=np.int64))
+        places = np.repeat(bounds[ids] - own[:-1], lengths) + np.arange(own[-1])
+        words = Vocabulary(np.frombuffer(text, np.uint8)[places], own.view(np.uint64))
+        unknown_words = self.marks_insides or not self.is_searchable
+        return Spellings(words, True, not self._byte_level, unknown_words)
+
     def without_lead(self, spelled: bytes) -> bytes:
         return spelled[self.lead(spelled) :]
 
@@ -128,7 +140,10 @@ class Spelling:
 
     @cached_property
     def texts(self) -> TokenTexts:
-        return TokenTexts(*self._table)
+        text, bounds = self._table
+        edges = _edges(text)
+        edges[bounds] = True
+        return TokenTexts(text, bounds, edges.view(np.uint8))
 
     @cached_property
     def lengths(self) -> Array:
@@ -138,7 +153,7 @@ class Spelling:
     @cached_property
     def ink(self) -> Array:
         """The same without spaces. The unknown token has as much as a letter."""
-        text, bounds, _ = self._table
+        text, bounds = self._table
         spaces = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" "))
         ink = self.lengths - np.diff(spaces.searchsorted(bounds))
         if self.unknown is not None:
@@ -146,14 +161,11 @@ class Spelling:
         return np.asarray(ink)
 
     @cached_property
-    def _table(self) -> tuple[bytes, Array, Array]:
+    def _table(self) -> tuple[bytes, Array]:
         texts = list(map(self._bytes, range(self.greatest_id + 1)))
         if self.unknown is not None:
             texts[self.unknown] = b""
-        text, bounds = b"".join(texts), np.cumsum([0, *map(len, texts)])
-        edges = _edges(text)
-        edges[bounds] = True
-        return text, bounds, edges.view(np.uint8)
+        return b"".join(texts), np.cumsum([0, *map(len, texts)])
 
     def _bytes(self, token: int) -> bytes:
         entry: str = self._entries.get(token, "")

@@ -18,7 +18,7 @@ from .._numbering import Numbering
 from .._token_texts import TokenTexts
 from ..rules import Rules
 from .aligning import Aligner
-from .base import AT_ONCE, Query, Spelled, without_blanks
+from .base import AT_ONCE, Query, Spelled, Spellings, without_blanks
 from .integers import IdCodec, is_table_of_ids
 from .spelling import Spelling
 from .splitting import CONTEXT, PIECE, Splitter
@@ -106,6 +106,13 @@ class TokenizerCodec(IdCodec):
 
     def token_texts(self) -> tuple[TokenTexts, Numbering]:
         return self._spelling.texts, self._numbering
+
+    def _spellings_of(self, values: Array) -> Spellings:
+        return self._spelling.of_ids(values)
+
+    def _values_in(self, text: Any) -> Array:
+        ids = np.asarray(self._ids([text])[0], np.int64)
+        return np.where(ids == NO_TOKEN, self._spelling.unknown or 0, ids)
 
     def spell(self, symbols: Array) -> list[str]:
         return self._spelling.each_shown(self.values(symbols))

@@ -22,7 +22,7 @@ from ..patterns import is_shape
 from ..rules import Rules
 from ..shapes import symbols_of_shape
 from ..vocabulary import Words, union
-from .base import Alphabet, Codec, Cutter, Query, bounds_of
+from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
 from .scanning import UNSPACED, class_sections, scanner_for
 
 WORDS_AT_ONCE = 1 << 18
@@ -103,9 +103,7 @@ class SpelledCodec(Codec):
         return symbols, np.append(0, ends - np.arange(len(ends)))
 
     def layout(self, query: Any) -> tuple[str, Array]:
-        data = np.frombuffer(self.rules.apply(query).encode(errors="surrogatepass"), np.uint8)
-        span = np.array([[0], [len(data)]])
-        _, offsets = number_words(data, span[0], span[1], self._scanner, Interner())
+        data, _, offsets = self._numbered(query, Interner())
         characters = np.flatnonzero(data & 0xC0 != 0x80)
         return self._as_typed(query), characters.searchsorted(offsets[:-1])
 
@@ -119,6 +117,20 @@ class SpelledCodec(Codec):
         shapes = (words.word(i).decode(errors="surrogatepass") for i in range(words.size))
         fitting = [symbols_of_shape(self._vocabulary, shape, any_case) for shape in shapes]
         return [fitting[number - 1] for number in numbers[:-1].tolist()]
+
+    def spellings_of_symbols(self) -> Spellings:
+        return Spellings(self._vocabulary)
+
+    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
+        own = Interner()
+        _, numbers, _ = self._numbered(text, own)
+        return Spellings(Vocabulary(*own.words())), numbers[:-1]
+
+    def _numbered(self, text: str, own: Interner) -> tuple[Array, Array, Array]:
+        """The tidied text, and what `number_words` makes of it."""
+        data = np.frombuffer(self.rules.apply(text).encode(errors="surrogatepass"), np.uint8)
+        span = np.array([[0], [len(data)]])
+        return data, *number_words(data, span[0], span[1], self._scanner, own)
 
     def sort_keys(self, symbols: Array) -> Array:
         return np.array(self.spell(symbols), object)

@@ -1,0 +1,38 @@
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+
+from ..support._pages cimport Pages, Watch, touch_all
+
+
+cdef struct Search:  # for the last symbol whose word does not sort after a given one, or for 0
+    const uint8_t* word
+    int64_t length
+    int64_t at  # the first that it may be
+
+
+cdef class Vocabulary:
+    cdef const uint8_t[::1] spellings
+    cdef const uint64_t[::1] bounds
+    cdef Pages pages
+    cdef Watch watch
+    cdef tuple recent  # words, and their symbols
+
+    cdef void find_together(self, Search* searches, int64_t count, uint32_t* symbols) noexcept nogil
+
+
+cdef inline int64_t spelling(Vocabulary words, int64_t symbol, const uint8_t** word) noexcept nogil:
+    """Points `word` at a symbol's bytes, and gives their number."""
+    symbol = min(max(symbol, 1), words.bounds.shape[0] - 1)
+    cdef int64_t length = peek_spelling(words, symbol, word)
+    touch_all(&words.watch, &words.bounds[symbol - 1], &words.bounds[symbol])
+    if length:
+        touch_all(&words.watch, word[0], word[0] + length - 1)
+    return length
+
+
+cdef inline int64_t peek_spelling(
+    Vocabulary words, int64_t symbol, const uint8_t** word
+) noexcept nogil:
+    cdef uint64_t end = min(words.bounds[symbol], <uint64_t>words.spellings.shape[0])
+    cdef uint64_t start = min(words.bounds[symbol - 1], end)
+    word[0] = &words.spellings[start]
+    return end - start

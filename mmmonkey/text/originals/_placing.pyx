@@ -1,0 +1,324 @@
+"""Finding where in the text as it was given each token lies.
+
+A token is looked for after the one before it: by its bytes, and else by the keys of `folding.py`.
+What lies between was dropped. A token that cannot be found gets no text, and no text is ever lost.
+"""
+
+cimport cython
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memcpy
+
+import numpy as np
+
+from .._utf8 cimport read_character
+from .._words cimport Vocabulary, peek_spelling
+from ._edits cimport NOWHERE, OWN, SHARING, continues, upper
+
+
+cpdef enum Trait:
+    BLANK = 1
+    LETTER = 2
+    MARKED = 4  # it is an accent, or has one
+    ALONE = 8  # it is a word by itself to BERT
+
+
+cpdef enum:
+    GROUP = 64  # the most tokens that are placed together, since they share characters
+    SHARES = SHARING
+
+
+cdef enum:
+    GROUP_BYTES = 1024
+    REACH = 256  # letters that a tokenizer may have dropped in a row
+    FAILED = -1
+
+
+cdef struct Fold:
+    const uint32_t* keys
+    int count, traits
+
+
+@cython.final
+cdef class Folds:
+    """Asks `fold` for each character's keys and traits, once. Threads may share it."""
+
+    cdef uint32_t[::1] entries, keys  # an entry has where its keys start, their number, and traits
+    cdef uint32_t used
+    cdef object fold
+
+    def __cinit__(self, fold):
+        self.entries, self.keys = np.zeros(0x110000, np.uint32), np.zeros(1 << 21, np.uint32)
+        self.fold, self.used = fold, 1
+
+    cdef inline Fold read(self, const uint8_t* text, int64_t* at, int64_t end) noexcept nogil:
+        """Of the character at `at`, which moves past it."""
+        cdef uint32_t point = read_character(text, at, end)
+        if not self.entries[point]:
+            with gil:
+                self.learn(point)
+        cdef uint32_t entry = self.entries[point]
+        if point == 13 and at[0] < end and text[at[0]] == 10:
+            entry = BLANK  # the line feed alone stands for the pair
+        return Fold(&self.keys[entry >> 9], entry >> 4 & 31, entry & 15)
+
+    cdef void learn(self, uint32_t point) noexcept:
+        cdef uint32_t i
+        keys, traits = self.fold(point)
+        if not self.entries[point]:
+            for i, key in enumerate(keys):
+                self.keys[self.used + i] = ord(key)
+            self.entries[point] = self.used << 9 | len(keys) << 4 | traits
+            self.used += len(keys)
+
+
+@cython.final
+cdef class Placer:
+    """Goes through documents in order. Each is `text[start:end]`; an end of -1 means no text.
+
+    An unknown token spells nothing. It stands for a whole word if `unknown_words` is set.
+    """
+
+    cdef Vocabulary words
+    cdef Folds folds
+    cdef const uint8_t[::1] data
+    cdef const int64_t[:, ::1] documents
+    cdef const uint8_t* text
+    cdef bint unknown_words
+    cdef int64_t document, at, end
+    cdef Fold owed  # keys of the last character that no token has taken yet
+    cdef bint after_unknown, after_token
+
+    def __cinit__(
+        self,
+        Vocabulary words not None,
+        Folds folds not None,
+        const uint8_t[::1] text not None,
+        const int64_t[:, ::1] documents not None,
+        bint unknown_words,
+    ):
+        self.words, self.folds, self.unknown_words = words, folds, unknown_words
+        self.data, self.documents, self.text = text, documents, &text[0]
+        self.document = -1
+        self.next_document()
+
+    def place(
+        self,
+        const uint32_t[::1] symbols not None,
+        int64_t[:, ::1] bounds not None,
+        uint8_t[::1] kinds not None,
+        int64_t done,
+        int64_t wanted,
+    ):
+        """Fill the rows from `done` to `wanted`, or up to GROUP further, and give their number.
+
+        The last row may yet grow. The 0 after a document lies from its end to the next one's start.
+        """
+        cdef const uint8_t* word
+        cdef int64_t size, start
+        with nogil:
+            while done < wanted:
+                kinds[done] = OWN if self.end >= 0 else NOWHERE
+                if not symbols[done]:
+                    if self.after_token:
+                        self.take_leftovers(&bounds[done - 1, 1], self.end)
+                    bounds[done, 0] = max(self.end, self.at)
+                    self.next_document()
+                    bounds[done, 1] = self.at
+                elif self.end < 0:
+                    bounds[done, 0] = bounds[done, 1] = self.at
+                else:
+                    size = peek_spelling(self.words, symbols[done], &word)
+                    start = self.at
+                    if size and word[0] != 32 and self.text[start] == 32:
+                        start += 1
+                    if (
+                        not size
+                        or self.owed.traits
+                        or self.after_unknown
+                        or not self.has_at(start, word, size)
+                        or (start + size < self.end and continues(self.text[start + size]))
+                    ):
+                        done += self.search(
+                            &symbols[done], symbols.shape[0] - done, &bounds[done, 0], &kinds[done]
+                        )
+                        continue
+                    self.at, self.after_token = start + size, True
+                    bounds[done, 0], bounds[done, 1] = start, self.at
+                done += 1
+        return done
+
+    cdef void next_document(self) noexcept nogil:
+        self.document += 1
+        self.after_token = self.after_unknown = False
+        self.owed = Fold(NULL, 0, 0)
+        self.end = -1
+        if self.document < self.documents.shape[0]:
+            self.at, self.end = self.documents[self.document, 0], self.documents[self.document, 1]
+
+    cdef inline bint has_at(self, int64_t at, const uint8_t* word, int64_t size) noexcept nogil:
+        """Whether the text has these bytes there, if maybe as capitals of ASCII."""
+        cdef int64_t i
+        if at + size > self.end:
+            return False
+        for i in range(size):
+            if self.text[at + i] != word[i] and self.text[at + i] != upper(word[i]):
+                return False
+        return True
+
+    cdef int64_t search(
+        self, const uint32_t* symbols, int64_t left, int64_t* bounds, uint8_t* kinds
+    ) noexcept nogil:
+        """Place a token, and those after it that start inside a character. Gives their number."""
+        cdef uint8_t[GROUP_BYTES] together
+        cdef int64_t[GROUP] sizes
+        cdef const uint8_t* word
+        cdef const uint8_t* following = NULL
+        cdef int64_t i, start, more = 0, count = 1
+        cdef int64_t size = peek_spelling(self.words, symbols[0], &word)
+        sizes[0] = size
+        while count < min(left, GROUP) and symbols[count]:
+            more = peek_spelling(self.words, symbols[count], &following)
+            if not (size and more and continues(following[0])) or size + more > GROUP_BYTES:
+                break
+            if count == 1:
+                word = <uint8_t*>memcpy(together, word, size)
+            memcpy(&together[size], following, more)
+            sizes[count], size, count, more = more, size + more, count + 1, 0
+
+        if size:
+            start = self.find(word, size, following, more, kinds)
+        else:
+            start = self.take_unknown()
+        if self.after_token:
+            self.take_leftovers(bounds - 1, start)
+        self.after_token, self.after_unknown = True, not size
+        cdef bint is_spelled = self.at - start == size and self.has_at(start, word, size)
+        for i in range(count):
+            bounds[2 * i] = start
+            bounds[2 * i + 1] = start = start + sizes[i] if is_spelled else self.at
+            if i:
+                kinds[i] = OWN if is_spelled else SHARING
+        return count
+
+    cdef int64_t find(
+        self, const uint8_t* word, int64_t size, const uint8_t* next, int64_t more, uint8_t* kind
+    ) noexcept nogil:
+        """Move past a word, and give its start. `next` is the one after it, of `more` bytes."""
+        cdef int64_t end, ahead, start = self.at, letters = 0
+        cdef Fold skipped, owed = self.owed
+        cdef bint is_keyless = self.is_keyless(word, size), after_mark = owed.traits & MARKED
+        if owed.count:
+            end = self.match(start, word, size, &owed)
+            if end != FAILED:
+                self.at, self.owed, kind[0] = end, owed, SHARING
+                return start
+        while letters <= REACH:
+            owed = Fold(NULL, 0, 0)
+            if self.has_at(start, word, size):
+                end = start + size
+            else:
+                end = FAILED if is_keyless else self.match(start, word, size, &owed)
+            if end != FAILED and (not letters or self.comes_next(end, next, more, owed)):
+                self.at, self.owed = end, owed
+                return start
+            if start >= self.end:
+                break
+            ahead = start
+            skipped = self.folds.read(self.text, &ahead, self.end)
+            if is_keyless and skipped.count and (after_mark or skipped.traits & LETTER):
+                break
+            if skipped.traits & MARKED and not skipped.count:
+                after_mark = True
+            if skipped.traits & LETTER and not self.after_unknown:
+                letters += 1
+            start = ahead
+        if is_keyless and self.after_token:  # an accent that is written as part of its letter
+            self.at, kind[0] = self.end_of_marks(self.at), SHARING
+        return self.at
+
+    cdef int64_t match(
+        self, int64_t start, const uint8_t* word, int64_t size, Fold* owed
+    ) noexcept nogil:
+        """Where the word ends, if its keys are those `owed` and then the text's from `start`."""
+        cdef int64_t i, ahead, before, read = 0, at = start
+        cdef uint32_t key
+        cdef Fold found, wanted = Fold(NULL, 0, 0)
+        cdef bint began = owed.count > 0
+        while read < size:
+            before = read
+            wanted = self.folds.read(word, &read, size)
+            if not wanted.count and self.has_at(at, word + before, read - before):
+                at, began = at + read - before, True
+            for i in range(wanted.count):
+                key = wanted.keys[i]
+                while not owed.count and at < self.end:
+                    ahead = at
+                    found = self.folds.read(self.text, &ahead, self.end)
+                    if found.count and found.keys[0] == key:
+                        owed[0] = found
+                    elif key == 32 and found.count:
+                        if size > 1 or not found.traits & BLANK:
+                            break
+                        owed[0] = Fold(wanted.keys, 1, 0)  # a space stands for any blank
+                    elif not began or (found.count and not found.traits & wanted.traits & BLANK):
+                        return FAILED
+                    at = ahead
+                if owed.count and owed.keys[0] == key:
+                    owed.keys, owed.count, began = owed.keys + 1, owed.count - 1, True
+                elif key != 32:  # a tokenizer spells spaces that the text need not have
+                    return FAILED
+        if wanted.count and wanted.traits & MARKED:  # its accents may be written after it
+            at, owed.traits = self.end_of_marks(at), MARKED
+        owed.traits = owed.traits & <int>MARKED | (<int>LETTER if owed.count else 0)
+        return at
+
+    cdef bint comes_next(
+        self, int64_t at, const uint8_t* word, int64_t size, Fold owed
+    ) noexcept nogil:
+        while at < self.end and self.text[at] <= 32 and not self.has_at(at, word, size):
+            at += 1
+        return self.match(at, word, size, &owed) != FAILED
+
+    cdef bint is_keyless(self, const uint8_t* word, int64_t size) noexcept nogil:
+        cdef int64_t at = 0
+        while at < size:
+            if self.folds.read(word, &at, size).count:
+                return False
+        return True
+
+    cdef int64_t take_unknown(self) noexcept nogil:
+        """Move past the least that an unknown token can stand for, and give its start."""
+        cdef int64_t start = self.at, ahead
+        cdef Fold found = Fold(NULL, 0, BLANK)
+        while self.at < self.end and (found.traits & BLANK or not found.count):
+            start = self.at
+            found = self.folds.read(self.text, &self.at, self.end)
+        ahead = self.at
+        while self.unknown_words and not found.traits & (ALONE | BLANK):
+            self.at = ahead
+            if ahead >= self.end:
+                break
+            found = self.folds.read(self.text, &ahead, self.end)
+        self.owed = Fold(NULL, 0, 0)
+        return start
+
+    cdef void take_leftovers(self, int64_t* end, int64_t limit) noexcept nogil:
+        """A token takes the accents after it, and an unknown one all up to a blank."""
+        cdef int64_t ahead = end[0]
+        while self.after_unknown and ahead < limit:
+            if self.folds.read(self.text, &ahead, limit).traits & BLANK:
+                break
+            end[0] = ahead
+        if end[0] < limit:
+            end[0] = min(self.end_of_marks(end[0]), limit)
+
+    cdef int64_t end_of_marks(self, int64_t at) noexcept nogil:
+        cdef int64_t ahead = at
+        cdef Fold found
+        while ahead < self.end and self.text[ahead] >= 0xC0:
+            found = self.folds.read(self.text, &ahead, self.end)
+            if found.count:
+                break
+            if found.traits & MARKED:
+                at = ahead
+        return at

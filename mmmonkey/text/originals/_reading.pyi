@@ -1,0 +1,23 @@
+from collections.abc import Callable
+from typing import Self, final
+
+from ...support._pages import Checked
+from ...support.arrays import Array
+from .._words import Vocabulary
+
+USUAL_GAPS: tuple[bytes, ...]
+
+@final
+class Speller:
+    def __new__(
+        cls,
+        words: Vocabulary,
+        tokens: Checked,
+        frame: Callable[[int], tuple[bytes, int]],
+        positions: int,
+        frame_size: int,
+        step: int,
+        drops_lead: bool,
+    ) -> Self: ...
+    def texts(self, start: int, stop: int) -> list[bytes | None]: ...
+    def excerpts(self, rows: Array, width: int) -> list[tuple[str, str, str, int, int] | None]: ...

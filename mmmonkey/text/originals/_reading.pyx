@@ -1,0 +1,302 @@
+"""Spelling a stretch of tokens with their edits, and cutting hits out of it."""
+
+cimport cython
+from cpython.unicode cimport PyUnicode_DecodeUTF8
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy
+
+import numpy as np
+
+from ...support._growing cimport with_room
+from ...support._pages cimport confirm
+from .._words cimport Vocabulary, spelling
+from ._edits cimport (
+    BARE, CAPITAL, EDITED, FORMS, JOINED, NO_TEXT, WRITTEN_OUT, character_size,
+    continues, count_characters, next_boundary, upper,
+)
+
+from .gaps import USUAL_GAPS
+
+cdef const uint8_t[:, ::1] GAPS = np.array([[len(g), *g.ljust(8)] for g in USUAL_GAPS], np.uint8)
+
+cdef enum:
+    MARGIN = 8  # tokens beyond a hit's context, which may hold the rest of a character
+    TOGETHER = 1 << 14  # tokens that are spelled for several hits at once
+
+
+cdef struct Place:
+    int64_t start, end  # in the spelled text
+    uint8_t code
+
+
+cdef struct Wanted:  # positions: a hit, and its document's first token and 0
+    int64_t start, end, first, last
+
+
+@cython.final
+cdef class Speller:
+    """For one thread. `frame` gives a frame's bytes, and its document's characters before it."""
+
+    cdef Vocabulary words
+    cdef object tokens, frame
+    cdef int64_t positions, frame_size, step
+    cdef bint drops_lead
+    # The frame at hand.
+    cdef bytes data
+    cdef int64_t number, characters_before, blocks
+    cdef const int32_t* marks
+    cdef const uint8_t* codes
+    cdef const uint8_t* literal
+    cdef const uint8_t* literals_end
+    # The stretch at hand, which has a line feed after each document.
+    cdef uint8_t* text
+    cdef Place* places
+    cdef int64_t origin, stop, size, text_capacity, places_capacity
+    # So many characters of the document that starts at `counted_in` stand before `counted_to`.
+    cdef int64_t counted, counted_to, counted_in
+
+    def __cinit__(
+        self,
+        Vocabulary words not None,
+        tokens,
+        frame,
+        int64_t positions,
+        int64_t frame_size,
+        int64_t step,
+        bint drops_lead,
+    ):
+        self.words, self.tokens, self.frame, self.number = words, tokens, frame, -1
+        self.positions, self.frame_size, self.step = positions, frame_size, step
+        self.drops_lead = drops_lead
+
+    def __dealloc__(self):
+        free(self.text)
+        free(self.places)
+
+    def texts(self, int64_t start, int64_t stop):
+        """The text of some positions, as a piece for each document; None if that has no text."""
+        cdef int64_t position
+        self.spell(start, stop)
+        cdef const uint32_t[::1] symbols = self.symbols(start, stop)
+        cdef int64_t begin = self.end_before(start)
+        cdef Place* place
+        pieces = []
+        for position in range(start, stop):
+            if not symbols[position - start] or position == stop - 1:
+                place = self.place(position)
+                end = place.end if symbols[position - start] else place.start
+                pieces.append(None if place.code == NO_TEXT else self.text[begin:end])
+                begin = place.end
+        return pieces
+
+    def excerpts(self, const int64_t[:, ::1] rows not None, int64_t width):
+        """For each row, a `Wanted` in ascending order: left, match, right, and the match's bounds.
+
+        It is None where the document has no text.
+        """
+        cdef const Wanted* hits = <const Wanted*>&rows[0, 0]
+        cdef int64_t i, ahead, start, stop, count = rows.shape[0]
+        found = []
+        for i in range(count):
+            start, stop = reach_back(&hits[i], width), reach_on(&hits[i], width)
+            if start < self.origin or stop > self.stop:
+                for ahead in range(i + 1, count):
+                    if reach_back(&hits[ahead], width) > min(stop + self.step, start + TOGETHER):
+                        break
+                    stop = max(stop, reach_on(&hits[ahead], width))
+                self.spell(start, stop)
+            found.append(self.excerpt(&hits[i], width))
+        return found
+
+    cdef excerpt(self, const Wanted* hit, int64_t width):
+        cdef Place* place = self.place(hit.start)
+        if place.code == NO_TEXT:
+            return None
+        cdef int64_t start = self.start_of(hit.start), end = start, left, right
+        if hit.end > hit.start:
+            end = max(self.end_of(hit.end - 1), start)
+            if self.drops_lead and end - start > 1 and self.text[start] == 32:
+                start += 1
+        left, right = start, end
+        if width:
+            left = min(self.start_of(max(hit.start - width, hit.first)), start)
+            right = max(self.end_of(min(hit.end + width, hit.last) - 1), end)
+        # At its document's edge, the context takes in what was dropped there, but for blanks.
+        if hit.start - width < hit.first:
+            left = skip_blanks(self.text, self.end_before(hit.first), left, 1)
+        if hit.end + width > hit.last:
+            right = skip_blanks(self.text - 1, self.place(hit.last).start, right, -1)
+        cdef int64_t before = self.characters_up_to(start, hit.first)
+        cdef str match = self.decoded(start, end)
+        cdef int64_t after = before + len(match)
+        return self.decoded(left, start), match, self.decoded(end, right), before, after
+
+    cdef inline str decoded(self, int64_t start, int64_t end):
+        cdef const char* text = <const char*>self.text + start
+        return PyUnicode_DecodeUTF8(text, max(end - start, 0), "backslashreplace")
+
+    cdef inline Place* place(self, int64_t position) noexcept:
+        return &self.places[min(max(position, self.origin), self.stop - 1) - self.origin]
+
+    cdef inline int64_t end_before(self, int64_t position) noexcept:
+        return self.place(position - 1).end if position > self.origin else 0
+
+    cdef int64_t start_of(self, int64_t position) noexcept:
+        cdef Place* place = self.place(position)
+        return self.character_at(max(place.start - (place.code % FORMS == JOINED), 0))
+
+    cdef int64_t end_of(self, int64_t position) noexcept:
+        cdef int64_t end = self.place(position).end, start = self.character_at(end)
+        return end if start == end else start + character_size(self.text, start, self.size)
+
+    cdef int64_t character_at(self, int64_t at) noexcept:
+        """The start of the one that has this byte."""
+        cdef int64_t start = at
+        while start > max(at - 3, 0) and start < self.size and continues(self.text[start]):
+            start -= 1
+        if start < at and start + character_size(self.text, start, self.size) > at:
+            return start
+        return at
+
+    cdef int64_t characters_up_to(self, int64_t at, int64_t first) except? -1:
+        """In the document that starts at the position `first`."""
+        if self.counted_in != first or at < self.counted_to:
+            self.counted_in, self.counted, self.counted_to = first, 0, self.end_before(first)
+            if first < self.origin:
+                self.counted = self.characters_at_origin(first)
+                self.counted_to = next_boundary(self.text, 0, self.size)
+        self.counted += count_characters(self.text, self.counted_to, at)
+        self.counted_to = at
+        return self.counted
+
+    cdef int64_t characters_at_origin(self, int64_t first) except? -1:
+        self.load(self.origin // self.frame_size)
+        cdef int64_t block, base = self.number * self.frame_size
+        cdef int64_t count = self.origin - max(first, base)
+        for block in range(max(first - base, 0) // self.step, (self.origin - base) // self.step):
+            count += self.marks[block]
+        return count + (self.characters_before if first < base else 0)
+
+    cdef symbols(self, int64_t start, int64_t stop):
+        return self.tokens[start:stop].astype(np.uint32)
+
+    cdef int spell(self, int64_t start, int64_t stop) except -1:
+        """From the mark at or before `start`."""
+        cdef int64_t block, base, until, position
+        if not 0 <= start < stop <= self.positions:
+            raise ValueError("a document lies outside the tokens")
+        position = start = start - start % self.step
+        self.origin, self.stop, self.size, self.counted_in = start, start, 0, -1
+        cdef const uint32_t[::1] symbols = self.symbols(start, stop)
+        if symbols.shape[0] != stop - start:
+            raise ValueError("there are too few tokens")
+        self.places = <Place*>with_room(
+            self.places, &self.places_capacity, stop - start, sizeof(Place)
+        )
+        while position < stop:
+            self.load(position // self.frame_size)
+            base = self.number * self.frame_size
+            until = min(base + self.frame_size, stop)
+            self.literal = self.codes + min(self.frame_size, self.positions - base)
+            for block in range((position - base) // self.step):
+                self.take(<uint32_t>self.marks[self.blocks + block])
+            with nogil:
+                while position < until:
+                    self.spell_one(
+                        symbols[position - start],
+                        self.codes[position - base],
+                        &self.places[position - start],
+                    )
+                    position += 1
+        confirm(&self.words.watch)
+        self.stop = stop
+        return 0
+
+    cdef int load(self, int64_t number) except -1:
+        if number == self.number:
+            return 0
+        cdef int64_t count = min(self.frame_size, self.positions - number * self.frame_size)
+        self.number, self.blocks = -1, (count + self.step - 1) // self.step
+        self.data, self.characters_before = self.frame(number)
+        if len(self.data) < 8 * self.blocks + count:
+            raise ValueError("a frame is too short")
+        self.codes = self.data
+        self.marks, self.literals_end = <const int32_t*>self.codes, self.codes + len(self.data)
+        self.number, self.codes = number, self.codes + 8 * self.blocks
+        return 0
+
+    cdef inline int spell_one(self, uint32_t symbol, uint8_t code, Place* place) except -1 nogil:
+        cdef const uint8_t* word = <const uint8_t*>"\n"
+        cdef int64_t size, length = spelling(self.words, symbol, &word) if symbol else 1
+        cdef int gap = code // FORMS, form = code % FORMS if symbol else 0
+        if gap == WRITTEN_OUT:
+            size = self.take_number()
+            self.append(self.take(size), size)
+        elif 0 < gap < WRITTEN_OUT:
+            self.append(&GAPS[gap, 1], GAPS[gap, 0])
+        place.start, place.code = self.size, code
+        if form == EDITED or form == JOINED:
+            self.append_edited(word, length)
+        else:
+            if form & BARE and length:
+                word, length = word + 1, length - 1
+            self.append(word, length)
+            if form & ~BARE:
+                capitalize(self.text + place.start, length, form & ~BARE)
+        place.end = self.size
+        return 0
+
+    cdef int append_edited(self, const uint8_t* word, int64_t length) except -1 nogil:
+        cdef int64_t head = min(self.take_number(), length)
+        cdef int64_t tail = min(head + self.take_number(), length)
+        cdef int64_t size = self.take_number()
+        self.append(word, head)
+        self.append(self.take(size), size)
+        return self.append(word + tail, length - tail)
+
+    cdef inline int append(self, const uint8_t* some, int64_t size) except -1 nogil:
+        if self.size + size >= self.text_capacity:
+            self.text = <uint8_t*>with_room(self.text, &self.text_capacity, self.size + size + 1, 1)
+        if size == 1:
+            self.text[self.size] = some[0]
+        else:
+            memcpy(self.text + self.size, some, size)
+        self.size += size
+        return 0
+
+    cdef inline const uint8_t* take(self, int64_t size) except NULL nogil:
+        if size > self.literals_end - self.literal:
+            with gil:
+                raise ValueError("an edit runs past its frame")
+        self.literal += size
+        return self.literal - size
+
+    cdef int64_t take_number(self) except -1 nogil:
+        cdef int64_t byte = 0x80, number = 0, shift = 0
+        while byte & 0x80 and shift < 56:
+            byte = self.take(1)[0]
+            number, shift = number | (byte & 0x7F) << shift, shift + 7
+        return number
+
+
+cdef inline int64_t reach_back(const Wanted* hit, int64_t width) noexcept:
+    return max(hit.start - width - MARGIN, hit.first)
+
+
+cdef inline int64_t reach_on(const Wanted* hit, int64_t width) noexcept:
+    return min(hit.end + width + MARGIN, hit.last + 1)
+
+
+cdef inline int64_t skip_blanks(const uint8_t* text, int64_t at, int64_t limit, int way) noexcept:
+    while (limit - at) * way > 0 and text[at] <= 32:
+        at += way
+    return at
+
+
+cdef inline void capitalize(uint8_t* word, int64_t size, int form) noexcept nogil:
+    cdef int64_t i
+    if size and form == CAPITAL:
+        size = min(size, 1 + (word[0] == 32))
+    for i in range(size):
+        word[i] = upper(word[i])

@@ -1,0 +1,87 @@
+"""Finding the spans of some tidied text again in the text as it was given."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ...support.arrays import Array
+from ..batch import BETWEEN_FIELDS, Batch, Given
+from ..rules import BYTE_ORDER_MARK, INVISIBLE, Rules
+
+LINE_FEED, CARRIAGE_RETURN = b"\n\r"
+IS_BLANK = np.array([byte < 0x80 and chr(byte).isspace() for byte in range(256)])
+LAST_BLANK = 0x3000
+
+
+def with_given(
+    cut: Batch, firsts: Array, owners: Array, texts: Sequence[bytes], rules: Rules
+) -> Batch:
+    """`cut` is of some texts, tidied, which start at `firsts`. `owners` has each span's text."""
+    if rules.traits.is_raw:
+        return cut._replace(given=Given(cut.data, cut.starts, cut.ends))
+    if rules.cuts_at == "space":
+        texts = [text.removeprefix(BYTE_ORDER_MARK.encode()) for text in texts]
+    text = b"\n".join([*texts, b""])
+    if b"\xed" in text:  # half of a surrogate pair, which was let through
+        text = re.sub(b"\xed[\xa0-\xbf].", "\ufffd".encode(), text)
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    own_firsts = np.cumsum(lengths + 1) - 1 - lengths
+    if rules.cuts_at == "file":
+        starts, ends = own_firsts, own_firsts + lengths
+    elif rules.cuts_at == "space":
+        starts, ends = _words(text, cut.ends > cut.starts, rules)
+    else:
+        feeds = np.flatnonzero(cut.data == LINE_FEED)
+        line_starts, line_ends = _lines(text, rules)
+        shifts = (line_starts.searchsorted(own_firsts) - feeds.searchsorted(firsts))[owners]
+        starts = line_starts.take(feeds.searchsorted(cut.starts) + shifts, mode="clip")
+        ends = line_ends.take(feeds.searchsorted(cut.ends) + shifts, mode="clip")
+    return cut._replace(given=Given(np.frombuffer(text, np.uint8), starts, ends))
+
+
+def joined_fields(fields: Sequence[bytes], rules: Rules) -> bytes:
+    """Where lines count, a field loses the blank ones at its end, as it does when tidied."""
+
+    def trimmed(field: bytes) -> bytes:
+        text = field.decode(errors="surrogatepass")
+        kept = rules.as_document(text)
+        return (kept + re.split("[\r\n]", text[len(kept) :])[0]).encode(errors="surrogatepass")
+
+    is_whole = rules.cuts_at == "file" or rules.traits.is_raw
+    return BETWEEN_FIELDS.encode().join(fields if is_whole else map(trimmed, fields))
+
+
+def _lines(text: bytes, rules: Rules) -> tuple[Array, Array]:
+    """The starts and ends of the lines of a text that ends in a line feed."""
+    data = np.frombuffer(text, np.uint8)
+    feeds = ends = np.flatnonzero(data == LINE_FEED)
+    if b"\r" in text:
+        ends = feeds - (data[feeds - 1] == CARRIAGE_RETURN)
+        if not rules.verbatim and text.count(b"\r") > np.count_nonzero(ends < feeds):
+            breaks = re.finditer(rb"\r(?:%b*\n)?|\n" % _any_of(INVISIBLE), text)
+            ends, feeds = np.array([(each.start(), each.end() - 1) for each in breaks]).T
+    return np.append(0, feeds[:-1] + 1), ends
+
+
+def _words(text: bytes, are_words: Array, rules: Rules) -> tuple[Array, Array]:
+    """For each span that is not empty, the next run of characters that tidying would leave."""
+    if not text.isascii():
+        text = re.sub(_any_of(_wide_blanks()), lambda found: b" " * len(found[0]), text)
+        if not rules.verbatim:
+            unseen = rb"(?<![^\s\x1c-\x1f])%b+(?=[\s\x1c-\x1f])" % _any_of(INVISIBLE)
+            text = re.sub(unseen, lambda found: b" " * len(found[0]), text)
+    blank = IS_BLANK[np.frombuffer(text, np.uint8)]
+    starts, ends = np.append([0, 0], np.flatnonzero(np.diff(blank, prepend=True))).reshape(-1, 2).T
+    runs = np.minimum(np.cumsum(are_words), len(starts) - 1)
+    return np.where(are_words, starts[runs], ends[runs]), ends[runs]
+
+
+def _any_of(characters: str) -> bytes:
+    return f"(?:{'|'.join(characters)})".encode()
+
+
+@cache
+def _wide_blanks() -> str:
+    return "".join(filter(str.isspace, map(chr, range(0x80, LAST_BLANK + 1))))
