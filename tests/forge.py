@@ -49,7 +49,12 @@ def write(sections, settings, version=2, optional=(), alignment=64):
         body += bytes(-(64 + len(body)) % alignment)
         array = page_sums(body, checksums) if given is None else given
         kind, data = array.dtype.str[1:].encode(), array.tobytes()
-        place = (name not in (*optional, *OPTIONAL), 64 + len(body), len(data), sha256(data).digest()[:16])
+        place = (
+            name not in (*optional, *OPTIONAL),
+            64 + len(body),
+            len(data),
+            sha256(data).digest()[:16],
+        )
         directory += struct.pack(ENTRY, name.encode(), part, kind, *place)
         body, checksums = body + data, checksums + place[-1]
     directory += "".join(f"{name}={value}\n" for name, value in settings.items()).encode()

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from saving import tidied
 from hub import GPT2, description_of
+from saving import tidied
 
 import mmmonkey
 from mmmonkey.sources._jsonlines import split_records

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import oracle
 import pytest
-from saving import tidied
 import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from saving import tidied
 
 import mmmonkey
 
@@ -43,9 +43,7 @@ def letters(text, unit, glyphs, spaces):
 def check(path, corpus):
     index = mmmonkey.open(path)
     assert dict(zip(*index.next("")[:2], strict=True)) == Counter(t for d in corpus for t in d)
-    assert [document.text for document in tidied(index)] == list(
-        map("".join, corpus)
-    )
+    assert [document.text for document in tidied(index)] == list(map("".join, corpus))
 
 
 @pytest.mark.parametrize("spaces", ["keep", "collapse", "drop", "break"])

@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import oracle
 import pytest
-from saving import tidied
 from hypothesis import example, given
 from hypothesis import strategies as st
+from saving import tidied
 
 import mmmonkey
 
