@@ -19,7 +19,7 @@ from .progress import Progress
 
 # The positions of a frame, all of which a hit decompresses, and those between two marks, half of
 # which it spells. Letters have several times as many, for as much text.
-FRAME, STEP, FOR_LETTERS = 1 << 13, 1 << 8, 4
+FRAME, STEP, FOR_LETTERS = 1 << 13, 1 << 7, 4
 TASK = 1 << 16  # positions
 NO_TEXT = -1
 
@@ -51,7 +51,7 @@ class OriginalsWriter:
     def write(
         self, writer: Writer, symbols: Array, codec: Codec, threads: int, progress: Progress
     ) -> None:
-        self._text.append(np.zeros(1))
+        self._text.append(np.zeros(8))
         text, documents = self._text.mapped(), self._documents.mapped().reshape(-1, 2)
         scale = FOR_LETTERS if codec.rules.traits.is_small else 1
         size, step, spellings = FRAME * scale, STEP * scale, codec.spellings_of_symbols()

@@ -8,6 +8,7 @@ import numpy as np
 from .arrays import Array
 
 FAST = 1  # a level
+USUAL_SIZE = 1 << 15
 OWN_BLOCK = 256  # bytes, from which a part is worth codes of its own
 
 
@@ -32,7 +33,11 @@ def compress_parts(parts: list[bytes]) -> Array:
     import zstandard
 
     if _contexts.compressor is None:
-        _contexts.compressor = zstandard.ZstdCompressor(FAST, write_checksum=True)
+        # Short matches among few different bytes cost time, and more bits than they save.
+        parameters = zstandard.ZstdCompressionParameters.from_level(
+            FAST, source_size=USUAL_SIZE, min_match=7, write_checksum=1
+        )
+        _contexts.compressor = zstandard.ZstdCompressor(compression_params=parameters)
     stream = _contexts.compressor.compressobj(sum(map(len, parts)))
     pieces = [stream.compress(parts[0])]
     for part in parts[1:]:

@@ -1,9 +1,11 @@
 # What the writer and the reader of edits share. formats/README.md describes the codes.
 
-from libc.stdint cimport int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
 
 
 cdef enum:  # how a token lies in the text
+    AS_SPELLED, CAPITALIZED  # the first two forms, where they are seen at a glance
     OWN
     SHARING  # it starts inside the last character of the tokens before it
     NOWHERE  # its document has no text
@@ -23,7 +25,14 @@ cdef inline bint continues(uint8_t byte) noexcept nogil:
 
 
 cdef inline uint8_t upper(uint8_t byte) noexcept nogil:
-    return byte - 32 if 97 <= byte <= 122 else byte
+    return byte - 32 * (<uint8_t>(byte - 97) < 26)
+
+
+cdef inline uint64_t first_bytes(const uint8_t* text, int64_t size) noexcept nogil:
+    """From 1 to 8, of 8 that can be read."""
+    cdef uint64_t packed
+    memcpy(&packed, text, 8)
+    return packed & (~<uint64_t>0 >> (64 - 8 * size))
 
 
 cdef inline int character_size(const uint8_t* text, int64_t at, int64_t end) noexcept nogil:

@@ -5,14 +5,14 @@ What lies between was dropped. A token that cannot be found gets no text, and no
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.string cimport memcpy
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
 from .._utf8 cimport read_character
 from .._words cimport Vocabulary, peek_spelling
-from ._edits cimport NOWHERE, OWN, SHARING, continues, upper
+from ._edits cimport AS_SPELLED, NOWHERE, OWN, SHARING, continues, first_bytes, upper
 
 
 cpdef enum Trait:
@@ -30,6 +30,7 @@ cpdef enum:
 cdef enum:
     GROUP_BYTES = 1024
     REACH = 256  # letters that a tokenizer may have dropped in a row
+    SMALL = 1 << 16  # bytes of a vocabulary, whose last few tokens may be frequent
     FAILED = -1
 
 
@@ -96,6 +97,8 @@ cdef class Placer:
         const int64_t[:, ::1] documents not None,
         bint unknown_words,
     ):
+        if words.spellings.shape[0] < SMALL:  # so that 8 bytes can be read from any token's start
+            words = Vocabulary(np.append(words.spellings, np.zeros(8, np.uint8)), words.bounds)
         self.words, self.folds, self.unknown_words = words, folds, unknown_words
         self.data, self.documents, self.text = text, documents, &text[0]
         self.document = -1
@@ -113,38 +116,58 @@ cdef class Placer:
 
         The last row may yet grow. The 0 after a document lies from its end to the next one's start.
         """
-        cdef const uint8_t* word
-        cdef int64_t size, start
         with nogil:
             while done < wanted:
+                if not (self.owed.traits or self.after_unknown):
+                    done = self.place_usual(&symbols[0], &bounds[0, 0], &kinds[0], done, wanted)
+                    if done == wanted:
+                        break
                 kinds[done] = OWN if self.end >= 0 else NOWHERE
                 if not symbols[done]:
                     if self.after_token:
-                        self.take_leftovers(&bounds[done - 1, 1], self.end)
+                        self.take_leftovers(&bounds[done - 1, 1], &kinds[done - 1], self.end)
                     bounds[done, 0] = max(self.end, self.at)
                     self.next_document()
                     bounds[done, 1] = self.at
+                    done += 1
                 elif self.end < 0:
                     bounds[done, 0] = bounds[done, 1] = self.at
+                    done += 1
                 else:
-                    size = peek_spelling(self.words, symbols[done], &word)
-                    start = self.at
-                    if size and word[0] != 32 and self.text[start] == 32:
-                        start += 1
-                    if (
-                        not size
-                        or self.owed.traits
-                        or self.after_unknown
-                        or not self.has_at(start, word, size)
-                        or (start + size < self.end and continues(self.text[start + size]))
-                    ):
-                        done += self.search(
-                            &symbols[done], symbols.shape[0] - done, &bounds[done, 0], &kinds[done]
-                        )
-                        continue
-                    self.at, self.after_token = start + size, True
-                    bounds[done, 0], bounds[done, 1] = start, self.at
-                done += 1
+                    done += self.search(
+                        &symbols[done], symbols.shape[0] - done, &bounds[done, 0], &kinds[done]
+                    )
+        return done
+
+    cdef int64_t place_usual(
+        self, const uint32_t* symbols, int64_t* bounds, uint8_t* kinds, int64_t done, int64_t wanted
+    ) noexcept nogil:
+        """As far as tokens stand as they are spelled, or with a capital. It seldom branches."""
+        cdef const uint8_t* text = self.text
+        cdef const uint8_t* word
+        cdef const uint8_t* last_word = &self.words.spellings[self.words.spellings.shape[0] - 8]
+        cdef int64_t size, start, at = self.at, end = self.end, last = self.data.shape[0] - 9
+        cdef uint64_t differences
+        while done < wanted and symbols[done]:
+            size = peek_spelling(self.words, symbols[done], &word)
+            if not size or word > last_word or at > last:
+                break
+            start = at + ((text[at] == 32) & (word[0] > 32))
+            while (text[start] | 32) != (word[0] | 32) and start < min(end, last):
+                if not is_passed(text[start], word[0]):
+                    break
+                start += 1
+            if start + size > end:
+                break
+            differences = first_bytes(text + start, min(size, 8)) ^ first_bytes(word, min(size, 8))
+            if differences & ~<uint64_t>(word[0] ^ upper(word[0])) or continues(text[start + size]):
+                break
+            if size > 8 and memcmp(text + start + 8, word + 8, size - 8):
+                break
+            bounds[2 * done], bounds[2 * done + 1] = start, start + size
+            kinds[done] = AS_SPELLED + (differences != 0)
+            at, done = start + size, done + 1
+        self.at, self.after_token = at, self.after_token or at > self.at
         return done
 
     cdef void next_document(self) noexcept nogil:
@@ -190,7 +213,7 @@ cdef class Placer:
         else:
             start = self.take_unknown()
         if self.after_token:
-            self.take_leftovers(bounds - 1, start)
+            self.take_leftovers(bounds - 1, kinds - 1, start)
         self.after_token, self.after_unknown = True, not size
         cdef bint is_spelled = self.at - start == size and self.has_at(start, word, size)
         for i in range(count):
@@ -302,15 +325,17 @@ cdef class Placer:
         self.owed = Fold(NULL, 0, 0)
         return start
 
-    cdef void take_leftovers(self, int64_t* end, int64_t limit) noexcept nogil:
+    cdef void take_leftovers(self, int64_t* end, uint8_t* kind, int64_t limit) noexcept nogil:
         """A token takes the accents after it, and an unknown one all up to a blank."""
-        cdef int64_t ahead = end[0]
+        cdef int64_t before = end[0], ahead = before
         while self.after_unknown and ahead < limit:
             if self.folds.read(self.text, &ahead, limit).traits & BLANK:
                 break
             end[0] = ahead
         if end[0] < limit:
             end[0] = min(self.end_of_marks(end[0]), limit)
+        if end[0] > before:
+            kind[0] = max(kind[0], OWN)
 
     cdef int64_t end_of_marks(self, int64_t at) noexcept nogil:
         cdef int64_t ahead = at
@@ -322,3 +347,14 @@ cdef class Placer:
             if found.traits & MARKED:
                 at = ahead
         return at
+
+
+cdef inline bint is_passed(uint8_t byte, uint8_t first) noexcept nogil:
+    """Whether a word that starts with `first` surely starts after this byte."""
+    if byte <= 32:
+        return first > 32
+    return byte < 0x80 and not is_alphanumeric(byte) and is_alphanumeric(first)
+
+
+cdef inline bint is_alphanumeric(uint8_t byte) noexcept nogil:
+    return 48 <= byte <= 57 or 97 <= (byte | 32) <= 122

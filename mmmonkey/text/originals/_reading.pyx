@@ -18,11 +18,12 @@ from ._edits cimport (
 
 from .gaps import USUAL_GAPS
 
-cdef const uint8_t[:, ::1] GAPS = np.array([[len(g), *g.ljust(8)] for g in USUAL_GAPS], np.uint8)
-
 cdef enum:
     MARGIN = 8  # tokens beyond a hit's context, which may hold the rest of a character
     TOGETHER = 1 << 14  # tokens that are spelled for several hits at once
+    SHORT = 16  # bytes; copying so many, whatever is wanted, saves a branch
+
+cdef uint8_t[32][1 + SHORT] GAPS = [[len(g), *g.ljust(SHORT)] for g in (*USUAL_GAPS, b"", b"")]
 
 
 cdef struct Place:
@@ -39,6 +40,7 @@ cdef class Speller:
     """For one thread. `frame` gives a frame's bytes, and its document's characters before it."""
 
     cdef Vocabulary words
+    cdef const uint8_t* words_end
     cdef object tokens, frame
     cdef int64_t positions, frame_size, step
     cdef bint drops_lead
@@ -69,6 +71,7 @@ cdef class Speller:
         self.words, self.tokens, self.frame, self.number = words, tokens, frame, -1
         self.positions, self.frame_size, self.step = positions, frame_size, step
         self.drops_lead = drops_lead
+        self.words_end = &words.spellings[words.spellings.shape[0]]
 
     def __dealloc__(self):
         free(self.text)
@@ -232,16 +235,16 @@ cdef class Speller:
         cdef int gap = code // FORMS, form = code % FORMS if symbol else 0
         if gap == WRITTEN_OUT:
             size = self.take_number()
-            self.append(self.take(size), size)
-        elif 0 < gap < WRITTEN_OUT:
-            self.append(&GAPS[gap, 1], GAPS[gap, 0])
+            self.append(self.take(size), size, self.literals_end)
+        else:
+            self.append(&GAPS[gap][1], GAPS[gap][0], &GAPS[gap][1] + SHORT)
         place.start, place.code = self.size, code
         if form == EDITED or form == JOINED:
             self.append_edited(word, length)
         else:
             if form & BARE and length:
                 word, length = word + 1, length - 1
-            self.append(word, length)
+            self.append(word, length, self.words_end if symbol else word)
             if form & ~BARE:
                 capitalize(self.text + place.start, length, form & ~BARE)
         place.end = self.size
@@ -251,15 +254,20 @@ cdef class Speller:
         cdef int64_t head = min(self.take_number(), length)
         cdef int64_t tail = min(head + self.take_number(), length)
         cdef int64_t size = self.take_number()
-        self.append(word, head)
-        self.append(self.take(size), size)
-        return self.append(word + tail, length - tail)
+        self.append(word, head, self.words_end)
+        self.append(self.take(size), size, self.literals_end)
+        return self.append(word + tail, length - tail, self.words_end)
 
-    cdef inline int append(self, const uint8_t* some, int64_t size) except -1 nogil:
-        if self.size + size >= self.text_capacity:
-            self.text = <uint8_t*>with_room(self.text, &self.text_capacity, self.size + size + 1, 1)
-        if size == 1:
-            self.text[self.size] = some[0]
+    cdef inline int append(
+        self, const uint8_t* some, int64_t size, const uint8_t* limit
+    ) except -1 nogil:
+        """`some` can be read up to `limit`."""
+        if self.size + size + SHORT >= self.text_capacity:
+            self.text = <uint8_t*>with_room(
+                self.text, &self.text_capacity, self.size + size + 2 * SHORT, 1
+            )
+        if size <= SHORT <= limit - some:
+            memcpy(self.text + self.size, some, SHORT)
         else:
             memcpy(self.text + self.size, some, size)
         self.size += size

@@ -1,7 +1,7 @@
 """Making a frame's edits from placed tokens."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcmp, memcpy
 
@@ -10,18 +10,18 @@ import numpy as np
 from ...support._growing cimport with_room
 from .._words cimport Vocabulary, peek_spelling
 from ._edits cimport (
-    BARE, CAPITAL, CAPITALS, EDITED, FORMS, JOINED, NO_TEXT, NOWHERE, SAME, SHARING, WRITTEN_OUT,
-    count_characters, next_boundary, upper,
+    BARE, CAPITAL, CAPITALS, EDITED, FORMS, JOINED, NO_TEXT, NOWHERE, OWN, SAME, SHARING,
+    WRITTEN_OUT, count_characters, first_bytes, next_boundary, upper,
 )
 
 from .gaps import USUAL_GAPS
 
-cdef const uint8_t[:, ::1] GAPS = np.array([[len(g), *g.ljust(7)] for g in USUAL_GAPS], np.uint8)
+cdef uint64_t[WRITTEN_OUT] GAPS = [int.from_bytes(g, "little") << 8 | len(g) for g in USUAL_GAPS]
 
 
 @cython.final
 cdef class Editor:
-    """For one thread."""
+    """For one thread. `text` has 8 spare bytes at its end."""
 
     cdef Vocabulary words
     cdef const uint8_t[::1] text
@@ -63,7 +63,9 @@ cdef class Editor:
                         cells[i] = NO_TEXT
                     else:
                         cells[i] = FORMS * self.gap(text + at, bounds[i, 0] - at)
-                        if symbols[i]:
+                        if kinds[i] < OWN:
+                            cells[i] += kinds[i]
+                        elif symbols[i]:
                             cells[i] += self.form(symbols[i], &bounds[i, 0], kinds[i])
                     at = bounds[i, 1]
                     if not symbols[i]:
@@ -78,12 +80,14 @@ cdef class Editor:
         return marks.tobytes(), codes.tobytes(), literals, total
 
     cdef inline int gap(self, const uint8_t* text, int64_t size) except -1 nogil:
+        cdef uint64_t packed
         cdef int number
-        if size == 0 or (size == 1 and text[0] == 32):
+        if size <= (text[0] == 32):
             return size
-        for number in range(2, GAPS.shape[0]):
-            if GAPS[number, 0] == size and GAPS[number, 1] == text[0]:
-                if not memcmp(&GAPS[number, 1], text, size):
+        if size < 8:
+            packed = first_bytes(text, size) << 8 | size
+            for number in range(2, WRITTEN_OUT):
+                if GAPS[number] == packed:
                     return number
         self.write_text(text, size)
         return WRITTEN_OUT
