@@ -20,9 +20,11 @@ from tokenizers import ByteLevelBPETokenizer
 
 import mmmonkey
 from mmmonkey.building.budget import Budget
+from mmmonkey.index.originals import character_ranges, each_document
 from mmmonkey.storage.reading import IndexFile
+from mmmonkey.support.frames import compress, decompress
 
-TEXTS = ["a b " * 140 + "c", "é b, a c d " * 30, "b", "a b " * 80]
+TEXTS = ["a b " * 140 + "c", "é b,  A c’d e\u0301 \r\n" * 30, "b", "a b " * 80]
 WIDE = [list(range(300)) * 2 + [5] * 2500, [2**40, 5, 5]]
 RELEASED = sorted((Path(__file__).parent.parent / "formats").glob("v1*.mmk"))
 ODD_VALUES = [None, True, -1, 2, 1e999, "", "x", "../0.mmk", "\0", [], [[]], [[1, 2]], {}, {"a": 1}]
@@ -47,6 +49,11 @@ def flipped(data, rng):
 def forged(data, rng):
     """Changed sections and settings, under checksums that are right."""
     sections, settings = forge.read(data)
+    if (0, "originals") in sections and rng.random() < 0.2:  # a test's corpus has one frame
+        edits = flipped(decompress(sections[0, "originals"]), rng)
+        sections[0, "originals"] = compress(edits[: rng.choice([None, None, -1, 40])])
+        sections[0, "originals_frames"][-1] = len(sections[0, "originals"])
+        return forge.write(sections, settings)
     for _ in range(rng.randint(1, 3)):
         array = sections[key := rng.choice(list(sections))]
         limits = np.iinfo(array.dtype)
@@ -123,6 +130,8 @@ def calls(index, folder):
         yield lambda order=order: mmmonkey.entropy_profile(index, order, min_order=order - 3)
     for number in 0, 1:
         yield lambda number=number: index.document(number)
+    yield lambda: list(each_document(index.contents))
+    yield lambda: character_ranges(index.contents, np.array([0, 9]), np.array([7, 12]))
     yield lambda: mmmonkey.verify(index, deep=True)
     yield lambda: mmmonkey.build(folder / "bad.mmk", folder / "again.mmk", overwrite=True)
 

@@ -27,6 +27,7 @@ NO_TEXT = -1
 class OriginalsWriter:
     def __init__(self, scratch: Scratch) -> None:
         self._text, self._documents = scratch.spool(np.uint8), scratch.spool(np.int64)
+        self._lacking = 0  # documents
         self._open: int | None = None  # where the text of an unfinished document starts
 
     def add(self, batch: Batch, closes: Array) -> None:
@@ -42,6 +43,7 @@ class OriginalsWriter:
         if self._open is not None:
             starts[0] = self._open
         self._open = int(starts[-1]) if batch.unfinished else None
+        self._lacking += int(np.count_nonzero(ends[closes] == NO_TEXT))
         self._documents.append(np.column_stack([starts, ends])[closes].ravel())
 
     @property
@@ -55,7 +57,7 @@ class OriginalsWriter:
         text, documents = self._text.mapped(), self._documents.mapped().reshape(-1, 2)
         scale = FOR_LETTERS if codec.rules.traits.is_small else 1
         size, step, spellings = FRAME * scale, STEP * scale, codec.spellings_of_symbols()
-        table = array("Q", [size, step])
+        table = array("Q", [size, step, self._lacking])
 
         def tasks() -> Iterator[tuple[Placed, int, bool]]:
             at, opens = int(documents[0, 0]), True

@@ -104,13 +104,13 @@ class Member:
             return originals_in(self.lookup.arrays, self.codec)
 
     @cached_property
-    def _originals_to_scan(self) -> Originals | None:
+    def originals_to_scan(self) -> Originals | None:
         with parsing(self.file.path, ORIGINAL_TEXT):
             return originals_in(self.scan.arrays, self.codec)
 
     def texts(self, start: int, stop: int, *, scan: bool) -> Iterator[list[bytes | None]]:
         """The text that some positions had, in blocks, with a piece for each document in each."""
-        originals = self._originals_to_scan if scan else self.originals
+        originals = self.originals_to_scan if scan else self.originals
         if originals is None:
             return
         for first in range(start, stop, TEXT_BLOCK):

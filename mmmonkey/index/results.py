@@ -23,7 +23,7 @@ class Info(NamedTuple):
     content_id: str
     punctuation: str
     edition: int  # of the text rules; the oldest, in a collection
-    original_text: bool  # whether every file keeps its documents' text as it was given
+    original_text: bool  # whether every document has its text as it was given
 
 
 class Next(NamedTuple):

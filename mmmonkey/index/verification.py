@@ -5,10 +5,11 @@ import numpy as np
 from ..suffixes._part import suffix_bits
 from ..suffixes.columns import first_rows, make_columns
 from ..support.arrays import Array
+from ..support.failures import parsing
 from ..support.threads import interruptibly, slices, thread_count
 from . import Index, contents_of
 from ._verification import is_sorted
-from .member import Member
+from .member import ORIGINAL_TEXT, Member
 
 STEP = 1 << 22
 
@@ -25,6 +26,7 @@ def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> N
         if deep:
             member.file.check_pages()
             _check_documents(member)
+            _check_originals(member)
             for part in range(len(member.scan.each_part)):
                 _check_part(member, part, thread_count(threads))
 
@@ -44,6 +46,13 @@ def _check_documents(member: Member) -> None:
     firsts, lasts = zip(*member.scan.stretches, strict=True)
     if (*firsts, positions) != (0, *lasts):
         raise member.damage("its parts do not cover its tokens")
+
+
+def _check_originals(member: Member) -> None:
+    with parsing(member.file.path, ORIGINAL_TEXT):
+        originals, starts = member.originals_to_scan, member.scan.document_starts[:]
+        if originals and not originals.speller().marks_are_right(starts.view(np.int64)):
+            raise ValueError("its marks do not agree with its edits")
 
 
 def _check_part(member: Member, number: int, threads: int) -> None:

@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
+from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, Watch, touch_all
 
 
@@ -36,3 +37,12 @@ cdef inline int64_t peek_spelling(
     cdef uint64_t start = min(words.bounds[symbol - 1], end)
     word[0] = &words.spellings[start]
     return end - start
+
+
+cdef inline void prefetch_spellings(
+    Vocabulary words, const uint32_t* symbols, int64_t left
+) noexcept nogil:
+    """For a pass over `left` symbols: the bounds of a far one, and the bytes of a nearer one."""
+    if left > 32 and words.bounds.shape[0] > 1 << 12:
+        prefetch(&words.bounds[symbols[32]])
+        prefetch(&words.spellings[words.bounds[min(symbols[12], words.bounds.shape[0] - 1)]] - 1)

@@ -6,15 +6,21 @@ import re
 import unicodedata
 from pathlib import Path
 
+import forge
 import numpy as np
 import pytest
 from hub import BERT, GPT2, T5, description_of
 
 import mmmonkey
 from mmmonkey.building import originals
+from mmmonkey.index.found import Found
+from mmmonkey.index.originals import character_ranges, each_document
+from mmmonkey.support.frames import compress, decompress
 from mmmonkey.text import batch
 from mmmonkey.text.rules import INVISIBLE
 
+FORMATS = Path(__file__).parents[2] / "formats"
+WORDS = {"unit": "word", "lowercase": True}
 BITS = [
     *("the", "The", "THE", "tHe", "Mr.", "$3.50", "x²", "2", "_it_", "(a)", "don't", "Don’t"),
     *("“so”", "café", "Cafe\u0301", "a\u0301\u0323", "İz", "Straße", "ẞ", "ΟΔΟΣ", "οδός", "Привет"),
@@ -95,12 +101,24 @@ def hits_everywhere(index, length, width):
 
 
 def check_slices(index):
+    mmmonkey.verify(index, deep=True)
     texts = documents_of(index)
     for length, width in (1, 0), (3, 5):
         for hit, *_ in hits_everywhere(index, length, width):
             start, end, text = hit.char_start, hit.char_end, texts[hit.document]
             assert text[start:end] == hit.match
             assert text[:start].endswith(hit.left) and text[end:].startswith(hit.right)
+
+
+def check_spans(index, items):
+    """A span lies in a copy of a document just where its hit there lies."""
+    documents = documents_of(index)
+    for item, row in zip(items, mmmonkey.overlap(index, items, 1, sources=9), strict=True):
+        for span in row.spans:
+            assert item[span.char_start : span.char_end] == span.text
+            for hit in span.sources:
+                if (documents[hit.document], hit.start) == (item, span.start):
+                    assert (hit.char_start, hit.match) == (span.char_start, span.text)
 
 
 def bare(text):
@@ -152,6 +170,7 @@ def test_every_token_is_found_in_the_text_as_it_was_given(rules, documents, inde
     assert documents_of(index) == [piece for piece in pieces if codec.encode_document(piece)]
     check_slices(index)
     check_tokens(index)
+    check_spans(index, documents_of(index)[-9:])
 
     names = [f"{number}.txt" for number in range(len(texts))]
     for name, text in zip(names, texts, strict=True):
@@ -172,8 +191,102 @@ def test_subwords_are_found_whatever_their_tokenizer_changes(name, lowercase, in
     index = index_of(*texts, tokenizer="tokenizer.json", lowercase=lowercase)
     assert documents_of(index) == texts
     check_slices(index)
+    check_spans(index, texts)
     for hit, codec, symbols in hits_everywhere(index, 1, 0):
         [token] = codec.spell(symbols)
         if token.isascii() and not re.search(r"\\x|UNK|unk", token):
             assert bare(token) in bare(hit.match), hit
             assert bare(token) == bare(hit.match) or not hit.match.isascii(), hit
+
+
+def test_a_hit_can_be_quoted(index_of):
+    text = "“Mr. Brown’s bill came to $3.50,”\r\nsaid İpek at the Cafe\u0301.\n"
+    index = index_of(text, **WORDS)
+    [hit] = mmmonkey.find(index, "brown's BILL", width=3).hits
+    assert hit[4:] == ("“Mr. ", "Brown’s bill", " came to $", {}, 5, 17)
+    assert mmmonkey.find(index, "café", width=2).hits[0][4:7] == ("at the ", "Cafe\u0301", ".")
+    [row] = mmmonkey.overlap(index, ["Well: BILL  came to $3.50 today"], 3)
+    assert [span[2:3] + span[5:] for span in row.spans] == [("BILL  came to $3.50", 6, 25)]
+
+
+def test_a_repeat_reads_as_each_of_its_places_does(index_of):
+    [repeat] = mmmonkey.repeats(index_of("x One  Two y", "one\ntwo", **WORDS), 2).passages
+    assert [repeat.text] + [hit.match for hit in repeat.places] == ["One  Two"] * 2 + ["one\ntwo"]
+
+
+def test_the_command_counts_in_a_record_s_fields_as_they_were_given(index_of, run):
+    path = index_of("the ship sails", **WORDS).contents.paths[0]
+    Path("a.jsonl").write_text(json.dumps({"q": "Cafe\u0301 \r\n", "a": "“The SHIP” sinks"}))
+    fields = "--field", "q", "--field", "a"
+    done = run("overlap", path, "a.jsonl", *fields, "--min-length", "2", "--json", "--html", "a.html")
+    [span] = json.loads(done.stdout)["spans"]
+    assert (span["text"], span["char_start"]) == ("The SHIP", 11)
+    assert re.search("“<a [^>]*><mark>The SHIP</mark></a>” s", Path("a.html").read_text("utf-8"))
+
+
+def test_bytes_that_are_not_text_count_as_they_are_shown(index_of):
+    draw = random.Random(0)
+    bits = [b"a", b"\x80", b"\xff", b"\xe6\xbc", b"\xed\xa0\x80", b"\xc0\xaf", *map(str.encode, "é漢👍")]
+    texts = [b"".join(draw.choices(bits, k=size)) for size in (1, 2, 5, 600, 3, 50)]
+    index = index_of(*texts)
+    assert documents_of(index) == [text.decode(errors="backslashreplace") for text in texts]
+    assert [each.text for each in each_document(index.contents, as_bytes=True)] == texts
+    check_slices(index)
+    [row] = mmmonkey.overlap(index, [b"\xfe" + texts[3]], 99)
+    assert [(span.char_start, span.text) for span in row.spans] == [(4, documents_of(index)[3])]
+
+
+@pytest.mark.parametrize("rules", [WORDS, {"unit": "char", "documents": "line"}, {"unit": "byte"}])
+def test_the_file_is_the_same_however_it_is_built(rules, monkeypatch):
+    texts = texts_from(0)
+    names = [f"{number}.txt" for number in range(len(texts))]
+    Path("parts").mkdir()
+    for name, text in zip(names, texts, strict=True):
+        Path(name).write_bytes(text.encode())
+        mmmonkey.build(name, f"parts/{name}.mmk", **rules)
+    mmmonkey.build(names, "whole.mmk", threads=1, **rules)
+    mmmonkey.build("parts", "merged.mmk")
+    monkeypatch.setattr(batch, "BATCH_SIZE", 7)
+    monkeypatch.setattr(originals, "TASK", 512)
+    mmmonkey.build(names, "cut.mmk", threads=3, **rules)
+    mmmonkey.build("whole.mmk", "again.mmk")
+    assert len({path.read_bytes() for path in Path().glob("*.mmk")}) == 1
+    assert documents_of(mmmonkey.open("parts")) == documents_of(mmmonkey.open("whole.mmk"))
+    check_slices(mmmonkey.open("parts"))
+
+
+def test_documents_stream_and_those_of_version_1_stay_as_they_were(monkeypatch):
+    for module in "member", "originals":
+        monkeypatch.setattr(f"mmmonkey.index.{module}.TEXT_BLOCK", 50)
+    texts = texts_from(1, (1, 2, 3, 300, 4))
+    mmmonkey.build_from([{"text": text, "n": len(text)} for text in texts], "new.mmk", **WORDS)
+    mmmonkey.build_from(texts, "copy.mmk", **WORDS)
+    paths = ["new.mmk", FORMATS / "v1-words.mmk", "copy.mmk"]
+    mmmonkey.build(paths, "merged.mmk")
+    assert [mmmonkey.open(path).info.original_text for path in paths] == [True, False, True]
+    for index in mmmonkey.open(paths), mmmonkey.open("merged.mmk"):
+        mmmonkey.verify(index, deep=True)
+        assert not index.info.original_text
+        documents = list(each_document(index.contents))
+        assert documents == [index.document(number) for number in range(11)]
+        assert [each.text for each in documents[:5] + documents[6:]] == texts * 2
+        assert documents[5].text.startswith("the miller")
+        starts = np.concatenate(list(Found.of(index.contents, ["the"]).positions()))
+        hits = index.contents.hits(starts, np.ones_like(starts), 1)
+        assert {hit.document for hit in hits if hit.char_start is None} == {5}
+        assert character_ranges(index.contents, starts, starts + 1).tolist() == [
+            [-1, -1] if hit.document == 5 else [hit.char_start, hit.char_end] for hit in hits
+        ]
+
+
+@pytest.mark.parametrize("mark", [1, 5])
+def test_a_deep_check_finds_a_wrong_mark(mark, index_of):
+    path = index_of("Don’t " * 31, **WORDS).contents.paths[0]
+    sections, settings = forge.read(Path(path).read_bytes())
+    frame = bytearray(decompress(sections[0, "originals"]))
+    frame[4 * mark] += 1
+    sections[0, "originals"] = compress(bytes(frame))
+    sections[0, "originals_frames"][-1] = len(sections[0, "originals"])
+    Path("bad.mmk").write_bytes(forge.write(sections, settings))
+    with pytest.raises(mmmonkey.DamagedIndexError, match="its original text"):
+        mmmonkey.verify(mmmonkey.open("bad.mmk"), deep=True)

@@ -11,7 +11,7 @@ from libc.string cimport memcmp, memcpy
 import numpy as np
 
 from .._utf8 cimport read_character
-from .._words cimport Vocabulary, peek_spelling
+from .._words cimport Vocabulary, peek_spelling, prefetch_spellings
 from ._edits cimport AS_SPELLED, NOWHERE, OWN, SHARING, continues, first_bytes, upper
 
 
@@ -148,15 +148,19 @@ cdef class Placer:
         cdef const uint8_t* last_word = &self.words.spellings[self.words.spellings.shape[0] - 8]
         cdef int64_t size, start, at = self.at, end = self.end, last = self.data.shape[0] - 9
         cdef uint64_t differences
+        cdef bint is_spaced = False  # a guess that waits for the text only slows letters
         while done < wanted and symbols[done]:
+            prefetch_spellings(self.words, symbols + done, wanted - done)
             size = peek_spelling(self.words, symbols[done], &word)
             if not size or word > last_word or at > last:
                 break
-            start = at + ((text[at] == 32) & (word[0] > 32))
+            start = at
+            if is_spaced:
+                start += (text[at] == 32) & (word[0] > 32)
             while (text[start] | 32) != (word[0] | 32) and start < min(end, last):
                 if not is_passed(text[start], word[0]):
                     break
-                start += 1
+                start, is_spaced = start + 1, True
             if start + size > end:
                 break
             differences = first_bytes(text + start, min(size, 8)) ^ first_bytes(word, min(size, 8))

@@ -1,6 +1,7 @@
 """Spelling a stretch of tokens with their edits, and cutting hits out of it."""
 
 cimport cython
+from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free
@@ -10,7 +11,7 @@ import numpy as np
 
 from ...support._growing cimport with_room
 from ...support._pages cimport confirm
-from .._words cimport Vocabulary, spelling
+from .._words cimport Vocabulary, prefetch_spellings, spelling
 from ._edits cimport (
     BARE, CAPITAL, EDITED, FORMS, JOINED, NO_TEXT, WRITTEN_OUT, character_size,
     continues, count_characters, next_boundary, upper,
@@ -112,6 +113,27 @@ cdef class Speller:
             found.append(self.excerpt(&hits[i], width))
         return found
 
+    def marks_are_right(self, const int64_t[::1] documents not None):
+        """Spells the whole file, whose documents have these starts."""
+        cdef int64_t block, origin, end, first, at, document = 0
+        for block in range((self.positions + self.step - 1) // self.step):
+            PyErr_CheckSignals()
+            origin = block * self.step
+            end = min(origin + self.step, self.positions)
+            self.spell(origin, end)
+            if self.literal != self.literals_from((end - 1) % self.frame_size // self.step + 1):
+                return False
+            while document + 2 < documents.shape[0] and documents[document + 1] <= end:
+                document += 1
+            first = documents[document]
+            if first < end < documents[document + 1] - MARGIN:
+                self.spell(origin, end + MARGIN)
+                at = next_boundary(self.text, self.end_before(end), self.size)
+                if self.place(end).code != NO_TEXT:
+                    if self.characters_up_to(at, first) != self.characters_at(end, first):
+                        return False
+        return True
+
     cdef excerpt(self, const Wanted* hit, int64_t width):
         cdef Place* place = self.place(hit.start)
         if place.code == NO_TEXT:
@@ -167,17 +189,17 @@ cdef class Speller:
         if self.counted_in != first or at < self.counted_to:
             self.counted_in, self.counted, self.counted_to = first, 0, self.end_before(first)
             if first < self.origin:
-                self.counted = self.characters_at_origin(first)
+                self.counted = self.characters_at(self.origin, first)
                 self.counted_to = next_boundary(self.text, 0, self.size)
         self.counted += count_characters(self.text, self.counted_to, at)
         self.counted_to = at
         return self.counted
 
-    cdef int64_t characters_at_origin(self, int64_t first) except? -1:
-        self.load(self.origin // self.frame_size)
+    cdef int64_t characters_at(self, int64_t mark, int64_t first) except? -1:
+        self.load(mark // self.frame_size)
         cdef int64_t block, base = self.number * self.frame_size
-        cdef int64_t count = self.origin - max(first, base)
-        for block in range(max(first - base, 0) // self.step, (self.origin - base) // self.step):
+        cdef int64_t count = mark - max(first, base)
+        for block in range(max(first - base, 0) // self.step, (mark - base) // self.step):
             count += self.marks[block]
         return count + (self.characters_before if first < base else 0)
 
@@ -186,7 +208,7 @@ cdef class Speller:
 
     cdef int spell(self, int64_t start, int64_t stop) except -1:
         """From the mark at or before `start`."""
-        cdef int64_t block, base, until, position
+        cdef int64_t base, until, position
         if not 0 <= start < stop <= self.positions:
             raise ValueError("a document lies outside the tokens")
         position = start = start - start % self.step
@@ -201,11 +223,10 @@ cdef class Speller:
             self.load(position // self.frame_size)
             base = self.number * self.frame_size
             until = min(base + self.frame_size, stop)
-            self.literal = self.codes + min(self.frame_size, self.positions - base)
-            for block in range((position - base) // self.step):
-                self.take(<uint32_t>self.marks[self.blocks + block])
+            self.literal = self.literals_from((position - base) // self.step)
             with nogil:
                 while position < until:
+                    prefetch_spellings(self.words, &symbols[position - start], stop - position)
                     self.spell_one(
                         symbols[position - start],
                         self.codes[position - base],
@@ -215,6 +236,13 @@ cdef class Speller:
         confirm(&self.words.watch)
         self.stop = stop
         return 0
+
+    cdef const uint8_t* literals_from(self, int64_t block) noexcept:
+        """Where those of a block of the frame at hand start."""
+        cdef int64_t i, size = min(self.frame_size, self.positions - self.number * self.frame_size)
+        for i in range(block):
+            size += <uint32_t>self.marks[self.blocks + i]
+        return self.codes + min(size, self.literals_end - self.codes)
 
     cdef int load(self, int64_t number) except -1:
         if number == self.number:

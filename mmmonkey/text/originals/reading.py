@@ -24,17 +24,17 @@ class Originals:
         positions = int(arrays["document_starts"][-1])
         data, table = arrays[SECTION], arrays[TABLE]
         self._tokens, self._codec, self._positions = arrays["tokens"], codec, positions
-        self._frame_size, self._step = table[:2].tolist()
+        self._frame_size, self._step, self.lacking = table[:3].tolist()
         if (
             not 0 < self._step <= self._frame_size < 2**31
             or self._frame_size % self._step
-            or len(table) != 2 * -(-positions // self._frame_size) + 3
+            or len(table) != 2 * -(-positions // self._frame_size) + 4
         ):
             raise ValueError("its frames do not fit its tokens")
 
         @lru_cache(KEPT_FRAMES)
         def frame(number: int) -> tuple[bytes, int]:
-            start, characters, end = table[2 * number + 2 : 2 * number + 5].tolist()
+            start, characters, end = table[2 * number + 3 : 2 * number + 6].tolist()
             return decompress(data[start:end]), characters
 
         self._frame = frame
