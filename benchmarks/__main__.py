@@ -7,7 +7,11 @@ from .corpora import DATA
 
 SUITES = ("engines", "scale", "scale:dictionary", "text", "models", "large", "growth")
 SUITES += ("lookup", "lookup:dictionary", "sampling", "sampling:kernel")
-SUITES += ("concordancing", "originals", "originals:kernel",)
+SUITES += (
+    "concordancing",
+    "originals",
+    "originals:kernel",
+)
 SUITES += ("huge", "bias", "structure", "reading", "reading:kernel")
 HEADING = ["Work", "mmmonkey", "Peer", "Result", "Target", ""]
 

@@ -73,7 +73,8 @@ def hits(folder: Path, text: str) -> Iterator[Row]:
     total, old = mmmonkey.open(ours).count("the"), Path(released.PYTHON).with_name("mmmonkey")
     for style in [], ["--json"], ["--csv"]:
         seconds, baseline = (
-            best(lambda each=each, style=style: quietly(*each, "the", "--all", *style), 1)[0] / total
+            best(lambda each=each, style=style: quietly(*each, "the", "--all", *style), 1)[0]
+            / total
             for each in ((MMMONKEY, "find", ours), (old, "find", theirs))
         )
         work = " ".join(["mmmonkey find --all", *style])

@@ -1,5 +1,6 @@
 """The golden file, and each way for a file to be malformed."""
 
+import io
 import os
 import struct
 from itertools import pairwise
@@ -8,6 +9,7 @@ from pathlib import Path
 import forge
 import numpy as np
 import pytest
+import zstandard
 
 import mmmonkey
 
@@ -179,3 +181,25 @@ def test_deep_verify_finds_wrong_rows_and_columns_under_right_checksums(room, si
                         opened(forge.write(sections | {key: wrong}, settings)), deep=True
                     )
                 assert "checksum" not in str(caught.value)
+
+
+def test_the_original_text_follows_the_specification():
+    sections, _ = forge.read((FORMATS / "v2-words.mmk").read_bytes())
+    column = {name: array.tolist() for (_, name), array in sections.items()}
+    words = [bytes(column["spellings"][a:b]) for a, b in pairwise([0, *column["spelling_bounds"]])]
+    symbols = column["tokens"][:-8]
+    assert column["originals_frames"] == [8192, 128, 0, 0, 0, len(column["originals"])]
+    frame = io.BytesIO(zstandard.decompress(bytes(column["originals"])))
+    marks, codes = struct.unpack("<2i", frame.read(8)), frame.read(len(symbols))
+    assert marks == (0, len(frame.getvalue()) - frame.tell())
+    text = b""
+    for symbol, code in zip(symbols, codes, strict=True):
+        (gap, form), word = divmod(code, 8), words[symbol]
+        text += frame.read(*frame.read(1)) if gap == 30 else {0: b"", 1: b" ", 5: b"\n"}[gap]
+        if form == 3:
+            kept, dropped, size = frame.read(3)
+            text += word[:kept] + frame.read(size) + word[kept + dropped :]
+        else:
+            text += [word, word.capitalize(), word.upper()][form]
+    assert text == (FORMATS / "v1-words.txt").read_bytes()
+    assert mmmonkey.open(FORMATS / "v2-words.mmk").document(0).text == text.decode()

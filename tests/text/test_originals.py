@@ -218,7 +218,9 @@ def test_the_command_counts_in_a_record_s_fields_as_they_were_given(index_of, ru
     path = index_of("the ship sails", **WORDS).contents.paths[0]
     Path("a.jsonl").write_text(json.dumps({"q": "Cafe\u0301 \r\n", "a": "“The SHIP” sinks"}))
     fields = "--field", "q", "--field", "a"
-    done = run("overlap", path, "a.jsonl", *fields, "--min-length", "2", "--json", "--html", "a.html")
+    done = run(
+        "overlap", path, "a.jsonl", *fields, "--min-length", "2", "--json", "--html", "a.html"
+    )
     [span] = json.loads(done.stdout)["spans"]
     assert (span["text"], span["char_start"]) == ("The SHIP", 11)
     assert re.search("“<a [^>]*><mark>The SHIP</mark></a>” s", Path("a.html").read_text("utf-8"))
@@ -226,7 +228,15 @@ def test_the_command_counts_in_a_record_s_fields_as_they_were_given(index_of, ru
 
 def test_bytes_that_are_not_text_count_as_they_are_shown(index_of):
     draw = random.Random(0)
-    bits = [b"a", b"\x80", b"\xff", b"\xe6\xbc", b"\xed\xa0\x80", b"\xc0\xaf", *map(str.encode, "é漢👍")]
+    bits = [
+        b"a",
+        b"\x80",
+        b"\xff",
+        b"\xe6\xbc",
+        b"\xed\xa0\x80",
+        b"\xc0\xaf",
+        *map(str.encode, "é漢👍"),
+    ]
     texts = [b"".join(draw.choices(bits, k=size)) for size in (1, 2, 5, 600, 3, 50)]
     index = index_of(*texts)
     assert documents_of(index) == [text.decode(errors="backslashreplace") for text in texts]
