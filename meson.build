@@ -16,7 +16,7 @@ sources = run_command(
   '-c',
   '''
 from pathlib import Path
-kinds = (".pyx", ".py", ".pyi", ".typed", ".css")
+kinds = (".pyx", ".py", ".pyi", ".typed", ".css", ".html", ".js", ".svg")
 print(*sorted(p.as_posix() for p in Path("mmmonkey").rglob("[!.]*") if p.suffix in kinds))
 ''',
   check: true,

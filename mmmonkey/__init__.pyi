@@ -71,6 +71,7 @@ from .search.repeats import Repeat as Repeat
 from .search.repeats import Repeats as Repeats
 from .search.repeats import repeats as repeats
 from .search.report import write_report as write_report
+from .server.entry import serve as serve
 from .statistics.entropy import Entropy as Entropy
 from .statistics.entropy import entropy as entropy
 from .statistics.entropy import entropy_profile as entropy_profile

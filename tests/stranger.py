@@ -33,6 +33,7 @@ NEEDS = {
     "build a.txt b.mmk --format parquet": ("pyarrow", "parquet"),
     "count a.mmk cat --scheduler tcp://127.0.0.1:1": ("distributed", "cluster"),
     "entropy a.mmk --plot a.png": ("matplotlib", "plot"),
+    "serve a.mmk": ("uvicorn", "serve"),
     "bags a.mmk --method sequents": ("scipy", "scipy"),
 }
 
@@ -52,7 +53,13 @@ def main():
     for command, (package, extra) in NEEDS.items():
         assert not find_spec(package), f"{package} came with the core"
         assert f"`{extra}` extra" in run(command, status=1).stderr
-    for name in "py.typed", "__init__.pyi", "suffixes/_part.pyi", "search/report.css":
+    for name in (
+        "py.typed",
+        "__init__.pyi",
+        "suffixes/_part.pyi",
+        "search/report.css",
+        "server/explorer/index.html",
+    ):
         assert files("mmmonkey").joinpath(name).is_file()
     print(f"It works on Python {sys.version.split()[0]}, from {files('mmmonkey')}.")
 

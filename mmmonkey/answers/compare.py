@@ -23,6 +23,9 @@ def comparison(
     **options: Unpack[IndexingOptions],
 ) -> Table[Any]:
     """Of orders, if they are given or there is one text and no `order`; or else of the texts."""
+    if orders and order is not None:
+        both = option("order") + " compares texts and " + option("orders")
+        raise UsageError(both + " compares orders; give one of them.")
     if keyness:
         if orders or len(sources) != 2:
             raise UsageError(option("keyness", True) + " compares two texts, at one order.")

@@ -8,6 +8,7 @@ from ..errors import UsageError, option
 from ..index import Index
 from ..index.fields import Where
 from ..search.rates import Rate, count_by
+from ..text.units import Query
 from .queries import parse_query, read_queries
 from .rows import Blocks, Rows
 
@@ -16,7 +17,7 @@ BATCH = 1 << 19
 
 def count_rows(
     index: Index,
-    queries: Iterable[str],
+    queries: Iterable[Query],
     file: str | None = None,
     *,
     pattern: bool = False,
@@ -46,7 +47,7 @@ def count_rows(
 
 
 def _blocks(
-    index: Index, texts: Iterator[str], threads: int | None, scheduler: str | None
+    index: Index, texts: Iterator[Query], threads: int | None, scheduler: str | None
 ) -> Iterator[list[list[Any]]]:
     takes_text = index.contents.rules.traits.takes_text
     while batch := list(islice(texts, BATCH)):

@@ -10,9 +10,10 @@ from ..text.units import Query
 from ..text.units.integers import parse_ids
 
 
-def parse_query(index: Index, text: str, pattern: bool = False) -> Query:
+def parse_query(index: Index, text: Query, pattern: bool = False) -> Query:
     """The text itself; or, for an index of ids, the ids that it lists."""
-    return text if pattern or index.contents.rules.traits.takes_text else parse_ids(text)
+    is_ready = pattern or index.contents.rules.traits.takes_text
+    return text if is_ready or not isinstance(text, str) else parse_ids(text)
 
 
 def read_queries(path: str) -> Iterator[str]:

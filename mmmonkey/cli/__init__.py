@@ -40,6 +40,7 @@ VERBS = (
     "upwrite",
     "downwrite",
     "compression",
+    "serve",
     "completion",
 )
 

@@ -48,8 +48,6 @@ def command(
       mmmonkey compare novels.mmk news.mmk --keyness --top 20
       mmmonkey compare book.mmk --orders 2,4
     """
-    if orders and order is not None:
-        raise click.UsageError("-n compares texts and --orders compares orders; give one of them.")
     if plot and keyness:
         raise click.UsageError("--keyness has no plot.")
     if plot:

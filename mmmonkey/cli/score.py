@@ -6,8 +6,6 @@ import click
 from ..answers.score import PER, Shading, score_rows, shading
 from ..generation.choosing import chosen_model
 from ..index import Index
-from ..models.base import Model
-from ..models.infinity import Infinity
 from ..search.items import items_of
 from ..support.escaping import escape
 from .arguments import index_argument, threads_option
@@ -49,18 +47,12 @@ def command(
     Example:
       mmmonkey score train.mmk test.txt --model kneser-ney -n 5
     """
-    if unsmoothed and (
-        bags or model not in (None, "infinity") or order not in (None, float("inf"))
-    ):
-        raise click.UsageError("--unsmoothed goes only with the infinity model.")
     if color and (style or per != "file"):
         raise click.UsageError("--color shows text, so it cannot go with --per, --json or --csv.")
     index = Index(path)
     items = items_of(index, file, reading)
-    if unsmoothed:
-        chosen: Model = Infinity(index, False)
-    else:
-        chosen = chosen_model(index, model, order, bags_for(index, model, bags), threads)
+    read_bags = bags_for(index, model, bags)
+    chosen = chosen_model(index, model, order, read_bags, threads, smoothed=not unsmoothed)
     if color:
         _print_shaded(shading(chosen, items))
         return

@@ -23,6 +23,14 @@ from .writing import PAGE, Writer
 VERSION = 4
 SMALL = 4 << 20  # bytes, which take about a millisecond to check
 
+_may_write = True
+
+
+def write_no_side_files() -> None:
+    """From now on this process reads those that are there, and makes any others temporary."""
+    global _may_write
+    _may_write = False
+
 
 def _was_side_file(file: BinaryIO) -> bool:
     """However damaged: it still starts or ends as one, or a crash has left zeros in its place."""
@@ -60,8 +68,9 @@ def side_arrays(
         if not anew:
             with suppress(OSError, ValueError, Error):
                 return _read(path, settings)
-        with suppress(OSError, Error), publishing(path, STATISTICS, indexes) as writer:
-            return written(writer)
+        if _may_write:
+            with suppress(OSError, Error), publishing(path, STATISTICS, indexes) as writer:
+                return written(writer)
     with file_errors("write in", tempfile.gettempdir()), tempfile.TemporaryFile() as file:
         return written(Writer(file))
 
@@ -77,6 +86,8 @@ def _read(path: Path, settings: dict[str, str]) -> dict[str, Checked]:
 
     def discarded(fault: str) -> Exception:
         try:
+            if not _may_write:
+                raise PermissionError
             if path.exists() and os.path.samestat(path.stat(), status):  # not yet made anew
                 path.unlink()
         except OSError:

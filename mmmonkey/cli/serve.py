@@ -1,0 +1,30 @@
+from typing import Any
+
+import click
+
+from ..server.entry import serve
+from ..server.limits import USUAL_SECONDS
+from .arguments import IndexPaths
+from .output import tell
+
+
+@click.command("serve")
+@click.argument("indexes", metavar="INDEX...", nargs=-1, required=True, type=IndexPaths())
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any other needs a token.")
+@click.option("--port", default=8000, show_default=True, help="0 takes any that is free.")
+@click.option(
+    "--token",
+    envvar="MMMONKEY_TOKEN",
+    help="That requests must have.  [default: $MMMONKEY_TOKEN, or a new one where it is needed]",
+)
+@click.option(
+    "--timeout", default=USUAL_SECONDS, show_default=True, metavar="SECONDS", help="For a request."
+)
+def command(indexes: tuple[list[str], ...], **options: Any) -> None:
+    """Serve indexes to browsers, and to programs.
+
+    \b
+    Example:
+      mmmonkey serve novels.mmk news.mmk
+    """
+    serve(indexes, announce=lambda url: tell(f"Serving at {url} until Ctrl-C."), **options)

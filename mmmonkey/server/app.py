@@ -1,0 +1,144 @@
+"""The endpoints: one for each verb, the list of indexes, and the explorer's files."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, suppress
+from importlib.resources import files
+from pathlib import PurePath
+
+from fastapi import FastAPI, Request, Response
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Receive
+
+from ..answers.rows import as_json
+from ..errors import Error
+from ..support.version import __version__
+from . import limits
+from .corpora import Corpora
+from .guard import Guard
+from .replies import Reply, parsed, refusal, reply_to
+from .responses import described, response_of
+from .verbs import VERBS
+from .workers import Workers
+
+SHORT = 1 << 11  # bytes of a body that is checked at once
+GRACE = 0.2  # seconds for a request whose client has left; ending its worker costs about as much
+MEDIA = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+
+def application(corpora: Corpora, token: str | None, seconds: float, host: str) -> ASGIApp:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.workers = Workers(corpora)
+        yield
+        await app.state.workers.close()
+
+    # FastAPI's own pages for OpenAPI load their scripts from elsewhere.
+    app = FastAPI(
+        title="mmmonkey", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None
+    )
+    app.add_exception_handler(HTTPException, _not_here)
+    for verb in sorted(VERBS, key=lambda verb: verb != "count"):  # routes are tried in turn
+        schema = VERBS[verb].model_json_schema()
+        app.add_api_route(
+            f"/api/{verb}",
+            _answering(verb, corpora, seconds),
+            methods=["POST"],
+            name=verb,
+            operation_id=verb,
+            description=schema["description"],
+            responses=described(),
+            openapi_extra={"requestBody": {"content": {"application/json": {"schema": schema}}}},
+        )
+    names = as_json({"rows": [{"index": name} for name in corpora.names]}).encode()
+    app.add_api_route(
+        "/api/indexes",
+        _fixed(names, "application/json"),
+        name="indexes",
+        operation_id="indexes",
+        description="Name the indexes.",
+        responses=described(),
+    )
+    for file in files(__package__).joinpath("explorer").iterdir():
+        if media := MEDIA.get(PurePath(file.name).suffix):
+            path = "/" if file.name == "index.html" else f"/explorer/{file.name}"
+            app.add_api_route(path, _fixed(file.read_bytes(), media), include_in_schema=False)
+    if token is not None:
+        schemes = {"token": {"type": "http", "scheme": "bearer"}}
+        app.openapi().update(components={"securitySchemes": schemes}, security=[{"token": []}])
+    for name in corpora.names:
+        with suppress(Error):  # a tokenizer loads now, and not while others wait
+            corpora.named(name).count("a")
+    return Guard(app, token, host)
+
+
+def _fixed(body: bytes, media: str) -> Endpoint:
+    async def endpoint(request: Request) -> Response:
+        return Response(body, media_type=media)
+
+    return endpoint
+
+
+async def _not_here(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    cause = f"{error.detail}: /openapi.json lists the endpoints and their methods."
+    response = response_of(refusal(error.status_code, cause))
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _answering(verb: str, corpora: Corpora, seconds: float) -> Endpoint:
+    async def reply(request: Request) -> Reply:
+        body = await _body_of(request)
+        if isinstance(body, Reply):
+            return body
+        if len(body) <= SHORT:
+            asked = parsed(verb, body)
+            if isinstance(asked, Reply):
+                return asked
+            if asked.is_quick():
+                return reply_to(asked, corpora)
+        asking = request.app.state.workers.ask(verb, body)
+        return await _while_wanted(asking, request.receive, seconds)
+
+    async def endpoint(request: Request) -> Response:
+        return response_of(await reply(request))
+
+    return endpoint
+
+
+async def _body_of(request: Request) -> bytes | Reply:
+    pieces, size, more = [], 0, True
+    while more:
+        message = await request.receive()
+        pieces.append(message.get("body", b""))
+        size, more = size + len(pieces[-1]), message.get("more_body", False)
+        promised = int(request.headers.get("content-length", 0)) if more else 0
+        if max(size, promised) > limits.BODY:
+            return refusal(413, f"A request may have at most {limits.BODY >> 20} MiB.")
+    return b"".join(pieces)
+
+
+async def _while_wanted(work: Awaitable[Reply], receive: Receive, seconds: float) -> Reply:
+    async def abandoned() -> None:
+        await receive()  # after the body, the only message is that the client has left
+        await asyncio.sleep(GRACE)
+
+    working, left = asyncio.ensure_future(work), asyncio.ensure_future(abandoned())
+    try:
+        await asyncio.wait([working, left], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        if working.done():
+            return working.result()
+        return refusal(422, f"The request took more than this server's limit of {seconds:g} s.")
+    except (EOFError, OSError):
+        return refusal(409, "The work ended early, perhaps for lack of memory.")
+    finally:
+        working.cancel()
+        left.cancel()

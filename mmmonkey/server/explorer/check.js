@@ -1,0 +1,80 @@
+// A pasted text, with the stretches that the corpus has.
+
+import { direction, figure, h, marked, onOneLine, percent, some } from "./dom.js";
+import { excerpts } from "./examples.js";
+import { notice, numberField, panel, place } from "./parts.js";
+import { linkAfresh, linkTo, numberIn } from "./state.js";
+
+const MOST_LISTED = 100, LONGEST_QUERY = 300;
+
+export const title = "Check a text";
+
+const usualLength = (corpus) => (corpus.isLetters ? 50 : 13);
+
+export function form(corpus) {
+  const placeholder = "Paste a text, to see which of it the corpus has";
+  return [
+    h("textarea.text", { name: "text", rows: 6, dir: "auto", "aria-label": "Text", placeholder }),
+    h(
+      "div.row.options",
+      {},
+      numberField("Shortest match, in tokens", "least", usualLength(corpus), { min: 1 }),
+      h("button.main", {}, "Check"),
+    ),
+  ];
+}
+
+export function panels(state, corpus, ask) {
+  if (!state.has("text")) return example(state, corpus, ask);
+  const text = state.get("text"), least = numberIn(state, "least", usualLength(corpus));
+  return panel("Copied text", async (show) => {
+    const [row] = await ask("overlap", { items: [text], min_length: least });
+    if (!row?.spans.length) {
+      return notice("Nothing is copied.", `The longest match has ${some(row?.longest ?? 0, "token")}.`);
+    }
+    const rows = row.spans.flatMap(({ sources, ...span }) =>
+      sources.map(({ document, source, line, metadata }) => ({ ...span, document, source, line, metadata })),
+    );
+    show({ title: `${percent(row.share)} of its ${some(row.tokens, "token")} are in the corpus`, name: "spans", rows });
+    const cut = row.spans.length > MOST_LISTED;
+    return [
+      h("div.passage.text", { dir: direction(text), tabindex: 0 }, marked(text, joined(row.spans))),
+      h("ol.spans", {}, row.spans.slice(0, MOST_LISTED).map((span) => entry(state, span))),
+      cut && h("p.quiet", {}, `The first ${MOST_LISTED} of ${figure(row.spans.length)} spans.`),
+    ];
+  });
+}
+
+function joined(spans) {
+  const stretches = [];
+  for (const { char_start: start, char_end: end } of spans.filter((span) => span.char_start !== null)) {
+    if (stretches.at(-1)?.[1] >= start) stretches.at(-1)[1] = Math.max(end, stretches.at(-1)[1]);
+    else stretches.push([start, end]);
+  }
+  return stretches;
+}
+
+function entry(state, span) {
+  const start = [...span.text].slice(0, LONGEST_QUERY).join("");
+  const q = start === span.text ? start : start.replace(/\s+\S*$/, "");
+  const source = (hit) => {
+    const href = linkAfresh(state, "search", { q, where: `document=${hit.document}`, hit: 1 });
+    return h("li", {}, h("a.chip", { href }, place(hit)));
+  };
+  const size = `${some(span.end - span.start, "token")}, ${some(span.count, "time")} in the corpus`;
+  return h(
+    "li",
+    {},
+    h("p.text", { dir: "auto" }, onOneLine(span.text)),
+    h("ul.chips", {}, h("li.quiet", {}, size), span.sources.map(source)),
+  );
+}
+
+function example(state, corpus, ask) {
+  return panel("From this corpus, try", async () => {
+    const [first, second] = await excerpts(ask, corpus, 2, 24);
+    const text = `${first}\n${second.split(" ").reverse().join(" ")}`;
+    const link = h("a.chip", { href: linkTo(state, { text }) }, "A copied passage, and a jumbled one");
+    return h("ul.chips", {}, h("li", {}, link));
+  });
+}

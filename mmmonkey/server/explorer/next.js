@@ -1,0 +1,77 @@
+// What follows a phrase, and what keeps it company.
+
+import { figure, h, inked, percent } from "./dom.js";
+import { examples } from "./examples.js";
+import { bars, choice, notice, numberField, panel, queryField } from "./parts.js";
+import { linkAfresh, linkTo, numberIn } from "./state.js";
+
+const TOP = 20, MOST_DOWNLOADED = 100_000, WINDOW = 5;
+const MEASURES = [["", "log-likelihood"], ["logdice", "logDice"], ["mi", "mutual information"], ["t-score", "t-score"]];
+
+export const title = "Next";
+
+export function form() {
+  return [
+    h("div.row", {}, queryField("Phrase", "The start of a phrase"), h("button.main", {}, "Show")),
+    h(
+      "div.row.options",
+      {},
+      choice("Collocates by", "measure", MEASURES),
+      numberField("Window", "window", WINDOW, { min: 1, max: 1000 }),
+      numberField("Least count", "least", 1, { min: 1 }),
+    ),
+  ];
+}
+
+export function panels(state, corpus, ask) {
+  if (!state.has("q")) {
+    const firsts = (phrases) => [...new Set(phrases.map((q, number) => (number % 2 ? q : q.split(" ")[0])))];
+    return examples(ask, corpus, (phrases) => firsts(phrases).map((q) => [q, linkTo(state, { q })]));
+  }
+  return h("div.columns", {}, following(state, corpus, ask), collocates(state, corpus, ask));
+}
+
+// Some tokenizers mark the start of a word with a space, and others its inside with ##.
+async function joiner(corpus, ask) {
+  if (corpus.unit !== "tokenizer") return (text, token) => text + (corpus.isLetters ? "" : " ") + token;
+  corpus.hasSpaces ??= (await ask("next", { context: "", top: 200 })).some((row) => row.token?.[0] === " ");
+  return (text, token) => text + (corpus.hasSpaces ? token : ` ${token}`.replace(/^ ##(?=.)/, ""));
+}
+
+function following(state, corpus, ask) {
+  const context = state.get("q");
+  return panel("What follows", async (show) => {
+    const [rows, joined] = await Promise.all([ask("next", { context, top: TOP }), joiner(corpus, ask)]);
+    if (!rows.length) return notice("Nothing.", "The corpus does not have this phrase.");
+    show({ name: "next", rows: () => ask("next", { context, top: MOST_DOWNLOADED }) });
+    const bar = ({ token, count, probability }) => ({
+      label: token === null ? h("i", {}, "end of the document") : inked(token),
+      size: count,
+      figures: [figure(count), percent(probability)],
+      href: token !== null && linkTo(state, { q: joined(context, token) }),
+    });
+    const lines = h("a", { href: linkAfresh(state, "search", { q: context, sort: "right" }) }, "see its lines");
+    return [bars(["Token", "Count", "Share"], rows.map(bar)), h("p.quiet", {}, "Choose one to go on, or ", lines, ".")];
+  });
+}
+
+function collocates(state, corpus, ask) {
+  const keywords = {
+    query: state.get("q"),
+    measure: state.get("measure") ?? undefined,
+    window: numberIn(state, "window", WINDOW),
+    min_count: numberIn(state, "least", 1),
+  };
+  return panel("Collocates", async (show) => {
+    const rows = await ask("collocates", { ...keywords, top: TOP });
+    if (!rows.length) return notice("None.", "No token is near it that often.");
+    show({ name: "collocates", rows: () => ask("collocates", { ...keywords, top: MOST_DOWNLOADED }) });
+    const bar = ({ token, count, frequency, score }) => ({
+      label: inked(token),
+      size: score,
+      figures: [figure(count), figure(frequency), figure(score, 1)],
+      href: linkTo(state, { q: String(token) }),
+    });
+    return bars(["Token", "Near", "In all", "Score"], rows.map(bar));
+  });
+}

@@ -1,0 +1,85 @@
+"""From a request's body to the status and the body of its reply."""
+
+import logging
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any, NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import to_json
+
+from ..answers.rows import Blocks, Rows, as_json
+from ..errors import Error, InputError, MissingExtraError, SamplingError, UsageError
+from . import limits
+from .corpora import Corpora
+from .verbs import VERBS, Verb
+
+AT_ONCE = 64  # rows
+OF_THE_REQUEST = UsageError, InputError, SamplingError, MissingExtraError
+
+log = logging.getLogger("mmmonkey")
+
+
+class Reply(NamedTuple):
+    status: int
+    body: bytes
+
+
+def refusal(status: int, cause: str) -> Reply:
+    return Reply(status, _encoded({"error": cause}))
+
+
+def parsed(verb: str, body: bytes) -> Verb | Reply:
+    try:
+        return VERBS[verb].model_validate_json(body or b"{}")
+    except ValidationError as error:
+        first = error.errors(include_url=False, include_input=False)[0]
+        name = str(first["loc"][0])[:60] if first["loc"] else "The body"
+        if first["type"] == "extra_forbidden":
+            known = ", ".join(VERBS[verb].model_fields)
+            return refusal(422, f"There is no keyword {name!r}; {verb} takes {known}.")
+        return refusal(422, f"{name}: {first['msg']}.")
+
+
+def reply_to(request: Verb, corpora: Corpora) -> Reply:
+    try:
+        pieces, size = [], 0
+        for piece in _pieces(request.answer(corpora)):
+            pieces.append(piece[1:-1])
+            if (size := size + len(piece)) > limits.ANSWER:
+                raise UsageError(f"An answer may have at most {limits.ANSWER >> 20} MiB.")
+        return Reply(200, b'{"rows":[%b]}' % b",".join(pieces))
+    except OF_THE_REQUEST as error:
+        return refusal(422, corpora.without_paths(str(error)))
+    except MemoryError:
+        return refusal(422, "The server has too little memory for this request.")
+    except Error as error:
+        return trouble(error)
+
+
+def trouble(error: Error) -> Reply:
+    """With the server's own files, of which only its owner is told."""
+    log.error("%s", error)
+    return refusal(
+        409, f"The index cannot answer ({type(error).__name__}); the server's log says why."
+    )
+
+
+def _pieces(answer: Rows | Blocks) -> Iterator[bytes]:
+    """JSON arrays, none of them empty."""
+    if isinstance(answer, Blocks):  # its few columns hold the request's own texts, and numbers
+        first, second = answer.columns
+        for block in answer.blocks:
+            yield to_json([{first: a, second: b} for a, b in zip(*block, strict=True)])
+        return
+    rows = iter(answer.rows)
+    allowed = islice(rows, limits.ROWS)
+    while some := list(islice(allowed, AT_ONCE)):
+        yield _encoded(some)
+    if next(rows, None) is not None:
+        raise UsageError(f"An answer may have at most {limits.ROWS:,} rows; ask for fewer.")
+
+
+def _encoded(value: Any) -> bytes:
+    """Half of a surrogate pair, as a file's name may have, becomes JSON's own escape."""
+    return as_json(value).encode(errors="backslashreplace")

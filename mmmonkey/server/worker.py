@@ -1,0 +1,50 @@
+"""A process that answers one request at a time. Killing it is the one way to stop any query.
+
+It reads pickles: first the corpora, and then a verb and a body for each request.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from queue import SimpleQueue
+from struct import Struct
+from typing import Any
+
+from ..errors import Error
+from ..storage.sidefile import write_no_side_files
+from .replies import Reply, parsed, reply_to, trouble
+
+HEADER = Struct("<HQ")  # a reply's status and length
+
+
+def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears Ctrl-C, and ends us
+    replies, sys.stdout = sys.stdout.buffer, sys.stderr
+    inbox: SimpleQueue[Any] = SimpleQueue()
+    threading.Thread(target=_listen, args=[inbox], daemon=True).start()
+    write_no_side_files()
+    try:
+        corpora, failure = pickle.loads(inbox.get()), None
+    except Error as error:
+        failure = error
+    while True:
+        request = parsed(*inbox.get())
+        if not isinstance(request, Reply):
+            request = trouble(failure) if failure else reply_to(request, corpora)
+        replies.writelines([HEADER.pack(request.status, len(request.body)), request.body])
+        replies.flush()
+
+
+def _listen(inbox: SimpleQueue[Any]) -> None:
+    """However the server ends, its pipe closes, and even a busy worker ends with it."""
+    try:
+        while True:
+            inbox.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

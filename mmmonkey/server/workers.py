@@ -1,0 +1,104 @@
+"""Handing requests to worker processes, so that a slow one holds up no other and can be stopped."""
+
+import asyncio
+import os
+import pickle
+import shutil
+import sys
+import tempfile
+from asyncio.subprocess import PIPE, Process
+from contextlib import suppress
+
+from ..support.system import usable_cores
+from . import limits
+from .corpora import Corpora
+from .replies import Reply
+from .worker import HEADER
+
+TURN = 0.05  # seconds; a request that takes longer lets the next one start beside it
+
+
+class Worker:
+    def __init__(self, corpora: bytes) -> None:
+        self._folder = tempfile.mkdtemp(prefix="mmmonkey-")  # for what it leaves if it is killed
+        self._started = asyncio.ensure_future(self._start(corpora))
+
+    async def _start(self, corpora: bytes) -> Process:
+        path = os.pathsep.join(map(os.path.abspath, sys.path))
+        settings = {"TMPDIR": self._folder, "PYTHONPATH": path, "OPENBLAS_NUM_THREADS": "1"}
+        process = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-m", f"{__package__}.worker"),
+            stdin=PIPE,
+            stdout=PIPE,
+            env=os.environ | settings,
+            limit=1 << 22,
+        )
+        assert process.stdin
+        process.stdin.write(pickle.dumps(corpora))
+        return process
+
+    async def ask(self, verb: str, body: bytes) -> Reply:
+        process = await asyncio.shield(self._started)
+        assert process.stdin and process.stdout
+        process.stdin.write(pickle.dumps((verb, body)))
+        status, length = HEADER.unpack(await process.stdout.readexactly(HEADER.size))
+        return Reply(status, await process.stdout.readexactly(length))
+
+    async def end(self) -> None:
+        with suppress(OSError):
+            process = await self._started
+            if process.returncode is None:
+                process.kill()
+            await process.communicate()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class Workers:
+    """Quick requests take turns at a worker for each core. Slow ones get workers of their own."""
+
+    def __init__(self, corpora: Corpora) -> None:
+        self._corpora, self._cores = pickle.dumps(corpora), usable_cores()
+        self._turns = asyncio.Semaphore(self._cores)
+        self._places = asyncio.Semaphore(limits.WORKERS)
+        self._idle = [Worker(self._corpora)]
+        self._busy: set[Worker] = set()
+        self._ending: set[asyncio.Future[None]] = set()
+
+    async def ask(self, verb: str, body: bytes) -> Reply:
+        """If this is cancelled, the work stops."""
+        async with self._places:
+            async with self._turns:
+                asking = asyncio.ensure_future(self._ask(verb, body))
+                try:
+                    await asyncio.wait([asking], timeout=TURN)
+                except asyncio.CancelledError:
+                    asking.cancel()
+                    raise
+            return await asking
+
+    async def close(self) -> None:
+        for worker in [*self._idle, *self._busy]:
+            self._end(worker)
+        await asyncio.gather(*self._ending)
+
+    async def _ask(self, verb: str, body: bytes) -> Reply:
+        worker = self._idle.pop()
+        self._busy.add(worker)
+        if not self._idle:  # starting one takes longer than most requests
+            self._idle.append(Worker(self._corpora))
+        try:
+            reply = await worker.ask(verb, body)
+        except BaseException:
+            self._end(worker)
+            raise
+        finally:
+            self._busy.discard(worker)
+        self._idle.append(worker)
+        if len(self._idle) > 2 * self._cores + 1:
+            self._end(self._idle.pop(0))
+        return reply
+
+    def _end(self, worker: Worker) -> None:
+        ending = asyncio.ensure_future(worker.end())
+        self._ending.add(ending)
+        ending.add_done_callback(self._ending.discard)
