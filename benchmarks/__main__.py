@@ -5,14 +5,28 @@ from pathlib import Path
 
 from .corpora import DATA
 
-SUITES = ("engines", "scale", "scale:dictionary", "text", "models", "large", "growth")
-SUITES += ("lookup", "lookup:dictionary", "sampling", "sampling:kernel")
-SUITES += (
+SUITES = (
+    "engines",
+    "scale",
+    "scale:dictionary",
+    "text",
+    "models",
+    "large",
+    "growth",
+    "lookup",
+    "lookup:dictionary",
+    "sampling",
+    "sampling:kernel",
     "concordancing",
     "originals",
     "originals:kernel",
+    "serving",
+    "huge",
+    "bias",
+    "structure",
+    "reading",
+    "reading:kernel",
 )
-SUITES += ("huge", "bias", "structure", "reading", "reading:kernel")
 HEADING = ["Work", "mmmonkey", "Peer", "Result", "Target", ""]
 
 

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 QUERIES_PER_TASK = 1 << 13
 COLD_QUERIES_PER_TASK = 256
-FEW, WORTH_A_TRY = 32, 1024  # queries
+VERY_FEW, FEW, WORTH_A_TRY = 4, 32, 1024  # queries
 
 
 class Index:
@@ -97,6 +97,9 @@ class Index:
         """The count of each query, or of each row of a 2-D id array, as int64."""
         contents = self.contents
         listed = as_batch("queries", queries)
+        if isinstance(listed, list) and len(listed) <= VERY_FEW and scheduler is None:
+            thread_count(1 if threads is None else threads)
+            return np.array(list(map(contents.count, listed)), np.int64)
         first, size = np.empty(0, np.int64), QUERIES_PER_TASK
         if len(listed) >= WORTH_A_TRY and scheduler is None:
             first = count_some(contents, listed[:FEW])

@@ -56,9 +56,7 @@ class Guard:
         scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() == b"bearer" and compare_digest(token, self._token):
             return None
-        return refusal(
-            401, "This server needs its token, as the header Authorization: Bearer TOKEN."
-        )
+        return refusal(401, "This server needs the header Authorization: Bearer TOKEN.")
 
     def _is_own(self, host: str) -> bool:
         found = HOST.fullmatch(host)

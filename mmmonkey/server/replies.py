@@ -9,13 +9,20 @@ from pydantic import ValidationError
 from pydantic_core import to_json
 
 from ..answers.rows import Blocks, Rows, as_json
-from ..errors import Error, InputError, MissingExtraError, SamplingError, UsageError
+from ..errors import (
+    CollectionError,
+    Error,
+    InputError,
+    MissingExtraError,
+    SamplingError,
+    UsageError,
+)
 from . import limits
 from .corpora import Corpora
 from .verbs import VERBS, Verb
 
 AT_ONCE = 64  # rows
-OF_THE_REQUEST = UsageError, InputError, SamplingError, MissingExtraError
+OF_THE_REQUEST = UsageError, InputError, CollectionError, SamplingError, MissingExtraError
 
 log = logging.getLogger("mmmonkey")
 
@@ -60,9 +67,8 @@ def reply_to(request: Verb, corpora: Corpora) -> Reply:
 def trouble(error: Error) -> Reply:
     """With the server's own files, of which only its owner is told."""
     log.error("%s", error)
-    return refusal(
-        409, f"The index cannot answer ({type(error).__name__}); the server's log says why."
-    )
+    kind = type(error).__name__
+    return refusal(409, f"The index cannot answer ({kind}); the server's log says why.")
 
 
 def _pieces(answer: Rows | Blocks) -> Iterator[bytes]:

@@ -22,9 +22,11 @@ def response_of(reply: Reply) -> Response:
 
 def described() -> dict[int | str, dict[str, Any]]:
     rows = {"type": "array", "items": {"type": "object"}}
-    return {200: _object("The rows that the command prints with --json.", "rows", rows)} | {
+    replies: dict[int | str, dict[str, Any]] = {
         status: _object(cause, "error", {"type": "string"}) for status, cause in REFUSALS.items()
     }
+    replies[200] = _object("The rows that the command prints with --json.", "rows", rows)
+    return replies
 
 
 def _object(description: str, key: str, schema: dict[str, Any]) -> dict[str, Any]:

@@ -275,8 +275,10 @@ class Entropy(Verb):
     sample: Sampled = USUAL_SAMPLE
 
     def rows(self, index: Index) -> Rows:
-        alone = {"min_order": self.order, "max_order": self.order} if self.order else {}
-        table = entropy_table(index, **self.keywords("order") | alone)
+        keywords = self.keywords("order")
+        if self.order:
+            keywords.update(min_order=self.order, max_order=self.order)
+        table = entropy_table(index, **keywords)
         return rows_of(table.columns(), table)
 
 

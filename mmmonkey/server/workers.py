@@ -15,7 +15,8 @@ from .corpora import Corpora
 from .replies import Reply
 from .worker import HEADER
 
-TURN = 0.05  # seconds; a request that takes longer lets the next one start beside it
+TURN = 0.2  # seconds; a request that takes longer lets the next one start beside it
+REST = 30  # seconds after which workers beyond the usual number end
 
 
 class Worker:
@@ -60,7 +61,8 @@ class Workers:
         self._corpora, self._cores = pickle.dumps(corpora), usable_cores()
         self._turns = asyncio.Semaphore(self._cores)
         self._places = asyncio.Semaphore(limits.WORKERS)
-        self._idle = [Worker(self._corpora)]
+        self._idle = [Worker(self._corpora) for _ in range(2)]
+        self._resting: asyncio.TimerHandle | None = None
         self._busy: set[Worker] = set()
         self._ending: set[asyncio.Future[None]] = set()
 
@@ -94,9 +96,15 @@ class Workers:
         finally:
             self._busy.discard(worker)
         self._idle.append(worker)
-        if len(self._idle) > 2 * self._cores + 1:
-            self._end(self._idle.pop(0))
+        if len(self._idle) > self._cores + 1:
+            if self._resting:
+                self._resting.cancel()
+            self._resting = asyncio.get_running_loop().call_later(REST, self._end_extras)
         return reply
+
+    def _end_extras(self) -> None:
+        while len(self._idle) > self._cores + 1:
+            self._end(self._idle.pop(0))
 
     def _end(self, worker: Worker) -> None:
         ending = asyncio.ensure_future(worker.end())

@@ -64,8 +64,12 @@ function showForm(name, corpus) {
     const values = Object.fromEntries(new FormData(form)), state = currentState();
     location.hash = linkAfresh(state, name, view.submitted?.(values, state) ?? values);
   };
-  form.onchange = ({ target }) => target.matches("select, [type=checkbox], [type=number]") && form.requestSubmit();
-  form.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit();
+  form.onchange = ({ target }) => {
+    if (target.matches("select, [type=checkbox], [type=number]")) form.requestSubmit();
+  };
+  form.onkeydown = (event) => {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
+  };
   asking.replaceChildren(h("h1", {}, view.title), form);
   if (!tabs.children.length) tabs.append(...[...VIEWS].map(([key, { title }]) => h("a", { "data-view": key }, title)));
   for (const tab of tabs.children) tab.ariaCurrent = tab.dataset.view === name ? "page" : null;
@@ -133,7 +137,9 @@ function showTrouble(error) {
 dialog.onclose = () => {
   if (!dialog.open && currentState().has("hit")) location.hash = linkTo(currentState(), { hit: null });
 };
-dialog.onclick = ({ target }) => target === dialog && dialog.close();
+dialog.onclick = ({ target }) => {
+  if (target === dialog) dialog.close();
+};
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target.matches("input, textarea, select")) return;
   event.preventDefault();

@@ -85,6 +85,10 @@ export function bars(headings, rows) {
 }
 
 export function place(hit) {
-  const name = `${hit.source.split(/[\\/]/).pop()}:${hit.line}`;
-  return h("bdi.place", { title: `${hit.source}, line ${hit.line}` }, name);
+  const name = hit.source ? `${hit.source.split(/[\\/]/).pop()}:${hit.line}` : `#${hit.document}`;
+  return h("span.place", { title: fullPlace(hit) }, h("bdi", {}, name));
+}
+
+export function fullPlace(hit) {
+  return hit.source ? `${hit.source}, line ${hit.line}` : `Document ${hit.document}`;
 }

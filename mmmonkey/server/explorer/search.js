@@ -3,7 +3,7 @@
 import { leaves } from "./csv.js";
 import { direction, figure, h, marked, onOneLine, some } from "./dom.js";
 import { examples } from "./examples.js";
-import { bars, choice, field, notice, panel, place, queryField, toggle } from "./parts.js";
+import { bars, choice, field, fullPlace, notice, panel, place, queryField, toggle } from "./parts.js";
 import { linkAfresh, linkTo, numberIn } from "./state.js";
 
 const PAGE = 25, MOST_DOWNLOADED = 100_000, MOST_GROUPS = 30;
@@ -40,9 +40,8 @@ function findIn(state) {
 export function panels(state, corpus, ask) {
   if (!state.has("q")) return [examples(ask, corpus, (found) => tries(state, corpus, found)), help(corpus)];
   const offset = (numberIn(state, "page", 1) - 1) * PAGE;
-  const found = ask("find", { ...findIn(state), offset, limit: PAGE, width: corpus.isLetters ? 70 : 14 });
   const hits = panel("Hits", async (show) => {
-    const rows = await found;
+    const rows = await ask("find", { ...findIn(state), offset, limit: PAGE, width: corpus.isLetters ? 70 : 14 });
     if (!rows.length) return nothing(state, offset);
     const { total } = rows[0], limit = Math.min(total, MOST_DOWNLOADED);
     const name = limit < total ? `first-${limit}-hits` : "hits";
@@ -156,7 +155,7 @@ export function detail(state, corpus, ask) {
     const offset = numberIn(state, "hit") - 1, width = corpus.isLetters ? 1500 : 300;
     const [hit] = await ask("find", { ...findIn(state), offset, limit: 1, width });
     if (!hit) return notice("There is no such hit.");
-    show({ title: `${hit.source}, line ${figure(hit.line)}` });
+    show({ title: fullPlace(hit) });
     const text = h("div.passage.text", { dir: direction(hit.left + hit.right), tabindex: 0 });
     const fill = (...pieces) => {
       text.replaceChildren(...pieces);
