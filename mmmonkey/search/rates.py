@@ -1,5 +1,7 @@
 """How often a query occurs in each group of documents."""
 
+import re
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +51,8 @@ def count_by(
     for values, count, tokens in zip(field.values, *sums, strict=False):
         for value in values if tokens else ():
             first, counted_before, tokens_before = groups.get(text_of(value), (value, 0, 0))
-            groups[text_of(value)] = first, counted_before + count, tokens_before + tokens
+            shown = value if isinstance(first, str) else first  # 1961, and not "1961"
+            groups[text_of(value)] = shown, counted_before + count, tokens_before + tokens
     return Table(sorted((_rate(*group) for group in groups.values()), key=_order))
 
 
@@ -57,6 +60,8 @@ def _rate(value: Value, count: int, tokens: int) -> Rate:
     return Rate(value, count, tokens, 1e6 * count / max(tokens, 1))
 
 
-def _order(rate: Rate) -> tuple[bool, bool, Value]:
-    """Numbers, then texts, then no value."""
-    return rate.value is None, isinstance(rate.value, str), rate.value
+def _order(rate: Rate) -> tuple[bool, float, str]:
+    """Numbers, even those that a table has as text; then texts; then no value."""
+    text = text_of(rate.value)
+    number = float(text) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else inf
+    return not text, number, text

@@ -25,7 +25,7 @@ def described() -> dict[int | str, dict[str, Any]]:
     replies: dict[int | str, dict[str, Any]] = {
         status: _object(cause, "error", {"type": "string"}) for status, cause in REFUSALS.items()
     }
-    replies[200] = _object("The rows that the command prints with --json.", "rows", rows)
+    replies[200] = _object("The rows that the command prints as JSON.", "rows", rows)
     return replies
 
 
