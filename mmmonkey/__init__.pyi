@@ -4,6 +4,7 @@ from .building.summary import Summary as Summary
 from .errors import BudgetError as BudgetError
 from .errors import ClusterError as ClusterError
 from .errors import CollectionError as CollectionError
+from .errors import CompactIndexError as CompactIndexError
 from .errors import DamagedIndexError as DamagedIndexError
 from .errors import EmptyCorpusError as EmptyCorpusError
 from .errors import Error as Error

@@ -85,6 +85,10 @@ class CollectionError(Error):
     """Some index files do not make up one whole corpus."""
 
 
+class CompactIndexError(Error):
+    """The call needs the full form of an index. The message says how to expand it."""
+
+
 class SamplingError(Error):
     """No text meets the conditions that were set."""
 

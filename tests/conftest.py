@@ -62,10 +62,23 @@ def index_of():
     return build
 
 
-@pytest.fixture(params=["one sort", "tiny parts", "collection"])
-def any_index_of(request, index_of, room, monkeypatch):
-    """As `index_of`, laid out in each way that must give the same answers."""
+FULL_LAYOUTS = ["one sort", "tiny parts", "collection"]
 
+
+@pytest.fixture(params=FULL_LAYOUTS)
+def any_index_of(request, layouts):
+    """As `index_of`, laid out in each way that must give the same answers."""
+    return layouts[request.param]
+
+
+@pytest.fixture(params=[*FULL_LAYOUTS, "both forms"])
+def any_form_of(request, layouts):
+    """The same, for what compact files answer too."""
+    return layouts[request.param]
+
+
+@pytest.fixture
+def layouts(index_of, room, monkeypatch):
     def in_parts(*documents, **options):
         size = sum(map(len, documents))
         room(max(size * 3, 40))
@@ -81,7 +94,20 @@ def any_index_of(request, index_of, room, monkeypatch):
             mmmonkey.build_from(some, paths[-1], **options)
         return mmmonkey.open(paths)
 
-    return {"one sort": index_of, "tiny parts": in_parts, "collection": in_files}[request.param]
+    def in_both_forms(*documents, **options):
+        """A compact file, in parts; and for the last third of the documents, a full one."""
+        cut = len(documents) - len(documents) // 3
+        size = sum(map(len, documents[:cut]))
+        room(max(size * 100, 4000), cache=size // 2 + 8)
+        mmmonkey.build_from(documents[:cut], first := next(NAMES), **options, compact=True)
+        if cut == len(documents):
+            return mmmonkey.open(first)
+        mmmonkey.build_from(documents[cut:], second := next(NAMES), **options)
+        return mmmonkey.open([first, second])
+
+    return dict(zip(FULL_LAYOUTS, [index_of, in_parts, in_files], strict=True)) | {
+        "both forms": in_both_forms
+    }
 
 
 @pytest.fixture

@@ -42,10 +42,10 @@ def repetitive(seed):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_remembered_misses_give_the_true_matches(any_index_of, seed):
+def test_remembered_misses_give_the_true_matches(any_form_of, seed):
     documents = [repetitive(seed)[:500], repetitive(seed + 10)[:500], "a" * 70, "ab" * 50, "c"]
     text = "a" * 900 + repetitive(seed) + "ab" * 500 + repetitive(seed + 10) * 2
-    index = any_index_of(*documents)
+    index = any_form_of(*documents)
     lengths, counts = index.matches(text)
     expected = list(naive_matches(documents, text))
     assert list(zip(lengths.tolist(), counts.tolist(), strict=True)) == expected
@@ -89,9 +89,9 @@ def peak_of(work):
 
 
 @pytest.mark.parametrize("period", ["N", "NXY"])
-def test_a_run_twice_as_long_as_the_corpus_has(any_index_of, run, period):
+def test_a_run_twice_as_long_as_the_corpus_has(any_form_of, run, period):
     gap = period * (150_000 // len(period))
-    index = any_index_of(random_text(0, 500) + gap + random_text(1, 500), "ACGT", period * 9_000)
+    index = any_form_of(random_text(0, 500) + gap + random_text(1, 500), "ACGT", period * 9_000)
     paths = ",".join(index.contents.paths)
     Path("query.txt").write_text(gap * 2)
     found = json.loads(run("overlap", paths, "query.txt", "--json", timeout=60).stdout)

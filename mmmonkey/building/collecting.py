@@ -10,6 +10,7 @@ from ..storage.writing import Writer
 from ..support.arrays import Array, narrowest
 from ..support.spool import Scratch
 from ..text.batch import Batch
+from .compacting import write_line_gaps
 from .originals import OriginalsWriter
 from .reusing import Earlier
 
@@ -17,7 +18,7 @@ from .reusing import Earlier
 class Collector:
     def __init__(self, scratch: Scratch) -> None:
         self.numbers, self._starts, self._lines = scratch.spool(), scratch.spool(), scratch.spool()
-        self._breaks = scratch.spool()
+        self._scratch, self._breaks = scratch, scratch.spool()
         self._sources, self._metadata = LabelWriter(scratch), LabelWriter(scratch)
         self.originals = OriginalsWriter(scratch)
         self.documents = self.longest_document = self.skipped = 0
@@ -66,12 +67,14 @@ class Collector:
         else:
             self.numbers.append(np.delete(numbers, ends[~closes]))
 
-    def write_documents(self, writer: Writer) -> Array:
+    def write_documents(self, writer: Writer, compact: bool) -> Array:
         """Write the sections about documents, and give their starts."""
         self._starts.append(np.array([self.positions]))
         starts = writer.add_pieces("document_starts", np.dtype(np.uint64), self._starts.drain())
         writer.add_pieces("document_lines", narrowest(self._lines.greatest), self._lines.drain())
-        if self._breaks.size:
+        if self._breaks.size and compact:
+            write_line_gaps(writer, self._breaks, self._scratch)
+        elif self._breaks.size:
             writer.add_pieces("line_breaks", narrowest(self.positions), self._breaks.drain())
         self._sources.write(writer, "sources")
         self._metadata.write(writer, "metadata")

@@ -12,6 +12,7 @@ from ..sources.left_out import LeftOut
 from ..sources.reading import read_inputs
 from ..storage.reading import IndexFile
 from ..support.checks import PathLike
+from ..support.threads import thread_count
 from ..text.drafts import Draft
 from .options import BuildOptions
 from .pipeline import Recipe
@@ -26,7 +27,8 @@ def input_batches(
         if are_indexes:
             for item in same:
                 file = IndexFile(str(item.source.path))
-                yield from index_batches(file, advance, edition=recipe.rules.edition)
+                edition, threads = recipe.rules.edition, thread_count(recipe.options["threads"])
+                yield from index_batches(file, advance, edition=edition, threads=threads)
         else:
             yield from read_inputs(same, recipe.rules, recipe.options, advance, leave_out)
 

@@ -5,10 +5,9 @@ from typing import Annotated, Any
 
 from ..errors import WrongTypeError
 from ..sources.options import TextOptions, check_text_options
+from ..storage.schema import USUAL_ORDER
 from ..support.checks import true_or_false, whole_number
 from ..support.keywords import Keyword, with_defaults
-
-USUAL_ORDER = 5
 
 
 class IndexingOptions(TextOptions, total=False):
@@ -20,6 +19,7 @@ class IndexingOptions(TextOptions, total=False):
 
 class BuildOptions(IndexingOptions, total=False):
     order: Annotated[int, Keyword(USUAL_ORDER)]
+    compact: Annotated[bool, Keyword(False)]
     overwrite: Annotated[bool, Keyword(False)]
     threads: int | None
     scheduler: str | None
@@ -29,6 +29,7 @@ def build_options(given: Mapping[str, Any]) -> BuildOptions:
     """Checked, and with every default filled in."""
     options = with_defaults(BuildOptions, given)
     whole_number("order", options["order"], 1, 2**32)
+    true_or_false("compact", options["compact"])
     true_or_false("overwrite", options["overwrite"])
     if not isinstance(options["scheduler"], str | None):
         raise WrongTypeError("The scheduler must be a string.")

@@ -14,11 +14,12 @@ from ..storage.writing import Writer
 from ..suffixes import finishing
 from ..suffixes._part import key_levels, sign_words, suffix_bits
 from ..suffixes.corpus import Corpus
-from ..suffixes.merging import Merge
+from ..suffixes.merging import Merge, full_piece
 from ..suffixes.runs import Run
 from ..suffixes.stretch import cut_near
 from ..support.spool import Scratch
 from .budget import Budget
+from .compacting import CompactWriter
 from .progress import Progress
 from .reusing import Earlier
 from .runs import make_runs
@@ -31,12 +32,16 @@ def write_parts(
     checkpoint: Checkpoint,
     budget: Budget,
     progress: Progress,
+    spacing: int | None,
 ) -> int:
-    """Give the number of parts."""
-    cuts = _part_cuts(corpus, budget)
+    """Give the number of parts. With a `spacing` for their samples, they are compact."""
+    whole = spacing is not None  # a compact part cannot see the text of the next
+    cuts = _part_cuts(corpus, budget, whole)
     runs = make_runs(corpus, earlier, cuts, checkpoint, budget, progress)
     budget.tidy()
-    cuts = max(cuts, _part_cuts(corpus, budget), key=len)  # memory may have been taken since
+    cuts = max(cuts, _part_cuts(corpus, budget, whole), key=len)  # memory may have gone since
+    if whole:  # a run that an earlier build left may lie across a cut
+        cuts = sorted({run.start for run in runs}.intersection(cuts))
     groups = [list(some) for _, some in groupby(runs, lambda run: bisect_right(cuts, run.start))]
     progress.stage("Merging", sum(run.size for run in runs))
     with closing(Syncer(writer)) as syncer:
@@ -47,16 +52,24 @@ def write_parts(
 
         for number, group in enumerate(groups, 1):
             with closing(Scratch(Path(writer.file.name).parent)) as scratch:
-                _write_part(writer, number, corpus, group, scratch, budget, advance)
+                if spacing is None:
+                    _write_part(writer, number, corpus, group, scratch, budget, advance)
+                else:
+                    part = CompactWriter(corpus, group, spacing, scratch, budget)
+                    part.write(writer, number, advance)
         syncer.check()
     return len(groups)
 
 
-def _part_cuts(corpus: Corpus, budget: Budget) -> list[int]:
+def _part_cuts(corpus: Corpus, budget: Budget, whole_documents: bool) -> list[int]:
     """The merge reads a part's tokens at random, so they must all stay in the page cache."""
     positions = int(corpus.document_starts[-1])
     parts = -(-positions * corpus.tokens.itemsize // budget.page_cache())
-    inside = (cut_near(corpus.tokens, positions * i // parts) for i in range(1, parts))
+    evenly, starts = [positions * i // parts for i in range(1, parts)], corpus.document_starts
+    if whole_documents:
+        inside = starts[starts.searchsorted(np.array(evenly, np.uint64))].tolist()
+    else:
+        inside = [cut_near(corpus.tokens, position) for position in evenly]
     return sorted({0, *inside, positions})
 
 
@@ -80,7 +93,7 @@ def _write_part(
     }
     firsts, samples = scratch.spool(np.int64), scratch.spool(np.int64)
     with writer.side_by_side(shapes, number) as (suffixes, lcp, signed, keys):
-        for piece in merge.pieces(scratch):
+        for piece in merge.pieces(scratch, full_piece):
             for column, share in zip((suffixes, lcp, signed, keys), piece, strict=False):
                 column.append(share)
             firsts.append(piece.firsts.reshape(-1))

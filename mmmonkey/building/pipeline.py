@@ -26,6 +26,7 @@ from ..text.rules import Rules
 from ..text.units import Alphabet, codec_for, cutter_for
 from .budget import Budget, check_disk, column_bytes, working_bytes
 from .collecting import Collector
+from .compacting import spacing_for
 from .options import BuildOptions
 from .parts import write_parts
 from .progress import Progress
@@ -54,12 +55,17 @@ def write_index(
     """`sources` are the files that the batches come from, for the guard."""
     began = time.monotonic()
     budget.tidy()
+    compact = recipe.options["compact"]
     with publishing(target, INDEX, sources) as writer, closing(progress):
         with closing(Scratch(Path(writer.file.name).parent)) as scratch:
             collector = Collector(scratch)
             alphabet = _collect(batches, recipe, collector, scratch, writer, budget, progress)
-            tokens = _write_tokens(writer, collector, alphabet, progress)
-            starts = collector.write_documents(writer)
+            for name, section in alphabet.sections.items():
+                writer.add(name, section)
+            # A compact file has no tokens, but they are needed until it is written.
+            holder = Writer(scratch.spool().file) if compact else writer
+            tokens, identity = _write_tokens(holder, collector, alphabet, progress)
+            starts = collector.write_documents(writer, compact)
             if collector.originals.has_text:
                 sections = {name: Checked(array) for name, array in alphabet.sections.items()}
                 codec = codec_for(recipe.rules, sections, alphabet.symbols)
@@ -78,12 +84,14 @@ def write_index(
         del alphabet
         budget.tidy()
         lasting = collector.positions > min(budget.memory // 6, WORTH_RESUMING)
-        with checkpointing(target, _identity(writer), lasting=lasting) as checkpoint:
+        with checkpointing(target, identity, lasting=lasting) as checkpoint:
             resumed = len(checkpoint.stretches())
             rows = collector.positions - collector.documents
             size = writer.length + column_bytes(rows) + working_bytes(rows) + 4 * settings.symbols
             check_disk(writer, size - checkpoint.size, size - checkpoint.size)
-            parts = write_parts(writer, corpus, collector.earlier, checkpoint, budget, progress)
+            spacing = spacing_for(recipe.rules, collector.positions) if compact else None
+            earlier = collector.earlier
+            parts = write_parts(writer, corpus, earlier, checkpoint, budget, progress, spacing)
             length = writer.finish(settings.to_text())
             interruptibly(writer.sync, progress.advance)
     return Summary(
@@ -99,12 +107,6 @@ def write_index(
         unknown=unknown,
         crowded=parts > 1,
     )
-
-
-def _identity(writer: Writer) -> bytes:
-    """Of the tokens, which are all that the runs depend on."""
-    [tokens] = (section for section in writer.sections if section.name == "tokens")
-    return tokens.checksum + tokens.type.encode()
 
 
 def _collect(
@@ -133,8 +135,8 @@ def _collect(
 
 def _write_tokens(
     writer: Writer, collector: Collector, alphabet: Alphabet, progress: Progress
-) -> Array:
-    """Write the vocabulary and the tokens, and give the tokens, mapped."""
+) -> tuple[Array, bytes]:
+    """Give them, mapped; and what identifies them, which is all that the runs depend on."""
     dtype = narrowest(alphabet.symbols)
 
     def pieces() -> Iterator[Array]:
@@ -145,6 +147,5 @@ def _write_tokens(
             yield piece
         yield np.zeros(TOKEN_PADDING, dtype)
 
-    for name, section in alphabet.sections.items():
-        writer.add(name, section)
-    return writer.read_back(writer.add_pieces("tokens", dtype, pieces()))
+    section = writer.add_pieces("tokens", dtype, pieces())
+    return writer.read_back(section), section.checksum + section.type.encode()

@@ -9,6 +9,7 @@ import numpy as np
 from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
 from ..storage.schema import PAGE_SUMS
+from ..suffixes.compact import open_compact
 from ..support._pages import Checked
 from ..support.arrays import Array
 from ..support.failures import parsing
@@ -31,8 +32,10 @@ def index_batches(
     advance: Callable[[int], None],
     words: Array | None = None,
     edition: int | None = None,
+    threads: int = 1,
 ) -> Iterator[Batch]:
     """Its rows can be sorted again, so they may be damaged; the rest must be intact.
+    A compact file's tokens are read from its rows, whose pages are checked then.
 
     `words` has bytes to write in place of each symbol. `edition` is that of the text rules to
     bring the tokens up to.
@@ -41,14 +44,18 @@ def index_batches(
         [s for s in file.directory.sections if not s.part and s.name != PAGE_SUMS], 1
     )
     with parsing(file.path, "its documents"):
-        batches = _batches(file, advance, words, edition)
+        batches = _batches(file, advance, words, edition, threads)
         for first in islice(batches, 1):
             yield first._replace(opens_index=file.path if words is None else None)
         yield from batches
 
 
 def _batches(
-    file: IndexFile, advance: Callable[[int], None], words: Array | None, edition: int | None
+    file: IndexFile,
+    advance: Callable[[int], None],
+    words: Array | None,
+    edition: int | None,
+    threads: int,
 ) -> Iterator[Batch]:
     """A batch holds whole documents of one source, or a piece of one long document.
 
@@ -58,6 +65,9 @@ def _batches(
     arrays, rules = file.arrays(scan=True)[0], rules_of(file)
     rules.check_stored()
     checked = {name: Checked(array) for name, array in arrays.items()}
+    if file.is_compact:
+        _, stand_ins = open_compact(file.arrays(scan=True), file.pages(scan=True), threads)
+        arrays, checked = arrays | stand_ins, checked | stand_ins
     codec = codec_for(rules, checked, file.settings.symbols)
     originals = originals_in(checked, codec) if words is None else None
     tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))
@@ -74,18 +84,19 @@ def _batches(
         for source, same in groupby(islice(sources, min(max(fitting, 1), DOCUMENTS_AT_ONCE))):
             last = first + len(list(same))
             labels = list(islice(metadata, last - first))
-            run = tokens[starts[first] : int(starts[last]) - 1]
+            run = range(len(tokens))[starts[first] : int(starts[last]) - 1]
             has_lines = (
                 int(np.ptp(breaks.searchsorted(starts[[first, last]].astype(breaks.dtype)))) > 0
             )
             for piece in slices(len(run), batch.BATCH_SIZE):
-                spans = _spans(run[piece], codec, words)
+                symbols = tokens[run[piece].start : run[piece].stop]
+                spans = _spans(symbols, codec, words)
                 if len(spans[1]) != last - first or spans[0].min(initial=0) < 0:
                     raise ValueError("they do not fit its tokens")
                 unfinished = piece.stop < len(run)
                 origin = int(starts[first]) + piece.start
                 # A line may end after a document's last token, which is at the place of its 0.
-                ends = origin, origin + len(run[piece]) + (0 if unfinished else 1)
+                ends = origin, origin + len(symbols) + (0 if unfinished else 1)
                 within = breaks[slice(*breaks.searchsorted(np.array(ends, breaks.dtype)))]
                 if len(within) and not ends[0] <= within.min() <= within.max() < ends[1]:
                     raise ValueError("its line breaks are out of order")
@@ -98,8 +109,8 @@ def _batches(
                     breaks=within.astype(np.int64) - origin,
                     given=_given(originals, *ends, last - first) if originals else None,
                 )
-                yield _retidied(some, run[piece], codec, newer, has_lines) if retidy else some
-                advance(run[piece].size * file.size // len(tokens))
+                yield _retidied(some, symbols, codec, newer, has_lines) if retidy else some
+                advance(len(symbols) * file.size // len(tokens))
             first = last
 
 

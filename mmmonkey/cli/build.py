@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from ..building.entry import build
-from ..building.options import USUAL_ORDER
 from ..building.summary import Summary
 from ..sources.left_out import LeftOut
+from ..storage.schema import USUAL_ORDER
 from .arguments import scheduler_option, threads_option
 from .output import some, tell
 from .reading import text_options
@@ -25,6 +25,7 @@ memory_option = click.option(
 @click.option(
     "-n", "--order", default=USUAL_ORDER, show_default=True, help="Order of the signed column."
 )
+@click.option("--compact", is_flag=True, help="A file smaller than the text, with slower queries.")
 @text_options
 @click.option("--overwrite", is_flag=True, help="Let a build from indexes replace an index.")
 @memory_option

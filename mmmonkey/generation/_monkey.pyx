@@ -3,15 +3,15 @@
 cimport cython
 from cpython cimport array
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.time cimport time_t
 
 import array
 
 from ..suffixes._matching cimport COMMON, LONG, Endings, Miss
 from ..suffixes._part cimport (
-    Parts, SuffixArray, address_of, common_token_at, confirm_parts, document_at, document_start,
-    has_tokens, in_own_symbols, suffix_at,
+    Parts, SuffixArray, common_token_at, confirm_parts, document_at, document_start, has_tokens,
+    in_common, in_own_symbols, row_token, suffix_at,
 )
 from ..suffixes._search cimport Search, continuations, find, skip_ended
 from ..suffixes._tree cimport Range, draw_row
@@ -84,7 +84,7 @@ cdef class Monkey:
         """Append up to `length` tokens, and say how many."""
         cdef int64_t before = len(text), size = before, known, total, row = 0
         cdef const SuffixArray* sa
-        cdef Miss miss = Miss(NULL, 0, 0)
+        cdef Miss miss = Miss(0, 0, 0)
         cdef time_t heard = 0
         array.resize_smart(text, before + length)
         array.resize_smart(self.buffer, min(self.context, before + length))
@@ -99,9 +99,9 @@ cdef class Monkey:
                 if total == 0:
                     break
                 sa = self.pick(total, &row)
-                symbols[size] = common_token_at(sa, suffix_at(sa, row) + known)
+                symbols[size] = in_common(sa, row_token(sa, row, known))
                 if known >= LONG:
-                    miss = Miss(NULL, known, symbols[size])
+                    miss = Miss(0, known, symbols[size])
                     if total >= COMMON:
                         miss.place = self.first_place()
                     heed_interrupt(&heard)
@@ -135,13 +135,12 @@ cdef class Monkey:
             total += self.choices[i].high - self.choices[i].low
         return total
 
-    cdef const uint8_t* first_place(self) noexcept nogil:
+    cdef size_t first_place(self) noexcept nogil:
         """That of the first row that was gathered."""
         cdef int64_t i = 0
         while self.choices[i].low == self.choices[i].high:
             i += 1
-        cdef const SuffixArray* sa = &self.parts.sa[i]
-        return address_of(sa, suffix_at(sa, self.choices[i].low))
+        return self.parts.sa[i].name + self.choices[i].low
 
     cdef const SuffixArray* pick(self, int64_t total, int64_t* row) noexcept nogil:
         """One of the rows that were gathered."""

@@ -7,8 +7,7 @@ from libc.string cimport memcmp
 
 import numpy as np
 
-from ..suffixes._part cimport Parts, SuffixArray
-from ..suffixes._search cimport row_token
+from ..suffixes._part cimport Parts, SuffixArray, row_token
 from ..suffixes._tree cimport first_after, first_from
 from ..support._growing cimport grown
 from ..support._pages cimport confirm

@@ -1,6 +1,7 @@
 """The files of an index, as one corpus."""
 
 import os
+import shlex
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
@@ -9,17 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import DamagedIndexError, ReplacedIndexError
+from ..errors import CompactIndexError, DamagedIndexError, ReplacedIndexError
 from ..storage.collection import open_files
 from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
+from ..storage.schema import USUAL_ORDER
 from ..suffixes._lanes import read_ahead
 from ..suffixes._part import Parts
 from ..support._pages import is_cold
 from ..support.arrays import Array, Symbols
 from ..support.checks import whole_number
 from ..support.failures import parsing
-from ..support.threads import slices
+from ..support.threads import in_parallel, slices
 from ..text.units import Codec, Query
 from ._counting import Counts
 from ._windows import Windows
@@ -43,6 +45,7 @@ class Contents:
 
     def __init__(self, paths: list[str]) -> None:
         self.name, self.paths = " and ".join(paths), list(map(os.path.abspath, paths))
+        self._given = paths
         self.members: list[Member] = []
         self.documents = positions = 0
         for file in open_files(paths):
@@ -83,8 +86,23 @@ class Contents:
 
     @cached_property
     def suffix_array_to_scan(self) -> Parts:
-        """The same, through mappings that read ahead."""
+        """The same, through mappings that read ahead, for a pass over the stored columns."""
+        self.require_full_form()
         return self._in_one_numbering([member.scan for member in self.members])
+
+    @cached_property
+    def compact_members(self) -> list[Member]:
+        return [member for member in self.members if member.file.is_compact]
+
+    def require_full_form(self) -> None:
+        """All that a compact file cannot answer is refused here."""
+        if self.compact_members:
+            order = [] if self.order == USUAL_ORDER else ["-n", str(self.order)]
+            command = shlex.join(["mmmonkey", "build", *self._given, "full.mmk", *order])
+            raise CompactIndexError(
+                f"{self.compact_members[0].file.path} is compact, and this needs the full form;"
+                f" expand it with `{command}`."
+            )
 
     @cached_property
     def _union(self) -> tuple[Codec, Sequence[Array | None]]:
@@ -218,12 +236,13 @@ class Contents:
         last = self.members[-1]
         return np.array(offsets, np.int64), last.first_position + len(last.lookup.tokens)
 
-    def symbol_blocks(self, tokens: int | None = None) -> Iterator[Array]:
+    def symbol_blocks(self, tokens: int | None = None, threads: int = 1) -> Iterator[Array]:
         """The corpus, or its first tokens, in the symbols of the codec. A 0 ends each document."""
         left = self.tokens + 1 if tokens is None else tokens
         for member, table in zip(self.members, self.tables, strict=True):
-            for some in slices(member.tokens + member.documents, BLOCK):
-                block = member.scan.tokens[some].astype(np.uint32)
+            blocks = slices(min(member.tokens + member.documents, 2 * left), BLOCK)
+            for stored in in_parallel(member.scan.tokens.__getitem__, blocks, threads):
+                block = stored.astype(np.uint32)
                 if block.max() > member.settings.symbols:
                     raise member.damage("it has a token that its vocabulary lacks")
                 if (count := int(np.count_nonzero(block))) >= left:

@@ -68,6 +68,7 @@ class Index:
             punctuation=rules.punctuation,
             edition=rules.edition,
             original_text=all(m.originals and not m.originals.lacking for m in members),
+            compact=bool(contents.compact_members),
         )
 
     @property
@@ -135,6 +136,7 @@ class Index:
 
     def concordance(self, start: int = 1, limit: int | None = None) -> Iterator[Row]:
         """The sorted rows from `start`, with their signed counts and first `info.order` tokens."""
+        self.contents.require_full_form()
         first, last = whole_number("first row", start, 1) - 1, self.contents.tokens
         if limit is not None:
             last = min(first + whole_number("limit", limit, 0), last)

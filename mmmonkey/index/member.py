@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -33,18 +33,24 @@ class Layer:
 
     def __init__(self, file: IndexFile, *, scan: bool) -> None:
         sections, pages = file.arrays(scan=scan), file.pages(scan=scan)
-        whole = sections.pop(0)
-        parts = [sections[number] for number in range(1, len(sections) + 1)]
+        whole, parts = sections[0], [sections[number] for number in range(1, len(sections))]
         self.arrays, *self.columns = (
             {name: Checked(array, pages) for name, array in some.items()}
             for some in (whole, *parts)
         )
-        self.tokens, self.document_starts = self.arrays["tokens"], self.arrays["document_starts"]
         self.stretches: list[list[int]] = [part["stretch"].tolist() for part in parts]
-        corpus = whole["tokens"], whole["document_starts"], file.settings.order
-        self.each_part = [
-            Part(*corpus, *map(part.__getitem__, PART_SECTIONS), pages=pages) for part in parts
-        ]
+        self.each_part: Sequence[Part]
+        if file.is_compact:
+            from ..suffixes.compact import open_compact
+
+            self.each_part, stand_ins = open_compact(sections, pages)
+            self.arrays |= stand_ins
+        else:
+            corpus = whole["tokens"], whole["document_starts"], file.settings.order
+            self.each_part = [
+                Part(*corpus, *map(part.__getitem__, PART_SECTIONS), pages=pages) for part in parts
+            ]
+        self.tokens, self.document_starts = self.arrays["tokens"], self.arrays["document_starts"]
         self.parts = Parts(self.each_part)
 
 
@@ -87,8 +93,8 @@ class Member:
 
     @cached_property
     def windows(self) -> Windows:
-        """In its own symbols. The first part's text is the whole file's."""
-        return Windows(Parts(self.lookup.each_part[:1]), np.zeros(1, np.int64))
+        """In its own symbols."""
+        return Windows(self.lookup.parts, np.array([first for first, _ in self.lookup.stretches]))
 
     def position_of(self, part: int, row: int) -> int:
         [position] = self.lookup.each_part[part].positions(row, row + 1)

@@ -15,6 +15,7 @@ from .member import Member
 MOST_AT_ONCE = 1 << 21
 STEP = 1 << 17
 COMMON = 64
+TOKENS_A_ROW, FIRST_STEP = 128, 1 << 11  # in a compact file
 
 RowRange = tuple[int, int]  # the first, and the one after the last
 
@@ -66,6 +67,8 @@ class Occurrences:
     def in_order(self, most: int | None = None) -> Iterator[Array]:
         """The positions, in blocks, from one pass over the rows. It may stop after `most`."""
         left = self.total if most is None else min(most, self.total)
+        if self.member.file.is_compact:
+            return self._in_compact_file(left)
         near = self._nearby(left)
         return iter([near]) if len(near) else positions_in(self.member, self.rows, left)
 
@@ -76,14 +79,36 @@ class Occurrences:
         reach = min(self.total // (COMMON * max(len(self.forms), 1)), MOST_AT_ONCE)
         if not 0 < COMMON * count <= reach or longest > COMMON:
             return none
-        text, found = self.member.scan.tokens[: reach + longest], []
+        first = self._in_text(0, reach)[:count]
+        return first if len(first) == count else none
+
+    def _in_compact_file(self, count: int) -> Iterator[Array]:
+        """A row's position takes as long as many tokens do, so read the text while that pays."""
+        size, start = self.member.tokens + self.member.documents, 0
+        reach = min(self.total * TOKENS_A_ROW, size)
+        pays = reach == size or count * size < self.total * reach
+        if pays and max(map(len, self.forms), default=0) <= COMMON:
+            left = count
+            while start < reach and left > 0:
+                stop = min(start + min(max(start // 2, FIRST_STEP), STEP), size)
+                if len(found := self._in_text(start, stop)):
+                    yield found
+                start, left = stop, left - len(found)
+            if left <= 0 or start == size:
+                return
+        for block in positions_in(self.member, self.rows, count):
+            if block[-1] >= start:
+                yield block[block >= start]
+
+    def _in_text(self, start: int, stop: int) -> Array:
+        longest, found = max(map(len, self.forms)), []
+        text = self.member.scan.tokens[start : stop + longest]
         for form in self.forms:
-            places = np.flatnonzero(text[:-longest] == form[0])
+            places = np.flatnonzero(text[: min(stop - start, len(text) - len(form))] == form[0])
             for offset, symbol in enumerate(form[1:], 1):
                 places = places[text[places + offset] == symbol]
             found.append(places)
-        first = np.sort(np.concatenate(found))[:count]
-        return first if len(first) == count else none
+        return np.sort(np.concatenate(found)) + start
 
     @cached_property
     def _by_length(self) -> list[tuple[int, Array]]:

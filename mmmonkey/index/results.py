@@ -24,6 +24,7 @@ class Info(NamedTuple):
     punctuation: str
     edition: int  # of the text rules; the oldest, in a collection
     original_text: bool  # whether every document has its text as it was given
+    compact: bool  # any of its files is
 
 
 class Next(NamedTuple):

@@ -2,23 +2,25 @@
 
 import numpy as np
 
+from ..suffixes._compact_part import CompactPart
 from ..suffixes._part import suffix_bits
 from ..suffixes.columns import first_rows, make_columns
 from ..support.arrays import Array
 from ..support.failures import parsing
-from ..support.threads import interruptibly, slices, thread_count
+from ..support.threads import in_parallel, interruptibly, slices, thread_count
 from . import Index, contents_of
 from ._verification import is_sorted
 from .member import ORIGINAL_TEXT, Member
 
 STEP = 1 << 22
+WALK = 1 << 17  # positions; a multiple of any spacing of samples
 
 
 def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> None:
     """Raise `DamagedIndexError` if any byte has changed. Reads each file once.
 
     `deep` also proves that the rows are all the suffixes, sorted, and works each column out
-    again, which takes 1.7 bytes of memory for each token of the largest part.
+    again, which takes 1.7 bytes of memory for each token of the largest full part.
     """
     for member in contents_of(index).members:
         member.file.check_padding()
@@ -27,19 +29,22 @@ def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> N
             member.file.check_pages()
             _check_documents(member)
             _check_originals(member)
-            for part in range(len(member.scan.each_part)):
-                _check_part(member, part, thread_count(threads))
+            for number, part in enumerate(member.scan.each_part):
+                if isinstance(part, CompactPart):
+                    _check_compact_part(member, number, part, thread_count(threads))
+                else:
+                    _check_part(member, number, thread_count(threads))
 
 
 def _check_documents(member: Member) -> None:
-    tokens, starts = member.scan.tokens[:], member.scan.document_starts[:]
+    tokens, starts = member.scan.tokens, member.scan.document_starts[:]
     positions, longest = member.tokens + member.documents, 0
     sound = starts[0] == 0 and starts[-1] == positions and not tokens[positions:].any()
     for some in slices(member.documents, STEP):
         bounds = starts[some.start : some.stop + 1].view(np.int64)
         lengths = np.diff(bounds) - 1
         sound = sound and lengths.min() > 0 and 0 <= bounds.min() <= bounds.max() <= positions
-        sound = sound and not tokens[bounds[1:] - 1].any()
+        sound = sound and (member.file.is_compact or not tokens.take(bounds[1:] - 1).any())
         longest = max(longest, lengths.max())
     if not sound or longest != member.settings.longest_document:
         raise member.damage()
@@ -76,6 +81,46 @@ def _check_part(member: Member, number: int, threads: int) -> None:
         >> (len(part) * suffix_bits(len(tokens)) - 1) % 8 + 1
     ):
         raise member.damage("the bits after its last row are not zero")
+
+
+def _check_compact_part(member: Member, number: int, part: CompactPart, threads: int) -> None:
+    """If a walk comes to every rank, and successors rise within a symbol, the rows are sorted."""
+    first, stop = member.scan.stretches[number]
+    starts, span = member.scan.document_starts[:].view(np.int64), stop - first
+    firsts = member.scan.columns[number]["first_rows"][:].astype(np.int64)
+    ends = starts[slice(*starts.searchsorted([first, stop], "right"))] - 1 - first
+
+    def is_sound(some: slice) -> bool:
+        places = np.arange(some.start, min(some.stop + 1, span))
+        symbols, successors = part.symbols(places), part.successors.take(places)
+        falls = (np.diff(successors) <= 0) & (np.diff(symbols) == 0) & (symbols[1:] > 0)
+        ranks = part.ranks(some.start, some.stop)
+        after = np.append(ranks, part.ranks(some.stop % span, some.stop % span + 1))[1:]
+        joins = (
+            np.append(np.arange(1 << part.spacing, len(ranks), 1 << part.spacing), len(ranks)) - 1
+        )
+        documents = np.flatnonzero(ranks < len(ends))
+        own = range(*ends.searchsorted([some.start, some.stop]))
+        return bool(
+            not falls.any()
+            and successors.max() < span
+            and _equal(part.successors.take(ranks[joins]), after[joins])
+            and _equal(documents + some.start, ends[own.start : own.stop])
+            and _equal(ranks[documents], np.array(own))
+            and part.fits_samples(ranks, some.start)
+        )
+
+    has_documents = len(ends) + len(part) == span and ends[-1] == span - 1
+    if (
+        not has_documents
+        or firsts[1]
+        or firsts[0]
+        or firsts[-1] != len(part)
+        or np.diff(firsts).min() < 0
+    ):
+        raise member.damage("its rows do not fit its tokens")
+    if not all(in_parallel(is_sound, slices(span, WALK), threads)):
+        raise member.damage("its rows are not its suffixes in sorted order")
 
 
 def _equal(left: Array, right: Array) -> bool:

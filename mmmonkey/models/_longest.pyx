@@ -9,7 +9,6 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..suffixes._children cimport Children
 from ..suffixes._matching cimport COMMON, LONG, Endings, Miss
-from ..suffixes._part cimport SuffixArray, address_of, suffix_at
 from ..suffixes._tree cimport (
     END, Node, begin_children, draw_row, is_anchored, narrow, next_child, set_rows, symbol_after,
 )
@@ -36,7 +35,7 @@ cdef class Longest(Predictor):
     cdef int read_all(self, const uint32_t* text, int64_t length, bint at_start) except -1 nogil:
         if at_start and self.anchors and length < self.limit:
             return Predictor.read_all(self, text, length, True)
-        self.find_ending(Miss(NULL, 0, 0), text + length, min(length, self.limit))
+        self.find_ending(Miss(0, 0, 0), text + length, min(length, self.limit))
         return 0
 
     cdef double read(self, const uint32_t* token) noexcept nogil:
@@ -96,15 +95,14 @@ cdef class Longest(Predictor):
 
 cdef inline Miss miss_of(const Node* context, uint32_t token, bint seen) noexcept nogil:
     """A context also misses a token that it has `seen`, if it is at its limit."""
-    cdef const SuffixArray* sa
     cdef int64_t i, row
     cdef bint costly = context.length >= LONG and (context.size >= COMMON or not seen)
     if costly and not is_anchored(context):
         for i in range(context.parts):
-            sa, row = &context.sa[i], context.ranges[i].low
+            row = context.ranges[i].low
             if row < context.ranges[i].high:
-                return Miss(address_of(sa, suffix_at(sa, row)), context.length, token)
-    return Miss(NULL, 0, 0)
+                return Miss(context.sa[i].name + row, context.length, token)
+    return Miss(0, 0, 0)
 
 
 @cython.final

@@ -122,14 +122,14 @@ cdef class Steerer:
             return False
         while barred - allowed > 1:
             trial = max(barred - step, (allowed + barred) >> 1)
-            self.monkey.find_ending(Miss(NULL, 0, 0), end, trial)
+            self.monkey.find_ending(Miss(0, 0, 0), end, trial)
             if self.has_choice():
                 allowed = trial
             else:
                 barred = trial
                 step = min(2 * step, barred)
         if 0 <= allowed != trial:
-            self.monkey.find_ending(Miss(NULL, 0, 0), end, allowed)
+            self.monkey.find_ending(Miss(0, 0, 0), end, allowed)
         return allowed >= 0
 
     cdef bint may_end(self) noexcept nogil:

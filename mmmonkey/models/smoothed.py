@@ -25,6 +25,7 @@ class SmoothedModel(Model):
     def __init__(self, index: Index, order: int | None = None, *, threads: int | None = None):
         super().__init__(index, threads)
         contents = index.contents
+        contents.require_full_form()
         self.order = contents.order if order is None else whole_number("order", order, 1)
         # No n-gram is longer than a document with its start and end.
         self.depth = min(self.order, contents.longest_document + 2)

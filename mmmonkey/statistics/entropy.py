@@ -11,6 +11,8 @@ from ..index import Contents, Index, contents_of
 from ..index.tallies import Sizes, Tally, tally_orders
 from ..support.checks import whole_number
 from ..support.tables import Table
+from ..support.threads import thread_count
+from .excerpts import index_of_symbols
 
 # By Good and Turing, the share of singletons is the chance that the next n-gram is a new one.
 UNDERSAMPLED = 0.1
@@ -79,6 +81,10 @@ def entropy_rows(
     estimate: bool = False,
 ) -> list[tuple[Entropy, dict[str, Any]]]:
     """With `estimate`, each row has Miller and Madow's and Chao and Shen's estimates beside it."""
+    if contents.compact_members:  # they have no LCP array, and a sort is the quickest way to one
+        symbols = contents.symbol_blocks(threads=thread_count(threads))
+        with index_of_symbols(symbols, threads) as expanded:
+            return entropy_rows(expanded.contents, first, last, threads, None, estimate)
     width, rows = ESTIMATE_WIDTH if estimate else WIDTH, []
     for start in range(first, last + 1, step := CELLS_PER_PASS // width):
         stop = min(start + step - 1, last)

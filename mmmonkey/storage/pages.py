@@ -30,6 +30,8 @@ def pages_of(
     """For a mapping of a whole file. `error` makes the exception for a fault."""
 
     def at(offset: int) -> Exception:
+        if offset < 0:
+            return error("its rows do not lead through its tokens")
         return error(f"the page at byte {offset:,} does not match its checksum")
 
     if not sections or sections[-1].name != PAGE_SUMS:

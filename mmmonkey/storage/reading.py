@@ -17,7 +17,7 @@ from ..support.system import map_file, open_to_read
 from ..support.threads import in_parallel, slices
 from .layout import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
 from .pages import pages_of
-from .schema import SECTIONS, Settings
+from .schema import SECTIONS, SUCCESSORS, Settings
 from .tokenizers import are_one_tokenizer
 
 SIDE_FILE = "side_file"  # a setting that no index has
@@ -56,6 +56,7 @@ class IndexFile:
                     f"{path} is newer than this mmmonkey, which does not know its section"
                     f" {section.name!r}; upgrade mmmonkey."
                 )
+        self.is_compact = any(section.name in SUCCESSORS for section in self.directory.sections)
         with parsing(path, "its settings"):
             self.settings = Settings.from_text(self.directory.settings)
         with parsing(path, "its pages' sums"):

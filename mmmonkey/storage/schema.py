@@ -4,6 +4,10 @@ from typing import NamedTuple, Self
 
 # In the file, the LCP array is named "shared", and the sampled PLCP "floors".
 PART_SECTIONS = ("stretch", "suffixes", "shared", "floors", "signed", "large", "first_rows", "keys")
+SUCCESSORS, LINE_GAPS = (  # each is a sequence of gaps
+    (name, f"{name}_groups", f"{name}_codes") for name in ("successors", "line_gaps")
+)
+COMPACT_SECTIONS = ("shape", *SUCCESSORS, "sampled_positions", "sampled_ranks", *LINE_GAPS)
 PAGE_SUMS = "page_sums"
 OPTIONAL_SECTIONS = ("originals", "originals_frames")  # a reader can answer without them
 SECTIONS = frozenset(
@@ -14,9 +18,11 @@ SECTIONS = frozenset(
         *("sources", "sources_frames", "metadata", "metadata_frames"),
         *OPTIONAL_SECTIONS,
         *PART_SECTIONS,
+        *COMPACT_SECTIONS,
         PAGE_SUMS,
     }
 )
+USUAL_ORDER = 5
 UNSTATED_IN_VERSION_1 = {"punctuation": "keep", "edition": "1"}
 
 

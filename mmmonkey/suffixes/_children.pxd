@@ -31,5 +31,5 @@ cdef inline uint64_t name_of(const Node* node) noexcept nogil:
     cdef int64_t i = 0
     while i + 1 < node.parts and node.ranges[i].low == node.ranges[i].high:
         i += 1
-    cdef size_t row = <size_t>node.sa[i].lcp + node.ranges[i].low
+    cdef size_t row = node.sa[i].name + node.ranges[i].low
     return extended(extended(0, row), 2 * node.length + is_anchored(node))

@@ -10,7 +10,8 @@ from ..support._machine cimport prefetch
 from ..support._pages cimport ask_for, ask_for_all, is_cold
 from ..support._sorting cimport heaviest_first
 from ._part cimport (
-    KEY_SHIFT, address_of, common_token_at, prefetch_suffix, suffix_address, suffix_at,
+    KEY_SHIFT, address_of, common_token_at, in_common, prefetch_suffix, row_token, suffix_address,
+    suffix_at,
 )
 from ._search cimport NEAR, Search, end_of_run, skip_ended
 
@@ -104,6 +105,10 @@ cdef void read_tokens(
 ) noexcept nogil:
     """Replace each row number by that row's token at `depth`."""
     cdef int64_t i
+    if sa.compact:
+        for i in range(size):
+            runs[i].item = in_common(sa, row_token(sa, runs[i].item, depth))
+        return
     if size > 1 and is_cold():
         ask_for_tokens(sa, depth, runs, size)
     for i in range(size + AHEAD):

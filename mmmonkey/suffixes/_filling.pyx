@@ -1,6 +1,6 @@
 """A part's columns, filled from its rows as they come out of the merge."""
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
 
 import numpy as np
@@ -26,7 +26,7 @@ cdef class Filler:
     cdef const uint64_t[::1] document_starts
     cdef int64_t order, start, stop
     cdef int bits, key_bits
-    cdef int64_t row
+    cdef readonly int64_t row
     cdef int64_t above  # the position of the last row
     cdef uint64_t productive_above
     cdef int64_t positions[BLOCK]
@@ -78,6 +78,25 @@ cdef class Filler:
             np.asarray(suffixes)[: suffixes.shape[0] - 8], np.asarray(lcp), np.asarray(signs),
             np.asarray(keys), firsts.array(), samples.array(),
         )
+
+    def neighbours(self, int64_t count):
+        """For a compact part: the rows' positions in it, the token before each, and `firsts`."""
+        cdef int64_t[::1] positions = np.empty(count, np.int64)
+        cdef uint32_t[::1] before = np.empty(count, np.uint32)
+        cdef _Pairs firsts = _Pairs()
+        cdef int64_t done = 0, size, i, position
+        with nogil:
+            while done < count:
+                size = min(count - done, <int64_t>BLOCK)
+                self.tournament.take(self.positions, self.lcps, size)
+                for i in range(size):
+                    position = self.positions[i]
+                    positions[done + i] = position - self.start
+                    before[done + i] = token(&self.tokens, position - 1) if position else 0
+                    if self.lcps[i] == 0:
+                        firsts.add(token(&self.tokens, position), self.row + i)
+                done, self.row = done + size, self.row + size
+        return np.asarray(positions), np.asarray(before), firsts.array()
 
     cdef void pack(self, uint8_t* suffixes, int64_t size) noexcept nogil:
         cdef uint64_t held = 0

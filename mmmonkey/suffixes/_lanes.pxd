@@ -4,9 +4,10 @@
 from libc.stdint cimport int64_t, uint32_t
 
 from ..support._pages cimport ask_for, ask_for_all
+from ._numbers cimport number_address
 from ._part cimport (
-    KEY_SHIFT, LEVEL_SHIFT, Parts, SuffixArray, address_of, number_address, peek_suffix,
-    prefetch_suffix, suffix_address,
+    KEY_SHIFT, LEVEL_SHIFT, Parts, SuffixArray, address_of, peek_suffix, prefetch_suffix,
+    suffix_address,
 )
 from ._search cimport (
     NEAR, Search, approach, begin, bracket, middle_row, prefetch_probe, probe, undecided, widen,

@@ -31,6 +31,8 @@ cdef int64_t read_ahead_of(Parts parts, const uint32_t* text, int64_t size) noex
     cdef int count = min(size, <int64_t>LANES), i
     cdef int64_t part
     for part in range(parts.count):
+        if parts.sa[part].compact:  # its searches cannot ask for their pages ahead
+            continue
         own = in_own_symbols(&parts.sa[part], text, min(size, <int64_t>(LANES + WINDOW)), buffer)
         for i in range(count):
             lanes[i].sa = &parts.sa[part]

@@ -1,12 +1,12 @@
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t
 
 from ._part cimport Parts
 from ._search cimport Search
 
 
 cdef struct Miss:  # a match that cannot take its next token
-    const uint8_t* place  # of its first occurrence; NULL if it is not worth remembering
+    size_t place  # the name of its first row; 0 if it is not worth remembering
     int64_t length
     int64_t token
 
@@ -14,7 +14,7 @@ cdef struct Miss:  # a match that cannot take its next token
 @cython.final
 cdef class Endings:
     cdef Parts parts
-    cdef bint continued
+    cdef bint continued, leftward
     cdef Search* searches  # for the ending that was found last, in each part
     cdef uint32_t* query
     cdef int64_t length
@@ -23,6 +23,7 @@ cdef class Endings:
 
     cdef int64_t longest(self, const uint32_t* end, int64_t most) noexcept nogil
     cdef int64_t longest_after(self, Miss miss, const uint32_t* end, int64_t most) noexcept nogil
+    cdef int64_t longest_leftward(self, const uint32_t* end, int64_t most) noexcept nogil
     cdef int64_t find_exactly(self, const uint32_t* end, int64_t length) noexcept nogil
     cdef int64_t* slot_for(self, Miss miss) noexcept nogil
 

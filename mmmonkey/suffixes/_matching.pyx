@@ -4,7 +4,7 @@ The name is Chang and Lawler's (1994), who measure from where a match starts.
 """
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 from libc.time cimport time_t
 
@@ -13,14 +13,16 @@ import numpy as np
 from ..support._hashtable cimport extended
 from ..support._interrupts cimport heed_interrupt
 from ..support._pages cimport is_cold
+from ._compact cimport first_with, longest_ending
 from ._lanes cimport LANES, read_ahead_of
-from ._part cimport Parts, SuffixArray, address_of, confirm_parts, in_own_symbols, suffix_at
-from ._search cimport Search, find, locate, row_token, widen
+from ._part cimport Parts, SuffixArray, confirm_parts, in_own_symbols, row_token
+from ._search cimport Search, find, locate, widen
 
 
 cdef enum:
     MEMORY = 1 << 19  # words
     PATIENCE = 1 << 15  # tokens searched for before anything is remembered
+    BRIEF = 48  # tokens of a compact file's match that are sooner searched for again than extended
     HEAD = 4  # words of a slot: a miss, and the length found. Then come each part's two rows
 
 
@@ -35,6 +37,9 @@ cdef class Endings:
     def __cinit__(self, Parts parts not None, int64_t most, bint continued=False):
         """With `continued`, an ending counts only if a token follows it somewhere."""
         self.parts, self.continued = parts, continued
+        self.leftward = not continued
+        for i in range(parts.count):
+            self.leftward &= parts.sa[i].compact != NULL and parts.sa[i].common == NULL
         self.slots = max(MEMORY // (HEAD + 2 * parts.count), 64)
         self.searches = <Search*>calloc(parts.count, sizeof(Search))
         # A collection's endings are translated for each file. Pages cost nothing until then.
@@ -50,6 +55,8 @@ cdef class Endings:
     cdef int64_t longest(self, const uint32_t* end, int64_t most) noexcept nogil:
         """Drop 0, 1, 3, 7... of the last `most` tokens, then bisect. Gives the ending's count."""
         cdef int64_t present = 0, absent = most + 1, step = 1, trial, count = 0
+        if self.leftward:
+            return self.longest_leftward(end, most)
         while absent - present > 1:
             trial = max(absent - step, (present + absent) >> 1)
             count = self.find_exactly(end, trial)
@@ -61,10 +68,29 @@ cdef class Endings:
         self.length = present
         return self.find_exactly(end, present) if present and not count else count
 
+    cdef int64_t longest_leftward(self, const uint32_t* end, int64_t most) noexcept nogil:
+        """A compact part's search goes from the end, and so finds the longest ending at once."""
+        cdef Search* search
+        cdef int64_t i, count = 0
+        self.length = 0
+        for i in range(self.parts.count):
+            search = &self.searches[i]
+            search.length = longest_ending(
+                self.parts.sa[i].compact, end, most, &search.low, &search.high
+            )
+            self.length = max(self.length, search.length)
+        for i in range(self.parts.count):
+            search = &self.searches[i]
+            if not 0 < search.length == self.length:
+                search.high = search.low
+            search.query, search.length, search.known = end - self.length, self.length, self.length
+            count += search.high - search.low
+        return count
+
     cdef int64_t longest_after(self, Miss miss, const uint32_t* end, int64_t most) noexcept nogil:
         """As `longest`. One miss must always come with the same `most`."""
         cdef int64_t* slot = self.slot_for(miss)
-        cdef int64_t place = <size_t>miss.place, i, count = 0
+        cdef int64_t place = miss.place, i, count = 0
         cdef Search* search
         if not slot:
             return self.longest(end, most)
@@ -109,7 +135,7 @@ cdef class Endings:
             self.memory = <int64_t*>calloc(self.slots * words, sizeof(int64_t))
         if not self.memory:
             return NULL
-        key = extended(extended(<size_t>miss.place, miss.length), miss.token)
+        key = extended(extended(miss.place, miss.length), miss.token)
         return self.memory + key % <uint64_t>self.slots * words
 
 
@@ -150,10 +176,12 @@ cdef class Matcher:
     cdef int64_t advance(self) noexcept nogil:
         cdef const uint32_t* token = &self.symbols[self.position]
         cdef int64_t length = self.endings.length, count
-        cdef Miss miss = Miss(NULL, length, token[0])
+        cdef Miss miss = Miss(0, length, token[0])
         if length >= LONG:
             miss.place = self.first_place()
         self.position += 1
+        if self.endings.leftward and length < BRIEF:
+            return self.endings.longest(token + 1, length + 1)
         count = self.extend() if length else 0
         if count == 0:
             return self.endings.longest_after(miss, token + 1, max(length, 1))
@@ -167,18 +195,29 @@ cdef class Matcher:
         cdef int64_t i, count = 0
         for i in range(self.endings.parts.count):
             searches[i].length += 1
+            if sa[i].compact:
+                narrow_compact(&sa[i], &searches[i])
+                count += searches[i].high - searches[i].low
+                continue
             locate(&sa[i], &searches[i])
             count += widen(&sa[i], &searches[i])
         return count
 
-    cdef const uint8_t* first_place(self) noexcept nogil:
+    cdef size_t first_place(self) noexcept nogil:
         cdef const Search* searches = self.endings.searches
         cdef const SuffixArray* sa = self.endings.parts.sa
         cdef int64_t i
         for i in range(self.endings.parts.count):
             if searches[i].low < searches[i].high:
-                return address_of(&sa[i], suffix_at(&sa[i], searches[i].low))
-        return NULL
+                return sa[i].name + searches[i].low
+        return 0
+
+
+cdef inline void narrow_compact(const SuffixArray* sa, Search* search) noexcept nogil:
+    """To the rows that also have the query's last token, at a cost that its length does not set."""
+    cdef int64_t depth = search.length - 1, symbol = search.query[depth]
+    search.low = first_with(sa.compact, search.low, search.high, depth, max(symbol, 1))
+    search.high = first_with(sa.compact, search.low, search.high, depth, symbol + 1)
 
 
 def longest_matches(Parts parts not None, text):

@@ -62,7 +62,7 @@ cdef inline int compare_texts(
 ) noexcept nogil:
     """The order of two suffixes' first `depth` tokens. Raises `length` to what they share."""
     cdef int64_t i = length[0], x = 0, y = 0
-    if left.documents == right.documents and depth > 32:  # one file: compare by the word
+    if left.documents == right.documents and depth > 32 and not left.compact:  # by the word
         if left.origin <= right.origin:
             i = common_length(left, a, b + right.origin - left.origin, i, depth)
         else:

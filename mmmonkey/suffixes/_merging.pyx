@@ -67,7 +67,7 @@ cdef class Merge:
         cdef int64_t row = head.end, end = row + 1, lcp = head.lcp_at_end
         if row >= head.stop:
             return Player(part, -1)
-        if self.depth <= SATURATED:
+        if self.depth <= SATURATED and not sa.compact:
             end = next_break(sa, end, head.stop, self.depth)
         while end < head.stop:
             head.lcp_at_end = self.lcp_above(part, end)

@@ -1,11 +1,15 @@
 # A part's suffix array (Manber and Myers, 1993) and its other columns. A row is a place in it.
 # Columns are read through the functions here, which check their pages: see support/_pages.pxd.
 # LCPs too long for a byte are found from a sampled PLCP (Kärkkäinen, Manzini and Puglisi, 2009).
+# A compact part has no columns but `first_rows`. The checking functions here work out what it lacks
+# (_compact.pyx), and the addresses that the others give for it are only fit to be prefetched.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from ..support._machine cimport load32, load64, lowest_bit, prefetch
-from ..support._pages cimport Pages, Watch, confirm, touch, touch_all, watch_of
+from ..support._pages cimport Watch, confirm, touch, touch_all, unlikely
+from ._compact cimport Compact, position_of_row, shared_by_rows, symbol_at, symbol_in_row
+from ._numbers cimport Numbers, number_at
 
 
 cdef enum:
@@ -14,15 +18,7 @@ cdef enum:
     KEY_SHIFT = 5  # one key for 32 rows
     LEVEL_SHIFT = 6  # each level of keys repeats one key in 64 of the level below
     PLCP_SHIFT = 6  # one PLCP sample for 64 positions
-    MOST_BITS = 56  # of a position, so that one word holds it wherever it starts
     PADDING = 8  # zeros after the last token, so that it can be read by the word
-
-
-cdef struct Numbers:  # rows or positions, which need 64 bits only in a very large part
-    const uint8_t* data
-    int64_t count
-    bint wide
-    Watch pages
 
 
 cdef struct SuffixArray:
@@ -61,6 +57,9 @@ cdef struct SuffixArray:
     const uint32_t* common  # each symbol's number in a collection, or NULL if that is the same
     uint32_t greatest  # of those numbers
 
+    const Compact* compact  # NULL for the full form
+    size_t name  # with a row added, it tells that row from all others of all parts
+
 
 cdef class Part:
     cdef SuffixArray sa
@@ -81,29 +80,10 @@ cdef inline int confirm_parts(Parts parts) except -1:
     return 0
 
 
-cdef inline Numbers numbers_of(array, Pages pages) except *:
-    """The caller keeps both alive."""
-    if array.dtype not in ("u4", "u8"):
-        raise ValueError("a column of rows has the wrong type")
-    cdef const uint8_t[::1] data = array.view("u1")
-    return Numbers(&data[0], len(array), array.itemsize == 8, watch_of(pages))
-
-
-cdef inline const uint8_t* number_address(const Numbers* numbers, int64_t i) noexcept nogil:
-    return numbers.data + (8 if numbers.wide else 4) * i
-
-
-cdef inline int64_t number_at(const Numbers* numbers, int64_t i) noexcept nogil:
-    """Never negative, nor so large that a sum of a few overflows."""
-    if numbers.wide:
-        touch(&numbers.pages, numbers.data + 8 * i)
-        return load64(numbers.data + 8 * i) & ((<uint64_t>1 << MOST_BITS) - 1)
-    touch(&numbers.pages, numbers.data + 4 * i)
-    return load32(numbers.data + 4 * i)
-
-
 cdef inline int64_t suffix_at(const SuffixArray* sa, int64_t row) noexcept nogil:
     """A row's position."""
+    if unlikely(sa.compact != NULL):
+        return position_of_row(sa.compact, row)
     cdef const uint8_t* address = suffix_address(sa, row)
     touch_all(&sa.pages, address, address + 7)
     return peek_suffix(sa, row)
@@ -124,6 +104,8 @@ cdef inline void prefetch_suffix(const SuffixArray* sa, int64_t row) noexcept no
 
 
 cdef inline uint8_t lcp_byte(const SuffixArray* sa, int64_t row) noexcept nogil:
+    if unlikely(sa.compact != NULL):
+        return shared_by_rows(sa.compact, row, SATURATED)
     touch(&sa.pages, sa.lcp + row)
     return sa.lcp[row]
 
@@ -134,18 +116,30 @@ cdef inline uint64_t stored_key(const SuffixArray* sa, int64_t number) noexcept 
 
 
 cdef inline uint64_t document_start(const SuffixArray* sa, int64_t document) noexcept nogil:
-    touch(&sa.pages, sa.documents + document)
+    touch(&sa.first_rows.pages, sa.documents + document)  # which a compact part has too
     return sa.documents[document]
 
 
 cdef inline uint32_t token_at(const SuffixArray* sa, int64_t position) noexcept nogil:
+    if unlikely(sa.compact != NULL):
+        return symbol_at(sa.compact, position)
     cdef const uint8_t* address = address_of(sa, min(position, sa.length))
     touch(&sa.pages, address)
     return load32(address) & sa.mask
 
 
 cdef inline uint32_t common_token_at(const SuffixArray* sa, int64_t position) noexcept nogil:
-    cdef int64_t token = token_at(sa, position)
+    return in_common(sa, token_at(sa, position))
+
+
+cdef inline int64_t row_token(const SuffixArray* sa, int64_t row, int64_t depth) noexcept nogil:
+    if unlikely(sa.compact != NULL):
+        return symbol_in_row(sa.compact, row, depth)
+    return token_at(sa, suffix_at(sa, row) + depth)
+
+
+cdef inline uint32_t in_common(const SuffixArray* sa, int64_t token) noexcept nogil:
+    """A part's symbol, as the whole corpus numbers it."""
     token = min(token, sa.symbols - 1)
     return sa.common[token] if sa.common else token
 
@@ -211,6 +205,10 @@ cdef inline int64_t common_length(
     limit = min(limit, max(sa.length - max(a, b), 0))
     if known >= limit:
         return limit
+    if unlikely(sa.compact != NULL):
+        while length < limit and 0 != token_at(sa, a + length) == token_at(sa, b + length):
+            length += 1
+        return length
     while length < limit:
         word = load64(address_of(sa, a + length))
         stops = word ^ load64(address_of(sa, b + length))

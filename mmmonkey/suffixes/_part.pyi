@@ -19,8 +19,8 @@ def key_levels(rows: int) -> list[int]: ...
 @disjoint_base
 class Part:
     position_type: np.dtype[Any]
-    def __new__(
-        cls,
+    def __init__(
+        self,
         tokens: Array,
         document_starts: Array,
         order: int,
@@ -34,7 +34,7 @@ class Part:
         keys: Array,
         *,
         pages: Pages | None = None,
-    ) -> Self: ...
+    ) -> None: ...
     def __len__(self) -> int: ...
     def positions(self, start: int, stop: int, bound: int = ...) -> Array: ...
     def mark(self, start: int, stop: int, marks: Array) -> None: ...

@@ -6,6 +6,8 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 import numpy as np
 
 from ..support._pages cimport Pages, confirm, watch_of
+from ._compact cimport read_row
+from ._numbers cimport MOST_BITS, numbers_of
 
 TOKEN_PADDING = PADDING
 ROWS_PER_KEY = 1 << KEY_SHIFT
@@ -33,7 +35,7 @@ def key_levels(rows):
 cdef class Part:
     """Checks the arrays' types and sizes, reads none of their contents, and keeps them alive."""
 
-    def __cinit__(
+    def __init__(
         self,
         tokens not None,
         const uint64_t[::1] document_starts not None,
@@ -88,6 +90,7 @@ cdef class Part:
         sa.suffix_mask = (<uint64_t>1 << sa.suffix_bits) - 1
         sa.suffixes = &suffixes[0]
         sa.lcp = &lcp[0]
+        sa.name = <size_t>sa.lcp
         sa.plcp = &plcp[0]
         sa.plcp_count = len(plcp)
 
@@ -163,6 +166,10 @@ cdef class Parts:
     def symbols(self, Py_ssize_t part, int64_t row, int64_t length):
         """A row's first tokens, as far as the end of its document."""
         cdef const SuffixArray* sa = &self.sa[part]
+        if sa.compact:
+            spelled = [in_common(sa, own) for own in read_row(sa.compact, row, length)]
+            confirm(&sa.pages)
+            return np.array(spelled, np.uint32)
         cdef int64_t position = suffix_at(sa, row), i
         symbols = np.empty(common_length(sa, position, position, 0, length), np.uint32)
         cdef uint32_t[::1] cells = symbols

@@ -5,10 +5,11 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..support._machine cimport highest_bit, load64, lowest_bit, prefetch
-from ..support._pages cimport touch_all
+from ..support._pages cimport touch_all, unlikely
+from ._compact cimport end_of_like, rows_with
 from ._part cimport (
     KEY_SHIFT, LEVEL_SHIFT, SATURATED, SuffixArray, address_of, common_length, first_row,
-    peek_suffix, prefetch_suffix, stored_key, suffix_at, token_at,
+    peek_suffix, prefetch_suffix, row_token, stored_key, suffix_at, token_at,
 )
 from ._signs cimport context_around
 
@@ -84,10 +85,6 @@ cdef inline int64_t peek_previous_break(
     return max(row, stop)
 
 
-cdef inline int64_t row_token(const SuffixArray* sa, int64_t row, int64_t depth) noexcept nogil:
-    return token_at(sa, suffix_at(sa, row) + depth)
-
-
 cdef inline int64_t divide_up(int64_t value, int shift) noexcept nogil:
     return (value + (<int64_t>1 << shift) - 1) >> shift
 
@@ -152,10 +149,13 @@ cdef inline int64_t first_key_above(
 cdef inline void begin(
     const SuffixArray* sa, Search* search, const uint32_t* query, int64_t length
 ) noexcept nogil:
-    """Step 1 of a new search: the rows of the first token."""
+    """Step 1 of a new search: the rows of the first token. In a compact part, the only step."""
     search.query, search.length, search.known = query, length, min(length, 1)
     search.low, search.high = 0, sa.count
-    if length:
+    if unlikely(sa.compact != NULL):
+        search.known = length
+        rows_with(sa.compact, query, length, &search.low, &search.high)
+    elif length:
         search.low = first_row(sa, query[0])
         search.high = max(search.low, first_row(sa, query[0] + <int64_t>1))
 
@@ -270,10 +270,13 @@ cdef inline int64_t end_of_run(
 ) noexcept nogil:
     """The first row after `row` that does not begin with its first `length` tokens, or `high`.
 
-    All rows before `high` share `known` tokens with it: at least one, unless `length` is 1.
+    All rows before `high` share `known` tokens with it: at least one, unless `length` is 1, and
+    in a compact part all but the last.
     The LCP array is scanned for `reach` rows, at least NEAR, before anything else is read.
     """
     cdef int64_t end = row + 1, stop = min(high, end + reach), middle, position, at
+    if unlikely(sa.compact != NULL):
+        return end_of_like(sa.compact, row, high, length)
     if length <= SATURATED:
         end = next_break(sa, end, stop, length)
         if end < stop or end == high:

@@ -6,7 +6,8 @@ from libc.stdint cimport int64_t, uint64_t
 
 from ..support._machine cimport highest_bit, lowest_bit
 from ..support._pages cimport touch
-from ._part cimport SuffixArray, number_at
+from ._numbers cimport number_at
+from ._part cimport SuffixArray
 
 
 cdef inline uint64_t sign_word(const SuffixArray* sa, int64_t number) noexcept nogil:

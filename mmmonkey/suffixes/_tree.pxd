@@ -5,13 +5,15 @@
 from libc.stdint cimport int64_t, uint64_t
 
 from ..support._machine cimport prefetch
-from ..support._pages cimport Pages
+from ..support._pages cimport Pages, unlikely
 from ..support._random cimport random_below
+from ._compact cimport first_with
+from ._numbers cimport Numbers, number_address, number_at
 from ._part cimport (
-    KEY_SHIFT, Numbers, Parts, SuffixArray, address_of, common_token_at, first_row, number_address,
-    number_at, own_place, peek_suffix, prefetch_suffix, stored_key, suffix_at, token_at,
+    KEY_SHIFT, Parts, SuffixArray, address_of, common_token_at, first_row, in_common, own_place,
+    peek_suffix, prefetch_suffix, row_token, stored_key, suffix_at, token_at,
 )
-from ._search cimport NEAR, Search, divide_up, end_of_run, first_key_above, row_token
+from ._search cimport NEAR, Search, divide_up, end_of_run, first_key_above
 
 
 cdef enum:
@@ -90,12 +92,14 @@ cdef inline int64_t position_of(const Node* node, int64_t part, int64_t row) noe
 
 cdef inline int64_t token_after(const Node* node, int64_t part, int64_t row) noexcept nogil:
     """What follows the node in one of its rows, as the part numbers it."""
-    return token_at(&node.sa[part], position_of(node, part, row) + node.length)
+    if is_anchored(node):
+        return token_at(&node.sa[part], position_of(node, part, row) + node.length)
+    return row_token(&node.sa[part], row, node.length)
 
 
 cdef inline int64_t symbol_after(const Node* node, int64_t part, int64_t row) noexcept nogil:
     """The same, as the whole corpus numbers it."""
-    return common_token_at(&node.sa[part], position_of(node, part, row) + node.length)
+    return in_common(&node.sa[part], token_after(node, part, row))
 
 
 cdef inline void prefetch_position(const Node* node, int64_t part, int64_t row) noexcept nogil:
@@ -162,6 +166,8 @@ cdef inline int64_t first_from(
     cdef int64_t at
     close_in_by_keys(sa, depth, symbol, &rows)
     low, high = rows.low, rows.high
+    if unlikely(sa.compact != NULL):
+        return first_with(sa.compact, low, high, depth, symbol)
     while low < high:
         at = (low + high) >> 1
         low, high = (at + 1, high) if row_token(sa, at, depth) < symbol else (low, at)

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, confirm
+from ._numbers cimport Numbers, numbers_of
 from ._part cimport (
-    Numbers, Parts, SuffixArray, address_of, confirm_parts, first_row, numbers_of, own_place,
-    peek_suffix, suffix_at,
+    Parts, SuffixArray, address_of, confirm_parts, first_row, own_place, peek_suffix, suffix_at,
 )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..support.arrays import Array
 from ..support.threads import slices
@@ -17,14 +18,18 @@ def _in_pieces(array: Array) -> Iterator[Array]:
 
 
 def sampled_plcp(pairs: Array, positions: int, at_once: int) -> Iterator[Array]:
+    return placed(pairs, -(-positions // POSITIONS_PER_PLCP), np.uint32, at_once)
+
+
+def placed(pairs: Array, size: int, dtype: DTypeLike, at_once: int) -> Iterator[Array]:
     """From places and their values, by turns, in any order."""
-    for window in slices(-(-positions // POSITIONS_PER_PLCP), at_once):
-        plcp = np.zeros(window.stop - window.start, np.uint32)
+    for window in slices(size, at_once):
+        column = np.zeros(window.stop - window.start, dtype)
         for piece in _in_pieces(pairs):
             places, values = piece[::2] - window.start, piece[1::2]
-            inside = (places >= 0) & (places < len(plcp))
-            plcp[places[inside]] = values[inside]
-        yield plcp
+            inside = (places >= 0) & (places < len(column))
+            column[places[inside]] = values[inside]
+        yield column
 
 
 def first_rows(pairs: Array, symbols: int, rows: int) -> Iterator[Array]:

@@ -1,9 +1,10 @@
 """Merging runs into one suffix array and its columns, on every core."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -23,6 +24,8 @@ SHORTEST_RANGE = 1 << 17
 # Rows of a range for each run. Starting on a run costs as much as merging a few dozen.
 USUAL_SHARE, LEAST_SHARE = 2048, 128
 
+Made = TypeVar("Made")
+
 
 class Piece(NamedTuple):
     """Some rows' share of each column."""
@@ -33,6 +36,10 @@ class Piece(NamedTuple):
     keys: Array  # of the fullest level
     firsts: Array  # pairs of a symbol and its first row
     samples: Array  # pairs of a place in the sampled PLCP and its value, unless that is 0
+
+
+def full_piece(filler: Filler, count: int) -> Piece:
+    return Piece(*filler.fill(count))
 
 
 def duplicates_for(positions: int, memory: int) -> Duplicates:
@@ -55,17 +62,17 @@ class Merge:
         self._piece = max(min(fitting, 2 * usual) // BLOCK, 1) * BLOCK
         self._ranges = max(self.rows // max(self._piece // 2, LEAST_SHARE * len(runs)), 1)
 
-    def pieces(self, scratch: Scratch) -> Iterator[Piece]:
-        """In the order of their rows."""
+    def pieces(self, scratch: Scratch, make: Callable[[Filler, int], Made]) -> Iterator[Made]:
+        """In the order of their rows. `make` takes so many rows from a filler."""
         spool = scratch.spool(np.int64)
         for bounds in range_bounds(self._corpus.tokens, self._runs, self._ranges, self._threads):
             spool.append(bounds.reshape(-1))
         table = spool.mapped().reshape(len(self._runs), -1, 2)
         tasks = (table[:, i : i + 2] for i in range(self._ranges))
-        for pieces in in_parallel(self._merge_range, tasks, self._threads):
+        for pieces in in_parallel(partial(self._merge_range, make), tasks, self._threads):
             yield from pieces
 
-    def _merge_range(self, bounds: Array) -> Iterator[Piece]:
+    def _merge_range(self, make: Callable[[Filler, int], Made], bounds: Array) -> Iterator[Made]:
         """Makes the first piece now. A range of many like rows leaves more to be made on demand.
 
         Pieces meet at whole blocks. So a range passes over the rest of the block in which it
@@ -82,7 +89,7 @@ class Merge:
         filler = Filler(tournament, self._corpus, self.start, self.stop, first)
         filler.skip_to(start)
         counts = (min(self._piece, stop - row) for row in range(start, stop, self._piece))
-        pieces = (Piece(*filler.fill(count)) for count in counts)
+        pieces = (make(filler, count) for count in counts)
         if stop - start > self._piece:
             del self._own.duplicates  # it goes with the rest of the range to another thread
         return chain([next(pieces)], pieces)

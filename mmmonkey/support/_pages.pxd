@@ -22,7 +22,7 @@ cdef struct PageTable:  # of one mapping of a file
     const uint64_t* sums  # NULL if the file has none
     uint64_t seed
     uint8_t* states  # of each page, and then of each run of sums
-    int64_t* damage  # where a damaged page ends, or 0
+    int64_t* damage  # where a damaged page ends; or 0; or -1 if no one page is to blame
     void* owner  # its `Pages`
 
 
@@ -97,8 +97,18 @@ cdef inline void touch_all(const Watch* watch, const void* first, const void* la
         check_pages(watch.table, first, last)
 
 
+cdef inline bint is_damaged(const Watch* watch) noexcept nogil:
+    return watch.table != NULL and unlikely(watch.table.damage[0] != 0)
+
+
+cdef inline void mark_senseless(const Watch* watch) noexcept nogil:
+    """For what cannot be right, although its pages match their sums."""
+    if watch.table and not is_damaged(watch):
+        watch.table.damage[0] = -1
+
+
 cdef inline int confirm(const Watch* watch) except -1 nogil:
     """Raise if any page of the file has been found damaged."""
-    if watch.table and unlikely(watch.table.damage[0] != 0):
+    if is_damaged(watch):
         raise_damage(watch.table)
     return 0

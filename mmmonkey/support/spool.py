@@ -32,7 +32,7 @@ class Spool:
     """Holds unsigned integers of one type; or, given none, each piece in its narrowest."""
 
     def __init__(self, folder: Path, dtype: DTypeLike | None) -> None:
-        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self.file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
         self._dtype = None if dtype is None else np.dtype(dtype)
         self._runs: list[tuple[np.dtype[Any], int]] = []
         self.size = self.greatest = 0
@@ -40,7 +40,7 @@ class Spool:
     def append(self, values: Array) -> None:
         greatest = int(values.max(initial=0))
         dtype, size = self._dtype or narrowest(greatest), len(values)
-        self._file.write(np.ascontiguousarray(values, dtype).data)
+        self.file.write(np.ascontiguousarray(values, dtype).data)
         self.size, self.greatest = self.size + size, max(self.greatest, greatest)
         if self._runs and self._runs[-1][0] == dtype:
             size += self._runs.pop()[1]
@@ -48,21 +48,19 @@ class Spool:
 
     def drain(self, step: int = 1 << 19) -> Iterator[Array]:
         """Give all that was appended, in pieces, and free the disk."""
-        self._file.seek(0)
+        self.file.seek(0)
         for dtype, size in self._runs:
             for start in range(0, size, step):
-                yield np.frombuffer(
-                    self._file.read(min(step, size - start) * dtype.itemsize), dtype
-                )
+                yield np.frombuffer(self.file.read(min(step, size - start) * dtype.itemsize), dtype)
         self.close()
 
     def mapped(self) -> Array:
         """All that was appended to a spool of one type."""
-        self._file.flush()
-        data = map_file(self._file.fileno(), random=False) if self.size else b""
+        self.file.flush()
+        data = map_file(self.file.fileno(), random=False) if self.size else b""
         self.close()
         return np.frombuffer(data, self._dtype)
 
     def close(self) -> None:
         # Only the descriptor: flushing what nobody will read could fail on a full disk.
-        self._file.raw.close()
+        self.file.raw.close()

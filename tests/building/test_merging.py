@@ -139,7 +139,7 @@ def test_positions_beyond_32_bits():
     sorter = sorting.RunSorter(tokens, 3, 1 << 20)
     runs = [*sorter.runs(0, 4), *sorter.runs(far, far + 4)]
     corpus = Corpus(tokens, np.array([0, far, far + 4], np.uint64), 2, 3, 3)
-    [piece] = merging.Merge(corpus, runs, 1 << 20, 1).pieces(Scratch(Path()))
+    [piece] = merging.Merge(corpus, runs, 1 << 20, 1).pieces(Scratch(Path()), merging.full_piece)
     packed = int.from_bytes(piece.suffixes.tobytes(), "little")
     assert [packed >> 33 * row & 2**33 - 1 for row in range(6)] == [1, far, far + 2, 0, 2, far + 1]
 

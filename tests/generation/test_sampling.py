@@ -32,9 +32,9 @@ def test_draws_follow_the_corpus_frequencies(any_index_of, stored):
 
 
 @pytest.mark.parametrize("padding", [0, 3000], ids=["common", "rare"])
-def test_starts_are_random_ngrams(any_index_of, padding):
+def test_starts_are_random_ngrams(any_form_of, padding):
     documents = [SKEWED[:40], "dd", SKEWED[40:60], *["ab"] * padding]
-    starts = mmmonkey.samples(any_index_of(*documents), 3, 3, count=5000, seed=2)
+    starts = mmmonkey.samples(any_form_of(*documents), 3, 3, count=5000, seed=2)
     assert_follows(Counter(map(tuple, starts)), oracle.ngrams(list(map(tuple, documents)), 3))
 
 
@@ -62,8 +62,8 @@ def test_a_seed_fixes_the_text_whatever_the_stored_order(any_index_of):
         ("bcde", "bcde"),
     ],
 )
-def test_a_prompt_backs_off_to_its_longest_known_ending(any_index_of, prompt, expected):
-    assert mmmonkey.sample(any_index_of("abcde", "xbq"), 5, prompt=prompt, seed=0) == expected
+def test_a_prompt_backs_off_to_its_longest_known_ending(any_form_of, prompt, expected):
+    assert mmmonkey.sample(any_form_of("abcde", "xbq"), 5, prompt=prompt, seed=0) == expected
 
 
 @pytest.mark.parametrize("prompt", ["???", "?e"])
@@ -123,14 +123,14 @@ def test_a_model_is_sampled_by_its_distribution(any_index_of, name):
         ({"temperature": 0.5, "top_p": 0.8}, {"a": 64, "b": 16}),
     ],
 )
-def test_steering(any_index_of, options, weights):
-    index = any_index_of("aaaabbcd", "aaaabbcd")
+def test_steering(any_form_of, options, weights):
+    index = any_form_of("aaaabbcd", "aaaabbcd")
     assert_follows(Counter(mmmonkey.sample(index, 1, 5000, seed=0, **options)), Counter(weights))
     assert mmmonkey.sample(index, 1, 3, temperature=0) == "aaa"
 
 
-def test_whole_documents_have_real_starts_and_ends(any_index_of):
-    index = any_index_of("xab", "xab", "yac", "ab")
+def test_whole_documents_have_real_starts_and_ends(any_form_of):
+    index = any_form_of("xab", "xab", "yac", "ab")
     found = Counter(mmmonkey.samples(index, 2, count=3000, whole=True, seed=0))
     assert_follows(found, Counter(xab=6, xac=2, yab=3, yac=1, ab=3, ac=1))
     assert set(mmmonkey.samples(index, inf, count=99, whole=True, seed=0)) == {"xab", "yac", "ab"}

@@ -40,10 +40,10 @@ def expected_draft(corpus, context, length):
 
 
 @given(numbers=corpora, spelling=st.sampled_from(list(SPELLINGS.values())), seed=st.integers(0, 99))
-def test_rows_and_drafts_are_the_oracles(any_index_of, monkeypatch, numbers, spelling, seed):
+def test_rows_and_drafts_are_the_oracles(any_form_of, monkeypatch, numbers, spelling, seed):
     monkeypatch.setattr("mmmonkey.index.following.tasks_of.__defaults__", (5,))
     rng, corpus = random.Random(seed), [spelling.tokens(document) for document in numbers]
-    index = any_index_of(*map(spelling.query, corpus), unit=spelling.unit)
+    index = any_form_of(*map(spelling.query, corpus), unit=spelling.unit)
     contexts = [(), *(query[:12] for query in queries_for(corpus, spelling, rng, 6))]
     contexts += [context[-1:] for context in contexts] * 2
     asked = list(map(spelling.query, contexts))
@@ -57,20 +57,20 @@ def test_rows_and_drafts_are_the_oracles(any_index_of, monkeypatch, numbers, spe
     assert drafts == [expected_draft(corpus, context, 4) for context in contexts]
 
 
-def test_many_children_in_many_rows(any_index_of):
+def test_many_children_in_many_rows(any_form_of):
     rng = np.random.default_rng(0)
     corpus = [tuple(rng.zipf(1.3, 3000).clip(max=900).tolist()) for _ in range(4)]
-    index, contexts = any_index_of(*map(np.array, corpus)), rng.integers(1, 9, (300, 1))
+    index, contexts = any_form_of(*map(np.array, corpus)), rng.integers(1, 9, (300, 1))
     expected = {id: expected_row(corpus, (id,), None) for id in range(1, 9)}
     assert rows_of(index.next_many(contexts)) == [expected[id] for [id] in contexts]
 
 
-def test_a_tokenizers_text_is_followed_in_every_way_that_it_is_cut(any_index_of):
+def test_a_tokenizers_text_is_followed_in_every_way_that_it_is_cut(any_form_of):
     texts = ["the cat sat", "a cat ran", '"cat sat"', "cat"] * 9
     tokenizer = ByteLevelBPETokenizer()
     tokenizer.train_from_iterator(texts, vocab_size=300, show_progress=False)
     tokenizer.save("t.json")
-    index = any_index_of(*texts, tokenizer="t.json")
+    index = any_form_of(*texts, tokenizer="t.json")
     sat, ran = (tokenizer.encode(word).ids[0] for word in (" sat", " ran"))
     rows = rows_of(index.next_many(["cat", " cat", "dog", tokenizer.encode("a cat").ids]))
     assert rows[0] == ([(sat, 18), (ran, 9)], 27, 9, 1)

@@ -74,7 +74,8 @@ def check_everything(any_index_of, numbers, spelling, order, seed, orders):
     queries = list(queries_for(corpus, spelling, rng, 5 * effort))
     check_lookups(index, corpus, spelling, [(), *queries])
     check_matches(index, corpus, spelling, sum(queries[:3], ())[: 20 * effort])
-    check_concordance(index, corpus, spelling)
+    if not index.info.compact:
+        check_concordance(index, corpus, spelling)
     check_entropy(index, corpus, orders[: 2 * effort])
     for sampling_order in order, rng.randint(1, 6):
         check_sample(index, corpus, spelling, sampling_order, seed)
@@ -88,9 +89,9 @@ def test_random_corpora(any_index_of, spelling, numbers, order, seed):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("name", NAMED)
-def test_named_corpora(any_index_of, name, spelling):
+def test_named_corpora(any_form_of, name, spelling):
     orders = [1, 3, 2, 127, 128, 129, 256, 291]
-    check_everything(any_index_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
+    check_everything(any_form_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
 
 
 @pytest.mark.parametrize("order", [1, 64, 65, 127, 128, 129, 290])
@@ -111,11 +112,11 @@ def test_cuts_inside_periodic_text(index_of, room, period, times, edges, size):
     check_everything(index_of, [document, document[1:] or (1,)], SPELLINGS["id"], 200, 0, [2, 40])
 
 
-def test_batches_of_id_rows_across_threads(any_index_of):
+def test_batches_of_id_rows_across_threads(any_form_of):
     ids = np.random.default_rng(0).zipf(1.5, 200_000) % 1000
     grams = oracle.ngrams([tuple(ids.tolist())], 3)
     rows = np.lib.stride_tricks.sliding_window_view(ids, 3)[::2, ::-1].astype(np.uint16)
-    counts = any_index_of(ids).count_many(rows, threads=3)
+    counts = any_form_of(ids).count_many(rows, threads=3)
     assert counts.dtype == np.int64
     assert counts.tolist() == [grams[tuple(row)] for row in rows.tolist()]
 

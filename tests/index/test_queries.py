@@ -54,11 +54,11 @@ def assert_whole(index, cut):
 
 
 @pytest.mark.parametrize("unit", ["char", "grapheme", "word", "whitespace", "byte"])
-def test_any_item_cut_from_a_corpus_is_whole(any_index_of, unit):
+def test_any_item_cut_from_a_corpus_is_whole(any_form_of, unit):
     rng = random.Random(unit)
     corpus = documents(rng, ideographs=True)
     piece = r"\S+" if unit == "whitespace" else r"\p{Han}|[\w'--\p{Han}]+|\S"
-    assert_whole(any_index_of(*corpus, unit=unit), list(items(rng, corpus, f"(?V1){piece}")))
+    assert_whole(any_form_of(*corpus, unit=unit), list(items(rng, corpus, f"(?V1){piece}")))
 
 
 @pytest.mark.parametrize("letters", ["aab  B'.", "aab B.\n\u00adé山\u0301"])

@@ -21,10 +21,10 @@ NLTK = {
 
 
 @pytest.mark.parametrize("measure", [*NLTK, "logDice"])
-def test_collocates(any_index_of, measure):
+def test_collocates(any_form_of, measure):
     pairs = BigramCollocationFinder.from_words(WORDS, window_size=4).ngram_fd
     often, size = Counter(WORDS), len(WORDS)
-    index = any_index_of(" ".join(WORDS), unit="word")
+    index = any_form_of(" ".join(WORDS), unit="word")
     rows = mmmonkey.collocates(index, "strong", 3, measure=measure, min_count=2)
     near = {word: pairs["strong", word] + pairs[word, "strong"] for word in often}
     assert {row[:3] for row in rows} == {(w, n, often[w]) for w, n in near.items() if n > 1}

@@ -75,11 +75,11 @@ def plan(request, monkeypatch):
 
 
 @pytest.mark.parametrize("unit", TOKENS)
-def test_every_tool_finds_what_brute_force_does(any_index_of, plan, unit):
+def test_every_tool_finds_what_brute_force_does(any_form_of, plan, unit):
     dice, gap = random.Random(unit), "" if unit in LETTERS else " "
     corpus = [[*dice.choices(TOKENS[unit], k=size), TOKENS[unit][0]] for size in (50, 0, 2, 30, 9)]
     texts = [np.array(each, int) if unit == "id" else gap.join(each) for each in corpus]
-    index, found_any = any_index_of(*texts, unit=unit), 0
+    index, found_any = any_form_of(*texts, unit=unit), 0
     keys = [[int(t) if unit == "id" else t for t in document] for document in corpus]
 
     def places(hits):
@@ -121,8 +121,8 @@ def test_every_tool_finds_what_brute_force_does(any_index_of, plan, unit):
     assert found_any > 10
 
 
-def test_a_plain_querys_lines_are_sorted_by_the_nearest_words_to_their_left(any_index_of):
-    index = any_index_of("z a x", "b x y", "x", "a b x", "b a x", unit="word")
+def test_a_plain_querys_lines_are_sorted_by_the_nearest_words_to_their_left(any_form_of):
+    index = any_form_of("z a x", "b x y", "x", "a b x", "b a x", unit="word")
     hits = mmmonkey.find(index, "x", sort="left").hits
     assert [hit.document for hit in hits] == [2, 4, 0, 1, 3]
 

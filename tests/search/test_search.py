@@ -108,8 +108,9 @@ def check_everything(build, numbers, spelling, length, seed):
     check_find(index, corpus, spelling, queries[0][: rng.choice([1, 2, 200])])
     for _ in range(4):
         check_documents(index, corpus, spelling, rng)
-    check_ngrams(index, corpus, spelling, length)
-    check_repeats(index, corpus, spelling, length)
+    if not index.info.compact:
+        check_ngrams(index, corpus, spelling, length)
+        check_repeats(index, corpus, spelling, length)
     check_overlap(index, corpus, spelling, sum(queries, ())[:80], min(length, 9))
 
 
@@ -122,16 +123,16 @@ def small_blocks(monkeypatch):
 
 @pytest.mark.parametrize("spelling", ["char", "word", "sparse id"])
 @given(numbers=corpora, length=st.integers(1, 6), seed=st.integers(0, 999))
-def test_random_corpora(any_index_of, spelling, numbers, length, seed):
-    check_everything(any_index_of, numbers, SPELLINGS[spelling], length, seed)
+def test_random_corpora(any_form_of, spelling, numbers, length, seed):
+    check_everything(any_form_of, numbers, SPELLINGS[spelling], length, seed)
 
 
 @pytest.mark.parametrize("length", [2, 130])
 @pytest.mark.parametrize(
     "name", ["runs that end", "periodic", "long duplicates", "many tiny documents", "256 symbols"]
 )
-def test_named_corpora(any_index_of, name, length):
-    check_everything(any_index_of, NAMED[name](), SPELLINGS["id"], length, length)
+def test_named_corpora(any_form_of, name, length):
+    check_everything(any_form_of, NAMED[name](), SPELLINGS["id"], length, length)
 
 
 def test_a_very_long_repeat_gets_its_true_length(any_index_of):
@@ -206,8 +207,8 @@ def test_items_are_cut_as_the_corpus_was(index_of, monkeypatch):
 
 
 @pytest.mark.parametrize("lead", ["", "c" * 3000])
-def test_the_first_hits_of_a_very_common_query(any_index_of, lead):
+def test_the_first_hits_of_a_very_common_query(any_form_of, lead):
     texts = [lead + "aab" * 5, "baba" * 30_000]
-    hits = mmmonkey.find(any_index_of(*texts), "ab", 7).hits
+    hits = mmmonkey.find(any_form_of(*texts), "ab", 7).hits
     expected = [(0, len(lead) + 1 + 3 * i) for i in range(5)] + [(1, 1), (1, 3)]
     assert [(hit.document, hit.start) for hit in hits] == expected
