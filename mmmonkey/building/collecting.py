@@ -11,7 +11,7 @@ from ..support.arrays import Array, narrowest
 from ..support.spool import Scratch
 from ..text.batch import Batch
 from .compacting import write_line_gaps
-from .originals import OriginalsWriter
+from .originals import GivenText
 from .reusing import Earlier
 
 
@@ -20,7 +20,7 @@ class Collector:
         self.numbers, self._starts, self._lines = scratch.spool(), scratch.spool(), scratch.spool()
         self._scratch, self._breaks = scratch, scratch.spool()
         self._sources, self._metadata = LabelWriter(scratch), LabelWriter(scratch)
-        self.originals = OriginalsWriter(scratch)
+        self.given = GivenText(scratch)
         self.documents = self.longest_document = self.skipped = 0
         self.earlier: list[Earlier] = []
         self._unfinished = 0  # tokens so far in a document that is still open
@@ -51,7 +51,7 @@ class Collector:
         self._unfinished = int(totals[-1]) if batch.unfinished else 0
         self.longest_document = max(self.longest_document, int(totals.max()))
 
-        self.originals.add(batch, closes)
+        self.given.add(batch, closes)
         kept = lengths + closes
         self._add_documents(batch, begins, self.positions + np.cumsum(kept) - kept)
         if len(batch.breaks):

@@ -1,21 +1,30 @@
 """Keeping the text as it was given until the tokens are known, and then writing how it differs."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from functools import partial
+from itertools import takewhile
+from operator import call
+from pathlib import Path
+from threading import Event
+from typing import NamedTuple
 
 import numpy as np
 
 from ..storage.writing import Writer
+from ..support._pages import Checked
 from ..support.arrays import Array
 from ..support.frames import compress_parts
-from ..support.spool import Scratch
-from ..support.threads import in_parallel, slices
+from ..support.spool import Scratch, Spool
+from ..support.threads import in_parallel, slices, wait_for
 from ..text.batch import Batch
 from ..text.originals._writing import Editor
 from ..text.originals.placing import Placed, placed_blocks
 from ..text.originals.reading import SECTION, TABLE
-from ..text.units import Codec
-from .progress import Progress
+from ..text.rules import Rules
+from ..text.units import Alphabet, Spellings, codec_for
 
 # The positions of a frame, all of which a hit decompresses, and those between two marks, half of
 # which it spells. Letters have several times as many, for as much text.
@@ -24,7 +33,13 @@ TASK = 1 << 16  # positions
 NO_TEXT = -1
 
 
-class OriginalsWriter:
+class Frame(NamedTuple):
+    data: Array
+    characters: int  # of its last document
+    is_new: bool  # that document starts in it
+
+
+class GivenText:
     def __init__(self, scratch: Scratch) -> None:
         self._text, self._documents = scratch.spool(np.uint8), scratch.spool(np.int64)
         self._lacking = 0  # documents
@@ -46,44 +61,77 @@ class OriginalsWriter:
         self._lacking += int(np.count_nonzero(ends[closes] == NO_TEXT))
         self._documents.append(np.column_stack([starts, ends])[closes].ravel())
 
-    @property
-    def has_text(self) -> bool:
-        return self._text.size > 0
-
-    def write(
-        self, writer: Writer, symbols: Array, codec: Codec, threads: int, progress: Progress
-    ) -> None:
+    def frames(self, rules: Rules, alphabet: Alphabet, symbols: Array) -> "Frames | None":
+        """Once all is added. There is none if no document has a text."""
+        if not self._text.size:
+            return None
         self._text.append(np.zeros(8))
+        sections = {name: Checked(array) for name, array in alphabet.sections.items()}
+        spellings = (
+            alphabet.spellings
+            or codec_for(rules, sections, alphabet.symbols).spellings_of_symbols()
+        )
+        scale = FOR_LETTERS if rules.traits.is_small else 1
+        size, step = FRAME * scale, STEP * scale
         text, documents = self._text.mapped(), self._documents.mapped().reshape(-1, 2)
-        scale = FOR_LETTERS if codec.rules.traits.is_small else 1
-        size, step, spellings = FRAME * scale, STEP * scale, codec.spellings_of_symbols()
-        table = array("Q", [size, step, self._lacking])
+        tasks = _tasks(spellings, symbols, text, documents, size, step)
+        return Frames(tasks, array("Q", [size, step, self._lacking]))
 
-        def tasks() -> Iterator[tuple[Placed, int, bool]]:
-            at, opens = int(documents[0, 0]), True
-            for block in placed_blocks(spellings, symbols, text, documents, max(TASK, size)):
-                yield block, at, opens
-                at, opens = int(block.bounds[-1, 1]), not block.symbols[-1]
 
-        def edit(task: tuple[Placed, int, bool]) -> list[tuple[Array, int, bool]]:
-            """Each frame, the characters of its last document, and whether that starts in it."""
-            (block, at, opens), editor, made = task, Editor(spellings.words, text), []
-            for some in slices(len(block.symbols), size):
-                own, bounds, kinds = (column[some] for column in block)
-                *parts, characters = editor.frame(own, bounds, kinds, at, opens, step)
-                made.append((compress_parts(parts), characters, not own.all()))
-                at, opens = int(bounds[-1, 1]), not own[-1]
-            return made
+class Frames(NamedTuple):
+    tasks: Iterator[Callable[[], list[Frame]]]
+    table: "array[int]"  # as far as it is known
 
-        def frames() -> Iterator[Array]:
-            offset = before = 0
-            for made in in_parallel(edit, tasks(), threads):
-                for frame, characters, is_new in made:
-                    table.extend([offset, before])
-                    offset, before = offset + len(frame), characters + (0 if is_new else before)
-                    yield frame
-                progress.advance()
-            table.append(offset)
 
-        writer.add_pieces(SECTION, np.dtype(np.uint8), frames())
+@contextmanager
+def writing_originals(
+    frames: Frames | None, writer: Writer, threads: int, tick: Callable[[], None]
+) -> Iterator[None]:
+    """Tokens are placed one after another, so that goes on beside the block, which sorts them."""
+    if frames is None:
+        yield
+        return
+    tasks, table = frames
+    is_given_up = Event()
+
+    def make(spool: Spool) -> None:
+        before = 0
+        wanted = takewhile(lambda _: not is_given_up.is_set(), tasks)
+        for made in in_parallel(call, wanted, min(threads, 2)):
+            for data, characters, is_new in made:
+                table.extend([spool.size, before])
+                spool.append(data)
+                before = characters + (0 if is_new else before)
+        table.append(spool.size)
+
+    with closing(Scratch(Path(writer.file.name).parent)) as scratch, ThreadPoolExecutor(1) as pool:
+        job = pool.submit(make, spool := scratch.spool(np.uint8))
+        try:
+            if threads == 1:
+                wait_for(job, tick)
+            yield
+            wait_for(job, tick)
+        finally:
+            is_given_up.set()
+        writer.add_pieces(SECTION, np.dtype(np.uint8), spool.drain())
         writer.add(TABLE, np.array(table, np.uint64))
+
+
+def _tasks(
+    spellings: Spellings, symbols: Array, text: Array, documents: Array, size: int, step: int
+) -> Iterator[Callable[[], list[Frame]]]:
+    """For any thread. Each makes a few frames."""
+
+    def edit(block: Placed, at: int, opens: bool) -> list[Frame]:
+        editor, made = Editor(spellings.words, text), []
+        for some in slices(len(block.symbols), size):
+            own, bounds, kinds = (column[some] for column in block)
+            *parts, characters = editor.frame(own, bounds, kinds, at, opens, step)
+            made.append(Frame(compress_parts(parts), characters, not own.all()))
+            at, opens = int(bounds[-1, 1]), not own[-1]
+        return made
+
+    at, opens = int(documents[0, 0]), True
+    for block in placed_blocks(spellings, symbols, text, documents, max(TASK, size)):
+        yield partial(edit, block, at, opens)
+        at, opens = int(block.bounds[-1, 1]), not block.symbols[-1]

@@ -15,7 +15,6 @@ from ..storage.schema import Settings
 from ..storage.writing import Writer
 from ..suffixes._part import TOKEN_PADDING
 from ..suffixes.corpus import Corpus
-from ..support._pages import Checked
 from ..support.arrays import Array, narrowest
 from ..support.checks import PathLike
 from ..support.spool import Scratch
@@ -23,11 +22,12 @@ from ..support.threads import interruptibly
 from ..text._numbering import renumber
 from ..text.drafts import Draft
 from ..text.rules import Rules
-from ..text.units import Alphabet, codec_for, cutter_for
+from ..text.units import Alphabet, cutter_for
 from .budget import Budget, check_disk, column_bytes, working_bytes
 from .collecting import Collector
 from .compacting import spacing_for
 from .options import BuildOptions
+from .originals import writing_originals
 from .parts import write_parts
 from .progress import Progress
 from .summary import Summary
@@ -66,12 +66,7 @@ def write_index(
             holder = Writer(scratch.spool().file) if compact else writer
             tokens, identity = _write_tokens(holder, collector, alphabet, progress)
             starts = collector.write_documents(writer, compact)
-            if collector.originals.has_text:
-                sections = {name: Checked(array) for name, array in alphabet.sections.items()}
-                codec = codec_for(recipe.rules, sections, alphabet.symbols)
-                symbols = tokens[: collector.positions]
-                collector.originals.write(writer, symbols, codec, budget.reading_threads, progress)
-                del sections, codec
+            frames = collector.given.frames(recipe.rules, alphabet, tokens[: collector.positions])
         settings = Settings(
             **recipe.rules._asdict(),
             order=int(recipe.options["order"]),
@@ -91,7 +86,8 @@ def write_index(
             check_disk(writer, size - checkpoint.size, size - checkpoint.size)
             spacing = spacing_for(recipe.rules, collector.positions) if compact else None
             earlier = collector.earlier
-            parts = write_parts(writer, corpus, earlier, checkpoint, budget, progress, spacing)
+            with writing_originals(frames, writer, budget.threads, progress.advance):
+                parts = write_parts(writer, corpus, earlier, checkpoint, budget, progress, spacing)
             length = writer.finish(settings.to_text())
             interruptibly(writer.sync, progress.advance)
     return Summary(

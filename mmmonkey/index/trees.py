@@ -52,6 +52,8 @@ def anchored_tree(contents: Contents, threads: int, *, scan: bool = False) -> Tr
     with parsing(contents.name, SIDE_FILE):
         bounds = pairwise(arrays["opening_bounds"][:].tolist())
         openings = [arrays["openings"].unchecked[a : b + 1] for a, b in bounds]
+        if len(openings) != len(parts):
+            raise ValueError("they do not fit the parts")
         if all(len(positions) < 2 for positions in openings):
             raise DamagedIndexError(contents.name, "no row starts a document")
         return Tree(parts, contents.documents, openings, arrays["openings"].pages)

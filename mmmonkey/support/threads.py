@@ -4,10 +4,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain, islice
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from .checks import whole_number
 from .system import usable_cores
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -89,7 +92,7 @@ def started_ahead(futures: Iterable[Result], lead: int) -> Iterator[Result]:
 
 def interruptibly(work: Callable[[], Result], tick: Callable[[], None]) -> Result:
     """Run a long foreign call on a thread of its own, so that Ctrl-C need not wait for it."""
-    from concurrent.futures import Future, wait
+    from concurrent.futures import Future
     from threading import Thread
 
     future: Future[Result] = Future()
@@ -102,7 +105,16 @@ def interruptibly(work: Callable[[], Result], tick: Callable[[], None]) -> Resul
 
     thread = Thread(target=run, daemon=True)
     thread.start()
+    try:
+        return wait_for(future, tick)
+    finally:
+        if future.done():
+            thread.join()
+
+
+def wait_for(future: "Future[Result]", tick: Callable[[], None]) -> Result:
+    from concurrent.futures import wait
+
     while not wait([future], timeout=0.25).done:
         tick()
-    thread.join()
     return future.result()

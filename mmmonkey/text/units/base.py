@@ -79,6 +79,7 @@ class Alphabet(NamedTuple):
     distinct: int
     sections: dict[str, Array]  # what the codec needs
     unknown: int = 0  # tokens that a tokenizer could not spell
+    spellings: Spellings | None = None  # where a codec would be slow to give them
 
 
 class Cutter(ABC):

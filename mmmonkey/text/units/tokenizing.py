@@ -49,7 +49,9 @@ class TokenizerCutter(IntegerCutter):
     def alphabet(self) -> Alphabet:
         alphabet = super().alphabet()
         alphabet.sections["tokenizer"] = compress(self._description.encode())
-        return alphabet._replace(unknown=self._unknown)
+        values = alphabet.sections["values"].view(np.int64)
+        spellings = self._spelling.of_ids(values if len(values) else np.arange(alphabet.symbols))
+        return alphabet._replace(unknown=self._unknown, spellings=spellings)
 
     def cut(self, drafts: Iterable[Draft], threads: int) -> Iterator[tuple[Batch, Array]]:
         # The tokenizer spreads a list of texts over every core, and cannot be told otherwise.
