@@ -30,7 +30,10 @@ def rows_of(columns: Sequence[str], results: Iterable[Any]) -> Rows:
 
 
 def json_line(row: object) -> str:
-    return re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", as_json(row))
+    line = as_json(row)
+    if line.isascii() and "\x7f" not in line:  # the other controls are escaped already
+        return line
+    return re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", line)
 
 
 def as_json(value: object) -> str:

@@ -6,8 +6,9 @@ import re
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import accumulate, chain, islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TextIO, TypeVar
 
 import click
 
@@ -16,7 +17,7 @@ from ..support.escaping import escape
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
-FORMULA = "\\s*[-=+@－＝＋＠]|[\t\r\n]"
+FORMULA = re.compile("\\s*[-=+@－＝＋＠]|[\t\r\n]")
 ROWS_MEASURED = 1000
 GAP = "  "  # between columns
 
@@ -151,9 +152,16 @@ def width_of(text: str) -> int:
 
 
 def csv_cell(value: object) -> object:
+    if type(value) is int:
+        return value
     if isinstance(value, (dict, list)):
         value = as_json(value)
     if not isinstance(value, str):
         return value
-    text = "'" + value if re.match(FORMULA, value) else value
-    return escape(text) if sys.stdout.isatty() else text
+    text = "'" + value if FORMULA.match(value) else value
+    return escape(text) if _is_terminal(sys.stdout) else text
+
+
+@lru_cache(1)  # asking takes a system call
+def _is_terminal(stream: TextIO) -> bool:
+    return stream.isatty()

@@ -10,6 +10,7 @@ from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
+from ...support._pages cimport unlikely
 from .._utf8 cimport read_character
 from .._words cimport Vocabulary, peek_spelling, prefetch_spellings
 from ._edits cimport AS_SPELLED, NOWHERE, OWN, SHARING, continues, first_bytes, upper
@@ -31,7 +32,10 @@ cdef enum:
     GROUP_BYTES = 1024
     REACH = 256  # letters that a tokenizer may have dropped in a row
     SMALL = 1 << 16  # bytes of a vocabulary, whose last few tokens may be frequent
+    WIDE = 16  # bytes that are compared at once
     FAILED = -1
+
+cdef uint8_t[2 * WIDE] MASKS = [255] * WIDE + [0] * WIDE
 
 
 cdef struct Fold:
@@ -97,8 +101,8 @@ cdef class Placer:
         const int64_t[:, ::1] documents not None,
         bint unknown_words,
     ):
-        if words.spellings.shape[0] < SMALL:  # so that 8 bytes can be read from any token's start
-            words = Vocabulary(np.append(words.spellings, np.zeros(8, np.uint8)), words.bounds)
+        if words.spellings.shape[0] < SMALL:  # so that WIDE bytes of any token can be read
+            words = Vocabulary(np.append(words.spellings, np.zeros(WIDE, "u1")), words.bounds)
         self.words, self.folds, self.unknown_words = words, folds, unknown_words
         self.data, self.documents, self.text = text, documents, &text[0]
         self.document = -1
@@ -145,31 +149,26 @@ cdef class Placer:
         """As far as tokens stand as they are spelled, or with a capital. It seldom branches."""
         cdef const uint8_t* text = self.text
         cdef const uint8_t* word
-        cdef const uint8_t* last_word = &self.words.spellings[self.words.spellings.shape[0] - 8]
-        cdef int64_t size, start, at = self.at, end = self.end, last = self.data.shape[0] - 9
+        cdef const uint8_t* last_word = &self.words.spellings[self.words.spellings.shape[0] - WIDE]
+        cdef int64_t size, start, at = self.at, end = self.end, last = self.data.shape[0] - WIDE - 1
         cdef uint64_t differences
         cdef bint is_spaced = False  # a guess that waits for the text only slows letters
         while done < wanted and symbols[done]:
             prefetch_spellings(self.words, symbols + done, wanted - done)
             size = peek_spelling(self.words, symbols[done], &word)
-            if not size or word > last_word or at > last:
+            if unlikely(not size or word > last_word or at > last):
                 break
-            start = at
-            if is_spaced:
-                start += (text[at] == 32) & (word[0] > 32)
-            while (text[start] | 32) != (word[0] | 32) and start < min(end, last):
-                if not is_passed(text[start], word[0]):
-                    break
-                start, is_spaced = start + 1, True
-            if start + size > end:
+            start = at + ((text[at] == 32) & (word[0] > 32)) if is_spaced else at
+            differences = differences_of(text + start, word, size)
+            if unlikely(differences > 1):
+                start, is_spaced = after_gap(text, at, min(end, last), word[0]), True
+                differences = differences_of(text + start, word, size)
+            if unlikely(differences > 1 or start + size > end or continues(text[start + size])):
                 break
-            differences = first_bytes(text + start, min(size, 8)) ^ first_bytes(word, min(size, 8))
-            if differences & ~<uint64_t>(word[0] ^ upper(word[0])) or continues(text[start + size]):
-                break
-            if size > 8 and memcmp(text + start + 8, word + 8, size - 8):
+            if unlikely(size > WIDE) and memcmp(text + start + WIDE, word + WIDE, size - WIDE):
                 break
             bounds[2 * done], bounds[2 * done + 1] = start, start + size
-            kinds[done] = AS_SPELLED + (differences != 0)
+            kinds[done] = AS_SPELLED + differences
             at, done = start + size, done + 1
         self.at, self.after_token = at, self.after_token or at > self.at
         return done
@@ -353,11 +352,28 @@ cdef class Placer:
         return at
 
 
-cdef inline bint is_passed(uint8_t byte, uint8_t first) noexcept nogil:
-    """Whether a word that starts with `first` surely starts after this byte."""
-    if byte <= 32:
-        return first > 32
-    return byte < 0x80 and not is_alphanumeric(byte) and is_alphanumeric(first)
+cdef inline uint64_t differences_of(
+    const uint8_t* text, const uint8_t* word, int64_t size
+) noexcept nogil:
+    """In the first WIDE bytes: 0 if there are none, 1 for just a first capital, and else more."""
+    cdef const uint8_t* mask = &MASKS[WIDE - min(size, WIDE)]
+    cdef uint64_t first = (first_bytes(text, 8) ^ first_bytes(word, 8)) & first_bytes(mask, 8)
+    cdef uint64_t rest = first_bytes(text + 8, 8) ^ first_bytes(word + 8, 8)
+    rest = rest & first_bytes(mask + 8, 8) | first & ~<uint64_t>(word[0] ^ upper(word[0]))
+    return 2 * (rest != 0) + (first != 0)
+
+
+cdef inline int64_t after_gap(
+    const uint8_t* text, int64_t at, int64_t end, uint8_t first
+) noexcept nogil:
+    """Past all the ASCII that a word which starts with `first` surely starts after."""
+    while first > 32 and at < end:
+        if text[at] > 32 and (text[at] > 127 or is_alphanumeric(text[at])):
+            break
+        if text[at] > 32 and not is_alphanumeric(first):
+            break
+        at += 1
+    return at
 
 
 cdef inline bint is_alphanumeric(uint8_t byte) noexcept nogil:
