@@ -13,6 +13,8 @@ SUITES = (
     "models",
     "large",
     "growth",
+    "cleaning",
+    "cleaning:kernel",
     "lookup",
     "lookup:dictionary",
     "sampling",

@@ -1,6 +1,9 @@
 from .building.entry import build as build
 from .building.entry import build_from as build_from
 from .building.summary import Summary as Summary
+from .cleaning.entry import Cleaned as Cleaned
+from .cleaning.entry import clean as clean
+from .cleaning.verdicts import Removed as Removed
 from .errors import BudgetError as BudgetError
 from .errors import ClusterError as ClusterError
 from .errors import CollectionError as CollectionError
@@ -52,10 +55,14 @@ from .models.drawing import Sample as Sample
 from .models.infinity import Infinity as Infinity
 from .models.smoothed import Fallback as Fallback
 from .models.smoothed import KneserNey as KneserNey
+from .search.auditing import Audit as Audit
+from .search.auditing import audit as audit
 from .search.collocates import Collocate as Collocate
 from .search.collocates import collocates as collocates
 from .search.documents import count_documents as count_documents
 from .search.documents import find_documents as find_documents
+from .search.findings import FileSummary as FileSummary
+from .search.findings import Finding as Finding
 from .search.hits import Hits as Hits
 from .search.hits import find as find
 from .search.items import read_items as read_items

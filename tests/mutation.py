@@ -11,6 +11,8 @@ import shutil
 import sys
 import tempfile
 from contextlib import nullcontext, suppress
+from functools import partial
+from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -105,6 +107,11 @@ def calls(index, folder):
     yield lambda: mmmonkey.find_documents(index, queries[1:3], [], queries[4:], within=5)
     yield lambda: list(mmmonkey.overlap(index, queries, 2))
     yield lambda: mmmonkey.repeats(index, 2, 3)
+    cutting = {"near": 0.999, "cut_repeats": True, "min_length": 130, "log": folder / "log.jsonl"}
+    for name, options in product(["clean.jsonl", "clean.mmk"], [cutting, {"drop": "document=1"}]):
+        yield partial(
+            mmmonkey.clean, index, folder / name, duplicates=True, overwrite=True, **options
+        )
     for order, top in (2, None), (200, 3):
         yield lambda order=order, top=top: list(mmmonkey.ngrams(index, order, top))
     for model in mmmonkey.KneserNey, mmmonkey.Fallback, mmmonkey.Infinity:

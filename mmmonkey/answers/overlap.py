@@ -1,76 +1,78 @@
-"""The rows of `overlap`, with their summary and their report."""
+"""The rows of `overlap`: for each item, and for each file."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import tee
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from ..index import Index, contents_of
-from ..index.caches import files_of
-from ..search.overlap import Overlap, OverlapSummary, overlap
-from ..search.repeats import usual_length
-from ..search.report import check_report_path, write_report
-from ..text.units import Query
+from ..errors import UsageError, option
+from ..index.fields import column_name
+from ..search.auditing import Auditor
+from ..search.findings import Finding
+from ..sources.fields import take
+from ..text.batch import Item
 from .rows import Fields, Rows
 
 COLUMNS = ["item", "line", "tokens", "covered", "share", "longest", "spans", "short", "unknown"]
+COLUMNS += ["file", "fields", "leaked"]
+OF_A_FILE = ["file", "items", "touched", "whole", "leaked", "leaked_share"]
+OF_A_FILE += ["tokens", "covered", "share", "short"]
+PLACE = ("document", "source", "line", "metadata")
 
 
-class Report(NamedTuple):
-    path: Path
-    file: str  # that the items are read from
-    corpus: Sequence[str]  # the index's paths, for the title
-
-    def check(self, index: Index) -> None:
-        """So that a mistake shows before the work is done."""
-        check_report_path(self.path, [*files_of(contents_of(index)), self.file])
+def kept_columns(keep: Sequence[str]) -> dict[str, str]:
+    """For some of the items' own fields: each one's column, and its path."""
+    return {column_name(path, [*COLUMNS, "documents", "source"]): path for path in keep}
 
 
-class OverlapAnswer:
-    """For items that each come after their line. The summary is final after the last row."""
+def item_rows(auditor: Auditor, keep: Sequence[str] = (), with_documents: bool = False) -> Rows:
+    kept = kept_columns(keep)
 
-    def __init__(
-        self,
-        index: Index,
-        items: Iterable[tuple[int, Query]],
-        min_length: int | None = None,
-        *,
-        sources: int = 3,
-        report: Report | None = None,
-        threads: int | None = None,
-        scheduler: str | None = None,
-    ) -> None:
-        self._index, self._report = index, report
-        self._items: list[Query] = []
-        self._found: list[Overlap] = []
-        self.min_length = usual_length(contents_of(index)) if min_length is None else min_length
-        self.summary = OverlapSummary()
-        items, again = tee(items)
-        texts = (text for _, text in again)
-        found = overlap(
-            index, texts, self.min_length, sources=sources, threads=threads, scheduler=scheduler
-        )
-        self.rows = Rows(COLUMNS, self._rows(found, items))
+    def rows() -> Iterator[Fields]:
+        lacking, count = set(kept.values()), 0
+        for finding in auditor.findings:
+            count += 1
+            own = {column: _own_field(finding, path) for column, path in kept.items()}
+            lacking -= {kept[column] for column, values in own.items() if values}
+            yield _row(finding) | {c: v[0] if len(v) == 1 else v or None for c, v in own.items()}
+        if lacking and count == auditor.tally.total.overlap.items:
+            raise UsageError(f"No item has the field {min(lacking)!r} for " + option("keep") + ".")
 
-    def finish(self) -> None:
-        """After the last row: write the report, if one was asked for."""
-        if self._report is None:
-            return
-        path, file, corpus = self._report
-        names = ", ".join(Path(name).name for name in corpus)
-        title = f"{Path(file).name} in {names}: matches of {self.min_length:,} tokens or more"
-        write_report(self._index, self._items, self._found, path, title, sources=file)
+    return Rows([*COLUMNS, *(["documents"] if with_documents else []), *kept], rows())
 
-    def _rows(
-        self, found: Iterable[Overlap], items: Iterable[tuple[int, Query]]
-    ) -> Iterator[Fields]:
-        for row, (line, text) in zip(found, items, strict=True):
-            self.summary = self.summary.including(row)
-            if self._report:
-                self._items.append(text)
-                self._found.append(row)
-            spans = [
-                span._asdict() | {"sources": [hit._asdict() for hit in span.sources]}
-                for span in row.spans
-            ]
-            yield {"item": row.item, "line": line} | row._asdict() | {"spans": spans}
+
+def file_rows(auditor: Auditor) -> Rows:
+    """Goes through whatever items are left."""
+    for _ in auditor.findings:
+        pass
+    rows = []
+    for name, file in auditor.tally.files.items():
+        row = file.overlap._asdict() | {"file": name, "share": file.overlap.share}
+        row |= {"leaked": file.leaked, "leaked_share": file.leaked_share}
+        rows.append({column: row[column] for column in OF_A_FILE})
+    return Rows(OF_A_FILE, rows)
+
+
+def _row(finding: Finding) -> dict[str, Any]:
+    spans = [
+        span._asdict()
+        | {"sources": [hit._asdict() for hit in span.sources], "field": finding.names[span.field]}
+        for span in finding.overlap.spans
+    ]
+    row = {"item": finding.overlap.item, "line": finding.line} | finding.overlap._asdict()
+    row |= {
+        "spans": spans,
+        "file": finding.file,
+        "fields": finding.fields,
+        "leaked": finding.leaked,
+    }
+    if finding.documents is not None:
+        row["documents"] = [{key: getattr(hit, key) for key in PLACE} for hit in finding.documents]
+    return row
+
+
+def _own_field(finding: Finding, path: str) -> list[Any]:
+    """One that was matched is no longer among the metadata."""
+    texts = finding.text.fields if isinstance(finding.text, Item) else [finding.text]
+    matched = [text for text, name in zip(texts, finding.names, strict=True) if name == path]
+    if path in finding.metadata:
+        return [finding.metadata[path]]
+    return [text for text in matched if isinstance(text, str)] or take(finding.metadata, path)[0]

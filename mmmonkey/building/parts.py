@@ -21,14 +21,14 @@ from ..support.spool import Scratch
 from .budget import Budget
 from .compacting import CompactWriter
 from .progress import Progress
-from .reusing import Earlier
+from .reusing import Earlier, Sifted
 from .runs import make_runs
 
 
 def write_parts(
     writer: Writer,
     corpus: Corpus,
-    earlier: Sequence[Earlier],
+    earlier: Sequence[Earlier | Sifted],
     checkpoint: Checkpoint,
     budget: Budget,
     progress: Progress,

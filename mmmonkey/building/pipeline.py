@@ -22,7 +22,7 @@ from ..support.threads import interruptibly
 from ..text._numbering import renumber
 from ..text.drafts import Draft
 from ..text.rules import Rules
-from ..text.units import Alphabet, cutter_for
+from ..text.units import Alphabet, Cutter, cutter_for
 from .budget import Budget, check_disk, column_bytes, working_bytes
 from .collecting import Collector
 from .compacting import spacing_for
@@ -30,6 +30,7 @@ from .options import BuildOptions
 from .originals import writing_originals
 from .parts import write_parts
 from .progress import Progress
+from .sifting import SymbolCutter, Symbols
 from .summary import Summary
 
 # A build of fewer tokens takes seconds, and if it has memory to spare it leaves nothing behind.
@@ -51,15 +52,21 @@ def write_index(
     budget: Budget,
     progress: Progress,
     sources: Iterable[PathLike] = (),
+    known: Symbols | None = None,
 ) -> Summary:
-    """`sources` are the files that the batches come from, for the guard."""
+    """`sources` are the files that the batches come from, for the guard.
+
+    The batches hold text or ids, unless they hold the `known` symbols of another index.
+    """
     began = time.monotonic()
     budget.tidy()
     compact = recipe.options["compact"]
     with publishing(target, INDEX, sources) as writer, closing(progress):
         with closing(Scratch(Path(writer.file.name).parent)) as scratch:
             collector = Collector(scratch)
-            alphabet = _collect(batches, recipe, collector, scratch, writer, budget, progress)
+            cutter = _cutter(recipe, known, scratch, budget)
+            alphabet = _collect(batches, cutter, collector, writer, budget, progress)
+            del cutter
             for name, section in alphabet.sections.items():
                 writer.add(name, section)
             # A compact file has no tokens, but they are needed until it is written.
@@ -85,7 +92,7 @@ def write_index(
             size = writer.length + column_bytes(rows) + working_bytes(rows) + 4 * settings.symbols
             check_disk(writer, size - checkpoint.size, size - checkpoint.size)
             spacing = spacing_for(recipe.rules, collector.positions) if compact else None
-            earlier = collector.earlier
+            earlier = known.sifted if known else collector.earlier
             with writing_originals(frames, writer, budget.threads, progress.advance):
                 parts = write_parts(writer, corpus, earlier, checkpoint, budget, progress, spacing)
             length = writer.finish(settings.to_text())
@@ -105,17 +112,21 @@ def write_index(
     )
 
 
+def _cutter(recipe: Recipe, known: Symbols | None, scratch: Scratch, budget: Budget) -> Cutter:
+    if known:
+        return SymbolCutter(scratch, budget.vocabulary, known)
+    memory = budget.vocabulary if recipe.tokenizer is None else budget.memory
+    return cutter_for(recipe.rules, recipe.tokenizer, scratch, memory)
+
+
 def _collect(
     batches: Iterable[Draft],
-    recipe: Recipe,
+    cutter: Cutter,
     collector: Collector,
-    scratch: Scratch,
     writer: Writer,
     budget: Budget,
     progress: Progress,
 ) -> Alphabet:
-    memory = budget.vocabulary if recipe.tokenizer is None else budget.memory
-    cutter = cutter_for(recipe.rules, recipe.tokenizer, scratch, memory)
     for batch, numbers in cutter.cut(as_input(batches), budget.reading_threads):
         collector.add(batch, numbers)
         rows = collector.positions - collector.documents

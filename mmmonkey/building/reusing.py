@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import Error
+from ..errors import DamagedIndexError, Error
 from ..storage.checkpoint import Checkpoint, Record
 from ..storage.reading import IndexFile
 from ..storage.schema import PART_SECTIONS
 from ..suffixes._part import Part
-from ..suffixes._reusing import count_saturated, sorts_alike
+from ..suffixes._reusing import count_saturated, kept_before, sorts_alike
 from ..suffixes.corpus import Corpus
-from ..suffixes.reusing import ROW_BYTES, reused_rows
+from ..suffixes.reusing import ROW_BYTES, Reusable, reused_rows
 from ..suffixes.runs import row_width
+from ..support.arrays import Array
 from ..support.threads import in_parallel
 from .budget import Budget
 
@@ -27,16 +28,17 @@ class Earlier(NamedTuple):
     position: int  # of its first token, in the new file
 
 
-class Reusable(NamedTuple):
-    part: Part
-    start: int
-    stop: int
-    in_order: bool  # its rows of equal text stand by their positions
+class Sifted(NamedTuple):
+    """A file of which the new one has only the documents that pass a sieve."""
+
+    file: IndexFile
+    position: int  # of its first token, in the sieve
+    sieve: Array  # as `Reader` takes it
 
 
 def reuse_parts(
     corpus: Corpus,
-    earlier: Sequence[Earlier],
+    earlier: Sequence[Earlier | Sifted],
     gaps: Sequence[tuple[int, int]],
     checkpoint: Checkpoint,
     budget: Budget,
@@ -44,38 +46,52 @@ def reuse_parts(
     """Make a run of each part that lies in a gap and is fit for it, and give their lengths."""
     memory, shortest = budget.memory // budget.threads, len(corpus.tokens) // MOST_RUNS
 
-    def fit_parts(index: Earlier) -> list[Reusable]:
+    def fit_parts(index: Earlier | Sifted) -> list[Reusable]:
         # Whatever is wrong with an index's rows, its tokens can still be sorted.
         with suppress(Error, KeyError, ValueError):
             return [
                 some
                 for some in _parts(corpus, index, memory)
-                if some.stop - some.start >= shortest
+                if some.stop - some.start >= max(shortest, 1)
                 and any(start <= some.start and some.stop <= stop for start, stop in gaps)
             ]
         return []
 
     def reuse(some: Reusable) -> int:
-        part, start, stop, in_order = some
-        record = Record(start, stop, len(part) * row_width(stop - start), 4 * count_saturated(part))
-        rows = reused_rows(part, corpus.tokens[start:], stop - start, memory, in_order=in_order)
-        checkpoint.add(record, rows)
-        return stop - start
+        span, threads = some.stop - some.start, max(budget.threads // len(parts), 1)
+        sizes = some.rows * row_width(span), 4 * count_saturated(some.part)
+        rows = reused_rows(some, corpus.tokens, memory, threads)
+        checkpoint.add(Record(some.start, some.stop, *sizes), _counted(rows, sizes[0]))
+        return span
 
     each_file = in_parallel(fit_parts, earlier if gaps else (), budget.threads)
-    return in_parallel(reuse, (some for parts in each_file for some in parts), budget.threads)
+    parts = [some for parts in each_file for some in parts]
+    return in_parallel(reuse, parts, budget.threads)
 
 
-def _parts(corpus: Corpus, index: Earlier, memory: int) -> Iterator[Reusable]:
+def _counted(pieces: Iterator[tuple[Array, Array]], size: int) -> Iterator[tuple[Array, Array]]:
+    """A sieve lets through as many rows as tokens, unless the rows were forged."""
+    for piece in pieces:
+        if (size := size - piece[0].nbytes) < 0:
+            break
+        yield piece
+    if size:
+        raise DamagedIndexError("The index", "its rows do not fit its tokens")
+
+
+def _parts(corpus: Corpus, index: Earlier | Sifted, memory: int) -> Iterator[Reusable]:
     """None, unless the index's tokens came through the reading in their old order."""
-    file, tokens = IndexFile(index.path), corpus.tokens[index.position :]
+    file = index.file if isinstance(index, Sifted) else IndexFile(index.path)
     sections = file.arrays(scan=True)
     whole, settings, in_order = sections.pop(0), file.settings, file.directory.version > 1
     old, documents = whole["tokens"], whole["document_starts"]
     # A group of equal rows has at most one from each document.
-    needed = max(9 * settings.symbols, 0 if in_order else 2 * ROW_BYTES * len(documents))
-    if needed > memory or not sorts_alike(old, tokens, settings.symbols):
+    if not in_order and 2 * ROW_BYTES * len(documents) > memory:
         return
+    if isinstance(index, Earlier):
+        tokens = corpus.tokens[index.position :]
+        if 9 * settings.symbols > memory or not sorts_alike(old, tokens, settings.symbols):
+            return
     file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)
     covered = 0
     for columns in sections.values():
@@ -83,7 +99,12 @@ def _parts(corpus: Corpus, index: Earlier, memory: int) -> Iterator[Reusable]:
         start, stop = columns["stretch"].tolist()
         if start != covered or not (old[start] and len(part) == np.count_nonzero(old[start:stop])):
             raise ValueError("its rows do not fit its tokens")
-        covered = stop
-        yield Reusable(part, index.position + start, index.position + stop, in_order)
+        covered, first, last = stop, index.position + start, index.position + stop
+        if isinstance(index, Earlier):
+            yield Reusable(part, first, last, len(part), in_order)
+        else:
+            start, stop = kept_before(index.sieve, first), kept_before(index.sieve, last)
+            rows = int(np.count_nonzero(corpus.tokens[start:stop]))
+            yield Reusable(part, start, stop, rows, in_order, index.sieve, first)
     if old[covered:].any() or old[covered - 1]:
         raise ValueError("its parts do not cover its tokens")

@@ -13,7 +13,7 @@ from ..suffixes.stretch import cut_near
 from ..support.threads import in_parallel
 from .budget import Budget
 from .progress import Progress
-from .reusing import Earlier, reuse_parts
+from .reusing import Earlier, Sifted, reuse_parts
 
 # A short run sorts within the processor's cache, but each doubling of their number slows the merge.
 SHORTEST, USUAL = 1 << 16, 1 << 20
@@ -22,7 +22,7 @@ GROWTH = 1 << 15  # past 32 usual runs, their length and their number grow alike
 
 def make_runs(
     corpus: Corpus,
-    earlier: Sequence[Earlier],
+    earlier: Sequence[Earlier | Sifted],
     cuts: Sequence[int],
     checkpoint: Checkpoint,
     budget: Budget,

@@ -33,6 +33,7 @@ VERBS = (
     "collocates",
     "repeats",
     "overlap",
+    "clean",
     "score",
     "export",
     "chunk",

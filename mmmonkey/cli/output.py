@@ -98,14 +98,16 @@ def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None
         print_table(columns, ([row[name] for name in columns] for row in rows))
 
 
-def print_table(heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+def print_table(
+    heading: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO | None = None
+) -> None:
     """Streams: the first rows set the widths."""
     rows = iter(rows)
     first = list(islice(rows, ROWS_MEASURED))
     layout = layout_of(heading, first)
     for row in chain([heading], first, rows):
         cells = (column.cell(value) for column, value in zip(layout, row, strict=True))
-        print(GAP.join(cells).rstrip(" "))
+        print(GAP.join(cells).rstrip(" "), file=file)
 
 
 class Column(NamedTuple):

@@ -4,73 +4,123 @@ from typing import Any
 
 import click
 
-from ..answers.overlap import OverlapAnswer, Report
-from ..answers.rows import Fields
+from ..answers.overlap import file_rows, item_rows, kept_columns
+from ..answers.rows import Fields, as_json
 from ..index import Index
-from ..search.items import items_of
+from ..search.auditing import Auditor, Report
+from ..search.items import TestFiles
 from ..search.overlap import OverlapSummary
-from .arguments import index_argument, min_length_option, scheduler_option, threads_option
-from .output import Share, clip, place_cell, print_rows, some, table_options, tell
-from .reading import reading_options
+from .arguments import as_typed, index_argument, min_length_option, scheduler_option, threads_option
+from .output import Share, clip, place_cell, print_rows, print_table, some, table_options, tell
+from .reading import given, reading_options
 
-SHOWN = ["item", "line", "tokens", "covered", "share", "longest", "spans", "longest span", "source"]
+FIGURES = ["tokens", "covered", "share", "longest", "spans"]
+LEAKED = 3  # the exit status past the threshold; 1 and 2 are for errors
+
+
+def count_or_all(text: str) -> int | str:
+    return text if text == "all" else int(text)
 
 
 @click.command("overlap")
 @index_argument
-@click.argument("file", type=click.Path())
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path())
 @min_length_option
+@click.option(
+    "--keep",
+    multiple=True,
+    type=as_typed,
+    metavar="PATH",
+    help="One of the items' own fields to show, such as id; may be repeated.",
+)
+@click.option("--only-matches", is_flag=True, help="List only the items that match.")
+@click.option(
+    "--sources",
+    type=count_or_all,
+    default="3",
+    show_default=True,
+    metavar="K|all",
+    help="To show of each span.",
+)
+@click.option("--summary", is_flag=True, help="Print a row for each file, and none for items.")
+@click.option(
+    "--fail-above",
+    type=float,
+    metavar="SHARE",
+    help=f"Exit with status {LEAKED} if more of any file's items have leaked; 0 allows none.",
+)
 @click.option(
     "--html",
     type=click.Path(path_type=Path),
     metavar="FILE",
     help="Also write a report for the browser.",
 )
-@click.option("--sources", default=3, show_default=True, metavar="K", help="To show of each span.")
 @reading_options
 @threads_option
 @scheduler_option
 @table_options
 def command(
     path: list[str],
-    file: str,
+    files: tuple[str, ...],
     min_length: int | None,
+    keep: tuple[str, ...],
+    only_matches: bool,
+    sources: int | str,
+    summary: bool,
+    fail_above: float | None,
     html: Path | None,
-    sources: int,
     threads: int | None,
     scheduler: str | None,
     style: str | None,
     **reading: Any,
 ) -> None:
-    """Measure how much of each item of FILE the corpus holds.
+    """Measure how much of each item of each FILE, or folder, the corpus holds.
 
-    FILE is cut into documents as the index's input was, unless --documents says otherwise.
+    A FILE is cut into documents as the index's input was, unless --documents says otherwise.
 
     \b
     Example:
-      mmmonkey overlap train.mmk test.jsonl --field question --html report.html
+      mmmonkey overlap train.mmk tests/ --field question --keep id --html report.html
     """
-    index, report = Index(path), Report(html, file, path) if html else None
+    index, report = Index(path), Report(html, list(files)) if html else None
     if report:
         report.check(index)
-    items = items_of(index, file, reading, as_given=True)
-    answer = OverlapAnswer(
+    tests = TestFiles(index, files, reading)
+    auditor = Auditor(
         index,
-        items,
+        tests.items(),
         min_length,
-        sources=sources,
+        sources=sources if isinstance(sources, int) else None,
+        only_matches=only_matches,
+        fail_above=fail_above,
         report=report,
         threads=threads,
         scheduler=scheduler,
     )
-    columns, rows = answer.rows
+    columns, rows = file_rows(auditor) if summary else item_rows(auditor, keep, sources == "all")
     if style:
         print_rows(columns, rows, style)
+    elif summary:
+        print_rows(columns, map(_with_shares, rows), None)
     else:
-        print_rows(SHOWN, map(_cells, rows), None)
+        shown = [*(["file"] if tests.count > 1 else []), "item", "line", *kept_columns(keep)]
+        shown += [*FIGURES, *(["fields"] if len(reading["field"]) > 1 else [])]
+        lists_all = bool(given({"sources": sources}))
+        print_rows([*shown, "longest span", "source"], (_cells(r, lists_all) for r in rows), None)
     sys.stdout.flush()
-    answer.finish()
-    _tell_summary(answer.summary, answer.min_length)
+    auditor.finish()
+    if len(auditor.tally.files) > 1 and not summary:
+        columns, rows = file_rows(auditor)
+        print_table(columns, (list(_with_shares(row).values()) for row in rows), sys.stderr)
+    _tell_summary(auditor.tally.total.overlap, auditor.min_length)
+    for name in auditor.failed:
+        file = auditor.tally.files[name]
+        tell(
+            f"Failed: {file.leaked:,} of {some(file.overlap.items, 'item')} of {name} leaked,"
+            f" which is above {fail_above:.4g}."
+        )
+    if auditor.failed:
+        sys.exit(LEAKED)
 
 
 def _tell_summary(summary: OverlapSummary, least: int) -> None:
@@ -91,12 +141,28 @@ def _tell_summary(summary: OverlapSummary, least: int) -> None:
         )
 
 
-def _cells(row: Fields) -> Fields:
+def _with_shares(row: Fields) -> Fields:
+    return {**row, "share": Share(row["share"]), "leaked_share": Share(row["leaked_share"])}
+
+
+def _cells(row: Fields, lists_all: bool) -> Fields:
     longest = max(row["spans"], key=lambda span: span["end"] - span["start"], default=None)
+    hits = longest["sources"][:1] if longest else []
+    if lists_all:
+        hits = [hit for span in row["spans"] for hit in span["sources"]]
+        shown = {hit["document"] for hit in hits}
+        hits += [hit for hit in row.get("documents", ()) if hit["document"] not in shown]
+    own = list(row)[list(row).index("documents" if "documents" in row else "leaked") + 1 :]
     return {
         **row,
+        **{name: _own_cell(row[name]) for name in own},
         "share": Share(row["share"]),
         "spans": len(row["spans"]),
+        "fields": ", ".join(row["fields"]),
         "longest span": clip(longest["text"], 40) if longest else "",
-        "source": place_cell(longest["sources"][0]) if longest and longest["sources"] else "",
+        "source": ", ".join(dict.fromkeys(map(place_cell, hits))),
     }
+
+
+def _own_cell(value: object) -> str:
+    return "" if value is None else clip(value if isinstance(value, str) else as_json(value), 40)

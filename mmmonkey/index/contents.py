@@ -130,6 +130,19 @@ class Contents:
         """For a build to read back, each with its table."""
         return zip((member.file for member in self.members), self.tables, strict=True)
 
+    @property
+    def is_as_given(self) -> bool:
+        """Whether every document has its original text."""
+        return all(m.originals and not m.originals.lacking for m in self.members)
+
+    def file_offsets(self) -> list[int]:
+        """The position at which each file starts."""
+        return [member.first_position for member in self.members]
+
+    def has_key(self, key: str) -> bool:
+        """Whether any document's metadata does, at its top level."""
+        return any(member.has_key(key) for member in self.members)
+
     def differs_from(self, other: "Contents") -> str | None:
         """A rule by which the two would make different tokens of one text."""
         return self.members[0].file.differs_from(other.members[0].file)
@@ -187,6 +200,25 @@ class Contents:
         documents = member.documents_at(positions - member.first_position)
         starts = member.lookup.document_starts.view(np.int64).take(documents)
         return documents + member.first_document, starts + member.first_position
+
+    def bounds_of(self, documents: Array) -> tuple[Array, Array]:
+        """For some ascending ones: where each starts, and the position after its 0."""
+        starts, stops = np.empty((2, len(documents)), np.int64)
+        for member in self.members:
+            first, table = member.first_document, member.scan.document_starts.view(np.int64)
+            here = slice(*documents.searchsorted([first, first + member.documents]))
+            if len(own := documents[here] - first):
+                starts[here] = table.take(own) + member.first_position
+                stops[here] = table.take(own + 1) + member.first_position
+        return starts, stops
+
+    def openings(self, documents: Array) -> list[Hit]:
+        """For some ascending ones, a hit of no tokens at each one's start."""
+        return self.hits(self.bounds_of(documents)[0], np.zeros_like(documents), 0)
+
+    def ends_at(self, positions: Array) -> Array:
+        """For some ascending positions, whether each is the 0 after a document."""
+        return np.asarray(self.windows.beside(positions, 1, 1)[0] == 0)
 
     def _holder_at(self, position: int) -> int:
         return bisect_right(self.members, position, key=lambda member: member.first_position) - 1

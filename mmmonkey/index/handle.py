@@ -67,7 +67,7 @@ class Index:
             content_id=contents.content_id,
             punctuation=rules.punctuation,
             edition=rules.edition,
-            original_text=all(m.originals and not m.originals.lacking for m in members),
+            original_text=contents.is_as_given,
             compact=bool(contents.compact_members),
         )
 

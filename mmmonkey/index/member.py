@@ -16,8 +16,9 @@ from ..suffixes._part import TOKEN_PADDING, Part, Parts
 from ..support._pages import Checked
 from ..support.arrays import Array
 from ..support.failures import parsing
+from ..text.originals._reading import Speller
 from ..text.originals.placing import as_shown
-from ..text.originals.reading import SECTION, Originals, originals_in
+from ..text.originals.reading import SECTION, NoOriginals, Originals, originals_in
 from ..text.rules import Rules
 from ..text.units import codec_for
 from ._windows import Windows
@@ -114,6 +115,14 @@ class Member:
         with parsing(self.file.path, ORIGINAL_TEXT):
             return originals_in(self.scan.arrays, self.codec)
 
+    def speller_to_scan(self) -> Speller:
+        """For one thread. Without the original text, it gives what the tokens spell."""
+        return (self.originals_to_scan or self._no_originals).speller()
+
+    @cached_property
+    def _no_originals(self) -> Originals:
+        return NoOriginals(self.scan.arrays, self.codec)
+
     def texts(self, start: int, stop: int, *, scan: bool) -> Iterator[list[bytes | None]]:
         """The text that some positions had, in blocks, with a piece for each document in each."""
         originals = self.originals_to_scan if scan else self.originals
@@ -149,6 +158,17 @@ class Member:
                 list(map(names.__getitem__, sources)),
                 [parse(label.decode())[0] if label else {} for label in metadata],
             )
+
+    def raw_labels(self, name: str, documents: Array) -> list[bytes]:
+        """The "sources" or the "metadata" of some ascending documents, as they are stored."""
+        with parsing(self.file.path, "its sources and metadata"):
+            return self._labels[name == "metadata"].labels(documents)
+
+    def has_key(self, key: str) -> bool:
+        """Whether any document's metadata does, at its top level."""
+        with parsing(self.file.path, "its metadata"):
+            labels = self._labels[1].holding(json.dumps(key).encode() + b":")
+            return any(key in METADATA.decode(label.decode()) for label in labels)
 
     def documents_at(self, positions: Array) -> Array:
         """The document that holds each of some ascending positions."""

@@ -1,7 +1,7 @@
 """A longer text, any stretch of which may be in the corpus."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from ..text.units import Query
 from .contents import Contents
 from .found import Found
 from .member import Member
-from .occurrences import Occurrences
+from .occurrences import COMMON, Occurrences
 from .queries import forms_of_spelling, text_search
 from .results import Matches
 
@@ -61,6 +61,21 @@ class Passage:
                 yield Stretch(shown[slice(*places[number])], found, *places[number])
             else:
                 yield Stretch(self._each[totals.index(max(totals))].text(start, end), found)
+
+    def runs(self, starts: range, length: int, asked: set[Hashable] | None = None) -> Found:
+        """Where the corpus has any of some runs of its tokens.
+
+        It leaves out those that were `asked` for before, and adds the common ones to them.
+        """
+        found = []
+        for file, each in enumerate(self._each):
+            forms = [form for start in starts for form in each.forms(start, start + length)]
+            if asked:
+                forms = [form for form in forms if (file, form.tobytes()) not in asked]
+            found.append(some := Occurrences(each.member, forms))
+            if asked is not None and some.total > COMMON * len(some.forms):
+                asked.update((file, form.tobytes()) for form in some.forms)
+        return Found(self._contents, found)
 
 
 def _longer(one: Matches, other: Matches) -> Matches:

@@ -6,17 +6,15 @@ from collections.abc import Iterator
 from contextlib import closing
 from math import log10
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
-from xopen import xopen
 
 from ..errors import DamagedIndexError
 from ..index import Index, contents_of
 from ..index.caches import files_of
 from ..index.trees import plain_tree
-from ..storage.guard import PACKINGS, Kind, check_output, opens_with
-from ..storage.publishing import replacing
+from ..storage.guard import Kind, check_output
+from ..storage.packed import opens_unpacked_with, replacing_packed
 from ..support.arrays import Array
 from ..support.checks import PathLike, as_path
 from ..support.spool import Scratch
@@ -34,15 +32,7 @@ HIGHEST_STOCK_ORDER = 6
 STEP = 1 << 16
 
 
-def _is_model(file: BinaryIO) -> bool:
-    try:
-        with xopen(file, "rb", threads=0) as unpacked:
-            return opens_with(rb"\s*\\data\\\r?\n")(unpacked)
-    except Exception:  # each decompressor has its own
-        return False
-
-
-MODEL = Kind("an ARPA model", (".arpa",), _is_model, packs=True)
+MODEL = Kind("an ARPA model", (".arpa",), opens_unpacked_with(rb"\s*\\data\\\r?\n"), packs=True)
 
 
 def export(
@@ -59,14 +49,8 @@ def export(
     counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()
     counts[0] += 2  # <s> and <unk>
     counts += [0] * (model.depth == 1)  # KenLM reads no model of order 1
-    packing = target.suffix.lower()
-    with (
-        replacing(target, MODEL, sources) as file,
-        xopen(file, "wb", format=packing[1:], threads=0)
-        if packing in PACKINGS
-        else open(file.fileno(), "wb", closefd=False) as out,
-    ):
-        for piece in _pieces(model, counts, Path(file.name).parent, thread_count(threads)):
+    with replacing_packed(target, MODEL, sources) as out:
+        for piece in _pieces(model, counts, target.resolve().parent, thread_count(threads)):
             out.write(piece)
     return list(counts)
 

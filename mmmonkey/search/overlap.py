@@ -32,6 +32,7 @@ class Span(NamedTuple):
     sources: list[Hit]  # the first few
     char_start: int | None = None  # of `text` in the item, if the index keeps its own text
     char_end: int | None = None
+    field: int = 0  # of the item's, from 0
 
 
 class Overlap(NamedTuple):
@@ -86,18 +87,18 @@ def overlap(
     items: Iterable[Query],
     min_length: int | None = None,
     *,
-    sources: int = 3,
+    sources: int | None = 3,
     threads: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Overlap]:
     """A row for each item, as they come. Time follows the items' length.
 
     The spans are matches that cannot be made longer, less those that their neighbours cover.
-    An item of fewer than `min_length` tokens matches only whole.
+    An item of fewer than `min_length` tokens matches only whole. `sources=None` gives them all.
     """
     contents = contents_of(index)
     least = usual_length(contents) if min_length is None else whole_number("length", min_length, 1)
-    sources = whole_number("number of sources", sources, 0)
+    sources = 2**62 if sources is None else whole_number("number of sources", sources, 0)
     tasks = _tasks(bundles(items, TASK_SIZE), least, sources)
     return chain.from_iterable(spread(_measure, contents, tasks, threads, scheduler))
 
@@ -123,18 +124,20 @@ def _overlap(contents: Contents, number: int, item: Query, task: Task) -> Overla
     spans: list[Span] = []
     tokens = covered = reached = longest = longest_field = 0
     unknown = False
-    for field, offset in zip(fields_of(item, contents.rules), _offsets(item), strict=True):
+    fields = zip(fields_of(item, contents.rules), _offsets(item), strict=True)
+    for which, (field, offset) in enumerate(fields):
         passage = Passage(contents, field)
         size, unknown = passage.tokens, unknown or passage.has_unknown
         least = min(task.min_length, size)  # what is too short for that must match whole
-        starts, ends, longest_here = _maximal_matches(passage, least)
+        starts, ends, longest_here = maximal_matches(passage, least)
         ranges = list(_needed_spans(starts, ends))
         for (start, end), (text, found, *place) in zip(
             ranges, passage.stretches(ranges), strict=True
         ):
-            place = [None if at is None else offset + at for at in place]
+            begins, stops = (None if at is None else offset + at for at in place)
             sources = list(found.hits(range(task.sources), usual_width(contents)))
-            spans.append(Span(tokens + start, tokens + end, text, found.total, sources, *place))
+            span = tokens + start, tokens + end, text, found.total, sources
+            spans.append(Span(*span, begins, stops, which))
             covered, reached = covered + tokens + end - max(tokens + start, reached), tokens + end
         tokens, longest = tokens + size, max(longest, longest_here)
         longest_field = max(longest_field, size)
@@ -159,7 +162,7 @@ def _offsets(item: Query) -> list[int]:
     return list(accumulate((len(field + BETWEEN_FIELDS) for field in item.fields), initial=0))[:-1]
 
 
-def _maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:
+def maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:
     """The starts and ends of those of the least length or more, and the longest of any length."""
     starts, ends, longest, done = [NONE], [NONE], 0, 0
     for lengths, _ in passage.matches(STEP):

@@ -3,26 +3,33 @@
 import html
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from ..index import Contents, Index, contents_of
 from ..index.caches import files_of
 from ..index.results import Hit
 from ..storage.guard import Kind, check_output, opens_with
 from ..storage.publishing import replacing
-from ..support.checks import PathLike, as_path, as_paths
+from ..support.checks import PathLike, as_path, as_paths, whole_number
 from ..support.escaping import escape
 from ..text.batch import BETWEEN_FIELDS
 from ..text.originals.placing import as_shown
 from ..text.units import Codec, Query
-from .overlap import Overlap, Span, fields_of, overlap_summary
+from .culprits import Culprits, culprits
+from .findings import Finding, Tally
+from .items import TestItem
+from .leaks import Leaks
+from .overlap import Overlap, Span, fields_of
+from .repeats import usual_length
 
 OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 KEPT = "\t\n\u2028\u2029"  # controls that only lay out a page's text
 CLIP = 160  # characters of a match, where it is shown again in its source
+WORST = 10  # sources and documents in their tables
 REPORT = Kind("an overlap report", (".html", ".htm"), opens_with(re.escape(OPENING.encode())))
 
 
@@ -34,32 +41,55 @@ def write_report(
     title: str = "Overlap",
     *,
     sources: PathLike | Iterable[PathLike] = (),
+    min_length: int | None = None,
 ) -> None:
-    """Write the page for some items and the rows that `overlap` gave for them.
+    """Write the page for some items and the rows that `overlap` gave for them at `min_length`.
 
     It is no more readable than the index, or than the `sources` that the items were read from.
     """
-    contents, target = contents_of(index), Path(as_path(path))
-    inputs: list[PathLike] = [*files_of(contents), *as_paths(sources)]
-    check_output(target, REPORT, inputs)
-    pairs = sorted(zip(items, rows, strict=True), key=lambda pair: -pair[1].share)
-    summary = overlap_summary(row for _, row in pairs)
+    contents, target, paths = contents_of(index), Path(as_path(path)), as_paths(sources)
+    check_output(target, REPORT, [*files_of(contents), *paths])
+    least = usual_length(contents) if min_length is None else whole_number("length", min_length, 1)
+    pairs, leaks = zip(items, rows, strict=True), Leaks(contents, least)
+    findings = [Finding.of(TestItem.of(row.item, item), row, leaks) for item, row in pairs]
+    write_findings(contents, findings, target, title, paths, least)
+
+
+def write_findings(
+    contents: Contents,
+    findings: list[Finding],
+    target: Path,
+    title: str,
+    sources: list[str],
+    min_length: int,
+) -> None:
+    tally = Tally(findings)
+    summary, leaked = tally.total
     figures = [
         (f"{summary.share:.1%}", f"of {summary.tokens:,} tokens are in a match"),
         (f"{summary.touched:,}", f"of {summary.items:,} items have a match"),
         (f"{summary.whole:,}", "matched from end to end"),
     ]
-    sections = [_item(contents, item, row) for item, row in pairs]
+    in_order = sorted(findings, key=lambda each: (not each.leaked, -each.overlap.share))
+    sections = [_item(contents, finding) for finding in in_order]
     page = [
         OPENING,
         '<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n',
         f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n',
         f"<title>{_text(title)}</title>\n<style>\n",
         files(__package__).joinpath("report.css").read_text("utf-8"),
-        f"</style>\n<h1>{_text(title)}</h1>\n<ul class=figures>",
+        f"</style>\n<h1>{_text(title)}</h1>\n",
+        f'<p class="verdict leak" role=alert>⚠ Warning: {leaked:,} of {summary.items:,} items'
+        " leaked into the corpus.</p>\n"
+        if leaked
+        else '<p class="verdict clear">✓ No item has leaked into the corpus.</p>\n',
+        "<ul class=figures>",
         *(f"<li><b>{figure}</b> {words}" for figure, words in figures),
         "</ul>\n",
-        "<p class=hint>The most covered come first. Click a highlight for its sources.</p>\n",
+        _test_files(tally) if len(tally.files) > 1 else "",
+        _culprits(culprits(contents, findings, min_length, WORST)) if leaked else "",
+        "<h2>Items</h2>\n<p class=hint>Leaks come first, and the most covered among them."
+        " Click a highlight for its sources.</p>\n",
         *sections[: summary.touched],
     ]
     if clean := sections[summary.touched :]:
@@ -68,7 +98,7 @@ def write_report(
             *clean,
             "</details>\n",
         ]
-    with replacing(target, REPORT, inputs) as file:
+    with replacing(target, REPORT, [*files_of(contents), *sources]) as file:
         file.write("".join(page).encode())
 
 
@@ -77,11 +107,51 @@ def check_report_path(target: Path, sources: Iterable[PathLike]) -> None:
     check_output(target, REPORT, sources)
 
 
-def _item(contents: Contents, item: Query, row: Overlap) -> str:
+def _test_files(tally: Tally) -> str:
+    rows = [
+        (
+            f"<span class=leak>⚠</span> {_text(name)}" if file.leaked else _text(name),
+            *(f"{n:,}" for n in (file.overlap.items, file.overlap.touched, file.leaked)),
+            *(f"{share:.1%}" for share in (file.leaked_share, file.overlap.share)),
+        )
+        for name, file in tally.files.items()
+    ]
+    heading = "File", "Items", "Matched", "Leaked", "Leaked share", "Tokens in a match"
+    return "<h2>Test files</h2>\n" + _table(heading, rows)
+
+
+def _culprits(worst: Culprits) -> str:
+    def some_of(shown: int, total: int) -> str:
+        return f" (the first {shown:,} of {total:,})" if shown < total else ""
+
+    sources = [(_text(name), f"{items:,}", f"{count:,}") for name, items, count in worst.sources]
+    documents = [(_place(hit), f"{items:,}") for hit, items in worst.documents]
     return (
-        f"<section><h2>Item {row.item:,} <meter value={row.share:.3f}></meter> <small>"
-        f"{row.share:.0%} of {row.tokens:,} tokens; longest match {row.longest:,}</small></h2>"
-        f"<p class=text dir=auto>{''.join(_highlighted(contents, item, row))}</p>"
+        "<h2>Sources that leak most</h2>\n"
+        + _table(
+            ("Source" + some_of(len(sources), worst.all_sources), "Items", "Documents"), sources
+        )
+        + _table(("Document" + some_of(len(documents), worst.all_documents), "Items"), documents)
+    )
+
+
+def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    body = "".join(f"<tr><td>{'<td>'.join(row)}\n" for row in rows)
+    return f"<table><tr><th>{'<th>'.join(heading)}\n{body}</table>\n"
+
+
+def _item(contents: Contents, finding: Finding) -> str:
+    row, kind, verdict = finding.overlap, "", ""
+    if row.spans:
+        kind, words = ("leak", "⚠ Leak") if finding.leaked else ("chance", "Short: may be chance")
+        kind, verdict = f" class={kind}", f" <strong>{words}</strong>"
+    fields = f"; in {', '.join(finding.fields)}" if finding.fields else ""
+    place = f"<b>{_text(finding.file)}</b> line {finding.line:,}" if finding.file else ""
+    return (
+        f"<section{kind}><h2>Item {row.item:,}{verdict} <small>{row.share:.0%} of"
+        f" {row.tokens:,} tokens; longest match {row.longest:,}{_text(fields)}</small></h2>"
+        + (f"<p class=place>{place} {_metadata(finding.metadata)}</p>" if place else "")
+        + f"<p class=text dir=auto>{''.join(_highlighted(contents, finding.text, row))}</p>"
         f"{''.join(_sources(row.item, span) for span in row.spans)}</section>\n"
     )
 
@@ -130,12 +200,22 @@ def _source(hit: Hit) -> str:
         if len(hit.match) <= CLIP
         else f"{hit.match[: CLIP // 2]} […] {hit.match[-CLIP // 2 :]}"
     )
-    metadata = json.dumps(hit.metadata, ensure_ascii=False)[: 2 * CLIP] if hit.metadata else ""
     return (
-        f"<p class=place><b>{_text(hit.source)}</b> line {hit.line:,}, document {hit.document:,}"
-        f" <code>{_text(metadata)}</code></p>"
+        f"<p class=place>{_place(hit)}</p>"
         f"<p class=text dir=auto>{_text(hit.left)}<mark>{_text(match)}</mark>{_text(hit.right)}</p>"
     )
+
+
+def _place(hit: Hit) -> str:
+    return (
+        f"<b>{_text(hit.source)}</b> line {hit.line:,}, document {hit.document:,}"
+        f" {_metadata(hit.metadata)}"
+    )
+
+
+def _metadata(metadata: dict[str, Any]) -> str:
+    text = json.dumps(metadata, ensure_ascii=False)[: 2 * CLIP] if metadata else ""
+    return f"<code>{_text(text)}</code>"
 
 
 def _anchor(item: int, span: Span) -> str:

@@ -15,7 +15,7 @@ from ..answers.documents import document_rows
 from ..answers.find import hit_rows
 from ..answers.next import next_rows
 from ..answers.ngrams import ngram_rows
-from ..answers.overlap import OverlapAnswer
+from ..answers.overlap import item_rows
 from ..answers.queries import parse_query
 from ..answers.repeats import repeat_rows
 from ..answers.rows import Blocks, Rows, as_text, rows_of
@@ -28,6 +28,8 @@ from ..index.results import Info as Facts
 from ..index.results import Row
 from ..index.verification import verify
 from ..measures.table import entropy_table
+from ..search.auditing import Auditor
+from ..search.items import TestItem
 from ..statistics.excerpts import USUAL_SAMPLE
 from ..structure.bags.compression import Cost, compression
 from ..structure.bags.rewriting import downwrite
@@ -216,10 +218,14 @@ class Overlap(Verb):
     items: Queries
     min_length: Whole | None = None
     sources: Order | Literal[0] = 3
+    only_matches: bool = False
 
     def rows(self, index: Index) -> Rows:
-        items = _numbered(index, self.items)
-        return OverlapAnswer(index, items, self.min_length, sources=self.sources).rows
+        items = (TestItem.of(line - 1, text) for line, text in _numbered(index, self.items))
+        auditor = Auditor(
+            index, items, self.min_length, sources=self.sources, only_matches=self.only_matches
+        )
+        return item_rows(auditor)
 
 
 class Modelled(Verb):

@@ -1,5 +1,6 @@
 """Parquet and Arrow files, a batch of rows at a time."""
 
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -12,6 +13,8 @@ from .files import Advance, Source, mapped, seekable
 from .records import Row
 
 BATCH_BYTES, BATCH_ROWS = 1 << 20, 1024
+# A column may say of itself that a null is a key which the record lacks, and that it holds JSON.
+HOW_STORED, OPTIONAL, AS_JSON = b"mmmonkey", b"optional", b"json"
 END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
 
 
@@ -26,9 +29,20 @@ def columnar_rows(
                 _check_columns(batch.schema.names, paths, source)
                 names = distinct(batch.schema.names)
                 schema = pyarrow.schema(map(_with_times_as_text, batch.schema))
+                stored = [(field.metadata or {}).get(HOW_STORED) for field in batch.schema]
+                special = [pair for pair in zip(names, stored, strict=True) if pair[1]]
             for record in batch.cast(schema).rename_columns(names).to_pylist():
+                for name, how in special:
+                    _restore(record, name, how)
                 yield line, record, paths
                 line += 1
+
+
+def _restore(record: dict[str, Any], name: str, how: bytes | None) -> None:
+    if record.get(name) is None:
+        record.pop(name, None)
+    elif how == AS_JSON and isinstance(record[name], str):
+        record[name] = json.loads(record[name])
 
 
 def parquet_row_counts(source: Source) -> list[int]:

@@ -62,8 +62,8 @@ class RecordReader:
     encoding: str
     errors: str
     separator: int | None
-    # In place of its metadata, a document of several pieces has their lengths in bytes, tidied
-    # and as given.
+    # A document's metadata is a pair: for each of its pieces, its length in bytes, tidied and as
+    # given, and its path; and then the metadata proper.
     marks_pieces: bool = False
 
     @property
@@ -96,6 +96,7 @@ class RecordReader:
     ) -> Iterator[Record | IdRecord]:
         place = f"{self.source}, line {line:,},"
         texts, runs, rest = [], [], record
+        pieces: list[tuple[int, int, str]] = []
         for path in paths:
             values, rest = take(rest, path)
             if not values:
@@ -106,9 +107,11 @@ class RecordReader:
                 )
             for value in values:
                 if isinstance(value, (str, bytes)) and self.rules.traits.takes_text:
-                    texts.append(self._field(value, line))
+                    if (field := self._field(value, line)).text:
+                        texts.append(field)
+                        pieces.append((len(field.text), len(field.given), path))
                 elif is_ids(value) and self.rules.traits.takes_ids:
-                    runs.append(as_ids(value, place))
+                    runs.append((as_ids(value, place), path))
                 elif is_ids(value):
                     raise InputError(
                         f"{place} has numbers instead of text in its field {path!r}; if they are"
@@ -124,14 +127,10 @@ class RecordReader:
                         f"{place} has {type(value).__name__} instead of {wanted} in its field"
                         f" {path!r}; choose with " + option("field") + f" from: {choices(record)}."
                     )
-        texts = [field for field in texts if field.text]
-        if self.marks_pieces:
-            lengths = [(len(field.text), len(field.given)) for field in texts]
-            metadata = json.dumps(lengths).encode() if len(texts) > 1 else b""
-        else:
-            metadata = as_metadata(rest)
-        for run in runs:  # no id stands for a blank line, so each is a document
-            yield IdRecord(run, line, metadata)
+        metadata = as_metadata(rest)
+        for run, path in runs:  # no id stands for a blank line, so each is a document
+            yield IdRecord(run, line, self._marked(metadata, [(0, 0, path)]))
+        metadata = self._marked(metadata, pieces)
         if not self.rules.traits.takes_text and not runs:
             yield IdRecord(as_ids([], place), line, metadata)
         elif texts or not runs:
@@ -139,6 +138,11 @@ class RecordReader:
             yield Record(
                 text, joined_fields([field.given for field in texts], self.rules), line, metadata
             )
+
+    def _marked(self, metadata: bytes, pieces: list[tuple[int, int, str]]) -> bytes:
+        if not self.marks_pieces:
+            return metadata
+        return b"[%b,%b]" % (_dump(pieces).encode(), metadata or b"{}")
 
     def _field(self, value: str | bytes, line: int) -> Record:
         if isinstance(value, bytes):

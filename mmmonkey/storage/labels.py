@@ -2,8 +2,9 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from ..support._pages import Checked
 from ..support.arrays import Array
 from ..support.frames import compress, decompress
 from ..support.spool import Scratch
+from ._labels import split_labels
 from .writing import Writer
 
 FRAME_SIZE = 1 << 16
+MANY = 16  # documents, which are sooner looked up together
 
 
 class LabelWriter:
@@ -53,51 +56,42 @@ class LabelReader:
     def __init__(self, arrays: Mapping[str, Array | Checked], name: str) -> None:
         data, (self._documents, offsets) = arrays[name], arrays[f"{name}_frames"][:].reshape(2, -1)
 
-        @lru_cache(16)
-        def frame(number: int) -> list[bytes]:
+        def unpacked(number: int) -> bytes:
             end = offsets[number + 1] if number + 1 < len(offsets) else len(data)
-            return decompress(data[offsets[number] : end]).split(b"\n")[:-1]
+            return decompress(data[offsets[number] : end])
 
-        self._frame = frame
+        @lru_cache(16)
+        def frame(number: int) -> tuple[Array, list[bytes]]:
+            """Its lines' documents and labels. Frame -1 is for those before the first."""
+            return split_labels(unpacked(number) if number >= 0 else b"0 \n")
+
+        self._unpacked, self._frame = unpacked, frame
 
     def frames(self) -> list[tuple[int, Callable[[], tuple[Array, list[bytes]]]]]:
         """Each one's first document, and a call for its lines' documents and labels. From 0."""
-
-        def lines(number: int) -> tuple[Array, list[bytes]]:
-            each = [line.partition(b" ") for line in self._frame(number)] if number >= 0 else []
-            firsts = [int(document) for document, _, _ in each] or [0]
-            return np.array(firsts), [label for _, _, label in each] or [b""]
-
         firsts = list(enumerate(self._documents.tolist()))
         if not firsts or firsts[0][1]:
             firsts.insert(0, (-1, 0))
-        return [(first, partial(lines, number)) for number, first in firsts]
+        return [(first, partial(self._frame, number)) for number, first in firsts]
 
     def label(self, document: int) -> bytes:
-        return self.labels([document])[0]
+        firsts, labels = self._frame(bisect_right(self._documents.data, document) - 1)
+        return labels[bisect_right(firsts.data, document) - 1]
 
-    def labels(self, documents: list[int]) -> list[bytes]:
+    def labels(self, documents: list[int] | Array) -> list[bytes]:
         """Of some ascending documents."""
-        frames = self._documents.searchsorted(np.array(documents, np.uint64), "right") - 1
-        found, label, until = [], b"", -1  # the label holds for documents before `until`
-        for document, frame in zip(documents, frames.tolist(), strict=True):
-            if document >= until and frame >= 0:
-                label, until = self._look_up(document, frame)
-            found.append(label)
+        if len(documents) < MANY:
+            return list(map(self.label, documents))
+        wanted, found = np.asarray(documents, np.int64), list[bytes]()
+        frames = self._documents.searchsorted(wanted.view(np.uint64), "right") - 1
+        for start, stop in pairwise([*np.flatnonzero(np.diff(frames, prepend=-2)), len(frames)]):
+            firsts, labels = self._frame(int(frames[start]))
+            lines = firsts.searchsorted(wanted[start:stop], "right") - 1
+            found += map(labels.__getitem__, lines.tolist())
         return found
 
-    def _look_up(self, document: int, frame: int) -> tuple[bytes, int]:
-        lines = self._frame(frame)
-        # Most often each document has a line, or few have.
-        line = min(document - _document_of(lines[0]), len(lines) - 1)
-        if _document_of(lines[line]) > document:
-            line = bisect_right(lines, document, hi=line, key=_document_of) - 1
-        if line + 1 < len(lines):
-            until = _document_of(lines[line + 1])
-        else:
-            until = int(self._documents[frame + 1]) if frame + 1 < len(self._documents) else 2**64
-        return lines[line].partition(b" ")[2], until
-
-
-def _document_of(line: bytes) -> int:
-    return int(line[: line.index(b" ")])
+    def holding(self, text: bytes) -> Iterator[bytes]:
+        """The labels in which it stands."""
+        for number in range(len(self._documents)):
+            if text in self._unpacked(number):
+                yield from (label for label in self._frame(number)[1] if text in label)

@@ -1,12 +1,14 @@
 """Reading an earlier index's rows, to merge them without sorting again."""
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+cimport cython
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 import numpy as np
 
+from ..support._bits cimport bits_in
 from ..support._machine cimport prefetch
 from ._duplicates cimport Duplicates, whole_match
-from ._part cimport PLCP_SHIFT, SATURATED, Part, SuffixArray, least_lcp, suffix_at
+from ._part cimport PLCP_SHIFT, SATURATED, Part, SuffixArray, least_lcp, peek_suffix
 from ._runs cimport marked_lcp
 from ._tokens cimport Tokens, address, token, tokens_of
 
@@ -40,41 +42,102 @@ def sorts_alike(old, new, int64_t symbols):
     return consistent and bool((used[1:] > used[: len(used) - 1]).all())
 
 
-def read_rows(
-    Part part not None, text, int64_t start, int64_t stop, Duplicates duplicates not None
-):
-    """Some rows' positions and marked LCPs. `text` has the new tokens, from the part's first.
+@cython.final
+cdef class Reader:
+    """Reads a part's rows for a run that begins where `text` does.
 
-    Whatever the part holds, they stay inside its stretch and the text.
+    With a `sieve`, only some positions are kept, and they close up. It has a row for every 64 of
+    them: a bit for each, and the number that are kept before. The part begins at its `offset`.
+    Whatever the part holds, the rows stay inside the run and the text. Threads may share it.
     """
-    cdef SuffixArray sa = part.sa
-    cdef Tokens tokens = tokens_of(text)
-    positions, lcps = np.empty(stop - start, np.uint64), np.empty(stop - start, np.uint32)
-    cdef uint64_t[::1] position_cells = positions
-    cdef uint32_t[::1] lcp_cells = lcps
-    cdef int64_t row, position, above, lcp, last = sa.span - 1
-    cdef uint8_t stored
-    with nogil:
-        above = min(suffix_at(&sa, max(start - 1, 0)), last)
-        for row in range(start, stop):
-            if row + AHEAD < stop and sa.lcp[row + AHEAD] >= SATURATED:
-                position = min(suffix_at(&sa, row + AHEAD), last)
-                prefetch(sa.plcp + (position >> PLCP_SHIFT))
-                prefetch(address(&tokens, position + (sa.lcp[row + AHEAD] & SATURATED)))
-            position, stored = min(suffix_at(&sa, row), last), sa.lcp[row]
-            lcp = least_lcp(&sa, position) if stored == SATURATED else stored & SATURATED
-            lcp = min(lcp, tokens.length - 1 - max(position, above))
-            if stored == SATURATED:
-                lcp = whole_match(duplicates, &tokens, position, above, lcp).length
-            position_cells[row - start] = above = position
-            lcp_cells[row - start] = marked_lcp(
-                lcp, stored >= SATURATED and token(&tokens, position + lcp) == 0
-            )
-    return positions, lcps
+
+    cdef SuffixArray sa
+    cdef Tokens tokens
+    cdef const uint64_t* sieve
+    cdef int64_t offset, before
+    cdef bint marks_equals
+    cdef object arrays
+
+    def __cinit__(self, Part part not None, text, bint marks_equals, sieve, int64_t offset):
+        cdef const uint64_t[:, ::1] cells = sieve
+        self.sa, self.tokens, self.arrays = part.sa, tokens_of(text), (part, text, sieve)
+        self.marks_equals, self.offset = marks_equals, offset
+        if sieve is not None:
+            self.sieve = &cells[0, 0]
+            self.before = rank(self.sieve, offset)
+
+    def rows(self, int64_t start, int64_t stop, Duplicates duplicates not None):
+        """The positions and the marked LCPs of those of some rows that are kept."""
+        positions, lcps = np.empty(stop - start, np.uint64), np.empty(stop - start, np.uint32)
+        cdef uint64_t[::1] position_cells = positions
+        cdef uint32_t[::1] lcp_cells = lcps
+        cdef int64_t row, position, above = 0, lcp = SATURATED, count = 0
+        cdef bint follows = True  # the row above is kept
+        with nogil:
+            for row in range(start, stop):
+                self.ask_for(min(row + AHEAD, stop - 1))
+                position, lcp = self.moved(row), min(lcp, self.sa.lcp[row] & SATURATED)
+                if position < 0:
+                    follows = False
+                    continue
+                if count == 0:
+                    above = self.kept_above(start, &lcp, &follows)
+                if lcp == SATURATED:
+                    lcp = least_lcp(&self.sa, self.old_position(row)) if follows else lcp
+                    lcp = min(lcp, self.tokens.length - 1 - max(position, above))
+                    lcp = whole_match(duplicates, &self.tokens, position, above, lcp).length
+                lcp = min(lcp, self.tokens.length - 1 - max(position, above))
+                lcp_cells[count] = marked_lcp(
+                    lcp,
+                    self.marks_equals
+                    and (self.sa.lcp[row] >= SATURATED or not follows)
+                    and token(&self.tokens, position + lcp) == 0,
+                )
+                position_cells[count] = above = position
+                count, lcp, follows = count + 1, SATURATED, True
+        return positions[:count], lcps[:count]
+
+    cdef int64_t kept_above(self, int64_t row, int64_t* lcp, bint* follows) noexcept nogil:
+        """The position of the last kept row before this one. Those between lower the LCP."""
+        while row and self.moved(row - 1) < 0:
+            row -= 1
+            lcp[0], follows[0] = min(lcp[0], self.sa.lcp[row] & SATURATED), False
+        return self.moved(row - 1) if row else 0
+
+    cdef inline void ask_for(self, int64_t row) noexcept nogil:
+        cdef int64_t position = self.old_position(row)
+        if self.sieve:
+            prefetch(self.sieve + 2 * ((self.offset + position) >> 6))
+        if self.sa.lcp[row] == SATURATED:
+            prefetch(self.sa.plcp + (position >> PLCP_SHIFT))
+            if not self.sieve:
+                prefetch(address(&self.tokens, position + SATURATED))
+
+    cdef inline int64_t old_position(self, int64_t row) noexcept nogil:
+        return min(peek_suffix(&self.sa, row), self.sa.span - 1)
+
+    cdef inline int64_t moved(self, int64_t row) noexcept nogil:
+        """Its new position, or -1."""
+        cdef int64_t position = self.old_position(row)
+        if not self.sieve:
+            return position
+        position += self.offset
+        if not self.sieve[2 * (position >> 6)] >> (position & 63) & 1:
+            return -1
+        return rank(self.sieve, position) - self.before
+
+
+cdef inline int64_t rank(const uint64_t* sieve, int64_t position) noexcept nogil:
+    cdef const uint64_t* cell = sieve + 2 * (position >> 6)
+    return cell[1] + bits_in(cell[0] & ((<uint64_t>1 << (position & 63)) - 1))
+
+
+def kept_before(const uint64_t[:, ::1] sieve not None, int64_t position):
+    return rank(&sieve[0, 0], position)
 
 
 def count_saturated(Part part not None):
-    """The rows whose LCP is not in its byte."""
+    """The rows whose LCP is not in its byte. A sieve makes them no more."""
     cdef SuffixArray sa = part.sa
     cdef int64_t row, count = 0
     with nogil:

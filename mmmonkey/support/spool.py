@@ -11,17 +11,32 @@ from numpy.typing import DTypeLike
 from .arrays import Array, narrowest
 from .system import map_file
 
+ZEROS_AT_ONCE = 1 << 20
+
 
 class Scratch:
     """Makes spools in a folder, and closes them all."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path, memory: int = 0) -> None:
+        """`memory` is what its `zeros` may take in all."""
+        self._folder, self._memory = folder, memory
         self._spools: list[Spool] = []
 
     def spool(self, dtype: DTypeLike | None = None) -> "Spool":
         self._spools.append(Spool(self._folder, dtype))
         return self._spools[-1]
+
+    def zeros(self, count: int, dtype: DTypeLike) -> Array:
+        """To be written anywhere. Past the memory it is a file, for which the disk has the room."""
+        size = count * np.dtype(dtype).itemsize
+        if size <= self._memory:
+            self._memory -= size
+            return np.zeros(count, dtype)
+        with tempfile.TemporaryFile(dir=self._folder) as file:
+            for start in range(0, size, ZEROS_AT_ONCE):
+                file.write(bytes(min(ZEROS_AT_ONCE, size - start)))
+            file.flush()
+            return np.asarray(np.memmap(file, dtype, "r+"))
 
     def close(self) -> None:
         for spool in self._spools:

@@ -81,6 +81,8 @@ def test_the_rows_are_the_commands(server, folder, monkeypatch, verb, keywords, 
     monkeypatch.chdir(folder)
     printed = CliRunner().invoke(verbs, f"{verb} words.mmk {flags} --json").stdout
     expected = [json.loads(line) for line in printed.replace("words.mmk", "words").splitlines()]
+    if verb == "overlap":  # a request's items come from no file
+        expected = [row | {"file": ""} for row in expected]
     assert server.ask(verb, index="words", **keywords) == expected != []
 
 

@@ -19,6 +19,8 @@ from ._edits cimport (
 
 from .gaps import USUAL_GAPS
 
+WITHOUT_TEXT = NO_TEXT
+
 cdef enum:
     MARGIN = 8  # tokens beyond a hit's context, which may hold the rest of a character
     TOGETHER = 1 << 14  # tokens that are spelled for several hits at once
@@ -34,6 +36,10 @@ cdef struct Place:
 
 cdef struct Wanted:  # positions: a hit, and its document's first token and 0
     int64_t start, end, first, last
+
+
+cdef struct Kept:  # positions: a document's first and 0, the start of a cut, and the run after it
+    int64_t document, first, last, cut, start, stop
 
 
 @cython.final
@@ -93,6 +99,45 @@ cdef class Speller:
                 pieces.append(None if place.code == NO_TEXT else self.text[begin:end])
                 begin = place.end
         return pieces
+
+    def kept(self, const int64_t[:, ::1] rows not None, bint are_words):
+        """The text of some runs, each a `Kept`; where each ends in it; and which have no text.
+
+        Of the gaps on the two sides of a cut, the first stays, unless the other has more lines.
+        """
+        cdef const Kept* runs = <const Kept*>&rows[0, 0]
+        cdef int64_t i, begin, end, size = 0, count = rows.shape[0]
+        cdef int64_t[::1] ends = np.empty(count, np.int64)
+        cdef uint8_t[::1] lacks = np.empty(count, np.uint8)
+        cdef const Kept* run
+        cdef bytes seam = b""
+        cdef list pieces = []
+        if runs.first < runs.cut < runs.start:
+            self.spell(runs.cut, runs.cut + 1)
+            seam = self.gap_before(runs.cut)
+        self.spell(runs.start, runs[count - 1].stop)
+        for i in range(count):
+            run = &runs[i]
+            begin, end = self.end_before(run.start), self.place(run.stop - 1).end
+            if run.cut < run.start:
+                begin = self.place(run.start).start
+            if run.stop > run.last:
+                end = self.place(run.last).start
+            if run.first < run.cut < run.start:
+                seam = self.gap_before(run.cut) if i else seam
+                if run.start == run.last:
+                    seam = seam.rstrip()
+                else:
+                    seam = joining(seam, self.gap_before(run.start), are_words)
+                pieces.append(seam)
+                size += len(seam)
+            pieces.append(self.text[begin:end])
+            size = ends[i] = size + end - begin
+            lacks[i] = self.place(run.start).code == NO_TEXT
+        return b"".join(pieces), np.asarray(ends), np.asarray(lacks)
+
+    cdef bytes gap_before(self, int64_t position):
+        return self.text[self.end_before(position):self.place(position).start]
 
     def excerpts(self, const int64_t[:, ::1] rows not None, int64_t width):
         """For each row, a `Wanted` in ascending order: left, match, right, and the match's bounds.
@@ -314,6 +359,12 @@ cdef class Speller:
             byte = self.take(1)[0]
             number, shift = number | (byte & 0x7F) << shift, shift + 7
         return number
+
+
+cdef bytes joining(bytes before, bytes behind, bint are_words):
+    """Words that a cut brings together must not become one."""
+    cdef bytes gap = behind if behind.count(b"\n") > before.count(b"\n") else before
+    return gap + b" " if are_words and (not gap or gap.split() == [gap]) else gap
 
 
 cdef inline int64_t reach_back(const Wanted* hit, int64_t width) noexcept:

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from ...support._pages import Checked
 from ...support.frames import decompress
 from ..units import Codec, Spellings
-from ._reading import Speller
+from ._reading import WITHOUT_TEXT, Speller
 
 SECTION, TABLE = "originals", "originals_frames"
 KEPT_FRAMES = 16
@@ -47,3 +47,13 @@ class Originals:
         """For one thread."""
         spellings, sizes = self._spellings, (self._positions, self._frame_size, self._step)
         return Speller(spellings.words, self._tokens, self._frame, *sizes, spellings.marks_words)
+
+
+class NoOriginals(Originals):
+    """For a file that has none: as if each of its documents lacked its text."""
+
+    def __init__(self, arrays: Mapping[str, Checked], codec: Codec) -> None:
+        self._tokens, self._codec = arrays["tokens"], codec
+        self._positions, self._frame_size, self._step = int(arrays["document_starts"][-1]), 256, 256
+        frame = bytes(8) + bytes([WITHOUT_TEXT]) * self._frame_size, 0  # its marks, and its codes
+        self._frame = lru_cache(0)(lambda _: frame)

@@ -111,7 +111,17 @@ class Codec(ABC):
     gap = ""  # between the tokens of a text
 
     def __init__(self, rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> None:
-        self.rules = rules
+        self.rules, self.symbols = rules, symbols  # the greatest
+
+    @property
+    def is_literal(self) -> bool:
+        """Whether its tokens, end to end, spell the tidied text that they were cut from."""
+        rules = self.rules
+        return rules.traits.is_small and rules.spaces == "keep" and not rules.lowercase
+
+    @abstractmethod
+    def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
+        """As a build would make it of only the symbols, from 1, that are `used`."""
 
     @abstractmethod
     def encode(self, query: Any) -> Symbols: ...

@@ -101,8 +101,21 @@ class IntegerCodec(Codec):
     def sort_keys(self, symbols: Array) -> Array:
         return self.values(symbols)
 
+    def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
+        symbols, cutter = (
+            np.flatnonzero(used) + 1,
+            IntegerCutter(scratch, memory, self.rules.traits),
+        )
+        values, ends = np.append(self.values(symbols), 0), np.array([len(symbols)])
+        if values.min() < 0:
+            raise ValueError("a value is out of range")
+        [(_, numbers)] = cutter.cut([Batch(values, ends, ends, ends, "").of_ids(values, ends)], 1)
+        alphabet, table = cutter.alphabet(), np.zeros(len(used) + 1, np.uint32)
+        table[symbols] = alphabet.table[numbers[:-1]]
+        return alphabet._replace(table=table)
+
     def spellings_of_symbols(self) -> Spellings:
-        return self._spellings_of(self.values(np.arange(1, self._symbols + 1)))
+        return self._spellings_of(self.values(np.arange(1, self.symbols + 1)))
 
     def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
         values, places = np.unique(self._values_in(text), return_inverse=True)
@@ -115,7 +128,7 @@ class IntegerCodec(Codec):
         raise NotImplementedError
 
     def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
-        each = [codec.values(np.arange(1, codec._symbols + 1)) for codec in codecs]
+        each = [codec.values(np.arange(1, codec.symbols + 1)) for codec in codecs]
         values = reduce(np.union1d, each)
         merged = copy.copy(self)
         merged._use(Checked(values.view(np.uint64)), len(values))
@@ -125,7 +138,7 @@ class IntegerCodec(Codec):
 
     def _use(self, values: Checked, symbols: int) -> None:
         self._numbering = Numbering(values.unchecked, symbols, values.pages)
-        self._values, self._symbols = values.view(np.int64), symbols
+        self._values, self.symbols = values.view(np.int64), symbols
 
 
 class CharCodec(IntegerCodec):

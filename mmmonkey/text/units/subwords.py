@@ -14,11 +14,12 @@ from ...support._pages import Checked
 from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
 from ...support.frames import decompress
+from ...support.spool import Scratch
 from .._numbering import Numbering
 from .._token_texts import TokenTexts
 from ..rules import Rules
 from .aligning import Aligner
-from .base import AT_ONCE, Query, Spelled, Spellings, without_blanks
+from .base import AT_ONCE, Alphabet, Query, Spelled, Spellings, without_blanks
 from .integers import IdCodec, is_table_of_ids
 from .spelling import Spelling
 from .splitting import CONTEXT, PIECE, Splitter
@@ -61,6 +62,14 @@ class TokenizerCodec(IdCodec):
     @cached_property
     def _aligner(self) -> Aligner:
         return Aligner(self._tokenizer, self._spelling)
+
+    @property
+    def is_literal(self) -> bool:
+        return self._spelling.is_literal and not self.rules.lowercase
+
+    def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
+        alphabet = super().alphabet_of(used, scratch, memory)
+        return alphabet._replace(sections=alphabet.sections | {"tokenizer": self._frame[:]})
 
     def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
         if is_table_of_ids(queries):

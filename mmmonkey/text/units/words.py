@@ -12,6 +12,7 @@ from ...support._pages import Checked
 from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
 from ...support.spool import Scratch
+from ...support.threads import slices
 from .._interner import Interner
 from .._numbering import renumber
 from .._scanning import Scanner
@@ -21,7 +22,7 @@ from ..drafts import Draft, worked_on
 from ..patterns import is_shape
 from ..rules import Rules
 from ..shapes import symbols_of_shape
-from ..vocabulary import Words, union
+from ..vocabulary import Words, WordSpool, union
 from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
 from .scanning import UNSPACED, class_sections, scanner_for
 
@@ -74,8 +75,11 @@ class SpelledCodec(Codec):
     @cached_property
     def _scanner(self) -> Scanner:
         with parsing("The index", "its classes of characters"):
-            names = self._arrays.keys() & {"classes", "grapheme_classes"}
-            return scanner_for(self.rules, {name: self._arrays[name][:] for name in names})
+            return scanner_for(self.rules, self._classes())
+
+    def _classes(self) -> dict[str, Array]:
+        names = "classes", "grapheme_classes"
+        return {name: self._arrays[name][:] for name in names if name in self._arrays}
 
     def encode(self, query: Any) -> Symbols:
         if not isinstance(query, str):
@@ -117,6 +121,19 @@ class SpelledCodec(Codec):
         shapes = (words.word(i).decode(errors="surrogatepass") for i in range(words.size))
         fitting = [symbols_of_shape(self._vocabulary, shape, any_case) for shape in shapes]
         return [fitting[number - 1] for number in numbers[:-1].tolist()]
+
+    def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
+        spool, (spellings, bounds) = WordSpool(scratch), self._words
+        for some in slices(len(used), WORDS_AT_ONCE):
+            own = bounds[some.start : some.stop + 1].view(np.int64)
+            lengths = np.diff(own)
+            if lengths.min() < 0 or own.min() < 0 or own.max() > len(spellings):
+                raise ValueError("its words are out of order")
+            text = spellings[own[0] : own[-1]][used[some].repeat(lengths)]
+            spool.append(Words(text, np.append(0, lengths[used[some]].cumsum()).view(np.uint64)))
+        words, table = spool.mapped(), np.pad(used.cumsum(dtype=np.uint32), (1, 0))
+        sections = {"spellings": words.spellings, "spelling_bounds": words.bounds}
+        return Alphabet(table, words.size, words.size, sections | self._classes())
 
     def spellings_of_symbols(self) -> Spellings:
         return Spellings(self._vocabulary)

@@ -1,0 +1,128 @@
+"""Spelling documents as JSON Lines."""
+
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+import numpy as np
+
+from ..support._machine cimport load64, lowest_bit, store64
+
+cdef const char* HEXADECIMAL = b"0123456789abcdef"
+cdef const char* SHORT_ESCAPES = b"........btn.fr..................."
+
+
+def json_lines(
+    const uint8_t[::1] text,
+    const int64_t[::1] starts,
+    const int64_t[::1] ends,
+    list labels,
+    bytes opening,
+    bytes closing,
+    bint is_continued,
+    bint is_unfinished,
+):
+    """A line for each span: its label's fields, and its escaped text between the two others.
+
+    The first line may have begun earlier, and the last may end later. The spans do not overlap.
+    """
+    cdef bytes joined = b"".join(labels)
+    cdef const int64_t[::1] sizes = np.fromiter(map(len, labels), np.int64, len(labels))
+    cdef int64_t i, count = starts.shape[0], opens = len(opening), closes = len(closing)
+    lines = np.empty(6 * text.shape[0] + len(joined) + count * (opens + closes + 1) + 8, np.uint8)
+    cdef uint8_t[::1] cells = lines
+    cdef uint8_t* out = &cells[0]
+    cdef const uint8_t* label = joined
+    cdef const uint8_t* before = opening
+    cdef const uint8_t* after = closing
+    with nogil:
+        for i in range(count):
+            if i or not is_continued:
+                if sizes[i] > 2:
+                    out = copied(copied(out, label, sizes[i] - 1), <const uint8_t*>",", 1)
+                else:
+                    out = copied(out, <const uint8_t*>"{", 1)
+                out = copied(out, before, opens)
+            out = escaped(out, &text[0] + starts[i], &text[0] + ends[i])
+            if i + 1 < count or not is_unfinished:
+                out = copied(out, after, closes)
+            label += sizes[i]
+    return (&cells[0])[: out - &cells[0]]
+
+
+cdef inline uint8_t* copied(uint8_t* out, const uint8_t* some, int64_t size) noexcept nogil:
+    memcpy(out, some, size)
+    return out + size
+
+
+cdef uint8_t* escaped(uint8_t* out, const uint8_t* at, const uint8_t* end) noexcept nogil:
+    """Unicode's own line ends are escaped too, since some readers cut lines at them."""
+    cdef uint64_t special
+    cdef int plain
+    cdef uint8_t byte
+    while at < end:
+        if at + 8 <= end:
+            store64(out, load64(at))
+            special = special_bytes(load64(at))
+            plain = lowest_bit(special) >> 3 if special else 8
+            out, at = out + plain, at + plain
+            if not special:
+                continue
+        byte, at = at[0], at + 1
+        if byte == b'"' or byte == b"\\" or (byte < 32 and SHORT_ESCAPES[byte] != b"."):
+            out[0], out[1] = b"\\", SHORT_ESCAPES[byte] if byte < 32 else byte
+            out += 2
+        elif byte < 32:
+            out = by_number(out, byte)
+        elif byte == 0xC2 and at < end and at[0] == 0x85:
+            out, at = by_number(out, 0x85), at + 1
+        elif byte == 0xE2 and at + 1 < end and at[0] == 0x80 and at[1] | 1 == 0xA9:
+            out, at = by_number(out, 0x2028 | at[1] & 1), at + 2
+        else:
+            out[0], out = byte, out + 1
+    return out
+
+
+cdef inline uint64_t special_bytes(uint64_t word) noexcept nogil:
+    """Its lowest set bit is in the first byte that may need an escape."""
+    cdef uint64_t ones = 0x0101010101010101ULL
+    cdef uint64_t quote = word ^ 0x22 * ones, slash = word ^ 0x5C * ones
+    cdef uint64_t lead = (word | 0x20 * ones) ^ 0xE2 * ones
+    return 0x80 * ones & (
+        (word - 32 * ones) & ~word
+        | (quote - ones) & ~quote
+        | (slash - ones) & ~slash
+        | (lead - ones) & ~lead
+    )
+
+
+cdef inline uint8_t* by_number(uint8_t* out, int point) noexcept nogil:
+    cdef int i
+    out[0], out[1] = b"\\", b"u"
+    for i in range(4):
+        out[2 + i] = HEXADECIMAL[point >> (12 - 4 * i) & 15]
+    return out + 6
+
+
+def decimals(
+    const int64_t[::1] ids, const int64_t[::1] starts, const int64_t[::1] ends, bint is_continued
+):
+    """Each span's ids with commas between, as one text, its spans' starts, and their ends."""
+    text, bounds = np.empty(21 * ids.shape[0] + 1, np.uint8), np.zeros(len(starts) + 1, np.int64)
+    cdef uint8_t[::1] out = text
+    cdef int64_t[::1] cells = bounds
+    cdef uint8_t digits[20]
+    cdef int64_t span, i, size = 0, first
+    cdef uint64_t value
+    with nogil:
+        for span in range(starts.shape[0]):
+            for i in range(starts[span], ends[span]):
+                out[size] = b","
+                size += i > starts[span] or (is_continued and span == 0)
+                value, first = ids[i], 20
+                while value or first == 20:
+                    first -= 1
+                    digits[first], value = 48 + value % 10, value // 10
+                memcpy(&out[size], &digits[first], 20 - first)
+                size += 20 - first
+            cells[span + 1] = size
+    return text[:size], bounds[: len(starts)], bounds[1:]

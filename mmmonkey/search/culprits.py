@@ -1,0 +1,47 @@
+"""The files and the documents of a corpus that leak the most test items."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..index import Contents
+from ..index.fields import field_of
+from ..index.results import Hit
+from .findings import Finding
+from .leaks import Leaks
+
+
+class Culprits(NamedTuple):
+    """The worst first."""
+
+    sources: list[tuple[str, int, int]]  # with the items that each holds, and in how many documents
+    documents: list[tuple[Hit, int]]  # each one's start, and its items
+    all_sources: int
+    all_documents: int
+
+
+def culprits(contents: Contents, findings: Iterable[Finding], length: int, top: int) -> Culprits:
+    """From every document that holds an item, however few of them its spans list."""
+    field, items_of_source = field_of(contents, "source"), Counter[int]()
+    items = np.zeros(contents.documents, np.uint32)
+    leaks: dict[int, Leaks] = {}
+    for finding in findings:
+        if finding.leaked:
+            # Rows may have been made with a lesser length than the one that is named.
+            least = min(length, max(span.end - span.start for span in finding.overlap.spans))
+            holders = leaks.setdefault(least, Leaks(contents, least)).documents_of(finding.text)
+            items[holders] += 1
+            items_of_source.update(np.unique(field.kinds_of(holders)).tolist())
+    leaking = np.flatnonzero(items)
+    documents_of_source = np.bincount(field.kinds_of(leaking))
+    sources = [
+        (str(field.values[kind][0]), count, int(documents_of_source[kind]))
+        for kind, count in items_of_source.items()
+    ]
+    sources.sort(key=lambda row: (-row[1], -row[2], row[0]))
+    worst = np.sort(leaking[np.argsort(-items[leaking].astype(np.int64), kind="stable")[:top]])
+    documents = list(zip(contents.openings(worst), items[worst].tolist(), strict=True))
+    documents.sort(key=lambda row: -row[1])
+    return Culprits(sources[:top], documents, len(sources), len(leaking))

@@ -1,0 +1,74 @@
+"""The documents that hold a test item."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..index import Contents
+from ..index.passages import Passage
+from ..support.arrays import Array
+from ..support.threads import slices
+from ..text.units import Query
+from .overlap import fields_of, maximal_matches
+
+SHORT = 8  # tokens; a field of fewer is too likely to occur by chance
+RUNS_AT_ONCE = 1 << 12
+
+
+class Field(NamedTuple):
+    is_short: bool
+    documents: Iterator[Array]  # in ascending blocks, which may have some in common
+
+
+class Leaks:
+    """A document holds a field if it has any run of `length` of its tokens, or all if they are
+    fewer. It holds a short field only if it is nothing else.
+
+    With `each_once`, a common run gives its documents only the first time that it is asked for.
+    """
+
+    def __init__(self, contents: Contents, length: int, *, each_once: bool = False) -> None:
+        self._contents, self._length = contents, length
+        self._asked: set[Hashable] | None = set() if each_once else None
+        self._wholes: dict[Hashable, Array] = {}
+
+    def fields_of(self, item: Query) -> Iterator[Field]:
+        for field in fields_of(item, self._contents.rules):
+            passage = Passage(self._contents, field)
+            if not passage.tokens:
+                yield Field(False, iter(()))
+            elif passage.tokens < SHORT:
+                yield Field(True, self._being(passage, field))
+            else:
+                yield Field(False, self._holding(passage))
+
+    def documents_of(self, item: Query) -> Array:
+        """In order, each once."""
+        blocks = [block for field in self.fields_of(item) for block in field.documents]
+        return np.unique(np.concatenate([np.empty(0, np.int64), *blocks]))
+
+    def _holding(self, passage: Passage) -> Iterator[Array]:
+        """A match's own documents are not all: another may have just a part of it."""
+        least = min(self._length, passage.tokens)
+        starts, ends, _ = maximal_matches(passage, least)
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            for some in slices(end - least + 1 - start, RUNS_AT_ONCE):
+                runs = range(start + some.start, start + some.stop)
+                for block in passage.runs(runs, least, self._asked).positions():
+                    yield np.unique(self._contents.documents_at(block)[0])
+
+    def _being(self, passage: Passage, field: Query) -> Iterator[Array]:
+        if not len(maximal_matches(passage, passage.tokens)[0]):
+            return
+        key = field if isinstance(field, (str, bytes)) else tuple(field)
+        if key not in self._wholes:  # "Yes" comes again and again
+            wholes = [np.empty(0, np.int64)]
+            for positions, lengths in passage.runs(range(1), passage.tokens).spots():
+                documents, starts = self._contents.documents_at(positions)
+                opens = positions == starts
+                wholes.append(
+                    documents[opens][self._contents.ends_at((positions + lengths)[opens])]
+                )
+            self._wholes[key] = np.concatenate(wholes)
+        yield self._wholes[key]

@@ -1,0 +1,3 @@
+from ..support.arrays import Array
+
+def split_labels(frame: bytes) -> tuple[Array, list[bytes]]: ...

@@ -1,0 +1,45 @@
+# Sets of positions, as a bit for each, from the lowest bit of the first word up.
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from ._machine cimport count_bits, highest_bit, lowest_bit
+
+
+cdef inline bint has_bit(const uint64_t* bits, int64_t at) noexcept nogil:
+    return bits[at >> 6] >> (at & 63) & 1
+
+
+cdef inline int64_t bits_in(uint64_t word) noexcept nogil:
+    return count_bits(<uint32_t>word) + count_bits(word >> 32)
+
+
+cdef inline int64_t next_bit(
+    const uint64_t* bits, int64_t at, int64_t stop, bint value
+) noexcept nogil:
+    """The first place from `at` that has the value; or `stop`."""
+    cdef uint64_t word, flip = <uint64_t>value - 1
+    while at < stop:
+        word = (bits[at >> 6] ^ flip) >> (at & 63)
+        if word:
+            return min(at + lowest_bit(word), stop)
+        at = (at | 63) + 1
+    return stop
+
+
+cdef inline int64_t after_last_bit(const uint64_t* bits, int64_t start, int64_t at) noexcept nogil:
+    """The place after the last set bit before `at`; or `start`."""
+    cdef uint64_t word
+    while at > start:
+        word = bits[(at - 1) >> 6] << (-at & 63)
+        if word:
+            return max(at - 63 + highest_bit(word), start)
+        at = (at - 1) & ~63
+    return start
+
+
+cdef inline void clear_bits(uint64_t* bits, int64_t start, int64_t stop) noexcept nogil:
+    cdef int64_t count
+    while start < stop:
+        count = min(stop - start, 64 - (start & 63))
+        bits[start >> 6] &= ~(~<uint64_t>0 >> (64 - count) << (start & 63))
+        start += count
