@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable
 
+from ..index import Index
 from ..models.drawing import Sample
+from ..text.units import Query
 from .rows import Fields, Rows, as_text
+
+LOOKED_AT, MEASURED = 2000, 200  # characters, and tokens
 
 
 def sample_rows(samples: Iterable[Sample], longest_copy: bool = False) -> Rows:
@@ -15,3 +19,14 @@ def sample_rows(samples: Iterable[Sample], longest_copy: bool = False) -> Rows:
 
     columns = ["text", "length", "longest_copy"] if longest_copy else ["text", "length"]
     return Rows(columns, map(row, samples))
+
+
+def can_span_lines(index: Index) -> bool:
+    return index.contents.rules.traits.takes_text and index.count("\n") > 0
+
+
+def is_recital(index: Index, text: Query) -> bool:
+    """Whether it is one or two long passages of the corpus. Only its start is looked at."""
+    lengths = index.matches(text[:LOOKED_AT]).lengths[:MEASURED]
+    least = 25 if index.contents.rules.traits.is_small else 8
+    return bool(len(lengths) and lengths.mean() >= max(len(lengths) / 4, least))

@@ -16,34 +16,16 @@ from .interrupts import INTERRUPTED, heed_interrupts, leave
 from .output import tell
 from .typed import checked_words
 
-VERBS = (
-    "build",
-    "info",
-    "verify",
-    "concordance",
-    "count",
-    "next",
-    "sample",
-    "entropy",
-    "compare",
-    "find",
-    "documents",
-    "document",
-    "ngrams",
-    "collocates",
-    "repeats",
-    "overlap",
-    "clean",
-    "score",
-    "export",
-    "chunk",
-    "bags",
-    "upwrite",
-    "downwrite",
-    "compression",
-    "serve",
-    "completion",
-)
+JOBS = {
+    "Make and check an index": ("build", "info", "verify"),
+    "Search": ("count", "next", "find", "collocates", "ngrams", "documents", "document", "serve"),
+    "Audit and clean": ("overlap", "repeats", "clean"),
+    "Write and score text": ("sample", "score", "export"),
+    "Measure": ("entropy", "compare", "concordance"),
+    "Find words and their classes": ("chunk", "bags", "upwrite", "downwrite", "compression"),
+    "Set up a shell": ("completion",),
+}
+VERBS = tuple(verb for verbs in JOBS.values() for verb in verbs)
 
 
 class Verbs(click.Group):
@@ -54,6 +36,15 @@ class Verbs(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f"{__name__}.{cmd_name}").command if cmd_name in VERBS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        def summary(verb: str) -> tuple[str, str]:
+            command = import_module(f"{__name__}.{verb}").command
+            return verb.ljust(max(map(len, VERBS))), command.help.partition("\n")[0]
+
+        for job, verbs in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(list(map(summary, verbs)))
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -83,13 +74,15 @@ class Verbs(click.Group):
 @click.group(cls=Verbs, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mmmonkey")
 def verbs() -> None:
-    """Sort a corpus once, then count n-grams, sample text and measure entropy from the file.
+    """Sort a corpus once, then search it, audit it, sample from it and measure it.
+
+    An INDEX is what `build` makes. A small text may stand in for one.
 
     \b
     Example:
-      mmmonkey build big.txt big.mmk
-      mmmonkey sample big.mmk -n 5
-      mmmonkey entropy big.mmk -n 1-12
+      mmmonkey sample book.txt -n 5
+      mmmonkey build big.txt big.mmk --unit word
+      mmmonkey find big.mmk "white whale"
     """
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from .opening import taking_texts
 from .output import Command
 
 
@@ -15,7 +16,7 @@ class IndexPaths(click.Path):
         return [value] if os.path.exists(value) else [path for path in value.split(",") if path]
 
 
-index_argument = click.argument("path", metavar="INDEX", type=IndexPaths())
+stored_index_argument = click.argument("path", metavar="INDEX", type=IndexPaths())
 scheduler_option = click.option(
     "--scheduler", metavar="ADDRESS", help="A Dask scheduler, whose workers are to do the work."
 )
@@ -29,6 +30,16 @@ ignore_case_option = click.option("-i", "--ignore-case", is_flag=True, help="Mat
 threads_option = click.option(
     "--threads", type=int, metavar="T", help="Threads to use.  [default: every core]"
 )
+
+
+def index_argument(command: Command) -> Command:
+    """A small text may stand in for the index."""
+    return stored_index_argument(taking_texts(command, "char"))
+
+
+def words_argument(command: Command) -> Command:
+    """The same, for a verb that has little use for letters."""
+    return stored_index_argument(taking_texts(command, "word"))
 
 
 def as_typed(text: str) -> str:

@@ -7,7 +7,7 @@ from ..answers.bags import bag_rows
 from ..answers.rows import Fields
 from ..index import Index
 from ..structure.bags.finding import METHODS
-from .arguments import index_argument, threads_option, with_options
+from .arguments import threads_option, with_options, words_argument
 from .output import Command, clip, print_rows, table_options
 
 
@@ -23,7 +23,7 @@ def finding_options(command: Command) -> Command:
 
 
 @click.command("bags")
-@index_argument
+@words_argument
 @finding_options
 @click.option(
     "--save",

@@ -15,7 +15,7 @@ import numpy as np
 from ..answers.rows import Blocks, json_line
 from ..support.threads import slices
 from ..text.units import bounds_of
-from .output import GAP, ROWS_MEASURED, Column, csv_cell, layout_of
+from .output import GAP, ROWS_MEASURED, Column, csv_cell, layout_of, print_table, terminal_width
 
 AT_ONCE = 1 << 13  # rows; their cells fit the processor's cache
 SPACE, TILDE = b" ~"
@@ -53,6 +53,9 @@ def _print_table(names: Sequence[str], blocks: Iterator[list[list[Any]]]) -> Non
         pad = str.rjust if column.to_right else str.ljust
         return _cells(values, column.cell, map(pad, values, repeat(column.width)))
 
+    if terminal_width():
+        print_table(names, (row for block in blocks for row in zip(*block, strict=True)))
+        return
     first: list[list[Any]] = next(blocks, [[] for _ in names])
     layout = layout_of(names, islice(zip(*first, strict=True), ROWS_MEASURED))
     print(GAP.join(map(Column.cell, layout, names)).rstrip(" "))

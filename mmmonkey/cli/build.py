@@ -9,6 +9,7 @@ from ..building.summary import Summary
 from ..sources.left_out import LeftOut
 from ..storage.schema import USUAL_ORDER
 from .arguments import scheduler_option, threads_option
+from .opening import build_command
 from .output import some, tell
 from .reading import text_options
 
@@ -20,7 +21,7 @@ memory_option = click.option(
 
 
 @click.command("build")
-@click.argument("inputs", metavar="INPUT...", nargs=-1, required=True, type=click.Path())
+@click.argument("inputs", metavar="INPUT...", nargs=-1, type=click.Path())
 @click.argument("target", metavar="INDEX.mmk", type=click.Path())
 @click.option(
     "-n", "--order", default=USUAL_ORDER, show_default=True, help="Order of the signed column."
@@ -41,6 +42,8 @@ def command(inputs: tuple[str, ...], target: str, **options: Any) -> None:
     Example:
       mmmonkey build book.txt words.mmk --unit word --lowercase
     """
+    if not inputs:
+        raise click.UsageError(f"The output is missing; try `{build_command([target])}`.")
     tell_built(target, build(inputs, target, progress=True, **options))
 
 
@@ -62,10 +65,10 @@ def tell_built(target: str, summary: Summary) -> None:
         + "".join(f", {remark}" for applies, remark in remarks if applies)
         + f"; {_size(summary.bytes)} in {summary.seconds:.1f} s."
     )
-    _tell_left_out(summary.left_out)
+    tell_left_out(summary.left_out)
 
 
-def _tell_left_out(files: Iterable[LeftOut]) -> None:
+def tell_left_out(files: Iterable[LeftOut]) -> None:
     by_reason = defaultdict(list)
     for file in files:
         by_reason[file.reason].append(file.path)

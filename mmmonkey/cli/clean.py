@@ -10,6 +10,7 @@ from ..search.leaks import SHORT
 from ..sources.fields import USUAL_FIELD
 from .arguments import as_typed, index_argument, min_length_option, threads_option
 from .build import memory_option
+from .opening import refuse_replacing_texts
 from .output import Share, print_rows, some, table_options, tell
 from .reading import reading_options
 
@@ -56,7 +57,7 @@ from .reading import reading_options
 def command(
     path: list[str], out: str, drop_query: tuple[str, ...], style: str | None, **options: Any
 ) -> None:
-    """Write the corpus again, without its duplicates, its leaks or chosen documents.
+    """Write the corpus again, without duplicates, leaks or more.
 
     OUT is JSON Lines (.jsonl, .jsonl.gz, .jsonl.zst), Parquet or a new .mmk. The options remove
     what they name in the order below, each from what is left, and the first copy stays. --field
@@ -66,6 +67,7 @@ def command(
     Example:
       mmmonkey clean train.mmk clean.jsonl --duplicates --against test.jsonl --field question
     """
+    refuse_replacing_texts(out, options["log"])
     index = Index(path)
     queries = [parse_query(index, text) for text in drop_query] or None
     cleaned = clean(index, out, drop_query=queries, progress=True, **options)

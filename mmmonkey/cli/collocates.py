@@ -5,12 +5,12 @@ import click
 from ..answers.collocates import collocate_rows
 from ..index import Index
 from ..search.collocates import MEASURES
-from .arguments import as_typed, ignore_case_option, index_argument, pattern_option
+from .arguments import as_typed, ignore_case_option, pattern_option, words_argument
 from .output import print_rows, table_options
 
 
 @click.command("collocates")
-@index_argument
+@words_argument
 @click.argument("query", type=as_typed)
 @click.option("--window", default=5, show_default=True, metavar="K", help="Tokens on each side.")
 @click.option(

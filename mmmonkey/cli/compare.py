@@ -38,7 +38,7 @@ def command(
     style: str | None,
     **options: Any,
 ) -> None:
-    """Compare the n-gram tables of several texts, or of two orders in one.
+    """Compare the n-grams of several texts, or two orders in one.
 
     With one text and no option, the orders are 2 and 4.
 

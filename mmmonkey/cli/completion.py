@@ -6,7 +6,7 @@ from click.shell_completion import shell_complete
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
 @click.pass_context
 def command(context: click.Context, shell: str) -> None:
-    """Print the script that lets a shell complete verbs, options and files.
+    """Print the script that lets a shell complete these commands.
 
     \b
     Example:

@@ -4,7 +4,7 @@ import click
 
 from ..index import Index
 from ..structure.bags.compression import Cost, compression
-from .arguments import index_argument, threads_option
+from .arguments import threads_option, words_argument
 from .bags import finding_options
 from .models import bags_of
 from .output import print_rows, table_options
@@ -12,7 +12,7 @@ from .reading import reading_options, texts_of
 
 
 @click.command("compression")
-@index_argument
+@words_argument
 @click.argument("file", required=False, type=click.Path())
 @click.option("--bags", type=click.Path(), metavar="FILE", help="[default: find them]")
 @finding_options
@@ -25,7 +25,7 @@ from .reading import reading_options, texts_of
 def command(
     path: list[str], file: str | None, bags: str | None, style: str | None, **options: Any
 ) -> None:
-    """Compare the bits that bags need for held-out text with those that word n-grams need.
+    """Compare the bits that bags and words need for held-out text.
 
     The text is FILE, or else a tenth of the corpus.
 

@@ -3,13 +3,13 @@ import click
 from ..answers.rows import as_text
 from ..index import Index
 from ..structure.bags.rewriting import downwrite
-from .arguments import as_typed, index_argument
+from .arguments import as_typed, words_argument
 from .models import bags_of
 from .output import print_text
 
 
 @click.command("downwrite")
-@index_argument
+@words_argument
 @click.argument("bags", type=click.Path())
 @click.argument("text", type=as_typed)
 @click.option("--seed", type=int, metavar="S", help="The same seed gives the same words.")

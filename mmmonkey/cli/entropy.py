@@ -60,7 +60,7 @@ def command(
     style: str | None,
     **options: Any,
 ) -> None:
-    """Give the entropy of indexes or text files, in bits, at one order or at a range of them.
+    """Give the entropy in bits, at one order or at a range of them.
 
     \b
     Example:

@@ -46,7 +46,7 @@ LEAST_CONTEXT = 12  # columns
 def command(
     path: list[str], query: str, limit: int, every: bool, style: str | None, **options: Any
 ) -> None:
-    """Show a query's hits in their context, with where each comes from.
+    """Show a query's hits in their context: a concordance.
 
     \b
     Example:

@@ -20,7 +20,7 @@ from .output import print_rows, table_options
 @threads_option
 @table_options
 def command(path: list[str], style: str | None, **options: Any) -> None:
-    """List the most frequent n-grams, or stream them alphabetically.
+    """List the most frequent n-grams, or what fills a pattern.
 
     \b
     Example:

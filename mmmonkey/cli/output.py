@@ -19,6 +19,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 FORMULA = re.compile("\\s*[-=+@－＝＋＠]|[\t\r\n]")
 ROWS_MEASURED = 1000
+NARROWEST = 16  # that a column of text is cut to
 GAP = "  "  # between columns
 
 
@@ -48,9 +49,9 @@ def clip(text: str, length: int = 60) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def terminal_width() -> int | None:
+def terminal_width(file: TextIO | None = None) -> int | None:
     """None if the output goes anywhere else."""
-    if not sys.stdout.isatty():
+    if not (file or sys.stdout).isatty():
         return None
     from shutil import get_terminal_size
 
@@ -101,23 +102,56 @@ def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None
 def print_table(
     heading: Sequence[str], rows: Iterable[Sequence[Any]], file: TextIO | None = None
 ) -> None:
-    """Streams: the first rows set the widths."""
+    """Streams: the first rows set the widths. It fits a terminal, and is whole anywhere else."""
     rows = iter(rows)
     first = list(islice(rows, ROWS_MEASURED))
-    layout = layout_of(heading, first)
-    for row in chain([heading], first, rows):
-        cells = (column.cell(value) for column, value in zip(layout, row, strict=True))
-        print(GAP.join(cells).rstrip(" "), file=file)
+    layout, groups = layout_of(heading, first), [list(range(len(heading)))]
+    if columns := terminal_width(file):
+        layout = _narrowed(layout, columns)
+        if len(first) < ROWS_MEASURED:
+            groups = _groups(layout, columns)
+    for number, group in enumerate(groups):
+        if number:
+            print(file=file)
+        for row in chain([heading], first, rows):
+            print(GAP.join([layout[place].cell(row[place]) for place in group]).rstrip(" "), file=file)
 
 
 class Column(NamedTuple):
     width: int
     to_right: bool
+    cuts: bool = False  # what is wider
 
     def cell(self, value: object) -> str:
-        text = show(value)
+        text = fitted(show(value), self.width) if self.cuts else show(value)
         gap = " " * (self.width - width_of(text))
         return gap + text if self.to_right else text + gap
+
+
+def _span(layout: Iterable[Column]) -> int:
+    return sum(column.width + len(GAP) for column in layout) - len(GAP)
+
+
+def _narrowed(layout: list[Column], columns: int) -> list[Column]:
+    """The widest columns of text give way. A number is never cut."""
+    for most in range(columns, NARROWEST - 1, -1):
+        narrowed = [
+            each if each.to_right else Column(min(each.width, most), False, each.width >= most)
+            for each in layout
+        ]
+        if _span(narrowed) <= columns:
+            return narrowed
+    return narrowed if columns >= NARROWEST else layout
+
+
+def _groups(layout: list[Column], columns: int) -> list[list[int]]:
+    """Columns that are still too many go on in another table, after the first column again."""
+    groups = [[0]]
+    for place in range(1, len(layout)):
+        if len(groups[-1]) > 1 and _span(layout[each] for each in [*groups[-1], place]) > columns:
+            groups.append([0])
+        groups[-1].append(place)
+    return groups
 
 
 def layout_of(heading: Sequence[str], rows: Iterable[Sequence[Any]]) -> list[Column]:

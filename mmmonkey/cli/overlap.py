@@ -74,9 +74,9 @@ def command(
     style: str | None,
     **reading: Any,
 ) -> None:
-    """Measure how much of each item of each FILE, or folder, the corpus holds.
+    """Measure how much of each item of each FILE the corpus holds.
 
-    A FILE is cut into documents as the index's input was, unless --documents says otherwise.
+    A FILE may be a folder. It is cut into documents as the index's input was, unless --documents says otherwise.
 
     \b
     Example:

@@ -1,20 +1,23 @@
 import sys
 from collections.abc import Iterable, Iterator
+from math import inf
 from typing import Any
 
 import click
 
 from ..answers.queries import parse_query
 from ..answers.rows import Fields, as_text
-from ..answers.sample import sample_rows
+from ..answers.sample import can_span_lines, is_recital, sample_rows
 from ..generation.sampling import stream
 from ..index import Index
 from ..models.drawing import Sample
+from ..text.units import Query
 from .arguments import as_typed, index_argument
 from .models import bags_for, model_options
 from .output import json_option, print_rows, print_text, some, tell
 
 NOTHING_FOLLOWS = "Nothing follows the prompt in the corpus; try a lower -n, or --model kneser-ney."
+RECITES = "At this order the monkey mostly recites the corpus; try a lower -n, or --max-copy."
 
 
 @click.command("sample")
@@ -44,7 +47,9 @@ def command(
     style: str | None,
     **options: Any,
 ) -> None:
-    """Let the monkey write: each token is drawn from those that follow the n-1 before it.
+    """Let the monkey write.
+
+    Each token is drawn from those that follow the n-1 before it.
 
     \b
     Example:
@@ -61,23 +66,39 @@ def command(
         columns, rows = sample_rows(samples, options["longest_copy"])
         print_rows(columns, _remarked(rows), style)
         return
-    for sample in samples:
-        _print_as_written(sample, is_slow=bool(options["model"] or bags))
+    count = options["count"]
+    # In a pipe, samples that cannot span lines are told apart best by having a line each.
+    has_headings = count > 1 and (sys.stdout.isatty() or can_span_lines(index))
+    for number, sample in enumerate(samples, 1):
+        if has_headings:
+            click.secho(f"--- sample {number:,} of {count:,} ---", dim=True)
+        start = _print_as_written(sample, is_slow=bool(options["model"] or bags))
         if not sample.length and options["length"] != 0:
-            tell(NOTHING_FOLLOWS)
+            _tell_after(NOTHING_FOLLOWS)
         if sample.longest_copy is not None:
-            sys.stdout.flush()
-            tell(f"The longest copied run is {some(sample.longest_copy, 'token')}.")
+            _tell_after(f"The longest copied run is {some(sample.longest_copy, 'token')}.")
+        if number == count and options["order"] != inf and is_recital(index, start):
+            _tell_after(RECITES)
 
 
-def _print_as_written(sample: Sample, is_slow: bool) -> None:
+def _tell_after(message: str) -> None:
+    sys.stdout.flush()
+    tell(message)
+
+
+def _print_as_written(sample: Sample, is_slow: bool) -> Query:
+    """Gives the first of what it has drawn."""
     gap = ""
+    start: Query = ""
     for piece in filter(len, sample):
         print_text(gap + as_text(piece), end="")
         gap = "" if isinstance(piece, str) else " "
+        if sample.length and not len(start):
+            start = piece
         if is_slow or sample.length > 1000:
             sys.stdout.flush()
     print()
+    return start
 
 
 def _remarked(rows: Iterable[Fields]) -> Iterator[Fields]:

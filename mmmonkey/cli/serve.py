@@ -5,6 +5,7 @@ import click
 from ..server.entry import serve
 from ..server.limits import USUAL_SECONDS
 from .arguments import IndexPaths
+from .opening import index_for, text_options
 from .output import tell
 
 
@@ -20,11 +21,15 @@ from .output import tell
 @click.option(
     "--timeout", default=USUAL_SECONDS, show_default=True, metavar="SECONDS", help="For a request."
 )
-def command(indexes: tuple[list[str], ...], **options: Any) -> None:
+@text_options("word")
+def command(
+    indexes: tuple[list[str], ...], unit: str | None, lowercase: bool, **options: Any
+) -> None:
     """Serve indexes to browsers, and to programs.
 
     \b
     Example:
       mmmonkey serve novels.mmk news.mmk
     """
-    serve(indexes, announce=lambda url: tell(f"Serving at {url} until Ctrl-C."), **options)
+    stored = [index_for(paths, unit, lowercase, "word") for paths in indexes]
+    serve(stored, announce=lambda url: tell(f"Serving at {url} until Ctrl-C."), **options)

@@ -5,14 +5,14 @@ import click
 
 from ..index import Index
 from ..structure.bags.rewriting import check_upwrite_path, upwrite
-from .arguments import index_argument, threads_option
+from .arguments import threads_option, words_argument
 from .build import memory_option, tell_built
 from .models import bags_of
 from .output import tell
 
 
 @click.command("upwrite")
-@index_argument
+@words_argument
 @click.argument("bags", type=click.Path())
 @click.argument("target", metavar="NEW.mmk", type=click.Path())
 @memory_option

@@ -3,11 +3,11 @@ import click
 from ..index import Index
 from ..index.verification import verify
 from ..support.escaping import escape
-from .arguments import index_argument, threads_option
+from .arguments import stored_index_argument, threads_option
 
 
 @click.command("verify")
-@index_argument
+@stored_index_argument
 @click.option("--deep", is_flag=True, help="Also check the rows' order and every column.")
 @threads_option
 def command(path: list[str], deep: bool, threads: int | None) -> None:

@@ -1,6 +1,5 @@
 """Units whose tokens have spellings: words, graphemes and glyphs."""
 
-import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -24,12 +23,12 @@ from ..rules import Rules
 from ..shapes import symbols_of_shape
 from ..vocabulary import Words, WordSpool, union
 from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
+from .prose import Spacer
 from .scanning import UNSPACED, class_sections, scanner_for
 
 WORDS_AT_ONCE = 1 << 18
 MANY = 64  # queries
 LONG = 1 << 10  # characters of a query; a batch takes 8 bytes of memory for each
-NEEDLESS_SPACE = r" (?:(?=[-/,.;:!?%…)\]}'’”»、。，！？।؟،])|(?<=[-/(\[{‘“«¿¡$£#] ))"
 
 
 class SpelledCutter(Cutter):
@@ -175,19 +174,15 @@ class WordCodec(SpelledCodec):
 
     def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str]:
         yield (before := str(prompt or "").rstrip())
-        # What is written stays as it is: only its last character has a say in the spacing.
-        last, quoting = before[-1:], before.count('"') % 2
+        last, spacer = before[-1:], Spacer(before)
         for block in filter(len, blocks):
-            text = f"{last} {self.text(block)}".lstrip(" ")
             if self.rules.traits.is_prose:
-                first = (quoting + (last == '"')) % 2  # whether the text starts inside a quotation
-                runs = text.split('"')
-                runs[1 - first :: 2] = [run.strip(" ") for run in runs[1 - first :: 2]]
-                quoting = (first + len(runs) - 1) % 2
-                text = re.sub(NEEDLESS_SPACE, "", '"'.join(runs))
-                text = self._closed_up(text)
+                text = self._closed_up(last + spacer.add(self.text(block)))
+            else:
+                text = f"{last} {self.text(block)}".lstrip(" ")
             yield text[len(last) :]
             last = text[-1:]
+        yield spacer.finish()
 
     def _text(self, symbols: Array) -> str:
         return self._closed_up(super()._text(symbols))

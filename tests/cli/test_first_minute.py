@@ -1,0 +1,146 @@
+"""What a new user meets first."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import mmmonkey
+from mmmonkey.cli import JOBS, VERBS, verbs
+
+BOOK = "Call me a cat. The cat sat on the mat, and the dog sat on the cat.\nSo it went on.\n" * 3
+
+
+def typed(command, status=0):
+    done = CliRunner().invoke(verbs, command, catch_exceptions=False)
+    assert done.exit_code == status, done.output
+    return done
+
+
+@pytest.fixture
+def book(monkeypatch, tmp_path):
+    Path("book.txt").write_text(BOOK)
+    Path("temporary").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "temporary"))
+    yield
+    assert Path("book.txt").read_text() == BOOK
+    assert not os.listdir("temporary")
+
+
+@pytest.mark.parametrize(
+    ("command", "rules"),
+    [
+        ("sample {} -n 3 --seed 1", ""),
+        ("count {} at", ""),
+        ("find {} cat", ""),
+        ("next {} th", ""),
+        ("ngrams {} -n 2 --unit word --lowercase", "--unit word --lowercase"),
+        ("collocates {} cat", "--unit word"),
+        ("score {} book.txt", ""),
+        ("overlap {} book.txt", ""),
+        ("document {} 0", ""),
+    ],
+)
+def test_a_small_text_stands_in_for_its_index(book, command, rules):
+    done = typed(command.format("book.txt"))
+    assert sorted(os.listdir()) == ["book.txt", "temporary"]
+    typed(f"build book.txt book.mmk {rules}")
+    assert done.stdout == typed(command.format("book.mmk").removesuffix(rules)).stdout != ""
+
+
+def test_a_large_text_and_a_missing_output_are_told_how_to_build(book, monkeypatch):
+    monkeypatch.setattr("mmmonkey.cli.opening.SMALL", 99)
+    assert "`mmmonkey build book.txt book.mmk`" in typed("sample book.txt", 2).stderr
+    assert (
+        "output is missing; try `mmmonkey build book.txt book.mmk`"
+        in typed("build book.txt", 2).stderr
+    )
+
+
+def test_an_index_is_never_taken_for_a_text(book):
+    Path("shelf/deep").mkdir(parents=True)
+    Path("shelf/a.txt").write_text("abc")
+    assert typed("count shelf b --csv").stdout.split() == ["query,count", "b,1"]
+    Path("shelf/deep/damaged.mmk").write_text("abc")
+    assert "no index in" in typed("count shelf b", 1).stderr
+    typed("count shelf/deep/damaged.mmk b", 1)
+    typed("verify book.txt", 1)
+    typed("build book.txt book.mmk")
+    assert "its own rules" in typed("count book.mmk a --unit word", 2).stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'She said, "It costs $3.50, or 1,200 yen at 10:30."',
+        "In 1961, 200 men met; by 1962. 3 left, with 1, 2 or 12,345,678.9 each: 5 in all.",
+        "'No,' said he ('twice'), \"not the dogs' dinner, but 'this.'\" Why?",
+    ],
+)
+def test_a_word_monkey_spaces_prose_as_people_do(index_of, monkeypatch, text):
+    index = index_of(text, unit="word")
+    assert mmmonkey.sample(index, 4, whole=True) == text
+    monkeypatch.setattr("mmmonkey.models.steering.BLOCK", 1)
+    assert mmmonkey.sample(index, 4, prompt=text[:3], top_k=1) == text
+
+
+def test_a_sample_from_inside_a_quotation_closes_it(index_of):
+    index = index_of('She said, "It costs $3.50, or 1,200 yen at 10:30."', unit="word")
+    assert mmmonkey.sample(index, 3, prompt="yen at") == 'yen at 10:30."'
+    assert mmmonkey.sample(index, 3, prompt='said, "').startswith('said, "It costs')
+
+
+def test_a_monkey_that_only_recites_gives_a_hint(book):
+    assert "recites" in typed("sample book.txt -n 40 --prompt Call").stderr
+    assert "recites" not in typed("sample book.txt -n 2 --seed 0").stderr
+
+
+def test_samples_are_told_apart(book):
+    letters = typed("sample book.txt -n 3 --count 3 --seed 0").stdout
+    assert re.findall(r"(?m)^--- sample (\d) of 3 ---$", letters) == ["1", "2", "3"]
+    assert typed("sample book.txt --unit word -n 2 --count 3").stdout.count("\n") == 3
+
+
+def test_help_groups_the_verbs_by_job_and_cuts_nothing_short():
+    text = typed("--help").stdout
+    assert re.findall(r"(?m)^(\w.*):$", text) == ["Options", *JOBS]
+    assert re.findall(r"(?m)^  ([a-z]+)  +\S.*[^.]\.$", text) == list(VERBS)
+
+
+def test_concordance_points_to_find(book):
+    assert "`mmmonkey find book.txt 'the cat'`" in typed("concordance book.txt the cat", 2).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "kept"),
+    [
+        ("find a.mmk cat --width 30", "cat"),
+        ("repeats a.mmk --min-length 3", "length"),
+        ("count a.mmk " + "猫" * 50, "0"),
+        ("score a.mmk book.txt", "corpus_entropy"),
+        ("documents a.mmk cat", "metadata"),
+    ],
+    ids=lambda text: text.split()[0],
+)
+def test_tables_fit_the_terminal(book, command, kept):
+    pty = pytest.importorskip("pty")
+    mmmonkey.build_from([{"text": BOOK, "note": "long " * 40}], "a.mmk", unit="word")
+    ours, theirs = pty.openpty()
+    words, environment = [sys.executable, "-m", "mmmonkey", *command.split()], {"COLUMNS": "56"}
+    subprocess.run(words, stdout=theirs, env=os.environ | environment, check=True)
+    shown = re.sub(r"\x1b\[[\d;]*m", "", os.read(ours, 9999).decode()).replace("猫", "..")
+    os.close(ours)
+    os.close(theirs)
+    assert max(map(len, shown.splitlines())) <= 56
+    assert kept in shown
+
+
+def test_a_text_is_cleaned_with_no_build_and_never_in_its_own_place(book):
+    Path("a.jsonl").write_text(records := '{"text": "a b"}\n' * 2)
+    assert "being read" in typed("clean a.jsonl ./a.jsonl --duplicates --overwrite", 2).stderr
+    typed("clean a.jsonl b.jsonl --duplicates")
+    assert Path("a.jsonl").read_text() == records == 2 * Path("b.jsonl").read_text()
