@@ -25,8 +25,6 @@ def hit_rows(
     """The true total, and a page of hits."""
     asked = parse_query(index, query, pattern or ignore_case)
     found = search_for(index.contents, asked, pattern, ignore_case, where)
-    hits, total = (
-        page_of(found, limit, offset=offset, sort=sort, seed=seed, width=width),
-        found.total,
-    )
-    return total, Rows([*Hit._fields, "total"], (hit._asdict() | {"total": total} for hit in hits))
+    hits = page_of(found, limit, offset=offset, sort=sort, seed=seed, width=width)
+    total, columns = found.total, [*Hit._fields, "total"]
+    return total, Rows(columns, (dict(zip(columns, (*hit, total), strict=True)) for hit in hits))

@@ -1,7 +1,6 @@
-import re
 import sys
 from collections.abc import Iterable
-from itertools import chain, islice
+from itertools import chain, islice, starmap
 from typing import Any
 
 import click
@@ -26,7 +25,6 @@ from .output import (
     width_of,
 )
 
-LAYOUT = re.compile(r" *[\t\n\r][ \t\n\r]*")
 LEAST_CONTEXT = 12  # columns
 
 
@@ -72,19 +70,29 @@ def _print_in_context(hits: Iterable[Fields]) -> None:
         room = max(columns - places - matches - len(GAP) - 1, 2 * LEAST_CONTEXT)
         lefts = min(lefts, max(room // 2, room - rights))
         rights = min(rights, room - lefts)
-    for place, left, match, right, metadata in chain(first, rows):
+
+    def line(place: str, left: str, match: str, right: str, metadata: str) -> str:
         after = matches + rights - width_of(match)
         if columns:
             left, right = fitted(left[::-1], lefts)[::-1], fitted(right, after)
             metadata = fitted(metadata, columns - places - lefts - matches - rights - 2 * len(GAP))
         before = " " * (places - width_of(place) + max(lefts - width_of(left), 0))
         match = click.style(match, fg="red", bold=True) if columns else f"[{match}]"
-        line = f"{place}{GAP}{before}{left}{match}{right}"
-        print(f"{line}{' ' * (after - width_of(right))}{GAP}{metadata}".rstrip(" "))
+        end = f"{' ' * (after - width_of(right))}{GAP}{metadata}" if metadata else ""
+        return f"{place}{GAP}{before}{left}{match}{right}{end}".rstrip(" ") + "\n"
+
+    sys.stdout.writelines(starmap(line, chain(first, rows)))
 
 
-def _cells(hit: Fields) -> list[str]:
-    texts = [hit["left"], hit["match"], hit["right"]]
-    # A line end or an indent would only push the words aside, unless it is what was looked for.
-    texts = [LAYOUT.sub(" ", text) if text.strip() else text for text in texts]
-    return list(map(escape, [place_cell(hit), *texts, metadata_cell(hit["metadata"])]))
+def _cells(hit: Fields) -> tuple[str, ...]:
+    left, match, right = map(_on_one_line, (hit["left"], hit["match"], hit["right"]))
+    metadata = escape(metadata_cell(hit["metadata"])) if hit["metadata"] else ""
+    return escape(place_cell(hit)), left, match, right, metadata
+
+
+def _on_one_line(text: str) -> str:
+    """A line end or an indent would only push the words aside, unless it is all that there is."""
+    if text.isprintable():
+        return text
+    words = " ".join(text.split())
+    return escape(f"{' ' * text[0].isspace()}{words}{' ' * text[-1].isspace()}" if words else text)
