@@ -44,7 +44,7 @@ def main() -> None:
     labels = [f"{ratio:.{(ratio < 10) + (ratio < 1)}f}x" for ratio in values]
     axes.bar_label(bars, labels, padding=3)
     axes.axvline(1, color="black", linewidth=0.8)
-    axes.set(xscale="log", xlim=(0.05, 1000), xlabel="Times better, in the same run (log scale)")
+    axes.set(xscale="log", xlim=(0.03, 1000), xlabel="Times better, in the same run (log scale)")
     axes.set_xticks([0.1, 1, 10, 100, 1000], ["0.1", "1", "10", "100", "1,000"])
     axes.invert_yaxis()
     axes.spines[["top", "right"]].set_visible(False)

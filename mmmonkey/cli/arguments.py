@@ -34,7 +34,7 @@ threads_option = click.option(
 
 def index_argument(command: Command) -> Command:
     """A small text may stand in for the index."""
-    return stored_index_argument(taking_texts(command, "char"))
+    return stored_index_argument(taking_texts(command, None))
 
 
 def words_argument(command: Command) -> Command:

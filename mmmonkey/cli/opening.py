@@ -20,14 +20,14 @@ SMALL = 50_000_000  # bytes, which take a few seconds
 GIVEN = "mmmonkey.index"  # in the context's `meta`
 
 
-def text_options(usual_unit: str) -> Callable[[Command], Command]:
-    text = f"Of a text that stands in for INDEX.  [default: {usual_unit}]"
+def text_options(usual_unit: str | None) -> Callable[[Command], Command]:
+    text = f"Of a text that stands in for INDEX.  [default: {usual_unit or 'char'}]"
     unit = click.option("--unit", type=click.Choice(UNITS), metavar="U", help=text)
     lowercase = click.option("--lowercase", is_flag=True, help="Lower such a text's case.")
     return lambda command: unit(lowercase(command))
 
 
-def taking_texts(command: Command, usual_unit: str) -> Command:
+def taking_texts(command: Command, usual_unit: str | None) -> Command:
     """The command, with the path of an index as its `path` whatever was given."""
 
     @wraps(command)
@@ -51,24 +51,26 @@ def refuse_replacing_texts(*outputs: str | None) -> None:
             raise UsageError(f"{output} is being read; write somewhere else.")
 
 
-def index_for(paths: list[str], unit: str | None, lowercase: bool, usual_unit: str) -> list[str]:
+def index_for(
+    paths: list[str], unit: str | None, lowercase: bool, usual_unit: str | None
+) -> list[str]:
     if not (paths and all(map(_is_text, paths))):
         if unit or lowercase:
             raise UsageError("--unit and --lowercase are for a text; an index keeps its own rules.")
         return paths
-    flags = [f"--unit={unit or usual_unit}"] if (unit or usual_unit) != "char" else []
+    unit = unit or usual_unit
+    flags = ["--unit", unit] if unit else []
     command = build_command(paths, *flags, *(["--lowercase"] if lowercase else []))
     if any(size > SMALL for size in accumulate(map(os.path.getsize, _files(paths)))):
         raise UsageError(f"{', '.join(paths)} is too large to index each time; run `{command}`.")
     from ..building.entry import build
     from ..building.temporary import temporary_path
-    from .build import tell_left_out
+    from .built import tell_left_out
 
     temporary = click.get_current_context().with_resource(temporary_path())
     target = temporary.with_name(_index_name(paths[0]))
-    chosen = unit or (None if usual_unit == "char" else usual_unit)
-    summary = build(paths, target, unit=chosen, lowercase=lowercase, progress=True)
-    other = "" if chosen else ", as letters (--unit word takes words)"
+    summary = build(paths, target, unit=unit, lowercase=lowercase, progress=True)
+    other = "" if unit else ", as letters (--unit word takes words)"
     tell(f"Indexed for this command only{other}; `{command}` would keep the index.")
     tell_left_out(summary.left_out)
     return [str(target)]

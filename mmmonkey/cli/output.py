@@ -114,7 +114,9 @@ def print_table(
         if number:
             print(file=file)
         for row in chain([heading], first, rows):
-            print(GAP.join([layout[place].cell(row[place]) for place in group]).rstrip(" "), file=file)
+            print(
+                GAP.join([layout[place].cell(row[place]) for place in group]).rstrip(" "), file=file
+            )
 
 
 class Column(NamedTuple):

@@ -76,7 +76,8 @@ def command(
 ) -> None:
     """Measure how much of each item of each FILE the corpus holds.
 
-    A FILE may be a folder. It is cut into documents as the index's input was, unless --documents says otherwise.
+    A FILE may be a folder. It is cut into documents as the index's input was, unless
+    --documents says otherwise.
 
     \b
     Example:
