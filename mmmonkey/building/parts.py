@@ -1,8 +1,8 @@
 """Merging the runs into one part; or into as few as the page cache allows."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import groupby
 from pathlib import Path
 
@@ -15,13 +15,13 @@ from ..suffixes import finishing
 from ..suffixes._part import key_levels, sign_words, suffix_bits
 from ..suffixes.corpus import Corpus
 from ..suffixes.merging import Merge, full_piece
-from ..suffixes.runs import Run
+from ..suffixes.sifting import Sifting
 from ..suffixes.stretch import cut_near
 from ..support.spool import Scratch
 from .budget import Budget
 from .compacting import CompactWriter
 from .progress import Progress
-from .reusing import Earlier, Sifted
+from .reusing import Earlier, Sifted, sifting_for
 from .runs import make_runs
 
 
@@ -36,7 +36,12 @@ def write_parts(
 ) -> int:
     """Give the number of parts. With a `spacing` for their samples, they are compact."""
     whole = spacing is not None  # a compact part cannot see the text of the next
-    cuts = _part_cuts(corpus, budget, whole)
+    cuts, folder = _part_cuts(corpus, budget, whole), Path(writer.file.name).parent
+    if not whole and len(cuts) == 2 and (sifting := sifting_for(corpus, earlier, budget)):
+        progress.stage("Sifting", sifting.rows)
+        with _syncing(writer, progress) as advance, closing(Scratch(folder)) as scratch:
+            _write_part(writer, 1, corpus, sifting, scratch, budget, advance)
+        return 1
     runs = make_runs(corpus, earlier, cuts, checkpoint, budget, progress)
     budget.tidy()
     cuts = max(cuts, _part_cuts(corpus, budget, whole), key=len)  # memory may have gone since
@@ -44,21 +49,29 @@ def write_parts(
         cuts = sorted({run.start for run in runs}.intersection(cuts))
     groups = [list(some) for _, some in groupby(runs, lambda run: bisect_right(cuts, run.start))]
     progress.stage("Merging", sum(run.size for run in runs))
+    with _syncing(writer, progress) as advance:
+        for number, group in enumerate(groups, 1):
+            with closing(Scratch(folder)) as scratch:
+                if spacing is None:
+                    merge = Merge(corpus, group, budget.memory, budget.threads)
+                    _write_part(writer, number, corpus, merge, scratch, budget, advance)
+                else:
+                    part = CompactWriter(corpus, group, spacing, scratch, budget)
+                    part.write(writer, number, advance)
+    return len(groups)
+
+
+@contextmanager
+def _syncing(writer: Writer, progress: Progress) -> Iterator[Callable[[int], None]]:
+    """Gives what hears of the rows that are written, and has them sent to the disk meanwhile."""
     with closing(Syncer(writer)) as syncer:
 
         def advance(rows: int) -> None:
             progress.advance(rows)
             syncer.nudge()
 
-        for number, group in enumerate(groups, 1):
-            with closing(Scratch(Path(writer.file.name).parent)) as scratch:
-                if spacing is None:
-                    _write_part(writer, number, corpus, group, scratch, budget, advance)
-                else:
-                    part = CompactWriter(corpus, group, spacing, scratch, budget)
-                    part.write(writer, number, advance)
+        yield advance
         syncer.check()
-    return len(groups)
 
 
 def _part_cuts(corpus: Corpus, budget: Budget, whole_documents: bool) -> list[int]:
@@ -77,12 +90,11 @@ def _write_part(
     writer: Writer,
     number: int,
     corpus: Corpus,
-    runs: Sequence[Run],
+    merge: Merge | Sifting,
     scratch: Scratch,
     budget: Budget,
     advance: Callable[[int], None],
 ) -> None:
-    merge = Merge(corpus, runs, budget.memory, budget.threads)
     rows, positions = merge.rows, merge.stop - merge.start
     writer.add("stretch", np.array([merge.start, merge.stop], np.uint64), number)
     shapes = {

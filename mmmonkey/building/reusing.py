@@ -15,6 +15,7 @@ from ..suffixes._reusing import count_saturated, kept_before, sorts_alike
 from ..suffixes.corpus import Corpus
 from ..suffixes.reusing import ROW_BYTES, Reusable, reused_rows
 from ..suffixes.runs import row_width
+from ..suffixes.sifting import Sifting
 from ..support.arrays import Array
 from ..support.threads import in_parallel
 from .budget import Budget
@@ -69,6 +70,21 @@ def reuse_parts(
     return in_parallel(reuse, parts, budget.threads)
 
 
+def sifting_for(
+    corpus: Corpus, earlier: Sequence[Earlier | Sifted], budget: Budget
+) -> Sifting | None:
+    """If all the rows come from one part."""
+    if len(earlier) != 1 or not isinstance(index := earlier[0], Sifted):
+        return None
+    if index.file.directory.version == 1 or len(index.file.arrays(scan=True)) != 2:
+        return None
+    with suppress(Error, KeyError, ValueError):
+        [some] = _parts(corpus, index, budget.memory)
+        sifting = Sifting(corpus, some, budget.memory, budget.threads)
+        return sifting if sifting.is_sound else None
+    return None
+
+
 def _counted(pieces: Iterator[tuple[Array, Array]], size: int) -> Iterator[tuple[Array, Array]]:
     """A sieve lets through as many rows as tokens, unless the rows were forged."""
     for piece in pieces:
@@ -92,7 +108,10 @@ def _parts(corpus: Corpus, index: Earlier | Sifted, memory: int) -> Iterator[Reu
         tokens = corpus.tokens[index.position :]
         if 9 * settings.symbols > memory or not sorts_alike(old, tokens, settings.symbols):
             return
-    file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)
+    if isinstance(index, Sifted) and in_order:  # far quicker, and its caller has read many of them
+        file.check_pages()
+    else:
+        file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)
     covered = 0
     for columns in sections.values():
         part = Part(old, documents, settings.order, *map(columns.__getitem__, PART_SECTIONS))

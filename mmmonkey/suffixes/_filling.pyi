@@ -3,14 +3,12 @@ from typing import Self
 from typing_extensions import disjoint_base
 
 from ..support.arrays import Array
-from ._tournament import Tournament
+from ._tournament import Source
 from .corpus import Corpus
 
 @disjoint_base
 class Filler:
-    def __new__(
-        cls, tournament: Tournament, corpus: Corpus, start: int, stop: int, row: int
-    ) -> Self: ...
+    def __new__(cls, source: Source, corpus: Corpus, start: int, stop: int, row: int) -> Self: ...
     def skip_to(self, row: int) -> None: ...
     @property
     def row(self) -> int: ...

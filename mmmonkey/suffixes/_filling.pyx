@@ -8,7 +8,7 @@ import numpy as np
 from ..support._machine cimport highest_bit, lowest_bit, store64
 from ._part cimport ENDED, KEY_SHIFT, PLCP_SHIFT, SATURATED
 from ._tokens cimport Tokens, extend_match, token
-from ._tournament cimport Tournament
+from ._tournament cimport Source
 
 from ._part import suffix_bits
 
@@ -19,9 +19,9 @@ cdef enum:
 
 
 cdef class Filler:
-    """Goes on from `row`, which is the tournament's first."""
+    """Goes on from `row`, which is the source's first."""
 
-    cdef Tournament tournament
+    cdef Source source
     cdef Tokens tokens
     cdef const uint64_t[::1] document_starts
     cdef int64_t order, start, stop
@@ -32,8 +32,8 @@ cdef class Filler:
     cdef int64_t positions[BLOCK]
     cdef int64_t lcps[BLOCK]
 
-    def __cinit__(self, Tournament tournament not None, corpus, start, stop, int64_t row):
-        self.tournament, self.tokens = tournament, tournament.tokens
+    def __cinit__(self, Source source not None, corpus, start, stop, int64_t row):
+        self.source, self.tokens = source, source.tokens
         self.document_starts, self.order = corpus.document_starts, corpus.order
         self.start, self.stop, self.row = start, stop, row
         self.bits, self.key_bits = suffix_bits(stop - start), int(corpus.symbols).bit_length()
@@ -45,7 +45,7 @@ cdef class Filler:
             raise ValueError("that row is out of reach")
         if count:
             with nogil:
-                self.tournament.take(self.positions, self.lcps, count)
+                self.source.take(self.positions, self.lcps, count)
                 self.above, self.row = self.positions[count - 1], row
                 self.productive_above = self.is_productive(self.above, 0)
 
@@ -63,7 +63,7 @@ cdef class Filler:
         with nogil:
             while done < count:
                 size = min(count - done, <int64_t>BLOCK)
-                self.tournament.take(self.positions, self.lcps, size)
+                self.source.take(self.positions, self.lcps, size)
                 self.pack(&suffixes[done * self.bits // 8], size)
                 self.sign(&signs[2 * done // BLOCK], size)
                 self.measure(&lcp[done], size)
@@ -88,7 +88,7 @@ cdef class Filler:
         with nogil:
             while done < count:
                 size = min(count - done, <int64_t>BLOCK)
-                self.tournament.take(self.positions, self.lcps, size)
+                self.source.take(self.positions, self.lcps, size)
                 for i in range(size):
                     position = self.positions[i]
                     positions[done + i] = position - self.start

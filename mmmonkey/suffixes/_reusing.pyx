@@ -1,7 +1,7 @@
 """Reading an earlier index's rows, to merge them without sorting again."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 import numpy as np
 
@@ -11,10 +11,12 @@ from ._duplicates cimport Duplicates, whole_match
 from ._part cimport PLCP_SHIFT, SATURATED, Part, SuffixArray, least_lcp, peek_suffix
 from ._runs cimport marked_lcp
 from ._tokens cimport Tokens, address, token, tokens_of
+from ._tournament cimport Source
 
 
 cdef enum:
     AHEAD = 32
+    COARSE = 12  # bits of a position, in a stretch that may be kept whole
 
 
 def sorts_alike(old, new, int64_t symbols):
@@ -54,6 +56,7 @@ cdef class Reader:
     cdef SuffixArray sa
     cdef Tokens tokens
     cdef const uint64_t* sieve
+    cdef const int64_t[::1] shifts  # for each such stretch, how far it moves; or -1
     cdef int64_t offset, before
     cdef bint marks_equals
     cdef object arrays
@@ -65,6 +68,9 @@ cdef class Reader:
         if sieve is not None:
             self.sieve = &cells[0, 0]
             self.before = rank(self.sieve, offset)
+            kept = sieve[:: 1 << (COARSE - 6), 1].astype(np.int64)
+            is_whole = np.diff(kept, append=0) == 1 << COARSE
+            self.shifts = np.where(is_whole, (np.arange(len(kept)) << COARSE) - kept, -1)
 
     def rows(self, int64_t start, int64_t stop, Duplicates duplicates not None):
         """The positions and the marked LCPs of those of some rows that are kept."""
@@ -75,7 +81,10 @@ cdef class Reader:
         cdef bint follows = True  # the row above is kept
         with nogil:
             for row in range(start, stop):
-                self.ask_for(min(row + AHEAD, stop - 1))
+                prefetch(self.cell_of(row + 2 * AHEAD))
+                if row + AHEAD < stop and self.sa.lcp[row + AHEAD] == SATURATED:
+                    prefetch(self.sa.plcp + (self.old_position(row + AHEAD) >> PLCP_SHIFT))
+                    prefetch(address(&self.tokens, self.moved(row + AHEAD) + SATURATED))
                 position, lcp = self.moved(row), min(lcp, self.sa.lcp[row] & SATURATED)
                 if position < 0:
                     follows = False
@@ -104,14 +113,21 @@ cdef class Reader:
             lcp[0], follows[0] = min(lcp[0], self.sa.lcp[row] & SATURATED), False
         return self.moved(row - 1) if row else 0
 
-    cdef inline void ask_for(self, int64_t row) noexcept nogil:
-        cdef int64_t position = self.old_position(row)
-        if self.sieve:
-            prefetch(self.sieve + 2 * ((self.offset + position) >> 6))
-        if self.sa.lcp[row] == SATURATED:
-            prefetch(self.sa.plcp + (position >> PLCP_SHIFT))
-            if not self.sieve:
-                prefetch(address(&self.tokens, position + SATURATED))
+    def count(self, int64_t start, int64_t stop):
+        """Of those of some rows that are kept."""
+        cdef int64_t row, count = 0
+        with nogil:
+            for row in range(start, stop):
+                prefetch(self.cell_of(row + AHEAD))
+                count += self.moved(row) >= 0
+        return count
+
+    cdef inline const uint64_t* cell_of(self, int64_t row) noexcept nogil:
+        """What `moved` will read."""
+        if not self.sieve:
+            return NULL
+        cdef int64_t position = self.offset + self.old_position(min(row, self.sa.count - 1))
+        return self.sieve + (2 * (position >> 6) if self.shifts[position >> COARSE] < 0 else 0)
 
     cdef inline int64_t old_position(self, int64_t row) noexcept nogil:
         return min(peek_suffix(&self.sa, row), self.sa.span - 1)
@@ -122,9 +138,46 @@ cdef class Reader:
         if not self.sieve:
             return position
         position += self.offset
+        if self.shifts[position >> COARSE] >= 0:
+            return position - self.shifts[position >> COARSE] - self.before
         if not self.sieve[2 * (position >> 6)] >> (position & 63) & 1:
             return -1
         return rank(self.sieve, position) - self.before
+
+
+cdef class Sifter(Source):
+    """The kept rows from `row` on. An LCP is whole only where a column needs more than its byte."""
+
+    cdef Reader reader
+    cdef Duplicates duplicates
+    cdef int64_t row, above
+    cdef bint needs_all
+
+    def __cinit__(self, Reader reader not None, int64_t row, order, Duplicates duplicates not None):
+        self.reader, self.tokens, self.duplicates = reader, reader.tokens, duplicates
+        self.row, self.above, self.needs_all = row, -1, order > SATURATED
+
+    cdef void take(self, int64_t* positions, int64_t* lcps, int64_t count) noexcept nogil:
+        cdef int64_t i = 0, position, row = self.row, above = self.above, lcp = SATURATED
+        cdef const uint8_t* stored = self.reader.sa.lcp
+        while i < count:
+            prefetch(self.reader.cell_of(row + AHEAD))
+            position, lcp = self.reader.moved(row), min(lcp, stored[row] & SATURATED)
+            row += 1
+            if position < 0:
+                continue
+            lcp = min(lcp, self.tokens.length - 1 - max(position, above)) if above >= 0 else 0
+            prefetch(address(&self.tokens, position + lcp))
+            positions[i], lcps[i] = position, lcp
+            i, above, lcp = i + 1, position, SATURATED
+        for i in range(count):
+            position = positions[i]
+            if lcps[i] == SATURATED and (self.needs_all or not position & ((1 << PLCP_SHIFT) - 1)):
+                lcps[i] = whole_match(
+                    self.duplicates, &self.tokens, position, self.above, SATURATED
+                ).length
+            self.above = position
+        self.row = row
 
 
 cdef inline int64_t rank(const uint64_t* sieve, int64_t position) noexcept nogil:

@@ -38,10 +38,15 @@ cdef class Runs:
     cdef object arrays
 
 
-cdef class Tournament:
+cdef class Source:
+    cdef Tokens tokens
+
+    cdef void take(self, int64_t* positions, int64_t* lcps, int64_t count) noexcept nogil
+
+
+cdef class Tournament(Source):
     cdef Runs runs
     cdef Duplicates duplicates
-    cdef Tokens tokens
     cdef Layout layout
     cdef Cursor* cursors
     cdef uint64_t[::1] losers

@@ -12,5 +12,8 @@ class Runs:
     def __new__(cls, text: Array, runs: Sequence[Run], longest_document: int) -> Self: ...
 
 @disjoint_base
-class Tournament:
+class Source: ...
+
+@disjoint_base
+class Tournament(Source):
     def __new__(cls, runs: Runs, starts: Array, stops: Array, duplicates: Duplicates) -> Self: ...

@@ -34,7 +34,14 @@ cdef class Runs:
         self.layout = Layout(lcp_shift, run_bits, greatest, (1 << run_bits) - 1)
 
 
-cdef class Tournament:
+cdef class Source:
+    """Of sorted rows, for a `Filler`."""
+
+    cdef void take(self, int64_t* positions, int64_t* lcps, int64_t count) noexcept nogil:
+        pass
+
+
+cdef class Tournament(Source):
     """Merges a range of each run. `starts` has its first row and its first long LCP.
 
     It is not final: with `break_tie` inlined, the loop of `take` would run out of registers.

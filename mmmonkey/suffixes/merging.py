@@ -79,7 +79,7 @@ class Merge:
         starts, which also gives it the row above, and goes on to finish the one in which it ends.
         """
         first, last = bounds[:, :, 0].sum(axis=0).tolist()
-        start, stop = self._next_block(first), self._next_block(last)
+        start, stop = next_block(first, self.rows), next_block(last, self.rows)
         if start == stop:
             return iter(())
         if not hasattr(self._own, "duplicates"):
@@ -94,5 +94,6 @@ class Merge:
             del self._own.duplicates  # it goes with the rest of the range to another thread
         return chain([next(pieces)], pieces)
 
-    def _next_block(self, row: int) -> int:
-        return min((row // BLOCK + 1) * BLOCK, self.rows) if row else 0
+
+def next_block(row: int, rows: int) -> int:
+    return min((row // BLOCK + 1) * BLOCK, rows) if row else 0

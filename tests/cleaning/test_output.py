@@ -103,7 +103,7 @@ def everything_in(path):
 def test_a_takedown_leaves_no_trace_and_sorts_nothing(monkeypatch, way):
     rng = random.Random(0)
     for name in "a.txt", "z.txt":
-        words = rng.choices(["The", "cat", "sat,", "on\n", "a", "mat.\n\n"], k=3000)
+        words = rng.choices(["The", "cat", "sat,", "on\n", "a", "mat.\n\n"], k=15_000)
         Path(name).write_text(" ".join(words))
     secret = {"text": "The ZeBeDiaH ~~#~~ cat qwertyuiop", "email": "zed@example.org"}
     Path("private.jsonl").write_text(json.dumps(secret))
@@ -116,6 +116,15 @@ def test_a_takedown_leaves_no_trace_and_sorts_nothing(monkeypatch, way):
         assert trace in everything_in("all.mmk")
         assert trace not in everything_in("out.mmk")
     assert Path("out.mmk").read_bytes() == Path("fresh.mmk").read_bytes()
+
+
+@pytest.mark.parametrize("order", [1, 127, 128, 300])
+def test_a_takedown_among_long_repeats(index_of, order):
+    base = "".join(random.Random(order).choices("abc", k=900))
+    texts = [base[start:stop] for start in (0, 70, 300) for stop in (450, 700, 900)] * 3
+    mmmonkey.clean(index_of(*texts, order=order), "out.mmk", drop={"document": [0, 4, 13, 26]})
+    left = [text for number, text in enumerate(texts) if number not in (0, 4, 13, 26)]
+    assert sections_of("out.mmk") == sections_of(index_of(*left, order=order).contents.paths[0])
 
 
 def test_no_part_is_sorted_again(any_index_of, monkeypatch):

@@ -153,6 +153,7 @@ def test_every_combination(any_index_of, unit, monkeypatch, request):
         monkeypatch.setattr("mmmonkey.index.streaming.MOST_POSITIONS", rng.choice([61, 1 << 17]))
         monkeypatch.setattr("mmmonkey.index.remains.STEP", rng.choice([3, 1000]))
         monkeypatch.setattr("mmmonkey.suffixes.reusing.STEP", rng.choice([50, 1000]))
+        monkeypatch.setattr("mmmonkey.suffixes.sifting.STEP", rng.choice([20, 150]))
         monkeypatch.setattr(Budget, "page_cache", lambda _: 10**8)
         corpus, log = naive(documents, length, **options)
         given = keywords(options, spelling) | {"min_length": length, "overwrite": True}
