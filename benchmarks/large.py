@@ -8,8 +8,8 @@ import numpy as np
 
 import mmmonkey
 
-from . import corpora, growth
-from .measure import MMMONKEY, Row, agree, command, within
+from . import corpora, growth, released
+from .measure import MMMONKEY, Row, agree, command, warm, within
 
 
 def rows(folder: Path) -> Iterator[Row]:
@@ -18,6 +18,11 @@ def rows(folder: Path) -> Iterator[Row]:
     counted = command(MMMONKEY, "count", whole, "spin_lock_irqsave", "--json").output
     agree("count", json.loads(counted)["count"], source.read_bytes().count(b"spin_lock_irqsave"))
     yield from growth.beside_a_tenth(source, whole, unlimited, [], growth.FOR_LETTERS)
+    if released.PYTHON:
+        old = folder / "old.mmk"
+        command(Path(released.PYTHON).with_name("mmmonkey"), "build", source, old)
+        yield first_score(whole, old, folder / "text.txt")
+        old.unlink()
     expected = answers(whole, source)
     whole.unlink()
 
@@ -27,6 +32,20 @@ def rows(folder: Path) -> Iterator[Row]:
     work = f"`build --memory 1G`: {parts} part, {limited.peak / 1e6:,.0f} MB"
     yield within(work, limited.seconds, "no budget", unlimited.seconds, 1.5)
     parted.unlink()
+
+
+def first_score(ours: Path, old: Path, text: Path) -> Row:
+    """Each release has its own index, with no side files yet."""
+    runs = []
+    for program, index in (MMMONKEY, ours), (Path(released.PYTHON).with_name("mmmonkey"), old):
+        for side_file in index.parent.glob(f"{index.name}.*.stats"):
+            side_file.unlink()
+        warm([index])
+        runs.append(command(program, "score", index, text, "--json"))
+    bits = [json.loads(run.output)["bits_per_token"] for run in runs]
+    agree("scores", round(bits[0] / bits[1], 4), 1)  # the text rules differ in a few letters
+    seconds, theirs = (run.seconds for run in runs)
+    return within("The first `score`", seconds, "the released version", theirs, 0.33)
 
 
 def answers(path: Path, source: Path) -> list[object]:

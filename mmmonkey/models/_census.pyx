@@ -18,8 +18,12 @@ from ..suffixes._tree cimport (
 )
 from ..support._interrupts cimport heed_interrupt
 from ..support._machine cimport prefetch
-from ._counts cimport continues, few_before
+from ._counts cimport continues
 from ._entries cimport GUIDE_STEP, Entry, add_count, end_of
+
+
+cdef enum:
+    AHEAD = 48  # rows
 
 cdef Entry example
 ENTRY = np.asarray(<Entry[:1]>&example).dtype
@@ -69,8 +73,8 @@ cdef class Census:
     cdef int64_t order
     cdef bint kneser_ney
     cdef int64_t[:, ::1] cells
-    cdef int64_t[::1] stamps
-    cdef int64_t stamp
+    cdef int64_t clock  # which ticks at each node
+    cdef int64_t[::1] entered, seen  # when: each node on the path; each symbol, before a row
 
     def __cinit__(
         self, Tree tree not None, int64_t order, bint kneser_ney, bint anchored, first, stop
@@ -82,7 +86,8 @@ cdef class Census:
         self.order, self.kneser_ney = order, kneser_ney
         self.placed, self.waiting = bytearray(), bytearray()
         self.cells = self.histogram = np.zeros((order + 2, 6), np.int64)
-        self.stamps = np.zeros(tree.symbols + 1, np.int64)
+        self.entered = np.zeros(order + 1, np.int64)
+        self.seen = np.zeros(tree.symbols + 1, np.int64)
         tree.root(path.each, anchored)
         tree.root(shorter.each if anchored else shorter.each + 1, False)
         path.each.rowless = 0
@@ -104,45 +109,50 @@ cdef class Census:
 
     cdef int walk(self, Node* path, Node* shorter, Entry* entries, int64_t mark) except -1 nogil:
         """`shorter` holds each node of the `path` without its first symbol, or start `mark`."""
-        cdef int64_t depth = 0, count
+        cdef int64_t depth = 0
         cdef Node* child
+        cdef Entry* entry
         cdef time_t heard = 0
         begin_children(path, path + 1)
         while depth >= 0:
-            child = path + depth + 1
+            child, entry = path + depth + 1, entries + depth + 1
             if depth + mark == self.order or not next_child(path + depth, child):
-                self.keep(path + depth, entries + depth)
+                self.leave(path + depth, entries + depth, mark)
                 depth -= 1
                 continue
             if child.size >= HEAVY:
                 heed_interrupt(&heard)
-            if self.kneser_ney:
-                count = self.symbols_before(child) if continues(child, self.order) else child.size
-                self.cells[child.length + mark, min(count, 5)] += 1
-            elif depth + mark:
-                narrow(shorter + depth, child.symbol, shorter + depth + 1)
-                count = shorter[depth + 1].size
+            memset(entry, 0, sizeof(Entry))
+            if self.kneser_ney and continues(child, self.order):
+                self.count_before(child, entries)
+            elif self.kneser_ney or depth + mark == 0:
+                entry.count = child.size
             else:
-                count = child.size
-            add_count(&entries[depth].tally, count)
+                narrow(shorter + depth, child.symbol, shorter + depth + 1)
+                entry.count = shorter[depth + 1].size
             if child.symbol == END and depth == 1 and not mark:
                 self.closers += 1
-            memset(entries + depth + 1, 0, sizeof(Entry))
-            entries[depth + 1].count = count
-            if child.symbol == END or child.length + mark == self.order:
-                self.keep(child, entries + depth + 1)
-            elif child.size == 1 and self.kneser_ney:
-                self.count_alone(child, mark)
-            elif is_heavy(child) or self.kneser_ney:
-                depth += 1
-                begin_children(child, child + 1)
+            if child.symbol != END and child.length + mark < self.order:
+                if child.size == 1 and self.kneser_ney:
+                    self.count_alone(child, mark)
+                elif is_heavy(child) or self.kneser_ney:
+                    depth += 1
+                    begin_children(child, child + 1)
+                    continue
+            self.leave(child, entry, mark)
         return 0
 
+    cdef inline int leave(self, const Node* node, Entry* entry, int64_t mark) except -1 nogil:
+        """Only now is the node's count complete. Its parent's entry is before."""
+        if node.length:
+            add_count(&(entry - 1).tally, entry.count)
+            if self.kneser_ney:
+                self.cells[node.length + mark, min(entry.count, 5)] += 1
+        return self.keep(node, entry) if is_heavy(node) else 0
+
     cdef int keep(self, const Node* node, Entry* entry) except -1 nogil:
-        """A node is done with, so its children take their places. Its parent's entry is before."""
+        """A heavy node is done with, so its children take their places."""
         cdef int64_t others
-        if not is_heavy(node):
-            return 0
         entry.end, entry.size, entry.symbol = end_of(node), node.size, max(node.symbol, 0)
         if node.length:
             (entry - 1).children += 1
@@ -167,17 +177,24 @@ cdef class Census:
             if common_length(&node.sa[i], position, position, 1, 2) < 2:
                 self.closers += 1
 
-    cdef int64_t symbols_before(self, const Node* node) noexcept nogil:
+    cdef void count_before(self, const Node* node, Entry* entries) noexcept nogil:
+        """Each row is read once, at the last node on its path that counts the symbols before it.
+
+        Its symbol is new to all the nodes that were entered since that symbol was last seen.
+        """
         cdef const SuffixArray* sa
-        cdef int64_t i, row, symbol, count = 0
-        if node.size < HEAVY:
-            return few_before(node)
-        self.stamp += 1
+        cdef int64_t* entered = &self.entered[0]
+        cdef int64_t* seen = &self.seen[0]
+        cdef int64_t i, row, symbol, depth, now = self.clock + 1
+        entered[node.length] = self.clock = now
+        if node.symbol != END and node.size > 1 and continues(node, self.order - 1):
+            return
         for i in range(node.parts):
             sa = &node.sa[i]
             for row in range(node.ranges[i].low, node.ranges[i].high):
-                prefetch(address_of(sa, peek_suffix(sa, min(row + 24, sa.count - 1))))
-                symbol = symbol_before(sa, row)
-                count += 1 if self.stamps[symbol] != self.stamp else 0
-                self.stamps[symbol] = self.stamp
-        return count
+                prefetch(address_of(sa, peek_suffix(sa, min(row + AHEAD, sa.count - 1)) - 1))
+                symbol, depth = symbol_before(sa, row), node.length
+                while entered[depth] > seen[symbol]:  # the root's time is 0
+                    entries[depth].count += 1
+                    depth -= 1
+                seen[symbol] = now

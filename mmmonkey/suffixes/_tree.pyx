@@ -8,8 +8,13 @@ from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, confirm
 from ._numbers cimport Numbers, numbers_of
 from ._part cimport (
-    Parts, SuffixArray, address_of, confirm_parts, first_row, own_place, peek_suffix, suffix_at,
+    Parts, SuffixArray, address_of, confirm_parts, document_start, first_row, own_place, suffix_at,
+    token_at,
 )
+
+
+cdef enum:
+    SIEVE = 1 << 18  # bytes, which fit the processor's cache
 
 
 cdef class Tree:
@@ -64,15 +69,25 @@ cdef class Nodes:
 
 
 def document_positions(Parts parts not None, Py_ssize_t part, int64_t start, int64_t stop):
-    """The positions of those of some rows that start a document."""
+    """The positions of those of some rows that start a document.
+
+    Reading a row's text is a cache miss, so a sieve of the starts' low bits rules most rows out.
+    """
     cdef const SuffixArray* sa = &parts.sa[part]
+    cdef bint is_crowded = sa.document_count > SIEVE // 2
+    cdef uint8_t[::1] sieve = np.full(SIEVE, is_crowded, np.uint8)
     positions = np.empty(stop - start, np.int64)
     cdef int64_t[::1] cells = positions
-    cdef int64_t row, size = 0
+    cdef int64_t i, position, candidates = 0, size = 0
     with nogil:
-        for row in range(start, stop):
-            prefetch(address_of(sa, peek_suffix(sa, min(row + 32, stop - 1)) - 1))
-            cells[size] = suffix_at(sa, row)
-            size += 1 if symbol_before(sa, row) == END else 0
+        for i in range(0 if is_crowded else sa.document_count):
+            sieve[(document_start(sa, i) - sa.origin) & (SIEVE - 1)] = True
+        for i in range(start, stop):
+            cells[candidates] = position = suffix_at(sa, i)
+            candidates += sieve[position & (SIEVE - 1)]
+        for i in range(candidates):
+            prefetch(address_of(sa, cells[min(i + 32, candidates - 1)] - 1))
+            cells[size] = position = cells[i]
+            size += sa.origin + position == 0 or token_at(sa, position - 1) == END
     confirm(&sa.pages)
     return positions[:size].copy()
