@@ -21,22 +21,11 @@ from ..suffixes._part cimport (
 from ..support._interrupts cimport heed_interrupt
 from ..support._machine cimport prefetch
 from ..support._pages cimport confirm, touch_all
+from ._groups cimport BLOCK, FEW_LEVELS, Group, Sweep, Tie, close_by_stack, close_by_sweeps
 
 
 cdef enum:
-    BLOCK = 1024
     AHEAD = 16
-
-
-cdef struct Tie:
-    int64_t level
-    int64_t row
-
-
-cdef struct Group:
-    int64_t level
-    int64_t outer  # the level of the group around it
-    int64_t size
 
 
 @cython.final
@@ -56,6 +45,7 @@ cdef class NgramSizes:
     cdef int64_t base, top, width
     cdef int64_t level  # of the last tie
     cdef int64_t[:, ::1] open  # for each level's unfinished group, the outer level and first row
+    cdef Sweep sweep  # in place of `open`, if the levels are few
     cdef int64_t[:, ::1] closed
 
     def __cinit__(self, int64_t base, int64_t top, int64_t width):
@@ -139,9 +129,13 @@ cdef class NgramSizes:
         cdef Group* groups = <Group*>&self.closed[0, 0]
         cdef int64_t* sizes = &self.size_cells[0, 0]
         cdef Group group
-        cdef int64_t i, width = self.width
+        cdef int64_t i, count, width = self.width
         cdef double weight
-        for i in range(close_groups(ties, size, self.level, <Tie*>&self.open[0, 0], groups)):
+        if self.open.shape[0] <= FEW_LEVELS:
+            count = close_by_sweeps(ties, size, self.level, &self.sweep, groups)
+        else:
+            count = close_by_stack(ties, size, self.level, <Tie*>&self.open[0, 0], groups)
+        for i in range(count):
             group = groups[i]
             if group.size < width:
                 sizes[group.level * width + group.size] += 1
@@ -170,29 +164,3 @@ cdef int64_t changes(
         size += level != last
         last = level
     return size
-
-
-cdef inline int64_t choose(bint condition, int64_t yes, int64_t no) noexcept nogil:
-    return no ^ ((yes ^ no) & -<int64_t>condition)
-
-
-cdef int64_t close_groups(
-    const Tie* ties, int64_t size, int64_t top, Tie* open, Group* closed
-) noexcept nogil:
-    """A lower tie closes the groups above it; a higher one opens a group."""
-    cdef int64_t i, level, row, count = 0, outer = open[top].level, first = open[top].row
-    cdef bint rises, returns
-    for i in range(size):
-        level, row = ties[i].level, ties[i].row
-        while outer > level:
-            closed[count] = Group(top, outer, row - first)
-            count += 1
-            top, outer, first = outer, open[outer].level, open[outer].row
-        closed[count] = Group(top, max(outer, level), row - first)
-        rises, returns = level > top, level == outer
-        count += level < top
-        first = choose(returns, open[level].row, choose(rises, row - 1, first))
-        outer = choose(returns, open[level].level, choose(rises, top, outer))
-        open[level] = Tie(outer, first)
-        top = level
-    return count

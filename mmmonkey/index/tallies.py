@@ -65,6 +65,8 @@ def tally_orders(
     """Of orders `first` to `last`; counts below `width` are small. The last lacks `as_contexts`."""
     ranges = contents.row_ranges(min(contents.tokens // SMALLEST_TASK + 1, TASKS))
     tasks = [Scan(first, last, width, *rows) for rows in ranges]
+    # The largest first: threads do not run far ahead of an unfinished task.
+    tasks.sort(key=lambda task: sum(task.starts) - sum(task.stops))
     total = NgramSizes(first - 1, last, width)
     for more_sizes, more_weights in spread(_scan, contents, tasks, threads, scheduler):
         total.sizes[:] += more_sizes

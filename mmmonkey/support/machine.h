@@ -21,7 +21,7 @@ static inline int highest_bit(uint64_t word) { unsigned long i; _BitScanReverse6
 #define set_bits(byte, bits) __atomic_fetch_or(byte, bits, __ATOMIC_RELAXED)
 #define prefetch(address) __builtin_prefetch(address)
 #define lowest_bit(word) __builtin_ctzll(word)
-#define highest_bit(word) (63 - __builtin_clzll(word))
+#define highest_bit(word) (63 ^ __builtin_clzll(word))
 #endif
 
 static inline uint32_t load32(const void *from) { uint32_t word; memcpy(&word, from, 4); return word; }

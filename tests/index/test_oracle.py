@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mmmonkey
+from mmmonkey.suffixes._tree import document_positions
 
 
 def check_lookups(index, corpus, spelling, queries):
@@ -128,3 +129,21 @@ def test_entropy_across_threads_and_passes(any_index_of, monkeypatch):
     index = any_index_of(*corpus)
     check_entropy(index, corpus, [1, 4, 7])
     assert mmmonkey.entropy(index, 4, threads=1) == mmmonkey.entropy(index, 4, threads=3)
+
+
+@pytest.mark.parametrize("orders", [[1, 9, 31, 32], [9, 33]])
+def test_entropy_with_the_most_levels_that_are_few_and_with_more(index_of, orders):
+    ids = (np.random.default_rng(2).random(6000) < 0.04).astype(int)
+    corpus = [tuple(document.tolist()) for document in np.split(ids, [31, 63, 96, 3000])]
+    check_entropy(index_of(*corpus), corpus, orders)
+
+
+@pytest.mark.parametrize("documents", [1000, 140_000])
+def test_the_sieve_finds_every_start_of_a_document_and_no_more(documents):
+    ids = np.random.default_rng(3).integers(1, 50, 600_000, np.uint16)
+    ids[np.linspace(1, len(ids) - 1, documents, dtype=int)] = 0
+    ids.tofile("ids.bin")
+    mmmonkey.build("ids.bin", "ids.mmk", dtype="uint16", separator=0)
+    parts = mmmonkey.open("ids.mmk").contents.suffix_array
+    found = document_positions(parts, 0, 0, np.count_nonzero(ids))
+    assert sorted(found.tolist()) == [0, *(np.flatnonzero(ids == 0)[:-1] + 1).tolist()]
