@@ -1,4 +1,5 @@
 import argparse
+import compileall
 import tempfile
 from importlib import import_module
 from pathlib import Path
@@ -38,6 +39,8 @@ HEADING = ["Work", "mmmonkey", "Peer", "Result", "Target", ""]
 def main() -> None:
     parser = argparse.ArgumentParser("benchmarks/run", description="Prints Markdown tables.")
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"{', '.join(SUITES)}; or all")
+    # As an installation does. If Python may not write bytecode, every process would compile anew.
+    compileall.compile_dir(Path(__file__).parents[1] / "mmmonkey", quiet=1)
     DATA.mkdir(parents=True, exist_ok=True)
     for suite in parser.parse_args().suites or SUITES:
         name, *choices = suite.split(":")

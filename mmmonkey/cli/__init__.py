@@ -1,5 +1,7 @@
 """The `mmmonkey` command: each verb is one library call and some printing."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -95,5 +97,8 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: escape(f"Warning: {message}") + "\n"
     heed_interrupts()
     own_process()
+    # Little of what a command makes is garbage, and at its end none is worth looking for.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # On Windows, click would put the names of files in place of a query such as `*`.
     verbs(prog_name="mmmonkey", windows_expand_args=False)

@@ -68,7 +68,7 @@ class Source(NamedTuple):
 
     @property
     def last_suffix(self) -> str:
-        return _split_suffix(self.filename)[1]
+        return _split_suffix(self.name)[1]
 
     @property
     def compressed(self) -> bool:
@@ -77,7 +77,7 @@ class Source(NamedTuple):
     @property
     def suffix(self) -> str:
         """The one that names the format, before any that names the packing."""
-        stem, suffix = _split_suffix(self.filename)
+        stem, suffix = _split_suffix(self.name)
         return _split_suffix(stem)[1] if suffix in PACKING_BY_SUFFIX else suffix
 
     def size(self) -> int:
@@ -89,9 +89,10 @@ class Source(NamedTuple):
             return 0 if self.piped else self.path.stat().st_size
 
 
-def _split_suffix(filename: str) -> tuple[str, str]:
-    stem, dot, ending = filename.rpartition(".")
-    return (stem, dot + ending.lower()) if stem else (filename, "")
+def _split_suffix(name: str) -> tuple[str, str]:
+    stem, _, ending = name.rpartition(".")
+    has_one = stem and stem[-1] != "/" and "/" not in ending
+    return (stem, "." + ending.lower()) if has_one else (name, "")
 
 
 class UnfitError(InputError):

@@ -33,7 +33,7 @@ SIGNATURES = re.compile(
     rb"|(?P<tar>.{257}ustar(?:\x0000|  \0))|(?P<binary>%PDF-\d)"
 )
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-CONTROLS = re.compile("[\0-\x06\x0e-\x19]")  # those that neither terminals nor tables use
+CONTROLS = bytes([*range(0x07), *range(0x0E, 0x1A)])  # those that neither terminals nor tables use
 JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'
 JSON_OPENING = re.compile(rf"\s*(?:(\[\s*)?\{{\s*{JSON_STRING}\s*:|\[\s*{JSON_STRING}\s*[],])")
 
@@ -55,7 +55,8 @@ def content_of(head: bytes, encoding: str) -> str:
 
 def _is_binary(text: str) -> bool:
     """Text may have a stray control, or be in another encoding, but is seldom both."""
-    controls = len(CONTROLS.findall(text))
+    data = text.encode()
+    controls = len(data) - len(data.translate(None, CONTROLS))
     if "\ufffd" in text[:-1]:  # the last character may only be cut short
         return controls * 50 > len(text)
     return controls >= 4 and controls * 10 > len(text)

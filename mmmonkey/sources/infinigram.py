@@ -33,7 +33,7 @@ def shards_among(files: Mapping[str, Source]) -> list[Shard]:
             f"{files['tokenized']} is of an infini-gram index of version 6, and only versions 4"
             " and 5 can be read."
         )
-    numbers = [int(name[10:]) for name in files if re.fullmatch(r"tokenized\.\d+", name)]
+    numbers = [int(name[10:]) for name in filter(re.compile(r"tokenized\.\d+").fullmatch, files)]
     if not numbers or f"offset.{min(numbers)}" not in files:
         return []
     shards = []
