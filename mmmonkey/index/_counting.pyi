@@ -1,9 +1,13 @@
 from collections.abc import Callable, Iterable
 from typing import Any, Self, final
 
+from typing_extensions import disjoint_base
+
 from ..suffixes._part import Parts
 from ..support.arrays import Array, Symbols
 from ..text._numbering import Numbering
+from ..text.units import Query
+from .fields import Where
 
 @final
 class Counts:
@@ -13,6 +17,17 @@ class Counts:
         of_text: Callable[[str], int] | None,
     ) -> Self: ...
     def of(self, query: object) -> int: ...
+
+@disjoint_base
+class Counting:
+    _counts: Counts | None
+    def count(
+        self,
+        query: Query,
+        pattern: bool = False,
+        ignore_case: bool = False,
+        where: Where | None = None,
+    ) -> int: ...
 
 def matching_rows(parts: Parts, query: Symbols) -> list[tuple[int, int]]: ...
 def count_many(parts: Parts, symbols: Symbols, bounds: Array, counts: Array) -> None: ...

@@ -19,9 +19,8 @@ cdef int64_t count(Parts parts, const uint32_t* symbols, int64_t length) except 
     cdef Search search
     cdef int64_t total = 0
     cdef Py_ssize_t i
-    with nogil:
-        for i in range(parts.count):
-            total += find(&parts.sa[i], &search, symbols, length)
+    for i in range(parts.count):  # with the GIL, which costs more to let go than a search does
+        total += find(&parts.sa[i], &search, symbols, length)
     confirm_parts(parts)
     return total
 
@@ -40,7 +39,7 @@ cdef class Counts:
         """
         self.files, self.of_text = list(files), of_text
 
-    def of(self, query):
+    cpdef of(self, query):
         cdef uint32_t few[FEW]
         cdef array.array symbols
         cdef Numbering numbering
@@ -82,6 +81,18 @@ cdef class Counts:
         for parts, _, _, _ in self.files:
             confirm_parts(parts)
         return total
+
+
+cdef class Counting:
+    """The method `Index.count`, where a Python frame would take a fifth of the time."""
+
+    cdef public Counts _counts  # None once the index is closed
+
+    def count(self, query, pattern=False, ignore_case=False, where=None):
+        """How often the query occurs, overlaps included. A plain one takes one search a part."""
+        if pattern or ignore_case or where or self._counts is None:
+            return self._count_hits(query, pattern, ignore_case, where)
+        return self._counts.of(query)
 
 
 def matching_rows(Parts parts not None, array.array query not None):

@@ -53,10 +53,10 @@ class Contents:
             self.documents += self.members[-1].documents
             positions += len(self.members[-1].lookup.tokens)
         first = self.members[0]
-        self.count = Counts(
+        self.counts = Counts(
             ((m.lookup.parts, m.codec, m.codec.encode, m.codec.id_numbering) for m in self.members),
             partial(count_text, self.members) if first.rules.traits.is_subword else None,
-        ).of
+        )
         # Of several editions the oldest, whose tidying is a part of every file's.
         self.rules = first.rules._replace(edition=min(m.rules.edition for m in self.members))
         self.order = first.settings.order
@@ -124,7 +124,7 @@ class Contents:
     def read_ahead_in_each_file(self, query: Query) -> None:
         """The same before a query goes from file to file. A count asks them all at once."""
         if len(self.part_sizes) > 1 and is_cold():
-            self.count(query)
+            self.counts.of(query)
 
     def files(self) -> Iterator[tuple[IndexFile, Array | None]]:
         """For a build to read back, each with its table."""

@@ -13,6 +13,7 @@ from ..support.checks import PathLike, as_batch, as_paths, true_or_false, whole_
 from ..support.cluster import spread
 from ..support.threads import thread_count
 from ..text.units import Query
+from ._counting import Counting
 from .combining import concordance_rows, count_some
 from .contents import Contents, reopened
 from .following import next_of, next_of_each
@@ -27,7 +28,7 @@ COLD_QUERIES_PER_TASK = 256
 VERY_FEW, FEW, WORTH_A_TRY = 4, 32, 1024  # queries
 
 
-class Index:
+class Index(Counting):
     """Answers from mapped files. Many threads may share one, and it survives `fork`."""
 
     def __init__(self, paths: PathLike | Iterable[PathLike]) -> None:
@@ -35,6 +36,7 @@ class Index:
 
     def _hold(self, contents: Contents) -> None:
         self._contents: Contents | None = contents
+        self._counts = contents.counts
         self._paths, self._content_id = contents.paths, contents.content_id
 
     @property
@@ -75,19 +77,13 @@ class Index:
     def unit(self) -> str:
         return self.contents.rules.unit
 
-    def count(
-        self,
-        query: Query,
-        pattern: bool = False,
-        ignore_case: bool = False,
-        where: "Where | None" = None,
+    def _count_hits(
+        self, query: Query, pattern: bool, ignore_case: bool, where: "Where | None"
     ) -> int:
-        """How often the query occurs, overlaps included. A plain one takes one search a part."""
-        if pattern or ignore_case or where:
-            from .searching import counted
+        """For `count`, when one search will not do."""
+        from .searching import counted
 
-            return counted(self.contents, query, pattern, ignore_case, where).total
-        return (self._contents or self.contents).count(query)
+        return counted(self.contents, query, pattern, ignore_case, where).total
 
     def count_many(
         self,
@@ -100,7 +96,7 @@ class Index:
         listed = as_batch("queries", queries)
         if isinstance(listed, list) and len(listed) <= VERY_FEW and scheduler is None:
             thread_count(1 if threads is None else threads)
-            return np.array(list(map(contents.count, listed)), np.int64)
+            return np.array(list(map(contents.counts.of, listed)), np.int64)
         first, size = np.empty(0, np.int64), QUERIES_PER_TASK
         if len(listed) >= WORTH_A_TRY and scheduler is None:
             first = count_some(contents, listed[:FEW])
@@ -154,7 +150,7 @@ class Index:
 
     def close(self) -> None:
         """Let go of the files. Queries that are under way finish first."""
-        self._contents = None
+        self._contents = self._counts = None
 
     def __enter__(self) -> Self:
         return self

@@ -42,7 +42,7 @@ class ById:
         symbols, bounds = (
             contents.codec.encode_many(batch) if start else contexts_of(contents, batch)
         )
-        has_end = end >= 0 and contents.count([end]) > 0
+        has_end = end >= 0 and contents.counts.of([end]) > 0
         table = np.empty((len(batch), size), np.float32)
 
         def fill(rows: Array) -> None:

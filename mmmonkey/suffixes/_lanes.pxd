@@ -3,14 +3,16 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
+from ..support._machine cimport prefetch
 from ..support._pages cimport ask_for, ask_for_all
 from ._numbers cimport number_address
 from ._part cimport (
     KEY_SHIFT, LEVEL_SHIFT, Parts, SuffixArray, address_of, peek_suffix, prefetch_suffix,
-    suffix_address,
+    stored_key, suffix_address,
 )
 from ._search cimport (
-    NEAR, Search, approach, begin, bracket, middle_row, prefetch_probe, probe, undecided, widen,
+    NEAR, Search, approach, approach_end, begin, bracket, bracket_end, middle_row,
+    prefetch_keys_left, prefetch_probe, probe, undecided, widen,
 )
 
 
@@ -44,12 +46,24 @@ cdef inline void find_together(Lane* lanes, int count, bint cold) noexcept nogil
         approach(lanes[i].sa, &lanes[i].search)
         if cold:
             ask_for_keys(lanes[i].sa, &lanes[i].search)
+        prefetch_middle_key(lanes[i].sa, &lanes[i].search)
+    # Of the keys that are left, fewer are fetched if the first halvings are steps of their own.
+    for i in range(count):
+        halve_keys(lanes[i].sa, &lanes[i].search)
+        prefetch_middle_key(lanes[i].sa, &lanes[i].search)
+    for i in range(count):
+        halve_keys(lanes[i].sa, &lanes[i].search)
+        prefetch_keys_left(lanes[i].sa, &lanes[i].search)
     for i in range(count):
         bracket(lanes[i].sa, &lanes[i].search)
         if cold:
             ask_for_rows(lanes[i].sa, &lanes[i].search)
         busy[waiting] = &lanes[i]
         waiting += undecided(&lanes[i].search)
+        approach_end(lanes[i].sa, &lanes[i].search)
+        prefetch_keys_left(lanes[i].sa, &lanes[i].search)
+    for i in range(count):
+        bracket_end(lanes[i].sa, &lanes[i].search)
     while waiting:
         for i in range(waiting):
             prefetch_probe(busy[i].sa, &busy[i].search)
@@ -66,6 +80,18 @@ cdef inline void find_together(Lane* lanes, int count, bint cold) noexcept nogil
             waiting += undecided(&lane.search)
     for i in range(count):
         widen(lanes[i].sa, &lanes[i].search)
+
+
+cdef inline void prefetch_middle_key(const SuffixArray* sa, const Search* search) noexcept nogil:
+    prefetch(sa.keys[0] + ((search.key_low + search.key_high) >> 1))
+
+
+cdef inline void halve_keys(const SuffixArray* sa, Search* search) noexcept nogil:
+    cdef int64_t middle = (search.key_low + search.key_high) >> 1, passed
+    if search.key_low < search.key_high:
+        passed = stored_key(sa, middle) <= search.key  # as a factor, since no branch could guess it
+        search.key_low += passed * (middle + 1 - search.key_low)
+        search.key_high = middle + passed * (search.key_high - middle)
 
 
 cdef inline void ask_for_first_row(const SuffixArray* sa, int64_t symbol) noexcept nogil:

@@ -24,7 +24,7 @@ cdef struct Search:
     int64_t low  # all matches lie from here...
     int64_t high  # ...to just before here
     int64_t hit  # a row that matches, or -1
-    uint64_t key  # the least key of a match
+    uint64_t key  # the first key above this one is sought
     int64_t key_low  # the keys that are still to be searched
     int64_t key_high
 
@@ -127,21 +127,27 @@ cdef inline void search_level(
         high[0] = at << shift
 
 
+cdef inline void prefetch_keys(const uint64_t* keys, int64_t low, int64_t high) noexcept nogil:
+    cdef int64_t at
+    for at in range(low, high + 7 if low < high else low, 8):
+        prefetch(keys + at)
+
+
 cdef inline void search_upper_levels(
     const SuffixArray* sa, uint64_t key, int64_t* low, int64_t* high
 ) noexcept nogil:
     cdef int level
-    cdef int64_t at
     for level in range(sa.levels - 1, 0, -1):
+        if level == 1:  # those above it stay in the processor's cache
+            prefetch_keys(sa.keys[1], low[0] >> LEVEL_SHIFT, (high[0] >> LEVEL_SHIFT) + 1)
         search_level(sa, level, key, low, high)
-    for at in range(low[0], high[0] + 7, 8):
-        prefetch(sa.keys[0] + at)
 
 
 cdef inline int64_t first_key_above(
     const SuffixArray* sa, uint64_t key, int64_t low, int64_t high
 ) noexcept nogil:
     search_upper_levels(sa, key, &low, &high)
+    prefetch_keys(sa.keys[0], low, high)
     search_level(sa, 0, key, &low, &high)
     return low
 
@@ -173,10 +179,14 @@ cdef inline void approach(const SuffixArray* sa, Search* search) noexcept nogil:
     if search.known == search.length:
         search.hit = search.low
     elif search.known <= sa.key_tokens:
-        search.key = least_key(sa, search)
+        search.key = least_key(sa, search) - 1
         search.key_low = divide_up(search.low, KEY_SHIFT)
         search.key_high = divide_up(search.high, KEY_SHIFT)
-        search_upper_levels(sa, search.key - 1, &search.key_low, &search.key_high)
+        search_upper_levels(sa, search.key, &search.key_low, &search.key_high)
+
+
+cdef inline void prefetch_keys_left(const SuffixArray* sa, const Search* search) noexcept nogil:
+    prefetch_keys(sa.keys[0], search.key_low, search.key_high)
 
 
 cdef inline void bracket(const SuffixArray* sa, Search* search) noexcept nogil:
@@ -185,15 +195,15 @@ cdef inline void bracket(const SuffixArray* sa, Search* search) noexcept nogil:
     cdef uint64_t greatest
     if search.key_low < 0:
         return
-    search_level(sa, 0, search.key - 1, &search.key_low, &search.key_high)
-    at, greatest = search.key_low, greatest_key(sa, search.key, search.length)
+    search_level(sa, 0, search.key, &search.key_low, &search.key_high)
+    at, greatest = search.key_low, greatest_key(sa, search.key + 1, search.length)
     search.low = max(search.low, ((at - 1) << KEY_SHIFT) + 1)
     if at == stop or stored_key(sa, at) > greatest:
         search.high = min(search.high, at << KEY_SHIFT)
     elif search.length <= sa.key_tokens + 1:
         search.hit = at << KEY_SHIFT
         prefetch(sa.lcp + search.hit)
-        prefetch(sa.lcp + search.hit + <int64_t>NEAR)
+        search.key, search.key_high = greatest, stop
     else:
         search.high = min(search.high, first_key_above(sa, greatest, at + 1, stop) << KEY_SHIFT)
     prefetch(sa.lcp + search.low)
@@ -202,6 +212,25 @@ cdef inline void bracket(const SuffixArray* sa, Search* search) noexcept nogil:
         prefetch_suffix(sa, search.low)
         prefetch_suffix(sa, middle_row(search))
         prefetch_suffix(sa, search.high)
+
+
+cdef inline void approach_end(const SuffixArray* sa, Search* search) noexcept nogil:
+    """For a count, if a key has matched: step 2 again, for the last key that does."""
+    if search.key_low >= search.key_high:
+        return
+    search.key_low += 1
+    if search.key_low < search.key_high and stored_key(sa, search.key_low) <= search.key:
+        search_upper_levels(sa, search.key, &search.key_low, &search.key_high)
+    else:
+        search.key_high = search.key_low
+
+
+cdef inline void bracket_end(const SuffixArray* sa, Search* search) noexcept nogil:
+    """And step 3. The matches end among the rows of the key before `key_low`."""
+    search_level(sa, 0, search.key, &search.key_low, &search.key_high)
+    if search.hit >= 0:
+        prefetch(sa.lcp + (search.key_low << KEY_SHIFT))
+        prefetch(sa.lcp + ((search.key_low - 1) << KEY_SHIFT))
 
 
 cdef inline bint undecided(const Search* search) noexcept nogil:
@@ -302,11 +331,12 @@ cdef inline int64_t end_of_run(
 
 cdef inline int64_t widen(const SuffixArray* sa, Search* search) noexcept nogil:
     """Last step: set `low` and `high` to exactly the matches, and count them."""
+    cdef int64_t last = max(search.hit, (search.key_low - 1) * (1 << KEY_SHIFT))
     if search.hit < 0:
         search.high = search.low
     elif search.known < search.length:
         search.low = start_of_matches(sa, search)
-        search.high = end_of_run(sa, search.hit, search.high, search.known, search.length, NEAR)
+        search.high = end_of_run(sa, last, search.high, search.known, search.length, NEAR)
     search.known = search.length
     return search.high - search.low
 
@@ -315,6 +345,7 @@ cdef inline void locate(const SuffixArray* sa, Search* search) noexcept nogil:
     """Steps 2 to 4: find any one match."""
     cdef int64_t row
     approach(sa, search)
+    prefetch_keys_left(sa, search)
     bracket(sa, search)
     if undecided(search) and search.high - search.low <= NEAR:
         # One search has nothing else to wait for, so it asks for every row that it may read.
@@ -329,6 +360,9 @@ cdef inline int64_t find(
 ) noexcept nogil:
     begin(sa, search, query, length)
     locate(sa, search)
+    approach_end(sa, search)
+    prefetch_keys_left(sa, search)
+    bracket_end(sa, search)
     return widen(sa, search)
 
 
