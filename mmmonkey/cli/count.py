@@ -3,7 +3,7 @@ from typing import Any
 import click
 
 from ..answers.count import count_rows
-from ..answers.rows import Blocks
+from ..answers.rows import Blocks, Fields
 from ..index import Index
 from .arguments import (
     as_typed,
@@ -47,4 +47,12 @@ def command(
     if isinstance(answer, Blocks):
         print_blocks(answer, style)
     else:
-        print_rows(*answer, style)
+        rows = answer.rows if style else map(_with_none_named, answer.rows)
+        print_rows(answer.columns, rows, style)
+
+
+def _with_none_named(row: Fields) -> Fields:
+    """A year is no quantity, so a value is shown as it is written."""
+    if "value" not in row:
+        return row
+    return {**row, "value": "(none)" if row["value"] is None else str(row["value"])}

@@ -57,7 +57,9 @@ def command(
     else:
         _print_in_context(hits)
     sys.stdout.flush()
-    tell(f"{some(total, 'hit')} in all.")
+    may_be_pattern = not (total or options["pattern"]) and set(query) & set("*|")
+    hint = " For a pattern, add --pattern." if may_be_pattern else ""
+    tell(f"{some(total, 'hit')} in all.{hint}")
 
 
 def _print_in_context(hits: Iterable[Fields]) -> None:

@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from threading import Lock
 from typing import Any, TypeAlias
+from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -21,6 +23,8 @@ Value: TypeAlias = str | int | float | bool | None
 Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
 
 INSIDE = "metadata."  # reaches a field that has the name of one of ours
+WHOLE = re.compile(r"-?[0-9]+(?=\.0+$)")
+TRUTHS = {"True": "true", "TRUE": "true", "False": "false", "FALSE": "false"}
 FRAMES_LISTED = 50  # for the fields that an error names
 
 _fields: WeakKeyDictionary[Contents, dict[str, "Field"]] = WeakKeyDictionary()
@@ -36,7 +40,7 @@ class Field:
         self._bounds = np.array([*(first for first, _ in self._frames), contents.documents])
         self._is_read = np.zeros(len(self._frames), bool)
         self._kinds = np.zeros(contents.documents, np.uint32)
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[object, int] = {}
         self._lock, self._corpus = Lock(), contents.name
         self.values: list[tuple[Value, ...]] = []  # of each kind; several if it is a list
         if not any(map(self._read, range(len(self._frames)))):
@@ -53,27 +57,28 @@ class Field:
         """Says whether any of its documents has the field."""
         with self._lock, parsing(self._corpus, "its sources and metadata"):
             firsts, found = self._labels(frame)
+            is_held = self._section == "sources"
             if self._section == "metadata":
+                is_held = any(self._name in record for record in found)
                 found = [_at(record, self._name) for record in found]
             kinds = np.array(list(map(self._kind, found)), np.uint32)
             start, stop = self._bounds[frame : frame + 2]
             self._kinds[start:stop] = kinds.repeat(np.diff(firsts, append=stop))
             self._is_read[frame] = True
-        return any(found)
+        return is_held or any(self.values[kind] != (None,) for kind in set(kinds.tolist()))
 
     def _labels(self, frame: int) -> tuple[Array, list[Any]]:
         firsts, labels = self._frames[frame][1]()
         if self._section == "sources":
-            return firsts, [[os.fsdecode(label)] for label in labels]
+            return firsts, list(map(os.fsdecode, labels))
         return firsts, METADATA.decode(f"[{b','.join(x or b'{}' for x in labels).decode()}]")
 
-    def _kind(self, values: list[Any]) -> int:
-        key = repr(values)
-        if key not in self._numbers:
-            self._numbers[key] = len(self.values)
-            plain = {text_of(value): value for value in map(_plain, values) if value is not None}
-            self.values.append(tuple(plain.values()) or (None,))
-        return self._numbers[key]
+    def _kind(self, found: str | int | list[Any]) -> int:
+        key = (repr(found),) if isinstance(found, list) else found
+        kind = self._numbers.setdefault(key, len(self.values))
+        if kind == len(self.values):
+            self.values.append(_different(found) if isinstance(found, list) else (found,))
+        return kind
 
     def _known(self) -> str:
         names = dict.fromkeys(["source", "document"])
@@ -125,9 +130,9 @@ class _Condition:
 
     def _is_wanted(self, value: Value) -> bool:
         text = text_of(value)
-        if text in self._texts or any(fnmatchcase(text, glob) for glob in self._globs):
+        if text in self._texts or (value is None and "null" in self._texts):
             return True
-        return not isinstance(value, str) and json.dumps(value) in self._texts
+        return bool(self._globs) and any(fnmatchcase(text, glob) for glob in self._globs)
 
 
 def conditions_of(where: Where) -> dict[str, list[str]]:
@@ -144,17 +149,16 @@ def conditions_of(where: Where) -> dict[str, list[str]]:
         name, sign, value = condition.partition("=")
         if not (name and sign):
             raise UsageError(f"A condition is written as FIELD=VALUE, not as {condition!r}.")
-        wanted.setdefault(name, []).append(value)
+        wanted.setdefault(name.strip(), []).append(text_of(value))
     return wanted
 
 
 def text_of(value: Any) -> str:
-    """As it would be typed: 1961 and 1961.0 are the text "1961", and no value is the empty text."""
-    if isinstance(value, (bool, np.bool_)):
-        return "true" if value else "false"
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    return "" if value is None else str(value)
+    """One text for the ways in which tables and programs spell a value, and none for no value."""
+    if type(value) is int:
+        return str(value)
+    text = "" if value is None else normalize("NFC", str(value).strip())
+    return whole[0] if (whole := WHOLE.match(text)) else TRUTHS.get(text, text)
 
 
 def column_name(path: str, taken: Iterable[str] = ("source", "document")) -> str:
@@ -171,11 +175,17 @@ def _check_not_hidden(contents: Contents, value: str) -> None:
     )
 
 
-def _at(record: Any, path: str) -> list[Any]:
+def _at(record: Any, path: str) -> Any:
+    """A plain text or whole number, or else a list of all that is there."""
     if type(value := record.get(path)) in (str, int):  # nearly always, and far sooner
-        return [value]
+        return value
     found = take(record, path)[0] or take({INSIDE[:-1]: record}, path)[0]
     return [each for value in found for each in (value if isinstance(value, list) else [value])]
+
+
+def _different(values: list[Any]) -> tuple[Value, ...]:
+    plain = {text_of(value): value for value in map(_plain, values) if value is not None}
+    return tuple(plain.values()) or (None,)
 
 
 def _plain(value: Any) -> Value:

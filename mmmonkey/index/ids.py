@@ -8,6 +8,7 @@ from ..text._numbering import Numbering
 from .contents import Contents
 
 LARGEST_VOCABULARY = 1 << 32
+SPARE_IDS = 1024
 
 
 def numbering_of(contents: Contents) -> Numbering:
@@ -36,3 +37,14 @@ def vocabulary_size(contents: Contents, size: int | None, end: int = -1) -> int:
     if size <= end:
         raise UsageError(f"A vocabulary of {size:,} has no id {end} for the end.")
     return size
+
+
+def check_vocabulary(contents: Contents, size: int) -> None:
+    """A neural model's is its tokenizer's, give or take some padding and special tokens."""
+    vocabulary_size(contents, size)
+    own = contents.codec.tokenizer_size()
+    if own is not None and abs(size - own) > max(own // 20, SPARE_IDS):
+        raise UsageError(
+            f"The model has {size:,} tokens, and the tokenizer of {contents.name} has {own:,};"
+            " was it built with another tokenizer?"
+        )

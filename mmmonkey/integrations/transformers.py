@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import UsageError, WrongTypeError
 from ..index import Index, contents_of
-from ..index.ids import LARGEST_VOCABULARY, vocabulary_size
+from ..index.ids import LARGEST_VOCABULARY, check_vocabulary, vocabulary_size
 from ..models.base import Model
 from ..support.arrays import Array
 from ..support.checks import import_extra, real_number, whole_number
@@ -33,14 +33,15 @@ class Interpolate(LogitsProcessor):
     ) -> None:
         if not isinstance(model, Model):
             raise WrongTypeError(f"Expected a model such as KneserNey, not {type(model).__name__}.")
-        self.model, self.weight, self.end = model, real_number("weight", weight), end
-        self.pad = _checked_pad(pad)
+        self.model, self.weight = model, real_number("weight", weight)
+        self.end, self.pad = _checked_id("end", end), _checked_id("padding", pad)
         if not 0 <= self.weight <= 1:
             raise UsageError(f"The weight must be from 0 to 1, not {weight}.")
         vocabulary_size(model.index.contents, None)
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         contexts = _contexts(input_ids, scores, self.pad)
+        check_vocabulary(self.model.index.contents, scores.shape[1])
         ours = torch.from_numpy(self.model.logprobs(contexts, scores.shape[1], self.end))
         theirs = scores.float().log_softmax(1)
         kept, given = torch.tensor([1 - self.weight, self.weight]).log().tolist()
@@ -60,11 +61,11 @@ class NoCopy(LogitsProcessor):
     def __init__(self, index: Index, length: int = 10, *, pad: int | None = None) -> None:
         vocabulary_size(contents_of(index), None)
         self.index, self.length = index, whole_number("length", length, 1)
-        self.pad = _checked_pad(pad)
+        self.pad = _checked_id("padding", pad)
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         contexts = _contexts(input_ids, scores, self.pad)
-        vocabulary_size(self.index.contents, scores.shape[1])
+        check_vocabulary(self.index.contents, scores.shape[1])
         first = contexts.shape[1] - (self.length - 1)
         if first < 0:
             return scores
@@ -75,8 +76,8 @@ class NoCopy(LogitsProcessor):
         return allowed
 
 
-def _checked_pad(pad: int | None) -> int | None:
-    return None if pad is None else whole_number("id of the padding", pad, 0)
+def _checked_id(name: str, id: int | None) -> int | None:
+    return None if id is None else whole_number(f"id of the {name}", id, 0)
 
 
 def _contexts(input_ids: Tensor, scores: Tensor, pad: int | None) -> Array:

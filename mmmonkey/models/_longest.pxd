@@ -15,5 +15,8 @@ cdef class Longest(Predictor):
     cdef Node* child
     cdef Endings endings
     cdef Children children
+    cdef bint lists_rows
 
+    cdef void list_by_rows(self) noexcept
+    cdef int64_t symbol_of(self, int64_t listed) noexcept nogil
     cdef void find_ending(self, Miss miss, const uint32_t* end, int64_t most) noexcept nogil

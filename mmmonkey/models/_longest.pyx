@@ -74,12 +74,23 @@ cdef class Longest(Predictor):
             return size
         self.children.clear()
         self.children.add(self.context)
-        self.children.by_symbol()
+        if not self.lists_rows:
+            self.children.by_symbol()
         shares[0], size = Choice(self.children.ends / total, END), self.children.ends > 0
         for i in range(min(self.children.size, self.symbols)):
             shares[size] = Choice(self.children.each[i].weight / total, self.children.each[i].item)
+            shares[size].symbol += self.lists_rows
             size += 1
         return size
+
+    cdef void list_by_rows(self) noexcept:
+        """Where it can be, list each child by its first row, plus 1, and so read no text for it."""
+        self.lists_rows = self.tree.parts.count == 1 and self.tree.parts.sa.count >> 32 == 0
+
+    cdef int64_t symbol_of(self, int64_t listed) noexcept nogil:
+        if listed <= END or not self.lists_rows or is_anchored(self.context):
+            return listed
+        return symbol_after(self.context, 0, listed - 1)
 
     cdef int64_t draw(self, uint64_t* state) noexcept nogil:
         cdef const Node* node = self.context

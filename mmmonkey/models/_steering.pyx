@@ -48,6 +48,8 @@ cdef class Steerer:
     ):
         self.model, self.copied, self.whole = model, copied, whole
         self.monkey = model if isinstance(model, Longest) else None
+        if self.monkey is not None and copied is None:  # then only an end is ever barred
+            self.monkey.list_by_rows()
         self.is_plain = temperature == 1 and top_p == 1 and top_k > model.symbols
         self.sifter = Sifter(Tables(model), temperature, top_k, top_p)
         self.barred = np.empty(model.symbols + 2, CHOICE)
@@ -101,7 +103,8 @@ cdef class Steerer:
         if not self.may_end():
             barred, size = barred - 1, size + 1
             barred.symbol = END
-        return self.sifter.draw(barred, size, &self.state)
+        cdef int64_t drawn = self.sifter.draw(barred, size, &self.state)
+        return drawn if self.monkey is None else self.monkey.symbol_of(drawn)
 
     cdef bint has_choice(self) noexcept nogil:
         """Whether the monkey's context has a child that is allowed."""

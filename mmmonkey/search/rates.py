@@ -46,13 +46,16 @@ def count_by(
         return Table(map(_rate, documents.tolist(), *figures.tolist()))
 
     kinds = field.kinds_of(documents)
-    sums = (np.bincount(kinds, each).astype(np.int64).tolist() for each in figures)
+    sums = np.zeros((2, len(field.values)), np.int64)
+    for total, each in zip(sums, figures, strict=True):
+        np.add.at(total, kinds, each)
     groups: dict[str, tuple[Value, int, int]] = {}
-    for values, count, tokens in zip(field.values, *sums, strict=False):
+    for values, count, tokens in zip(field.values, *sums.tolist(), strict=False):
         for value in values if tokens else ():
             first, counted_before, tokens_before = groups.get(text_of(value), (value, 0, 0))
-            shown = value if isinstance(first, str) else first  # 1961, and not "1961"
-            groups[text_of(value)] = shown, counted_before + count, tokens_before + tokens
+            if isinstance(first, str) or first is None:  # 1961 stands for "1961" too
+                first = (text_of(value) or None) if isinstance(value, str) else value
+            groups[text_of(value)] = first, counted_before + count, tokens_before + tokens
     return Table(sorted((_rate(*group) for group in groups.values()), key=_order))
 
 

@@ -7,20 +7,22 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from ..errors import UsageError
+from ..errors import ReplacedIndexError, UsageError
 from ..index import Index
 from ..index.caches import files_of
 from ..support.checks import as_paths
 
+State = tuple[int, ...] | None
+
 
 class Corpora:
-    def __init__(self, indexes: dict[str, Index]) -> None:
-        self._indexes, self.names = indexes, list(indexes)
-        for name, index in indexes.items():
-            index.contents.name = name
-        files = [path for index in indexes.values() for path in files_of(index.contents)]
-        folders = {tempfile.gettempdir(), *(str(up) for path in files for up in path.parents)}
-        longest_first = sorted((each for each in folders if len(each) > 3), key=len, reverse=True)
+    def __init__(self, paths: dict[str, list[str]], states: dict[str, dict[str, State]]) -> None:
+        """For each name: what to open, and the state of each of its files."""
+        self._paths, self._states, self.names = paths, states, list(paths)
+        self._opened: dict[str, Index] = {}
+        ups = (str(up) for files in states.values() for path in files for up in Path(path).parents)
+        folders = (folder for folder in {tempfile.gettempdir(), *ups} if len(folder) > 3)
+        longest_first = sorted(folders, key=len, reverse=True)
         self._folders = "|".join(re.escape(each + os.sep) for each in longest_first) or "(?!)"
 
     @classmethod
@@ -37,17 +39,35 @@ class Corpora:
             indexes[name.encode(errors="replace").decode()] = index
         if not indexes:
             raise UsageError("There is no index to serve.")
-        return cls(indexes)
+        files = {name: list(map(str, files_of(each.contents))) for name, each in indexes.items()}
+        states = {name: {path: _state_of(path) for path in paths} for name, paths in files.items()}
+        return cls({name: each.contents.paths for name, each in indexes.items()}, states)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Corpora, (self._indexes,)
+        """Each is opened when it is first asked for, so that one that is lost stops no other."""
+        return Corpora, (self._paths, self._states)
 
     def named(self, name: str | None) -> Index:
+        """Reading a mapped file that has been copied over would kill the process."""
         if name is None and len(self.names) == 1:
-            return self._indexes[self.names[0]]
-        if name is not None and (index := self._indexes.get(name.removesuffix(".mmk"))):
-            return index
-        raise UsageError(f"The index must be one of {', '.join(map(repr, self.names))}.")
+            name = self.names[0]
+        if (name := (name or "").removesuffix(".mmk")) not in self._paths:
+            raise UsageError(f"The index must be one of {', '.join(map(repr, self.names))}.")
+        for path, state in self._states[name].items():
+            if _state_of(path) != state:
+                raise ReplacedIndexError(f"{path} has changed; start the server again.")
+        if name not in self._opened:
+            self._opened[name] = Index(self._paths[name])
+            self._opened[name].contents.name = name
+        return self._opened[name]
 
     def without_paths(self, message: str) -> str:
         return re.sub(self._folders, "", message)
+
+
+def _state_of(path: str) -> State:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns

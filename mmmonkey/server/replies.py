@@ -40,7 +40,9 @@ def parsed(verb: str, body: bytes) -> Verb | Reply:
     try:
         return VERBS[verb].model_validate_json(body or b"{}")
     except ValidationError as error:
-        first = error.errors(include_url=False, include_input=False)[0]
+        # Of the kinds that a value may be, the one that it comes nearest to.
+        errors = error.errors(include_url=False, include_input=False)
+        first = max(errors, key=lambda each: len(each["loc"]))
         name = str(first["loc"][0])[:60] if first["loc"] else "The body"
         if first["type"] == "extra_forbidden":
             known = ", ".join(VERBS[verb].model_fields)
@@ -61,14 +63,9 @@ def reply_to(request: Verb, corpora: Corpora) -> Reply:
     except MemoryError:
         return refusal(422, "The server has too little memory for this request.")
     except Error as error:
-        return trouble(error)
-
-
-def trouble(error: Error) -> Reply:
-    """With the server's own files, of which only its owner is told."""
-    log.error("%s", error)
-    kind = type(error).__name__
-    return refusal(409, f"The index cannot answer ({kind}); the server's log says why.")
+        log.error("%s", error)  # about the server's own files, of which only its owner is told
+        kind = type(error).__name__
+        return refusal(409, f"The index cannot answer ({kind}); the server's log says why.")
 
 
 def _pieces(answer: Rows | Blocks) -> Iterator[bytes]:

@@ -12,9 +12,8 @@ from queue import SimpleQueue
 from struct import Struct
 from typing import Any
 
-from ..errors import Error
 from ..storage.sidefile import write_no_side_files
-from .replies import Reply, parsed, reply_to, trouble
+from .replies import Reply, parsed, reply_to
 
 HEADER = Struct("<HQ")  # a reply's status and length
 
@@ -25,14 +24,11 @@ def main() -> None:
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
     write_no_side_files()
-    try:
-        corpora, failure = pickle.loads(inbox.get()), None
-    except Error as error:
-        failure = error
+    corpora = inbox.get()
     while True:
         request = parsed(*inbox.get())
         if not isinstance(request, Reply):
-            request = trouble(failure) if failure else reply_to(request, corpora)
+            request = reply_to(request, corpora)
         replies.writelines([HEADER.pack(request.status, len(request.body)), request.body])
         replies.flush()
 

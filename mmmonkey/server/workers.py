@@ -35,7 +35,7 @@ class Worker:
             limit=1 << 22,
         )
         assert process.stdin
-        process.stdin.write(pickle.dumps(corpora))
+        process.stdin.write(corpora)
         return process
 
     async def ask(self, verb: str, body: bytes) -> Reply:

@@ -67,6 +67,8 @@ def as_batch(name: str, value: Any) -> list[Any] | Array:
     if isinstance(listed, np.ndarray):
         return listed
     listed = list(listed)
+    if listed and isinstance(listed[0], (int, np.integer)):
+        raise WrongTypeError(f"Expected a list of {name}, not of ids; put a single one in [ ].")
     return list(map(as_array, listed)) if listed and is_tensor(listed[0]) else listed
 
 

@@ -94,7 +94,7 @@ def test_one_context_gives_one_draft_and_no_contexts_no_rows(index_of):
         (np.array([1, 2]), "2-D array"),
         (np.zeros((1, 2, 3), int), "2-D array"),
         (np.ones((2, 2)), "whole numbers"),
-        ([1, 2], "a list or an array of ids"),
+        ([1, 2], "put a single one in"),
         ("ab", "a list of contexts"),
         (np.array([[-100]]), "out of range"),
     ],

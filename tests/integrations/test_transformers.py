@@ -116,6 +116,8 @@ def test_what_does_not_fit_is_named(kit):
     for step in kit.Interpolate(kit.model), kit.NoCopy(kit.index):
         with pytest.raises(mmmonkey.UsageError, match="another tokenizer"):
             step(ids, scores)
+        with pytest.raises(mmmonkey.UsageError, match=r"has 99,000 tokens, .* has 50,257"):
+            step(ids, kit.tensor(np.zeros((1, 99_000))))
         with pytest.raises(mmmonkey.UsageError, match="rows, length"):
             step(ids[0], scores)
     with pytest.raises(mmmonkey.WrongTypeError, match="such as KneserNey"):

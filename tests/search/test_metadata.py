@@ -117,3 +117,14 @@ def test_files_are_chosen_by_name_and_a_field_called_source_is_not_mistaken_for_
         {"query": "A", "value": tag, "count": 2, "tokens": 3, "per_million": 2e6 / 3}
         for tag in (1, 2)
     ]
+
+
+def test_a_value_is_the_same_however_a_table_spells_it(index_of):
+    spellings = [1921, "1921.0", " 1921 ", "é", "e\u0301", True, "TRUE", "", None]
+    index = index_of(*({"text": "a", "k": value, "n": None} for value in spellings))
+    rates = [rate[:2] for rate in mmmonkey.count_by(index, "a", "k")]
+    assert rates == [(1921, 3), (True, 2), ("é", 2), (None, 2)]
+    assert [index.count("a", where=f"k={v}") for v in ("1921.00", "True", "e\u0301")] == [3, 2, 2]
+    assert index.count("a", where="n=") == 9
+    with pytest.raises(mmmonkey.UsageError, match=r"has the field 'k\.deep'"):
+        index.count("a", where="k.deep=1")

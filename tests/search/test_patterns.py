@@ -215,3 +215,8 @@ def test_a_rare_word_keeps_the_rest_of_the_corpus_unread(index_of, monkeypatch):
     index = index_of("the cat of " * 20_000 + "the aardvark of", unit="word")
     monkeypatch.delattr("mmmonkey.index.patterns.PatternHits._scan")
     assert index.count("the *{0,2} aard* of|in", pattern=True) == 1
+
+
+def test_a_joiner_is_no_word_but_stays_inside_one(index_of):
+    index = index_of("I 👩\u200d👧 می\u200cروم", unit="word", punctuation="drop")
+    assert [text for text, _ in mmmonkey.ngrams(index, like="*")] == ["I", "می\u200cروم"]

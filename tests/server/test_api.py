@@ -239,3 +239,14 @@ def test_any_other_address_gets_a_token(folder, monkeypatch):
 def test_a_port_that_is_taken_is_named(server, folder, run):
     port = httpx.URL(server.url).port
     assert f"port {port}" in run("serve", folder / "words.mmk", "--port", port, status=1).stderr
+
+
+def test_an_index_that_is_copied_over_is_refused_and_the_others_go_on(folder):
+    mmmonkey.build_from(RECORDS, "a.mmk", unit="word")
+    with serving("a.mmk", folder / "ids") as server:
+        assert server.ask("count", index="a", queries=["zebra"])[0]["count"] == 0
+        Path("a.mmk").write_bytes(b"")
+        assert "Replaced" in server.ask("count", 409, index="a", queries=["the cat"])
+        assert "Replaced" in server.ask("next", 409, index="a", context="the")
+        assert server.ask("next", index="ids", context=[1])[0]["count"] == 4
+        assert "greater than" in server.ask("count", 422, index="ids", queries=[[1, -1]])

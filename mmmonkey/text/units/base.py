@@ -171,6 +171,10 @@ class Codec(ABC):
     def encode_spelled(self, text: Query) -> Spelled:
         return Spelled(self.encode(text))
 
+    def tokenizer_size(self) -> int | None:
+        """For subwords: how many ids there are, whether or not the corpus has them."""
+        return None
+
     def token_texts(self) -> "tuple[TokenTexts, Numbering]":
         """For subwords: what each id spells, and the ids' symbols."""
         raise NotImplementedError

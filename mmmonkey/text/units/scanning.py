@@ -71,6 +71,7 @@ def _patterns(rules: Rules) -> dict[Kind, str]:
             patterns[Kind.UNSPACED] = rf"(?:{UNSPACED}(?<=\w)(?<![\d\p{{GCB=Extend}}]))"
         if rules.punctuation == "drop":
             patterns[Kind.APOSTROPHE] = r"['’\p{Pc}]"  # so that _this_ is that word
+            patterns[Kind.MARK] = r"[\p{M}\p{Join_Control}]"  # or one in an emoji would be a word
     elif not rules.traits.is_small:
         patterns = {Kind.LETTER: r"[\s\S]", Kind.SPACE: WHITE}
     elif rules.traits.is_scanned:

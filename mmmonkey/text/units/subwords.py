@@ -113,6 +113,9 @@ class TokenizerCodec(IdCodec):
         ends -= lead
         return Spelled(self.encode(ids), spelled[lead:], ends, has_unknown=known is not ids)
 
+    def tokenizer_size(self) -> int:
+        return self._spelling.greatest_id + 1
+
     def token_texts(self) -> tuple[TokenTexts, Numbering]:
         return self._spelling.texts, self._numbering
 
