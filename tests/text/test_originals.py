@@ -199,6 +199,14 @@ def test_subwords_are_found_whatever_their_tokenizer_changes(name, lowercase, in
             assert bare(token) == bare(hit.match) or not hit.match.isascii(), hit
 
 
+def test_a_character_that_is_partly_unknown_does_not_move_the_next_word(index_of):
+    Path("tokenizer.json").write_text(description_of(T5), "utf-8")
+    odd = ["", " ", "a", "½", "ǅ", "ŉ", "\0", "\u0301", "ﬁ", "한"]
+    texts = [f"{a}{b}{c} cup of milk" for a in odd for b in odd for c in odd]
+    hits = mmmonkey.find(index_of(*texts, tokenizer="tokenizer.json"), "cup", None).hits
+    assert [hit.match.strip() for hit in hits] == ["cup"] * len(texts)
+
+
 def test_a_hit_can_be_quoted(index_of):
     text = "“Mr. Brown’s bill came to $3.50,”\r\nsaid İpek at the Cafe\u0301.\n"
     index = index_of(text, **WORDS)

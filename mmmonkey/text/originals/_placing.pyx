@@ -211,10 +211,13 @@ cdef class Placer:
             memcpy(&together[size], following, more)
             sizes[count], size, count, more = more, size + more, count + 1, 0
 
-        if size:
+        # A space that a tokenizer puts before an unknown token is not looked for past that.
+        if size == 1 and word[0] == 32 and following and not more and not self.is_at_blank():
+            start = self.at
+        elif size:
             start = self.find(word, size, following, more, kinds)
         else:
-            start = self.take_unknown()
+            start = self.take_unknown(kinds)
         if self.after_token:
             self.take_leftovers(bounds - 1, kinds - 1, start)
         self.after_token, self.after_unknown = True, not size
@@ -305,6 +308,12 @@ cdef class Placer:
             at += 1
         return self.match(at, word, size, &owed) != FAILED
 
+    cdef bint is_at_blank(self) noexcept nogil:
+        cdef int64_t at = self.at
+        if self.owed.count or at >= self.end:
+            return True
+        return self.folds.read(self.text, &at, self.end).traits & BLANK
+
     cdef bint is_keyless(self, const uint8_t* word, int64_t size) noexcept nogil:
         cdef int64_t at = 0
         while at < size:
@@ -312,11 +321,18 @@ cdef class Placer:
                 return False
         return True
 
-    cdef int64_t take_unknown(self) noexcept nogil:
+    cdef int64_t take_unknown(self, uint8_t* kind) noexcept nogil:
         """Move past the least that an unknown token can stand for, and give its start."""
         cdef int64_t start = self.at, ahead
         cdef Fold found = Fold(NULL, 0, BLANK)
-        while self.at < self.end and (found.traits & BLANK or not found.count):
+        if self.owed.count and not self.unknown_words:  # a part of a character, as the ⁄ of ½
+            self.owed.keys, self.owed.count = self.owed.keys + 1, self.owed.count - 1
+            kind[0] = SHARING
+            return start
+        # Only a tokenizer of whole words is sure to drop the characters that have no keys.
+        while self.at < self.end and (
+            found.traits & BLANK or (self.unknown_words and not found.count)
+        ):
             start = self.at
             found = self.folds.read(self.text, &self.at, self.end)
         ahead = self.at
@@ -326,6 +342,8 @@ cdef class Placer:
                 break
             found = self.folds.read(self.text, &ahead, self.end)
         self.owed = Fold(NULL, 0, 0)
+        if found.count > 1 and not self.unknown_words:  # its other parts may be known
+            self.owed = Fold(found.keys + 1, found.count - 1, LETTER)
         return start
 
     cdef void take_leftovers(self, int64_t* end, uint8_t* kind, int64_t limit) noexcept nogil:
