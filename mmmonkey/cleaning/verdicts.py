@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..index.fields import Selection, Where, conditions_of
+from ..index.fields import Where, conditions_of, documents_with
 from ..index.found import Found
 from ..index.remains import Doomed, Remains
 from ..search.items import TestItem
@@ -38,12 +38,8 @@ class Verdicts:
         self.items = self.short_items = 0
 
     def drop(self, where: Where) -> None:
-        conditions = conditions_of(where)
-        for field, values in conditions.items():
-            selection = Selection(self._contents, {field: values})
-            chosen = (
-                some.numbers[selection.allows(some.numbers)] for some in self.remains.documents()
-            )
+        for field, values in conditions_of(where).items():
+            chosen = documents_with(self._contents, field, values)
             match = {"field": field} | ({"value": values[0]} if len(values) == 1 else {})
             self._remove_for("drop", chosen, match)
 

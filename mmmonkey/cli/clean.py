@@ -85,6 +85,6 @@ def command(
         )
     if not cleaned.original_text:
         tell(
-            f"The index lacks original text, as those of format version 1 do, so {out} has the"
-            " text as it was tidied for indexing."
+            f"The index lacks original text, as those of format version 1 do, so {out} has only"
+            " what its tokens spell."
         )

@@ -19,6 +19,8 @@ LEAKED = 3  # the exit status past the threshold; 1 and 2 are for errors
 
 
 def count_or_all(text: str) -> int | str:
+    if text != "all" and not text.removeprefix("-").isdecimal():
+        raise click.BadParameter(f"{text!r} is neither a number nor all.")
     return text if text == "all" else int(text)
 
 

@@ -3,8 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from itertools import pairwise
 from threading import Lock
 from typing import Any, TypeAlias
 from unicodedata import normalize
@@ -53,6 +54,19 @@ class Field:
             self._read(frame)
         return self._kinds[documents]
 
+    def documents_with(self, is_wanted: Callable[[Value], bool]) -> Iterator[Array]:
+        """A frame at a time. It keeps none of the values, which may be as many as the documents."""
+        for frame, (start, stop) in enumerate(pairwise(self._bounds.tolist())):
+            with parsing(self._corpus, "its sources and metadata"):
+                firsts, found = self._labels(frame)
+                if self._section == "metadata":
+                    found = [_at(record, self._name) for record in found]
+                if not 0 <= start == firsts[0] <= stop <= self._bounds[-1]:
+                    raise ValueError("a label is for no document")
+                fits = np.array([any(map(is_wanted, _different(values))) for values in found])
+                documents = np.flatnonzero(fits.repeat(np.diff(firsts, append=stop))) + start
+            yield documents
+
     def _read(self, frame: int) -> bool:
         """Says whether any of its documents has the field."""
         with self._lock, parsing(self._corpus, "its sources and metadata"):
@@ -77,7 +91,7 @@ class Field:
         key = (repr(found),) if isinstance(found, list) else found
         kind = self._numbers.setdefault(key, len(self.values))
         if kind == len(self.values):
-            self.values.append(_different(found) if isinstance(found, list) else (found,))
+            self.values.append(_different(found))
         return kind
 
     def _known(self) -> str:
@@ -114,6 +128,14 @@ class Selection:
         return allowed
 
 
+def documents_with(contents: Contents, name: str, texts: list[str]) -> Iterator[Array]:
+    """In ascending blocks, all that a `Selection` of one field allows."""
+    if name == "document":
+        numbers = np.unique(np.array(list(map(_number, texts)), np.int64))
+        return iter([numbers[numbers < contents.documents]])
+    return field_of(contents, name).documents_with(_Condition(contents, name, texts).is_wanted)
+
+
 class _Condition:
     def __init__(self, contents: Contents, name: str, texts: list[str]) -> None:
         self._field, self._texts = field_of(contents, name), set(texts)
@@ -124,11 +146,11 @@ class _Condition:
 
     def allows(self, documents: Array) -> Array:
         kinds = self._field.kinds_of(documents)
-        new = [any(map(self._is_wanted, each)) for each in self._field.values[len(self._fits) :]]
+        new = [any(map(self.is_wanted, each)) for each in self._field.values[len(self._fits) :]]
         self._fits = np.append(self._fits, np.array(new, bool))
         return np.asarray(self._fits[kinds])
 
-    def _is_wanted(self, value: Value) -> bool:
+    def is_wanted(self, value: Value) -> bool:
         text = text_of(value)
         if text in self._texts or (value is None and "null" in self._texts):
             return True
@@ -183,7 +205,9 @@ def _at(record: Any, path: str) -> Any:
     return [each for value in found for each in (value if isinstance(value, list) else [value])]
 
 
-def _different(values: list[Any]) -> tuple[Value, ...]:
+def _different(values: str | int | list[Any]) -> tuple[Value, ...]:
+    if not isinstance(values, list):
+        return (values,)
     plain = {text_of(value): value for value in map(_plain, values) if value is not None}
     return tuple(plain.values()) or (None,)
 
