@@ -50,8 +50,9 @@ def test_rows_and_positions_past_32_bits():
     bounds = np.array([0, rows + 1], "u8")
     columns = [zeros("l", "u1", rows), np.zeros(1, "u4"), zeros("g", "u8", sign_words(rows))]
     columns += [np.zeros(0, "u8"), np.array([0, 0, rows - 1, rows], "u8")]
+    starts = np.array([0, rows - 1, rows + 1], "u8")
     part = Part(
-        tokens, bounds, 2, bounds, suffixes, *columns, zeros("k", "u8", sum(key_levels(rows)))
+        tokens, starts, 2, bounds, suffixes, *columns, zeros("k", "u8", sum(key_levels(rows)))
     )
     parts = Parts([part])
     assert parts.rows_before(2) == [rows - 1]
