@@ -60,7 +60,7 @@ cdef class NgramSizes:
         """Take in rows that no group runs into or out of."""
         cdef Tie ties[BLOCK + 1]
         cdef uint8_t levels[256]
-        cdef int64_t row = start + 1, end, size
+        cdef int64_t row = start + 1, end, size, ahead
         cdef int byte
         cdef time_t heard = 0
         for byte in range(256):
@@ -69,6 +69,8 @@ cdef class NgramSizes:
             while row < stop:
                 end = min(row + BLOCK, stop)
                 touch_all(&part.sa.pages, part.sa.lcp + row, part.sa.lcp + end - 1)
+                for ahead in range(end, end + BLOCK, 64):
+                    prefetch(part.sa.lcp + ahead)
                 if self.top <= SATURATED:
                     size = changes(part.sa.lcp, levels, row, end, self.level, ties)
                 else:
