@@ -294,6 +294,10 @@ class Contents:
         firsts = (parts.symbols(largest, rows * i // count, 1) for i in range(1, count))
         return sorted({int(symbol) for first in firsts for symbol in first})
 
+    def tokens_below(self, symbol: int) -> int:
+        """How many of the corpus's tokens sort before a symbol."""
+        return sum(self.suffix_array_to_scan.rows_before(symbol))
+
     def row_ranges(self, count: int) -> list[Rows]:
         """Those ranges, as where they start and stop in each part."""
         inner, sizes = (

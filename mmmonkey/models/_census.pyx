@@ -6,7 +6,8 @@ The fallback model counts it by its occurrences after the next shorter context.
 
 cimport cython
 from libc.stdint cimport int64_t
-from libc.string cimport memset
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
 from libc.time cimport time_t
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..suffixes._tree cimport (
     END, HEAVY, Node, Nodes, Range, Tree, begin_children, is_heavy, narrow, next_child,
     position_of, start_of_child, symbol_before,
 )
+from ..support._growing cimport with_room
 from ..support._interrupts cimport heed_interrupt
 from ..support._machine cimport prefetch
 from ._counts cimport continues
@@ -24,9 +26,26 @@ from ._entries cimport GUIDE_STEP, Entry, add_count, end_of
 
 cdef enum:
     AHEAD = 48  # rows
+    # Past these, searching for each symbol before a node is quicker than reading all its rows.
+    MANY_ROWS = 4096
+    ROWS_PER_SEARCH = 6
+
+
+cdef struct Pile:
+    Entry* each
+    int64_t count
+    int64_t capacity
+
 
 cdef Entry example
 ENTRY = np.asarray(<Entry[:1]>&example).dtype
+
+
+cdef int extend(Pile* pile, const Entry* entries, int64_t count) except -1 nogil:
+    pile.each = <Entry*>with_room(pile.each, &pile.capacity, pile.count + count, sizeof(Entry))
+    memcpy(pile.each + pile.count, entries, count * sizeof(Entry))
+    pile.count += count
+    return 0
 
 
 def guide_to(entries):
@@ -68,8 +87,10 @@ cdef class Census:
 
     cdef readonly object histogram
     cdef readonly int64_t closers
-    cdef bytearray placed
-    cdef bytearray waiting  # for their parents, on the path
+    cdef Tree tree
+    cdef Nodes spare
+    cdef Pile placed
+    cdef Pile waiting  # for their parents, on the path
     cdef int64_t order
     cdef bint kneser_ney
     cdef int64_t[:, ::1] cells
@@ -84,7 +105,7 @@ cdef class Census:
         cdef const SuffixArray* sa
         cdef Py_ssize_t i
         self.order, self.kneser_ney = order, kneser_ney
-        self.placed, self.waiting = bytearray(), bytearray()
+        self.tree, self.spare = tree, Nodes(tree, order + 1)
         self.cells = self.histogram = np.zeros((order + 2, 6), np.int64)
         self.entered = np.zeros(order + 1, np.int64)
         self.seen = np.zeros(tree.symbols + 1, np.int64)
@@ -100,12 +121,18 @@ cdef class Census:
         with nogil:
             self.walk(path.each, shorter.each, &entries[0], anchored)
         tree.confirm_files()
+        extend(&self.placed, self.waiting.each, self.waiting.count)
         self.histogram[:, 1] += self.histogram[:, 0].cumsum()
         self.histogram[:, 0] = 0
 
+    def __dealloc__(self):
+        free(self.placed.each)
+        free(self.waiting.each)
+
     @property
     def entries(self):
-        return np.frombuffer(self.placed + self.waiting, ENTRY)
+        cdef bytearray data = (<char*>self.placed.each)[: self.placed.count * sizeof(Entry)]
+        return np.frombuffer(data, ENTRY)
 
     cdef int walk(self, Node* path, Node* shorter, Entry* entries, int64_t mark) except -1 nogil:
         """`shorter` holds each node of the `path` without its first symbol, or start `mark`."""
@@ -152,16 +179,14 @@ cdef class Census:
 
     cdef int keep(self, const Node* node, Entry* entry) except -1 nogil:
         """A heavy node is done with, so its children take their places."""
-        cdef int64_t others
         entry.end, entry.size, entry.symbol = end_of(node), node.size, max(node.symbol, 0)
         if node.length:
             (entry - 1).children += 1
-        with gil:
-            entry.first_child = len(self.placed) // sizeof(Entry)
-            others = len(self.waiting) - entry.children * sizeof(Entry)
-            self.placed += self.waiting[others:]
-            self.waiting[others:] = (<char*>entry)[: sizeof(Entry)]
-        return 0
+        entry.first_child = self.placed.count
+        self.waiting.count -= entry.children
+        if entry.children:
+            extend(&self.placed, self.waiting.each + self.waiting.count, entry.children)
+        return extend(&self.waiting, entry, 1)
 
     cdef void count_alone(self, const Node* node, int64_t mark) noexcept nogil:
         """Below a node that occurs once is one n-gram of each length. Column 0 holds changes."""
@@ -178,23 +203,40 @@ cdef class Census:
                 self.closers += 1
 
     cdef void count_before(self, const Node* node, Entry* entries) noexcept nogil:
-        """Each row is read once, at the last node on its path that counts the symbols before it.
-
-        Its symbol is new to all the nodes that were entered since that symbol was last seen.
-        """
+        """Only the last node on a path that counts the symbols before it looks for them."""
         cdef const SuffixArray* sa
-        cdef int64_t* entered = &self.entered[0]
-        cdef int64_t* seen = &self.seen[0]
-        cdef int64_t i, row, symbol, depth, now = self.clock + 1
-        entered[node.length] = self.clock = now
+        cdef int64_t i, row, symbol
+        self.entered[node.length] = self.clock = self.clock + 1
         if node.symbol != END and node.size > 1 and continues(node, self.order - 1):
+            return
+        if node.size > MANY_ROWS + ROWS_PER_SEARCH * self.tree.symbols:
+            for symbol in range(self.tree.symbols + 1):
+                if self.stands_before(symbol, node):
+                    self.see(symbol, node.length, entries)
             return
         for i in range(node.parts):
             sa = &node.sa[i]
             for row in range(node.ranges[i].low, node.ranges[i].high):
                 prefetch(address_of(sa, peek_suffix(sa, min(row + AHEAD, sa.count - 1)) - 1))
-                symbol, depth = symbol_before(sa, row), node.length
-                while entered[depth] > seen[symbol]:  # the root's time is 0
-                    entries[depth].count += 1
-                    depth -= 1
-                seen[symbol] = now
+                self.see(symbol_before(sa, row), node.length, entries)
+
+    cdef inline void see(self, int64_t symbol, int64_t depth, Entry* entries) noexcept nogil:
+        """A symbol is new to all the nodes that were entered since it was last seen."""
+        while self.entered[depth] > self.seen[symbol]:  # the root's time is 0
+            entries[depth].count += 1
+            depth -= 1
+        self.seen[symbol] = self.clock
+
+    cdef bint stands_before(self, int64_t symbol, const Node* node) noexcept nogil:
+        """For a node of the path. END stands before the start of a document."""
+        cdef Node* longer = self.spare.each
+        cdef const Node* path = node - node.length
+        cdef int64_t depth
+        self.tree.root(longer, symbol == END)
+        if symbol != END:
+            narrow(longer, symbol, longer + 1)
+            longer += 1
+        for depth in range(node.length):
+            if not narrow(longer + depth, path[depth + 1].symbol, longer + depth + 1):
+                return False
+        return True

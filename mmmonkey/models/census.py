@@ -71,20 +71,23 @@ def _entries(
     tree = anchored_tree(contents, threads, scan=True)
     cuts = contents.symbol_cuts(min(contents.tokens // SMALLEST_TASK + 1, TASKS))
     ranges, closers = list(pairwise([1, *cuts, tree.symbols + 1])), 0
+    # The largest first: threads do not run far ahead of an unfinished task.
+    ranges.sort(key=lambda some: contents.tokens_below(some[0]) - contents.tokens_below(some[1]))
 
     def survey(task: tuple[bool, int, int]) -> Census:
         return Census(tree, order, kneser_ney, *task)
 
     placed, whole_roots = 0, []
     for anchored in False, True:
-        tops, roots = [], []  # a root's children stand together, so they wait for the last census
-        for census in in_parallel(survey, [(anchored, *some) for some in ranges], threads):
+        tops, roots = {}, []  # a root's children stand together, so they wait for the last census
+        censuses = in_parallel(survey, [(anchored, *some) for some in ranges], threads)
+        for some, census in zip(ranges, censuses, strict=True):
             entries = census.entries
             below = int(entries["first_child"][-1])
             entries["first_child"] += placed
             yield entries[:below]
             placed += below
-            tops.append(entries[below:-1].copy())
+            tops[some] = entries[below:-1].copy()
             roots.append(entries[-1:].copy())
             histogram += census.histogram
             closers += census.closers
@@ -93,6 +96,6 @@ def _entries(
         if not anchored:
             histogram[1, min(ends, 5)] += 1
         whole_roots.append(whole_root(np.concatenate(roots, dtype=ENTRY), placed, ends, anchored))
-        yield from tops
-        placed += sum(map(len, tops))
+        yield from map(tops.__getitem__, sorted(tops))
+        placed += sum(map(len, tops.values()))
     yield from whole_roots

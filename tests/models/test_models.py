@@ -80,6 +80,14 @@ def test_named_corpora(any_index_of, monkeypatch, name, order):
     check_models(any_index_of, NAMED[name](), SPELLINGS["id"], order, order)
 
 
+@pytest.mark.parametrize("order", [2, 3])
+def test_contexts_so_frequent_that_the_symbols_before_them_are_searched_for(any_index_of, order):
+    rng = random.Random(order)
+    common = [(1, 2, 1, 2, 1, 2)[start:] for start in rng.choices([0, 1], k=4500)]
+    rare = [tuple(rng.choices(range(1, 9), k=6)) for _ in range(20)]
+    check_models(any_index_of, common + rare, SPELLINGS["id"], order, order)
+
+
 @pytest.mark.parametrize("at_once", [0, 512])
 @pytest.mark.parametrize("order", [1, 2, 5, 9])
 @pytest.mark.parametrize("name", ["KneserNey", "Fallback"])
