@@ -28,7 +28,8 @@ from mmmonkey.support.frames import compress, decompress
 
 TEXTS = ["a b " * 140 + "c", "é b,  A c’d e\u0301 \r\n" * 30, "b", "a b " * 80]
 WIDE = [list(range(300)) * 2 + [5] * 2500, [2**40, 5, 5]]
-RELEASED = sorted((Path(__file__).parent.parent / "formats").glob("v1*.mmk"))
+FORMATS = Path(__file__).parent.parent / "formats"
+RELEASED = sorted(FORMATS.glob("v1*.mmk"))
 ODD_VALUES = [None, True, -1, 2, 1e999, "", "x", "../0.mmk", "\0", [], [[]], [[1, 2]], {}, {"a": 1}]
 RECIPES = [
     (TEXTS, "char", 10**6),
@@ -227,12 +228,16 @@ def run(seed, rounds, folder):
             patch.object(Budget, "page_cache", return_value=max(room // 6, 8)),
         ):
             mmmonkey.build_from(documents, folder / f"{number}.mmk", order=3, **tokens)
+            mmmonkey.build(folder / f"{number}.mmk", folder / f"c{number}.mmk", compact=True)
     indexes = [folder / f"{number}.mmk" for number in range(len(RECIPES))]
+    compact = [folder / f"c{number}.mmk" for number in range(len(RECIPES))]
+    compact.append(Path(shutil.copy(FORMATS / "v2-compact.mmk", folder)))
     indexes += [Path(shutil.copy(path, folder)) for path in RELEASED]
     for damage in rng.choices(
         [damage_index, damage_side_file, damage_manifest], [40, 9, 1], k=rounds
     ):
-        made += damage(rng.choice(indexes), rng, folder)
+        # A compact file has no model, and so none of their side files.
+        made += damage(rng.choice(indexes + (compact if damage is damage_index else [])), rng, folder)
     return made
 
 

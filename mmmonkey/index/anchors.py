@@ -13,6 +13,7 @@ from .steps import Branches, OneOf, Step, reach_of
 FEW_FORMS = 512  # a run goes on while it has no more
 # Costs, in the tokens that a scan passes in the same time.
 FORM_COST, START_COST, TOKEN_COST = 4000, 16, 2
+COMPACT_START_COST = 300  # its position and its tokens are each a walk
 
 
 class Anchor(NamedTuple):
@@ -30,6 +31,7 @@ def rarest_part(member: Member, steps: list[Step]) -> Anchor | None:
 
 def _anchors(member: Member, steps: list[Step]) -> Iterator[Anchor]:
     width, first = reach_of(steps).most, 0
+    start_cost = COMPACT_START_COST if member.file.is_compact else START_COST
     while first < len(steps):
         stop, forms = _run_from(member, steps, first)
         if all(forms):
@@ -38,7 +40,7 @@ def _anchors(member: Member, steps: list[Step]) -> Iterator[Anchor]:
             before = reach_of(steps[:first])
             is_whole = stop - first == len(steps) and len(set(map(len, forms))) <= 1
             starts = 0 if is_whole else sum(counts) * (before.most - before.least + 1)
-            cost = FORM_COST * len(forms) + starts * (START_COST + TOKEN_COST * width)
+            cost = FORM_COST * len(forms) + starts * (start_cost + TOKEN_COST * width)
             yield Anchor(forms, before, is_whole, cost)
         first = max(stop, first + 1)
 

@@ -41,6 +41,8 @@ def ngrams(
     if like is None and ignore_case:
         raise UsageError(option("ignore_case", True) + " needs " + option("like") + ".")
     order = contents.order if order is None else whole_number("order", order, 1)
+    if like is None:
+        contents.require_full_form()  # now, and not when the first one is drawn
     if like is not None:
         hits = search_for(contents, like, True, ignore_case, threads=thread_count(threads))
         found = fillings(hits, least, top)

@@ -119,13 +119,14 @@ def assert_same_answers(inputs, address, **options):
         assert tuple(ours) == pytest.approx(tuple(expected), abs=1e-9)
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "a.parquet"])
-def test_one_large_file_is_split_among_workers(cluster, run, name):
+@pytest.mark.parametrize(("name", "form"), [("a.jsonl", []), ("a.parquet", ["--compact"])])
+def test_one_large_file_is_split_among_workers(cluster, run, name, form):
     address, _ = cluster
     rows = save_corpus(3000, 40)
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), "a.parquet", row_group_size=400)
     Path("empty.txt").touch()
-    run("build", name, "empty.txt", "shards", "--unit", "word", "--scheduler", address)
+    run("build", name, "empty.txt", "shards", "--unit", "word", "--scheduler", address, *form)
+    assert mmmonkey.open("shards").info.compact == bool(form)
     sizes = [mmmonkey.open(path).info.documents for path in Path("shards").glob("*.mmk")]
     assert sizes == [pytest.approx(1500, rel=0.2)] * 2  # one file for each worker
     assert_same_answers([name, "empty.txt"], address, unit="word")

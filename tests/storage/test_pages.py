@@ -23,12 +23,13 @@ IDS = [[5] * 300 + [2**40], *(DICE.choices([1, 2, 3, 5, 999], k=99) for _ in ran
 class Subject:
     """An index whose sections share no page, so that no check can stand in for another."""
 
-    def __init__(self, unit):
+    def __init__(self, unit, compact):
+        options = {"unit": unit, "order": 3, "compact": compact}
         if unit == "id":
-            mmmonkey.build_from(IDS, "built.mmk", unit=unit, order=3)
+            mmmonkey.build_from(IDS, "built.mmk", **options)
         else:
             Path("text.txt").write_text("\n\n".join(TEXTS), "utf-8")
-            mmmonkey.build("text.txt", "built.mmk", unit=unit, order=3, documents="paragraph")
+            mmmonkey.build("text.txt", "built.mmk", **options, documents="paragraph")
         sections, settings = forge.read(Path("built.mmk").read_bytes())
         self.data = forge.write(sections, settings, alignment=PAGE)
         listed = unpack(memoryview(self.data), "").sections
@@ -55,7 +56,7 @@ def answer(number):
     try:
         with np.printoptions(threshold=10**6):
             return re.sub(r"seconds=[^,]*", "", repr(call()))
-    except mmmonkey.UsageError as error:
+    except (mmmonkey.UsageError, mmmonkey.CompactIndexError) as error:
         return str(error)
 
 
@@ -63,8 +64,9 @@ def flipped(data, place, bit=0):
     return data[:place] + bytes([data[place] ^ 1 << bit]) + data[place + 1 :]
 
 
-def test_300_flipped_bits_change_no_answer():
-    subject, rng, seen = Subject("word"), random.Random(1), Counter()
+@pytest.mark.parametrize("compact", [False, True])
+def test_300_flipped_bits_change_no_answer(compact):
+    subject, rng, seen = Subject("word", compact), random.Random(1), Counter()
     for _ in range(300):
         section = rng.choice(subject.sections)
         data = flipped(
@@ -74,10 +76,10 @@ def test_300_flipped_bits_change_no_answer():
     assert min(seen["right"], seen["refused"]) > 100
 
 
-@pytest.mark.parametrize("unit", ["word", "id"])
-def test_no_call_trusts_any_section(unit):
+@pytest.mark.parametrize(("unit", "compact"), [("word", False), ("id", False), ("word", True)])
+def test_no_call_trusts_any_section(unit, compact):
     """One bit seldom matters to one call, so here a whole section is wrong."""
-    subject = Subject(unit)
+    subject = Subject(unit, compact)
     for section in subject.sections:
         data = bytearray(subject.data)
         data[section.extent] = bytes(byte ^ 3 for byte in data[section.extent])
