@@ -21,31 +21,27 @@ from .searching import unseen_ids
 CREATIVITY = "infini-gram `creativity`"
 
 
-def rows(folder: Path, corpus: str = "kernel") -> Iterator[Row]:
-    if corpus == "text":
-        yield from text_sizes(folder)
-        return
+def rows(folder: Path, choice: str = "kernel") -> Iterator[Row]:
+    others = {"text": text_sizes, "forms": beside_full}
+    return others[choice](folder) if choice in others else beside_targets(folder, choice)
+
+
+def beside_targets(folder: Path, corpus: str) -> Iterator[Row]:
     source = CORPORA[corpus]().absolute()
     ids = np.fromfile(source, "<u2")
-    grams = draw(ids, 20_000, 5).tolist()
+    grams, tokens = draw(ids, 20_000, 5).tolist(), int(np.count_nonzero(ids != SEPARATOR))
     ours, full, infini = folder / "ids.mmk", folder / "full.mmk", peers.kept_infini_gram(source)[0]
     usual, run = build(source, full), build(source, ours, "--compact")
     yield within(f"Build the {corpus}", run.seconds, "full", usual.seconds, 1.5)
-    size, theirs = (path.stat().st_size / np.count_nonzero(ids != SEPARATOR) for path in (ours, full))
-    yield Row("Size", f"{size:.3f} B/token", f"full {theirs:.2f}", "", "≤ 0.8", bool(size <= 0.8))
-
+    size, theirs = (path.stat().st_size / tokens for path in (ours, full))
+    yield Row("Size", f"{size:.3f} B/token", f"full {theirs:.2f}", "", "≤ 0.8", size <= 0.8)
     warm([ours, *infini.iterdir()])
-    yield from apart(beside_infini_gram, ours, infini, grams, copies(ids))
-    theirs = cold_infini_gram(infini, grams[:200])
-    yield cold_row("Count, cold", coldly(ours, probes.counts, grams[:200]), "infini-gram", theirs, 2)
-    yield from beside_full(ours, full, grams)
-    run = command(MMMONKEY, "build", ours, folder / "expanded.mmk")
-    agree("the expanded file", filecmp.cmp(full, folder / "expanded.mmk", shallow=False), True)
-    yield slower("Expand", run.seconds, usual.seconds)
+    yield from apart(beside_infini_gram, ours, infini, grams, longest_document(ids))
+    timed, theirs = coldly(ours, probes.counts, grams[:200]), cold_infini_gram(infini, grams[:200])
+    yield cold_row("Count, cold", timed, "infini-gram", theirs, 2)
 
 
-def copies(ids: np.ndarray) -> list[int]:
-    """The longest document."""
+def longest_document(ids: np.ndarray) -> list[int]:
     ends = np.flatnonzero(ids == SEPARATOR)
     longest = np.diff(ends).argmax()
     return ids[ends[longest] + 1 : ends[longest + 1]].tolist()
@@ -75,7 +71,17 @@ def leaks(ours: Path, engine: Any, name: str, text: list[int]) -> Iterator[Row]:
         )
 
 
-def beside_full(ours: Path, full: Path, grams: Queries) -> Iterator[Row]:
+def beside_full(folder: Path) -> Iterator[Row]:
+    source, ours, full = corpora.kernel_ids().absolute(), folder / "ids.mmk", folder / "full.mmk"
+    grams, usual = draw(np.fromfile(source, "<u2"), 20_000, 5).tolist(), build(source, full)
+    yield slower(
+        "Build from the full file",
+        command(MMMONKEY, "build", full, ours, "--compact").seconds,
+        usual.seconds,
+    )
+    run = command(MMMONKEY, "build", ours, folder / "expanded.mmk")
+    agree("the expanded file", filecmp.cmp(full, folder / "expanded.mmk", shallow=False), True)
+    yield slower("Expand", run.seconds, usual.seconds)
     works = {
         "Count": (probes.counts, grams),
         "Count in a batch": (probes.batch, grams),
@@ -102,11 +108,13 @@ def documents(index: mmmonkey.Index, numbers: Queries) -> list[bytes]:
 
 
 def slower(work: str, ours: float, usual: float) -> Row:
-    return Row(work, duration(ours), f"full {duration(usual)}", f"{ours / usual:,.1f} times as long")
+    return Row(
+        work, duration(ours), f"full {duration(usual)}", f"{ours / usual:,.1f} times as long"
+    )
 
 
 def text_sizes(folder: Path) -> Iterator[Row]:
-    """Each with its original text, from a place that the codes were not designed on."""
+    """Each file has its original text too."""
     texts = [
         ("100 MB of the kernel", corpora.kernel(), 600_000_000, 100_000_000, 0.44),
         ("the dictionary", corpora.dictionary(), 0, 10**9, None),

@@ -237,7 +237,9 @@ def run(seed, rounds, folder):
         [damage_index, damage_side_file, damage_manifest], [40, 9, 1], k=rounds
     ):
         # A compact file has no model, and so none of their side files.
-        made += damage(rng.choice(indexes + (compact if damage is damage_index else [])), rng, folder)
+        made += damage(
+            rng.choice(indexes + (compact if damage is damage_index else [])), rng, folder
+        )
     return made
 
 

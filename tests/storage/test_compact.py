@@ -28,7 +28,9 @@ PROSE = "".join(DICE.choices(WORDS, [9, 5, 3, 3, 6, 1, 1, 0.3], k=6000))
 
 
 def number(data, bit, bits):
-    return int.from_bytes(data[bit // 8 : bit // 8 + 9].tobytes(), "little") >> bit % 8 & 2**bits - 1
+    return (
+        int.from_bytes(data[bit // 8 : bit // 8 + 9].tobytes(), "little") >> bit % 8 & 2**bits - 1
+    )
 
 
 def sequence(sections, part, name, bits):
@@ -41,7 +43,10 @@ def sequence(sections, part, name, bits):
         start, h, e = 8 * (word % 2**48), word >> 48 & 255, word >> 56
         entry = start + block % 32 * e
         values.append(base + number(data, entry, h))
-        code, at = number(data, entry + h, 4), start + 32 * e + number(data, entry + h + 4, e - h - 4)
+        code, at = (
+            number(data, entry + h, 4),
+            start + 32 * e + number(data, entry + h + 4, e - h - 4),
+        )
         while len(values) < min(128 * (block + 1), count):
             found = tables[256 * code + number(data, at, 8)]
             total, length = found & 63, found >> 8 & 15
@@ -53,7 +58,9 @@ def sequence(sections, part, name, bits):
 
 def sampled_rank(stretch, spacing):
     mixed = stretch * 0x9E3779B97F4A7C15 % 2**64
-    return (stretch << spacing) + ((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15 % 2**64 >> 64 - spacing)
+    return (stretch << spacing) + (
+        (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15 % 2**64 >> 64 - spacing
+    )
 
 
 def by_rank(tokens):
@@ -62,7 +69,9 @@ def by_rank(tokens):
 
 
 def check_layout(compact, full):
-    (sections, settings), (plain, plain_settings) = (forge.read(p.read_bytes()) for p in (compact, full))
+    (sections, settings), (plain, plain_settings) = (
+        forge.read(p.read_bytes()) for p in (compact, full)
+    )
     assert settings == plain_settings and (0, "tokens") not in sections
     tokens = plain[0, "tokens"][:-8].tobytes()
     order = by_rank(tokens)
@@ -163,7 +172,9 @@ def test_successors_that_cycle_are_damage():
     values = np.arange(sections[1, "stretch"][1], dtype=np.int64)  # each leads to itself
     with open("gaps", "w+b") as file:
         writer = Writer(file)
-        GapWriter(lambda a, b: values[a:b], len(values), 12, Scratch(Path())).write(writer, SUCCESSORS)
+        GapWriter(lambda a, b: values[a:b], len(values), 12, Scratch(Path())).write(
+            writer, SUCCESSORS
+        )
         sections |= {(1, s.name): writer.read_back(s) for s in writer.sections}
     Path("bad.mmk").write_bytes(forge.write(sections, settings))
     for sort in "random", "right":
