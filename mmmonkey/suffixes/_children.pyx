@@ -9,9 +9,10 @@ from ..support._growing cimport with_room
 from ..support._machine cimport prefetch
 from ..support._pages cimport ask_for, ask_for_all, is_cold
 from ..support._sorting cimport heaviest_first
+from ._compact cimport end_of_like
 from ._part cimport (
-    KEY_SHIFT, address_of, common_token_at, in_common, prefetch_suffix, row_token, suffix_address,
-    suffix_at,
+    KEY_SHIFT, address_of, in_common, prefetch_suffix, row_token, stored_suffix, stored_token,
+    suffix_address,
 )
 from ._search cimport NEAR, Search, end_of_run, skip_ended
 
@@ -59,7 +60,10 @@ cdef class Children:
         self.total += high - rows.low
         self.by_symbol()
         self.make_room(before + min(high - rows.low, sa.symbols))
-        self.size += split_rows(sa, &rows, self.each + before)
+        if sa.compact:
+            self.size += split_compact_rows(sa, &rows, self.each + before)
+        else:
+            self.size += split_rows(sa, &rows, self.each + before)
         if before:
             read_tokens(sa, depth, self.each + before, self.size - before)
             self.size = merge(self.each, before, self.size, self.spare)
@@ -100,6 +104,17 @@ cdef int64_t split_rows(
     return size
 
 
+cdef int64_t split_compact_rows(
+    const SuffixArray* sa, const Search* context, Weighted* runs
+) noexcept nogil:
+    """The same, apart, since a choice inside that loop would slow it."""
+    cdef int64_t row = context.low, size = 0, end
+    while row < context.high and size < sa.symbols:
+        end = end_of_like(sa.compact, row, context.high, context.length + 1)
+        runs[size], size, row = Weighted(end - row, row), size + 1, end
+    return size
+
+
 cdef void read_tokens(
     const SuffixArray* sa, int64_t depth, Weighted* runs, int64_t size
 ) noexcept nogil:
@@ -113,10 +128,10 @@ cdef void read_tokens(
         ask_for_tokens(sa, depth, runs, size)
     for i in range(size + AHEAD):
         if i < size:
-            runs[i].item = suffix_at(sa, runs[i].item) + depth
+            runs[i].item = stored_suffix(sa, runs[i].item) + depth
             prefetch(address_of(sa, runs[i].item))
         if i >= AHEAD:
-            runs[i - AHEAD].item = common_token_at(sa, runs[i - AHEAD].item)
+            runs[i - AHEAD].item = in_common(sa, stored_token(sa, runs[i - AHEAD].item))
 
 
 cdef int64_t merge(Weighted* items, int64_t middle, int64_t size, Weighted* spare) noexcept nogil:
@@ -150,4 +165,4 @@ cdef void ask_for_tokens(
     for i in range(size):
         ask_for(&sa.pages, suffix_address(sa, runs[i].item))
     for i in range(size):
-        ask_for(&sa.pages, address_of(sa, min(suffix_at(sa, runs[i].item) + depth, sa.length)))
+        ask_for(&sa.pages, address_of(sa, min(stored_suffix(sa, runs[i].item) + depth, sa.length)))

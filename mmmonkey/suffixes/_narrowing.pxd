@@ -3,7 +3,7 @@
 from libc.stdint cimport int64_t
 
 from ..support._machine cimport prefetch
-from ._part cimport SuffixArray, address_of, own_place, token_at
+from ._part cimport SuffixArray, address_of, own_place, stored_token
 from ._tree cimport (
     END, Node, Range, close_in, first_after, goes_on, is_anchored, position_of, prefetch_after,
     prefetch_position,
@@ -92,7 +92,7 @@ cdef inline void bisect_together(Narrowing** busy, int64_t count, int64_t part) 
         for i in range(count):
             busy[waiting] = lane = busy[i]
             row = middle_of(lane)
-            before = token_at(sa, lane.position) < lane.own
+            before = stored_token(sa, lane.position) < lane.own
             # By arithmetic, since a branch would be mispredicted half the time.
             lane.rows.low += before * (row + 1 - lane.rows.low)
             lane.rows.high = row + before * (lane.rows.high - row)

@@ -84,6 +84,11 @@ cdef inline int64_t suffix_at(const SuffixArray* sa, int64_t row) noexcept nogil
     """A row's position."""
     if unlikely(sa.compact != NULL):
         return position_of_row(sa.compact, row)
+    return stored_suffix(sa, row)
+
+
+cdef inline int64_t stored_suffix(const SuffixArray* sa, int64_t row) noexcept nogil:
+    """The same, for loops that only the full form reaches."""
     cdef const uint8_t* address = suffix_address(sa, row)
     touch_all(&sa.pages, address, address + 7)
     return peek_suffix(sa, row)
@@ -123,6 +128,10 @@ cdef inline uint64_t document_start(const SuffixArray* sa, int64_t document) noe
 cdef inline uint32_t token_at(const SuffixArray* sa, int64_t position) noexcept nogil:
     if unlikely(sa.compact != NULL):
         return symbol_at(sa.compact, position)
+    return stored_token(sa, position)
+
+
+cdef inline uint32_t stored_token(const SuffixArray* sa, int64_t position) noexcept nogil:
     cdef const uint8_t* address = address_of(sa, min(position, sa.length))
     touch(&sa.pages, address)
     return load32(address) & sa.mask
@@ -135,7 +144,7 @@ cdef inline uint32_t common_token_at(const SuffixArray* sa, int64_t position) no
 cdef inline int64_t row_token(const SuffixArray* sa, int64_t row, int64_t depth) noexcept nogil:
     if unlikely(sa.compact != NULL):
         return symbol_in_row(sa.compact, row, depth)
-    return token_at(sa, suffix_at(sa, row) + depth)
+    return stored_token(sa, stored_suffix(sa, row) + depth)
 
 
 cdef inline uint32_t in_common(const SuffixArray* sa, int64_t token) noexcept nogil:

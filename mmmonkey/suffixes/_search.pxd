@@ -6,10 +6,10 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..support._machine cimport highest_bit, load64, lowest_bit, prefetch
 from ..support._pages cimport touch_all, unlikely
-from ._compact cimport end_of_like, rows_with
+from ._compact cimport rows_with
 from ._part cimport (
     KEY_SHIFT, LEVEL_SHIFT, SATURATED, SuffixArray, address_of, common_length, first_row,
-    peek_suffix, prefetch_suffix, row_token, stored_key, suffix_at, token_at,
+    peek_suffix, prefetch_suffix, row_token, stored_key, stored_suffix, stored_token,
 )
 from ._signs cimport context_around
 
@@ -249,10 +249,10 @@ cdef inline int compare(
     const SuffixArray* sa, const Search* search, int64_t row, int64_t* matched
 ) noexcept nogil:
     """Negative if the row sorts before the query, 0 if it begins with it, else positive."""
-    cdef int64_t position = suffix_at(sa, row), i
+    cdef int64_t position = stored_suffix(sa, row), i
     cdef uint32_t token
     for i in range(search.known, search.length):
-        token = token_at(sa, position + i)
+        token = stored_token(sa, position + i)
         if token != search.query[i] or token == 0:
             matched[0] = i
             return 1 if token > search.query[i] else -1
@@ -299,29 +299,26 @@ cdef inline int64_t end_of_run(
 ) noexcept nogil:
     """The first row after `row` that does not begin with its first `length` tokens, or `high`.
 
-    All rows before `high` share `known` tokens with it: at least one, unless `length` is 1, and
-    in a compact part all but the last.
+    All rows before `high` share `known` tokens with it: at least one, unless `length` is 1.
     The LCP array is scanned for `reach` rows, at least NEAR, before anything else is read.
     """
     cdef int64_t end = row + 1, stop = min(high, end + reach), middle, position, at
-    if unlikely(sa.compact != NULL):
-        return end_of_like(sa.compact, row, high, length)
     if length <= SATURATED:
         end = next_break(sa, end, stop, length)
         if end < stop or end == high:
             return end
     if length == 1:
-        return max(end, min(first_row(sa, row_token(sa, row, 0) + 1), high))
+        return max(end, min(first_row(sa, stored_token(sa, stored_suffix(sa, row)) + <int64_t>1), high))
     if length <= sa.key_tokens + 1:
         at = (end - 1) >> KEY_SHIFT  # the scan has passed this key's row, so it is in the run
         at = first_key_above(
             sa, greatest_key(sa, stored_key(sa, at), length), at + 1, divide_up(high, KEY_SHIFT)
         )
         return next_break(sa, max(end, (at - 1) << KEY_SHIFT), min(high, at << KEY_SHIFT), length)
-    position = suffix_at(sa, row)
+    position = stored_suffix(sa, row)
     middle = end if length > SATURATED else (end + high) >> 1  # most runs so long are of one row
     while end < high:
-        if common_length(sa, position, suffix_at(sa, middle), known, length) == length:
+        if common_length(sa, position, stored_suffix(sa, middle), known, length) == length:
             end = middle + 1
         else:
             high = middle

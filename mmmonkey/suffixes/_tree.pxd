@@ -7,7 +7,7 @@ from libc.stdint cimport int64_t, uint64_t
 from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, unlikely
 from ..support._random cimport random_below
-from ._compact cimport first_with
+from ._compact cimport end_of_like, first_with
 from ._numbers cimport Numbers, number_address, number_at
 from ._part cimport (
     KEY_SHIFT, Parts, SuffixArray, address_of, common_token_at, first_row, in_common, own_place,
@@ -178,6 +178,8 @@ cdef inline int64_t first_after(
     const SuffixArray* sa, int64_t row, int64_t high, int64_t depth, int64_t symbol
 ) noexcept nogil:
     """Of rows that are alike before `depth`, the first past `symbol`, which `row` has there."""
+    if unlikely(sa.compact != NULL) and symbol != END:
+        return end_of_like(sa.compact, row, high, depth + 1)
     if symbol != END:
         return end_of_run(sa, row, high, depth, depth + 1, NEAR)
     # The LCP array does not count the end of a document as a shared token.
