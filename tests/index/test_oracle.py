@@ -90,9 +90,15 @@ def test_random_corpora(any_index_of, spelling, numbers, order, seed):
 
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("name", NAMED)
-def test_named_corpora(any_form_of, name, spelling):
+def test_named_corpora(any_index_of, name, spelling):
     orders = [1, 3, 2, 127, 128, 129, 256, 291]
-    check_everything(any_form_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
+    check_everything(any_index_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
+
+
+@pytest.mark.parametrize("spelling", ["char", "word"])
+@pytest.mark.parametrize("name", NAMED)
+def test_named_corpora_in_both_forms(layouts, name, spelling):
+    check_everything(layouts["both forms"], NAMED[name](), SPELLINGS[spelling], 3, 0, [3, 129])
 
 
 @pytest.mark.parametrize("order", [1, 64, 65, 127, 128, 129, 290])
