@@ -308,7 +308,8 @@ cdef inline int64_t end_of_run(
         if end < stop or end == high:
             return end
     if length == 1:
-        return max(end, min(first_row(sa, stored_token(sa, stored_suffix(sa, row)) + <int64_t>1), high))
+        at = stored_token(sa, stored_suffix(sa, row))
+        return max(end, min(first_row(sa, at + 1), high))
     if length <= sa.key_tokens + 1:
         at = (end - 1) >> KEY_SHIFT  # the scan has passed this key's row, so it is in the run
         at = first_key_above(
