@@ -46,9 +46,7 @@ cdef class Windows:
         cdef int64_t size = edges.shape[0], i, depth
         cdef Cursor cursor
         with nogil:
-            for i in range(size if size > 1 and is_cold() else 0):
-                cursor = self.at(edges[i], step)
-                ask_for(&cursor.sa.pages, address_in(cursor))
+            self.ask_ahead(&edges[0], size, step)
             for i in range(size):
                 prefetch(address_in(self.at(edges[min(i + AHEAD, size - 1)], step)))
                 cursor = self.at(edges[i], step)
@@ -58,6 +56,14 @@ cdef class Windows:
                         break
         confirm_parts(self.parts)
         return table
+
+    cdef void ask_ahead(self, const int64_t* edges, int64_t size, int step) noexcept nogil:
+        """If the index is cold, have the disk read all their pages together."""
+        cdef Cursor cursor
+        cdef int64_t i
+        for i in range(size if size > 1 and is_cold() else 0):
+            cursor = self.at(edges[i], step)
+            ask_for(&cursor.sa.pages, address_in(cursor))
 
     cdef Cursor at(self, int64_t edge, int step) noexcept nogil:
         cdef int64_t part = 0, size = self.parts.count, half
@@ -105,6 +111,7 @@ cdef class Ordering:
         cdef Cursor cursor
         cdef Spot spot
         with nogil:
+            self.windows.ask_ahead(&positions[0], size, self.step)
             for i in range(size if self.most else 0):
                 cursor = self.windows.at(positions[min(i + AHEAD, size - 1)], self.step)
                 prefetch(address_in(cursor))
