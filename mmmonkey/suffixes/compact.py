@@ -13,6 +13,7 @@ from ._gaps import MOST_BITS, Gaps
 from ._part import TOKEN_PADDING, suffix_bits
 
 STEP = 1 << 16  # positions
+AHEAD = 32  # steps
 
 Sections = Mapping[str, Array]
 
@@ -65,8 +66,12 @@ class Tokens:
         wanted = range(len(self))[key]
         places, symbols = self._latest  # a text is often spelled from tokens that were just read
         if not places.start <= wanted.start <= wanted.stop <= places.stop:
-            self._latest = places, symbols = wanted, self._read(wanted)
-            if len(wanted) > 64 * STEP:
+            places = wanted
+            if self._threads > 1:  # it is being read through, and threads need a long stretch
+                stop = max(wanted.stop, wanted.start + AHEAD * STEP)
+                places = range(len(self))[max(wanted.start - STEP, 0) : stop]
+            self._latest = places, symbols = places, self._read(places)
+            if len(places) > 2 * AHEAD * STEP:
                 self._latest = range(0), symbols[:0].copy()
         return symbols[wanted.start - places.start : wanted.stop - places.start]
 
