@@ -61,8 +61,6 @@ class Field:
                 firsts, found = self._labels(frame)
                 if self._section == "metadata":
                     found = [_at(record, self._name) for record in found]
-                if not 0 <= start == firsts[0] <= stop <= self._bounds[-1]:
-                    raise ValueError("a label is for no document")
                 fits = np.array([any(map(is_wanted, _different(values))) for values in found])
                 documents = np.flatnonzero(fits.repeat(np.diff(firsts, append=stop))) + start
             yield documents
@@ -83,6 +81,9 @@ class Field:
 
     def _labels(self, frame: int) -> tuple[Array, list[Any]]:
         firsts, labels = self._frames[frame][1]()
+        start, stop = self._bounds[frame : frame + 2]
+        if not 0 <= start == firsts[0] <= firsts.max() <= stop <= self._bounds[-1]:
+            raise ValueError("a label is for no document")
         if self._section == "sources":
             return firsts, list(map(os.fsdecode, labels))
         return firsts, METADATA.decode(f"[{b','.join(x or b'{}' for x in labels).decode()}]")
