@@ -37,7 +37,10 @@ def main() -> None:
     ours, theirs = re.search(r"File size \| ([\d.]+)[^|]*\| infini-gram ([\d.]+)", page).groups()
     ratios["Size of a full index, beside infini-gram"] = float(theirs) / float(ours)
 
-    figure = Figure((8.5, 4.6), layout="constrained")
+    [compact, *_] = re.findall(r"\| Size \| ([\d.]+) B/token \| full", page)
+    ratios["Size of a compact index, beside infini-gram"] = float(theirs) / float(compact)
+
+    figure = Figure((8.5, 4.8), layout="constrained")
     axes, values = figure.subplots(), list(ratios.values())
     colors = ["#0072B2" if ratio >= 1 else "#D55E00" for ratio in values]
     bars = axes.barh(list(ratios), [ratio - 1 for ratio in values], 0.65, left=1, color=colors)

@@ -8,6 +8,7 @@ import random
 import tracemalloc
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import mmmonkey
@@ -69,7 +70,7 @@ def test_forms_of_a_query_are_found_together_and_once(any_index_of, monkeypatch,
         }
         found = Occurrences(member, list(map(member.codec.encode, forms)))
         assert found.total == len(expected)
-        assert {i: found.length_at(i) for i in expected} == expected
+        assert found.lengths_at(np.array(list(expected))).tolist() == list(expected.values())
         for most in (None, 2, 30):
             positions = [i for block in found.in_order(most) for i in block.tolist()]
             assert positions[:most] == list(expected)[:most]

@@ -103,7 +103,8 @@ def test_ctrl_c_reaches_a_program_inside_a_kernel():
     mmmonkey.build_from(["N" * 1_000_000], "a.mmk")
     _, said = interrupted(
         "from mmmonkey import KneserNey, open\n"
+        "model = KneserNey(open('a.mmk'), 100_000, threads=1)\n"
         "print('busy', flush=True)\n"
-        "KneserNey(open('a.mmk'), 100_000, threads=1)"
+        "model.probability('N' * 100_000, 'N')"
     )
     assert said.endswith("KeyboardInterrupt\n")

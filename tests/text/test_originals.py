@@ -214,7 +214,7 @@ def test_a_hit_can_be_quoted(index_of):
     assert hit[4:] == ("“Mr. ", "Brown’s bill", " came to $", {}, 5, 17)
     assert mmmonkey.find(index, "café", width=2).hits[0][4:7] == ("at the ", "Cafe\u0301", ".")
     [row] = mmmonkey.overlap(index, ["Well: BILL  came to $3.50 today"], 3)
-    assert [span[2:3] + span[5:] for span in row.spans] == [("BILL  came to $3.50", 6, 25)]
+    assert [span[2:3] + span[5:7] for span in row.spans] == [("BILL  came to $3.50", 6, 25)]
 
 
 def test_a_repeat_reads_as_each_of_its_places_does(index_of):
