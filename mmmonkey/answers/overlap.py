@@ -23,7 +23,7 @@ def kept_columns(keep: Sequence[str]) -> dict[str, str]:
     return {column_name(path, [*COLUMNS, "documents", "source"]): path for path in keep}
 
 
-def item_rows(auditor: Auditor, keep: Sequence[str] = (), with_documents: bool = False) -> Rows:
+def item_rows(auditor: Auditor, keep: Sequence[str] = ()) -> Rows:
     kept = kept_columns(keep)
 
     def rows() -> Iterator[Fields]:
@@ -36,7 +36,7 @@ def item_rows(auditor: Auditor, keep: Sequence[str] = (), with_documents: bool =
         if lacking and count == auditor.tally.total.overlap.items:
             raise UsageError(f"No item has the field {min(lacking)!r} for " + option("keep") + ".")
 
-    return Rows([*COLUMNS, *(["documents"] if with_documents else []), *kept], rows())
+    return Rows([*COLUMNS, *(["documents"] if auditor.lists_documents else []), *kept], rows())
 
 
 def file_rows(auditor: Auditor) -> Rows:

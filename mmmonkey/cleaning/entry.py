@@ -17,19 +17,12 @@ from ..index import Contents, Index, contents_of
 from ..index.caches import files_of
 from ..index.fields import Where
 from ..index.remains import Remains
+from ..search.defaults import least_length
 from ..search.items import Paths, TestFiles
-from ..search.repeats import usual_length
 from ..sources.options import ReadingOptions
 from ..storage.guard import INDEX, PACKINGS, Kind, check_output
 from ..storage.packed import replacing_packed
-from ..support.checks import (
-    PathLike,
-    as_path,
-    import_extra,
-    real_number,
-    true_or_false,
-    whole_number,
-)
+from ..support.checks import PathLike, as_path, import_extra, real_number, true_or_false
 from ..support.failures import file_errors
 from ..support.keywords import Keyword, keywords_of, shows_keywords, with_defaults
 from ..support.spool import Scratch
@@ -86,6 +79,7 @@ def clean(index: Index, out: PathLike, **options: Unpack[CleaningOptions]) -> Cl
     before it have left: `drop`, `drop_query`, `against`, `duplicates`, `near`, `cut_repeats`.
     """
     began, contents, chosen = time.monotonic(), contents_of(index), _checked(options)
+    length = least_length(contents, chosen["min_length"])
     contents.require_full_form()
     target = Path(as_path(out))
     log = None if chosen["log"] is None else Path(as_path(chosen["log"]))
@@ -105,7 +99,7 @@ def clean(index: Index, out: PathLike, **options: Unpack[CleaningOptions]) -> Cl
             scratch = stack.enter_context(closing(Scratch(target.resolve().parent, tables)))
             remains = Remains(contents, scratch, budget.threads, progress.advance, traced=bool(log))
             progress.stage("Searching")
-            verdicts = _judge(remains, scratch, tests, chosen)
+            verdicts = _judge(remains, scratch, tests, length, chosen)
         documents = contents.documents - sum(each.documents for each in verdicts.removed.values())
         if kind is INDEX:
             check_not_empty(documents)
@@ -127,10 +121,13 @@ def clean(index: Index, out: PathLike, **options: Unpack[CleaningOptions]) -> Cl
 
 
 def _judge(
-    remains: Remains, scratch: Scratch, tests: TestFiles | None, options: CleaningOptions
+    remains: Remains,
+    scratch: Scratch,
+    tests: TestFiles | None,
+    length: int,
+    options: CleaningOptions,
 ) -> Verdicts:
     verdicts = Verdicts(remains, scratch)
-    length = options["min_length"] or usual_length(remains.contents)
     if options["drop"]:
         verdicts.drop(options["drop"])
     verdicts.drop_query(_queries(options["drop_query"]))
@@ -149,8 +146,6 @@ def _checked(given: Mapping[str, Any]) -> CleaningOptions:
     options = with_defaults(CleaningOptions, given)
     for name in "duplicates", "cut_repeats", "overwrite":
         true_or_false(name, options.get(name))
-    if options["min_length"] is not None:
-        options["min_length"] = whole_number("length", options["min_length"], 1, 2**56)
     if options["near"] is not None and not 0 < real_number("share", options["near"]) <= 1:
         raise UsageError(
             option("near") + f" takes a share above 0 and up to 1, not {options['near']}."

@@ -45,8 +45,7 @@ class Verdicts:
 
     def drop_query(self, queries: Iterable[Query]) -> None:
         for query in queries:
-            blocks = Found.of(self._contents, [query]).positions()
-            chosen = (np.unique(self._contents.documents_at(block)[0]) for block in blocks)
+            chosen = Found.of(self._contents, [query]).documents()
             shown = query if isinstance(query, str) else list(map(int, query))
             self._remove_for("drop-query", chosen, {"query": shown})
 
@@ -55,10 +54,10 @@ class Verdicts:
         self.removed.setdefault("against", Removed())
         for item in items:
             is_short = False
-            for name, field in zip(item.names, leaks.fields_of(item.text), strict=True):
-                is_short |= field.is_short
+            for name, holders in zip(item.names, leaks.of_each_field(item.text), strict=True):
+                is_short |= holders.is_short
                 match = {"file": item.file, "item": item.number, "line": item.line, "field": name}
-                self._remove_for("against", field.documents, match | {"metadata": item.metadata})
+                self._remove_for("against", holders.documents, match | {"metadata": item.metadata})
             self.items, self.short_items = self.items + 1, self.short_items + is_short
 
     def duplicates(self) -> None:

@@ -85,9 +85,7 @@ def command(
     Example:
       mmmonkey overlap train.mmk tests/ --field question --keep id --html report.html
     """
-    index, report = Index(path), Report(html, list(files)) if html else None
-    if report:
-        report.check(index)
+    index = Index(path)
     tests = TestFiles(index, files, reading)
     auditor = Auditor(
         index,
@@ -96,11 +94,11 @@ def command(
         sources=sources if isinstance(sources, int) else None,
         only_matches=only_matches,
         fail_above=fail_above,
-        report=report,
+        report=Report(html, list(files)) if html else None,
         threads=threads,
         scheduler=scheduler,
     )
-    columns, rows = file_rows(auditor) if summary else item_rows(auditor, keep, sources == "all")
+    columns, rows = file_rows(auditor) if summary else item_rows(auditor, keep)
     if style:
         print_rows(columns, rows, style)
     elif summary:

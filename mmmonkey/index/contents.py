@@ -216,10 +216,6 @@ class Contents:
         """For some ascending ones, a hit of no tokens at each one's start."""
         return self.hits(self.bounds_of(documents)[0], np.zeros_like(documents), 0)
 
-    def ends_at(self, positions: Array) -> Array:
-        """For some ascending positions, whether each is the 0 after a document."""
-        return np.asarray(self.windows.beside(positions, 1, 1)[0] == 0)
-
     def _holder_at(self, position: int) -> int:
         return bisect_right(self.members, position, key=lambda member: member.first_position) - 1
 

@@ -123,6 +123,19 @@ class Found(Search):
             if all(other.total for other in others):
                 yield from (block + some.member.first_position for block in some.in_order())
 
+    def documents(self) -> Iterator[Array]:
+        """Those with a hit, in ascending blocks. One may end a block and begin the next."""
+        for block in self.positions():
+            yield np.unique(self.contents.documents_at(block)[0])
+
+    def whole_documents(self) -> Iterator[Array]:
+        """Those that are a hit and nothing else, in ascending blocks."""
+        for positions, lengths in self.spots():
+            documents, starts = self.contents.documents_at(positions)
+            opens = positions == starts
+            following = self.contents.windows.beside((positions + lengths)[opens], 1, 1)[0]
+            yield documents[opens][following == 0]
+
     def _by_context(self, page: range, step: int) -> Iterator[Spots]:
         if step < 0:
             return super()._by_context(page, step)

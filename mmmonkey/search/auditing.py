@@ -1,6 +1,6 @@
 """Checking files of test items against a corpus."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import tee
 from pathlib import Path
 from typing import NamedTuple, Unpack
@@ -11,14 +11,17 @@ from ..errors import UsageError, option
 from ..index import Index, contents_of
 from ..index.caches import files_of
 from ..sources.options import ReadingOptions
+from ..storage.guard import check_output
 from ..support.checks import PathLike, as_path, as_paths, real_number, true_or_false
 from ..support.keywords import shows_keywords
+from .defaults import least_length
 from .findings import FileSummary, Finding, Tally
 from .items import Paths, TestFiles, TestItem
 from .leaks import Leaks
 from .overlap import Overlap, overlap
-from .repeats import usual_length
-from .report import check_report_path, write_findings
+from .report import REPORT, write_findings
+
+NO_DOCUMENTS = np.empty(0, np.int64)
 
 
 class Audit(NamedTuple):
@@ -31,10 +34,6 @@ class Audit(NamedTuple):
 class Report(NamedTuple):
     path: Path
     files: list[str]  # that the items are read from
-
-    def check(self, index: Index) -> None:
-        """So that a mistake shows before the work is done."""
-        check_report_path(self.path, [*files_of(contents_of(index)), *self.files])
 
 
 class Auditor:
@@ -59,15 +58,19 @@ class Auditor:
                 option("fail_above") + f" takes a share from 0 and below 1, not {fail_above}."
             )
         self._contents, self._report, self._threshold = contents_of(index), report, fail_above
+        if report:  # so that a mistake shows before the work is done
+            check_output(report.path, REPORT, [*files_of(self._contents), *report.files])
         self._reported: list[Finding] = []
-        self.min_length = usual_length(self._contents) if min_length is None else min_length
+        self.min_length = least_length(self._contents, min_length)
+        self._leaks = Leaks(self._contents, self.min_length)
+        self.lists_documents = sources is None
         self.tally = Tally()
         items, again = tee(items)
         texts = (item.text for item in again)
         rows = overlap(
             index, texts, self.min_length, sources=sources, threads=threads, scheduler=scheduler
         )
-        found = self._findings(zip(items, rows, strict=True), with_documents=sources is None)
+        found = (self._finding(item, row) for item, row in zip(items, rows, strict=True))
         self.findings = (each for each in found if each.overlap.spans or not only_matches)
 
     @property
@@ -83,21 +86,17 @@ class Auditor:
         tests = Path(files[0]).name if len(files) == 1 else f"{len(self.tally.files):,} files"
         corpus = ", ".join(Path(name).name for name in self._contents.paths)
         title = f"{tests} in {corpus}: matches of {self.min_length:,} tokens or more"
-        write_findings(self._contents, self._reported, path, title, files, self.min_length)
+        write_findings(self._contents, self._reported, path, title, files, self._leaks)
 
-    def _findings(
-        self, pairs: Iterable[tuple[TestItem, Overlap]], with_documents: bool
-    ) -> Iterator[Finding]:
-        contents, leaks = self._contents, Leaks(self._contents, self.min_length)
-        for item, row in pairs:
-            finding = Finding.of(item, row, leaks)
-            if with_documents:
-                holders = leaks.documents_of(item.text) if finding.leaked else np.empty(0, np.int64)
-                finding = finding._replace(documents=contents.openings(holders))
-            self.tally.add(finding)
-            if self._report:
-                self._reported.append(finding)
-            yield finding
+    def _finding(self, item: TestItem, row: Overlap) -> Finding:
+        finding = Finding.of(item, row, self._leaks)
+        if self.lists_documents:
+            holders = self._leaks.documents_of(item.text) if finding.leaked else NO_DOCUMENTS
+            finding = finding._replace(documents=self._contents.openings(holders))
+        self.tally.add(finding)
+        if self._report:
+            self._reported.append(finding)
+        return finding
 
 
 @shows_keywords
@@ -117,8 +116,6 @@ def audit(
     """All of `mmmonkey overlap`, for files or folders of test items. `sources=None` gives all."""
     paths = as_paths(files)
     report = None if html is None else Report(Path(as_path(html)), paths)
-    if report:
-        report.check(index)
     auditor = Auditor(
         index,
         TestFiles(index, paths, options).items(),

@@ -9,8 +9,7 @@ import numpy as np
 from ..index import Contents
 from ..index.fields import field_of
 from ..index.results import Hit
-from .findings import Finding
-from .leaks import Leaks
+from ..support.arrays import Array
 
 
 class Culprits(NamedTuple):
@@ -22,18 +21,13 @@ class Culprits(NamedTuple):
     all_documents: int
 
 
-def culprits(contents: Contents, findings: Iterable[Finding], length: int, top: int) -> Culprits:
-    """From every document that holds an item, however few of them its spans list."""
+def culprits(contents: Contents, holders: Iterable[Array], top: int) -> Culprits:
+    """From each item's `holders`: all the documents that have it, in order."""
     field, items_of_source = field_of(contents, "source"), Counter[int]()
     items = np.zeros(contents.documents, np.uint32)
-    leaks: dict[int, Leaks] = {}
-    for finding in findings:
-        if finding.leaked:
-            # Rows may have been made with a lesser length than the one that is named.
-            least = min(length, max(span.end - span.start for span in finding.overlap.spans))
-            holders = leaks.setdefault(least, Leaks(contents, least)).documents_of(finding.text)
-            items[holders] += 1
-            items_of_source.update(np.unique(field.kinds_of(holders)).tolist())
+    for some in holders:
+        items[some] += 1
+        items_of_source.update(np.unique(field.kinds_of(some)).tolist())
     leaking = np.flatnonzero(items)
     documents_of_source = np.bincount(field.kinds_of(leaking))
     sources = [

@@ -25,7 +25,7 @@ class Finding(NamedTuple):
         leaked = any(span.end - span.start >= SHORT for span in row.spans)
         if row.spans and not leaked:
             leaked = any(
-                len(some) for each in leaks.fields_of(item.text) for some in each.documents
+                len(some) for each in leaks.of_each_field(item.text) for some in each.documents
             )
         return cls(item.file, item.line, item.text, item.names, item.metadata, row, leaked)
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..index import Contents, Index, contents_of
+from ..index import Index, contents_of
 from ..index.fields import Where
 from ..index.found import SORTS, Search
 from ..index.results import Hit
 from ..index.searching import search_for
 from ..support.checks import one_of, whole_number
 from ..text.units import Query
+from .defaults import usual_width
 
 
 class Hits(NamedTuple):
@@ -49,7 +50,3 @@ def page_of(
     page = range(found.total)[whole_number("offset", offset, 0) :]
     page = page[: None if limit is None else whole_number("limit", limit, 0)]
     return found.hits(page, around, sort, seed)
-
-
-def usual_width(contents: Contents) -> int:
-    return 40 if contents.rules.traits.is_small else 8

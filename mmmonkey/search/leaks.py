@@ -1,6 +1,6 @@
 """The documents that hold a test item."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,10 @@ SHORT = 8  # tokens; a field of fewer is too likely to occur by chance
 RUNS_AT_ONCE = 1 << 12
 
 
-class Field(NamedTuple):
-    is_short: bool
+class Holders(NamedTuple):
+    """Of one field of an item."""
+
+    is_short: bool  # the field is
     documents: Iterator[Array]  # in ascending blocks, which may have some in common
 
 
@@ -33,20 +35,20 @@ class Leaks:
         self._asked: set[Hashable] | None = set() if each_once else None
         self._wholes: dict[Hashable, Array] = {}
 
-    def fields_of(self, item: Query) -> Iterator[Field]:
+    def of_each_field(self, item: Query) -> Iterator[Holders]:
         for field in fields_of(item, self._contents.rules):
             passage = Passage(self._contents, field)
             if not passage.tokens:
-                yield Field(False, iter(()))
+                yield Holders(False, iter(()))
             elif passage.tokens < SHORT:
-                yield Field(True, self._being(passage, field))
+                yield Holders(True, self._being(passage, field))
             else:
-                yield Field(False, self._holding(passage))
+                yield Holders(False, self._holding(passage))
 
     def documents_of(self, item: Query) -> Array:
         """In order, each once."""
-        blocks = [block for field in self.fields_of(item) for block in field.documents]
-        return np.unique(np.concatenate([np.empty(0, np.int64), *blocks]))
+        blocks = (block for holders in self.of_each_field(item) for block in holders.documents)
+        return np.unique(_joined(blocks))
 
     def _holding(self, passage: Passage) -> Iterator[Array]:
         """A match's own documents are not all: another may have just a part of it."""
@@ -55,20 +57,16 @@ class Leaks:
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
             for some in slices(end - least + 1 - start, RUNS_AT_ONCE):
                 runs = range(start + some.start, start + some.stop)
-                for block in passage.runs(runs, least, self._asked).positions():
-                    yield np.unique(self._contents.documents_at(block)[0])
+                yield from passage.runs(runs, least, self._asked).documents()
 
     def _being(self, passage: Passage, field: Query) -> Iterator[Array]:
         if not len(maximal_matches(passage, passage.tokens)[0]):
             return
         key = field if isinstance(field, (str, bytes)) else tuple(field)
         if key not in self._wholes:  # "Yes" comes again and again
-            wholes = [np.empty(0, np.int64)]
-            for positions, lengths in passage.runs(range(1), passage.tokens).spots():
-                documents, starts = self._contents.documents_at(positions)
-                opens = positions == starts
-                wholes.append(
-                    documents[opens][self._contents.ends_at((positions + lengths)[opens])]
-                )
-            self._wholes[key] = np.concatenate(wholes)
+            self._wholes[key] = _joined(passage.runs(range(1), passage.tokens).whole_documents())
         yield self._wholes[key]
+
+
+def _joined(blocks: Iterable[Array]) -> Array:
+    return np.concatenate([np.empty(0, np.int64), *blocks])

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import UsageError, option
-from ..index import Index, contents_of
+from ..index import Contents, Index, contents_of
 from ..index.fillings import fillings
 from ..index.ngrams import all_ngrams, commonest_ngrams
 from ..index.searching import search_for
 from ..support.arrays import Array
-from ..support.checks import whole_number
+from ..support.checks import true_or_false, whole_number
 from ..support.threads import thread_count
+from ..text.patterns import Gap, parse
+
+Counted = Iterator[tuple[int, Array]]  # each n-gram's count and symbols
 
 
 class Ngram(NamedTuple):
@@ -36,19 +39,34 @@ def ngrams(
     contents = contents_of(index)
     least = whole_number("least count", min_count, 1)
     top = None if top is None else whole_number("top", top, 1)
-    if like is not None and order is not None:
-        raise UsageError("A pattern has its own lengths, so " + option("like") + " takes no order.")
-    if like is None and ignore_case:
-        raise UsageError(option("ignore_case", True) + " needs " + option("like") + ".")
-    order = contents.order if order is None else whole_number("order", order, 1)
+    true_or_false("ignore_case", ignore_case)
+    threads = thread_count(threads)
     if like is None:
-        contents.require_full_form()  # now, and not when the first one is drawn
-    if like is not None:
-        hits = search_for(contents, like, True, ignore_case, threads=thread_count(threads))
-        found = fillings(hits, least, top)
-    elif top is None:
-        found = all_ngrams(contents, order, least)
+        if ignore_case:
+            raise UsageError(option("ignore_case", True) + " needs " + option("like") + ".")
+        order = contents.order if order is None else whole_number("order", order, 1)
+        found = _of_order(contents, order, least, top, threads)
+    elif order is None:
+        found = _filling(contents, like, ignore_case, least, top, threads)
     else:
-        count = min(top, contents.tokens)
-        found = commonest_ngrams(contents, order, least, count, thread_count(threads))
+        raise UsageError("A pattern has its own lengths, so " + option("like") + " takes no order.")
     return (Ngram(contents.codec.ngram(symbols), count) for count, symbols in found)
+
+
+def _of_order(contents: Contents, order: int, least: int, top: int | None, threads: int) -> Counted:
+    contents.require_full_form()  # now, and not when the first one is drawn
+    if top is None:
+        return all_ngrams(contents, order, least)
+    return commonest_ngrams(contents, order, least, min(top, contents.tokens), threads)
+
+
+def _filling(
+    contents: Contents, pattern: str, ignore_case: bool, least: int, top: int | None, threads: int
+) -> Counted:
+    hits = search_for(contents, pattern, True, ignore_case, threads=threads)
+    pieces = parse(pattern, contents.rules.traits)
+    sizes = [piece.most for piece in pieces if isinstance(piece, Gap) and piece.least == piece.most]
+    # Every n-gram fills a pattern such as `* *`, and the LCP array has those counted already.
+    if len(sizes) == len(pieces) and not contents.compact_members:
+        return _of_order(contents, sum(sizes), least, top, threads)
+    return fillings(hits, least, top)

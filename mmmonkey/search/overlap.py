@@ -16,8 +16,7 @@ from ..support.cluster import spread
 from ..text.batch import BETWEEN_FIELDS, Item
 from ..text.rules import Rules
 from ..text.units import Query, bundles
-from .hits import usual_width
-from .repeats import usual_length
+from .defaults import least_length, usual_width
 
 TASK_SIZE = 1 << 14  # characters or ids
 STEP = 1 << 16  # tokens
@@ -97,7 +96,7 @@ def overlap(
     An item of fewer than `min_length` tokens matches only whole. `sources=None` gives them all.
     """
     contents = contents_of(index)
-    least = usual_length(contents) if min_length is None else whole_number("length", min_length, 1)
+    least = least_length(contents, min_length)
     sources = 2**62 if sources is None else whole_number("number of sources", sources, 0)
     tasks = _tasks(bundles(items, TASK_SIZE), least, sources)
     return chain.from_iterable(spread(_measure, contents, tasks, threads, scheduler))
@@ -122,29 +121,43 @@ def _measure(contents: Contents, task: Task) -> list[Overlap]:
 
 def _overlap(contents: Contents, number: int, item: Query, task: Task) -> Overlap:
     spans: list[Span] = []
-    tokens = covered = reached = longest = longest_field = 0
+    tokens = longest = longest_field = 0
     unknown = False
     fields = zip(fields_of(item, contents.rules), _offsets(item), strict=True)
     for which, (field, offset) in enumerate(fields):
         passage = Passage(contents, field)
-        size, unknown = passage.tokens, unknown or passage.has_unknown
-        least = min(task.min_length, size)  # what is too short for that must match whole
+        least = min(task.min_length, passage.tokens)  # what is too short for that must match whole
         starts, ends, longest_here = maximal_matches(passage, least)
         ranges = list(_needed_spans(starts, ends))
-        for (start, end), (text, found, *place) in zip(
-            ranges, passage.stretches(ranges), strict=True
-        ):
-            begins, stops = (None if at is None else offset + at for at in place)
-            sources = list(found.hits(range(task.sources), usual_width(contents)))
-            span = tokens + start, tokens + end, text, found.total, sources
-            spans.append(Span(*span, begins, stops, which))
-            covered, reached = covered + tokens + end - max(tokens + start, reached), tokens + end
-        tokens, longest = tokens + size, max(longest, longest_here)
-        longest_field = max(longest_field, size)
+        for (start, end), stretch in zip(ranges, passage.stretches(ranges), strict=True):
+            span = Span(
+                start=tokens + start,
+                end=tokens + end,
+                text=stretch.text,
+                count=stretch.found.total,
+                sources=list(stretch.found.hits(range(task.sources), usual_width(contents))),
+                char_start=None if stretch.char_start is None else offset + stretch.char_start,
+                char_end=None if stretch.char_end is None else offset + stretch.char_end,
+                field=which,
+            )
+            spans.append(span)
+        tokens += passage.tokens
+        unknown = unknown or passage.has_unknown
+        longest, longest_field = max(longest, longest_here), max(longest_field, passage.tokens)
+    covered = _covered(spans)
     short = 0 < (longest if spans else longest_field) < task.min_length
     return Overlap(
         number, tokens, covered, covered / max(tokens, 1), longest, spans, short, unknown
     )
+
+
+def _covered(spans: list[Span]) -> int:
+    """They ascend, and may overlap."""
+    covered = reached = 0
+    for span in spans:
+        covered += span.end - max(span.start, reached)
+        reached = span.end
+    return covered
 
 
 def fields_of(item: Query, rules: Rules) -> list[Query]:

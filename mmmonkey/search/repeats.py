@@ -11,7 +11,7 @@ from ..index.results import Hit
 from ..support.arrays import Array
 from ..support.checks import one_of, whole_number
 from ..support.threads import slices, thread_count
-from .hits import usual_width
+from .defaults import least_length, usual_width
 
 SORTS = ("length", "count")
 AT_ONCE = 1 << 16  # tokens to spell
@@ -30,11 +30,6 @@ class Repeats(NamedTuple):
     min_length: int
     covered: int  # tokens inside any repeat of that length, whether it is listed or not
     share: float
-
-
-def usual_length(contents: Contents) -> int:
-    """The 13 words or 50 letters by which contamination is commonly measured."""
-    return 50 if contents.rules.traits.is_small else 13
 
 
 def repeats(
@@ -69,7 +64,7 @@ def stream_repeats(
     """The summary, and its passages one at a time, with the text of their first `shown` tokens."""
     contents = contents_of(index)
     one_of("sort", sort, SORTS)
-    least = usual_length(contents) if min_length is None else whole_number("length", min_length, 1)
+    least = least_length(contents, min_length)
     count = min(whole_number("top", top, 1), contents.tokens)
     places = whole_number("places", places, 0)
     covered, found = maximal_repeats(contents, least, count, sort == "count", thread_count(threads))

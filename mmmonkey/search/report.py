@@ -8,22 +8,25 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from ..index import Contents, Index, contents_of
 from ..index.caches import files_of
 from ..index.results import Hit
 from ..storage.guard import Kind, check_output, opens_with
 from ..storage.publishing import replacing
-from ..support.checks import PathLike, as_path, as_paths, whole_number
+from ..support.arrays import Array
+from ..support.checks import PathLike, as_path, as_paths
 from ..support.escaping import escape
 from ..text.batch import BETWEEN_FIELDS
 from ..text.originals.placing import as_shown
 from ..text.units import Codec, Query
 from .culprits import Culprits, culprits
+from .defaults import least_length
 from .findings import Finding, Tally
 from .items import TestItem
 from .leaks import Leaks
 from .overlap import Overlap, Span, fields_of
-from .repeats import usual_length
 
 OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
@@ -49,10 +52,12 @@ def write_report(
     """
     contents, target, paths = contents_of(index), Path(as_path(path)), as_paths(sources)
     check_output(target, REPORT, [*files_of(contents), *paths])
-    least = usual_length(contents) if min_length is None else whole_number("length", min_length, 1)
-    pairs, leaks = zip(items, rows, strict=True), Leaks(contents, least)
+    pairs = list(zip(items, rows, strict=True))
+    # Rows that were made with a lesser length than the one that is named give that away.
+    lengths = (row.longest for _, row in pairs if row.spans and not row.short)
+    leaks = Leaks(contents, min([least_length(contents, min_length), *lengths]))
     findings = [Finding.of(TestItem.of(row.item, item), row, leaks) for item, row in pairs]
-    write_findings(contents, findings, target, title, paths, least)
+    write_findings(contents, findings, target, title, paths, leaks)
 
 
 def write_findings(
@@ -61,7 +66,7 @@ def write_findings(
     target: Path,
     title: str,
     sources: list[str],
-    min_length: int,
+    leaks: Leaks,
 ) -> None:
     tally = Tally(findings)
     summary, leaked = tally.total
@@ -87,7 +92,7 @@ def write_findings(
         *(f"<li><b>{figure}</b> {words}" for figure, words in figures),
         "</ul>\n",
         _test_files(tally) if len(tally.files) > 1 else "",
-        _culprits(culprits(contents, findings, min_length, WORST)) if leaked else "",
+        _culprits(culprits(contents, _holders(findings, leaks), WORST)) if leaked else "",
         "<h2>Items</h2>\n<p class=hint>Leaks come first, and the most covered among them."
         " Click a highlight for its sources.</p>\n",
         *sections[: summary.touched],
@@ -102,9 +107,13 @@ def write_findings(
         file.write("".join(page).encode())
 
 
-def check_report_path(target: Path, sources: Iterable[PathLike]) -> None:
-    """So that a mistake shows before the work is done."""
-    check_output(target, REPORT, sources)
+def _holders(findings: list[Finding], leaks: Leaks) -> Iterator[Array]:
+    """Of each leaked item: all its documents, however few of them its spans list."""
+    for finding in findings:
+        if finding.documents:
+            yield np.array([hit.document for hit in finding.documents])
+        elif finding.leaked:
+            yield leaks.documents_of(finding.text)
 
 
 def _test_files(tally: Tally) -> str:

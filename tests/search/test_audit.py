@@ -109,3 +109,12 @@ def test_the_report_warns_and_ranks_the_sources(index):
     assert "<i>" not in page
     mmmonkey.audit(index, "tests/two.jsonl", field="q", html="r.html")
     assert "No item has leaked" in Path("r.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("sources", [3, None])
+def test_the_report_blames_only_the_documents_that_clean_removes(index, sources):
+    """A whole field of 9 tokens has leaked. As many from the longer field are too few."""
+    write("t.jsonl", {"q": OTHER, "a": " ".join(LONG.split()[:9]) + " and a new end"})
+    mmmonkey.audit(index, "t.jsonl", field=["q", "a"], sources=sources, html="r.html")
+    page = Path("r.html").read_text("utf-8")
+    assert re.findall(r"<tr><td>([^<]+)<td>1<td>(\d)", page) == [("&lt;b&gt;.jsonl", "1")]

@@ -220,3 +220,18 @@ def test_a_rare_word_keeps_the_rest_of_the_corpus_unread(index_of, monkeypatch):
 def test_a_joiner_is_no_word_but_stays_inside_one(index_of):
     index = index_of("I 👩\u200d👧 می\u200cروم", unit="word", punctuation="drop")
     assert [text for text, _ in mmmonkey.ngrams(index, like="*")] == ["I", "می\u200cروم"]
+
+
+@pytest.mark.parametrize(
+    ("unit", "pattern", "expected"),
+    [
+        ("word", "* *", [("a b", 2), ("b a", 1)]),
+        ("word", "*{2} *", [("a b a", 1), ("b a b", 1)]),
+        ("char", "??", [(" b", 2), ("a ", 2), (" a", 1), ("b ", 1)]),
+    ],
+)
+def test_a_pattern_that_anything_fills_takes_no_search(
+    any_index_of, monkeypatch, unit, pattern, expected
+):
+    monkeypatch.delattr("mmmonkey.index.patterns.PatternHits.spots")
+    assert list(mmmonkey.ngrams(any_index_of("a b a b", "c", unit=unit), like=pattern)) == expected

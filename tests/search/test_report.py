@@ -56,3 +56,9 @@ def test_a_report_does_not_replace_other_files(run, index_of):
         "left alone" in run("overlap", "a.mmk", "test.txt", "--html", "test.txt", status=1).stderr
     )
     assert Path("test.txt").read_text() == "precious"
+
+
+def test_rows_of_a_lesser_length_than_the_usual_have_their_sources_ranked(index_of):
+    index, items = index_of("a b c d e f g h i", unit="word"), ["a b c d e f g h i x y z x y z"]
+    mmmonkey.write_report(index, items, mmmonkey.overlap(index, items, 9), "a.html")
+    assert "document 0" in Page("a.html").text.partition("leak most")[2].partition("Leaks come")[0]
