@@ -19,7 +19,7 @@ def with_plain_columns(rows: Rows) -> Rows:
     paths: dict[str, None] = {}
     file, each, blocks = SpooledTemporaryFile(IN_MEMORY), iter(rows.rows), 0  # noqa: SIM115
     while block := list(islice(each, AT_ONCE)):
-        flat = [([row[name] for name in own], dict(_leaves(row["metadata"]))) for row in block]
+        flat = [([row[name] for name in own], _by_path(row["metadata"])) for row in block]
         for _, metadata in flat:
             paths |= dict.fromkeys(metadata)
         pickle.dump(flat, file)
@@ -36,6 +36,13 @@ def _read_back(
         for _ in range(blocks):
             for cells, metadata in pickle.load(file):
                 yield dict(zip(names, [*cells, *map(metadata.get, paths)], strict=True))
+
+
+def _by_path(metadata: Any) -> dict[str, Any]:
+    """A test item's own field of that name may hold anything."""
+    if isinstance(metadata, dict):
+        return dict(_leaves(metadata))
+    return {} if metadata is None else {"metadata": metadata}
 
 
 def _leaves(fields: Fields, before: str = "") -> Iterator[tuple[str, Any]]:

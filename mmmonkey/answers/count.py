@@ -7,7 +7,10 @@ from typing import Any
 from ..errors import UsageError, option
 from ..index import Index
 from ..index.fields import Where
+from ..index.searching import hits_to_count
 from ..search.rates import Rate, count_by
+from ..support.checks import as_path
+from ..support.threads import thread_count
 from ..text.units import Query
 from .queries import parse_query, read_queries
 from .rows import Blocks, Rows
@@ -28,15 +31,19 @@ def count_rows(
     scheduler: str | None = None,
 ) -> Blocks | Rows:
     """For the queries, and then for those in the file."""
-    texts = chain(queries, read_queries(file) if file else ())
+    texts = chain(queries, () if file is None else read_queries(as_path(file)))
     if not (pattern or ignore_case or where or by is not None):
         return Blocks(["query", "count"], _blocks(index, texts, threads, scheduler))
     if scheduler is not None:
         raise UsageError("Only plain counts take " + option("scheduler") + ".")
     asked = ((text, parse_query(index, text, pattern or ignore_case)) for text in texts)
     how: dict[str, Any] = {"pattern": pattern, "ignore_case": ignore_case, "where": where}
+    how["threads"] = thread_count(threads)
     if by is None:
-        counts = ({"query": text, "count": index.count(query, **how)} for text, query in asked)
+        counts = (
+            {"query": text, "count": hits_to_count(index.contents, query, **how).total}
+            for text, query in asked
+        )
         return Rows(["query", "count"], counts)
     rates = (
         {"query": text, **rate._asdict()}

@@ -27,6 +27,8 @@ def can_span_lines(index: Index) -> bool:
 
 def is_recital(index: Index, text: Query) -> bool:
     """Whether it is one or two long passages of the corpus. Only its start is looked at."""
+    if not len(text):
+        return False
     lengths = index.matches(text[:LOOKED_AT]).lengths[:MEASURED]
     least = 25 if index.contents.rules.traits.is_small else 8
     return bool(len(lengths) and lengths.mean() >= max(len(lengths) / 4, least))

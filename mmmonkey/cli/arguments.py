@@ -27,6 +27,9 @@ pattern_option = click.option(
     "--pattern", is_flag=True, help="Queries are patterns, such as 'the *{0,2} cat|dog un*able'."
 )
 ignore_case_option = click.option("-i", "--ignore-case", is_flag=True, help="Match in any case.")
+memory_option = click.option(
+    "--memory", metavar="SIZE", help="Such as 2G.  [default: most of what is available]"
+)
 threads_option = click.option(
     "--threads", type=int, metavar="T", help="Threads to use.  [default: every core]"
 )

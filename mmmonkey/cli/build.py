@@ -4,14 +4,10 @@ import click
 
 from ..building.entry import build
 from ..storage.schema import USUAL_ORDER
-from .arguments import scheduler_option, threads_option
+from .arguments import memory_option, scheduler_option, threads_option
 from .built import tell_built
 from .opening import build_command
 from .reading import text_options
-
-memory_option = click.option(
-    "--memory", metavar="SIZE", help="Such as 2G.  [default: most of what is available]"
-)
 
 
 @click.command("build")

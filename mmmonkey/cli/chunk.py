@@ -52,7 +52,7 @@ def command(
     Example:
       mmmonkey chunk letters.mmk --lexicon
     """
-    if gold and (file or lexicon):
+    if gold is not None and (file is not None or lexicon):
         raise click.UsageError("--gold chunks its own text, so it goes with no FILE or --lexicon.")
     index = Index(path)
     learning = {
@@ -60,14 +60,14 @@ def command(
         for name in ("method", "order", "threshold", "sample", "seed", "threads")
     }
     texts: Any = None
-    if gold:
+    if gold is not None:
         texts = texts_of(index, gold, options, keep_spaces=True)
-    elif file:
+    elif file is not None:
         texts = texts_of(index, file, options)
     chunker = Chunker(index, **learning)
     if chunker.threshold is not None:
         tell(f"Cutting where the entropy is above {chunker.threshold:.3f} bits.")
-    if gold:
+    if gold is not None:
         print_rows(Marks._fields, map(Marks._asdict, chunker.score(texts)), style)
     elif lexicon:
         print_rows(*lexicon_rows(chunker, texts), style)

@@ -8,10 +8,10 @@ from ..cleaning.entry import clean
 from ..index import Index
 from ..search.leaks import SHORT
 from ..sources.fields import USUAL_FIELD
-from .arguments import as_typed, index_argument, min_length_option, threads_option
-from .build import memory_option
+from .arguments import as_typed, index_argument, memory_option, min_length_option, threads_option
+from .hints import where_hints
 from .opening import refuse_replacing_texts
-from .output import Share, print_rows, some, table_options, tell
+from .output import Share, print_rows, some, table_options, tell, tell_after
 from .reading import reading_options
 
 
@@ -74,10 +74,12 @@ def command(
     columns, rows = cleaned_rows(cleaned)
     print_rows(columns, rows if style else [{**r, "share": Share(r["share"])} for r in rows], style)
     is_usual = cleaned.field in (None, options["out_field"] or USUAL_FIELD)
-    tell(
+    tell_after(
         f"Wrote {out}: {some(cleaned.tokens, 'token')} in {some(cleaned.documents, 'document')}"
         + ("." if is_usual else f", in the field {cleaned.field!r}, as the metadata has 'text'.")
     )
+    if options["drop"] and not cleaned.removed["drop"].documents:
+        tell_after(*where_hints(index, options["drop"]))
     if cleaned.short_items:
         tell(
             f"Under {SHORT} tokens, an item or a field removes only a document that is nothing"

@@ -7,7 +7,7 @@ from ..answers.compare import comparison, comparison_rows
 from ..measures.comparing import Comparison, Telling
 from ..support.escaping import escape
 from .arguments import threads_option
-from .measuring import plot_option, sources_argument
+from .measuring import check_plot, plot_option, sources_argument
 from .output import print_rows, table_options
 from .reading import given, text_options
 
@@ -50,12 +50,11 @@ def command(
     """
     if plot and keyness:
         raise click.UsageError("--keyness has no plot.")
+    check_plot(plot, sources)
+    table = comparison(sources, order, orders, keyness=keyness, top=top, **given(options))
     if plot:
         from ..measures import plots
 
-        plots.check_plot_path(plot, [path for source in sources for path in source])
-    table = comparison(sources, order, orders, keyness=keyness, top=top, **given(options))
-    if plot:
         plots.plot(table, plot)
     columns, rows = comparison_rows(table)
     if style or keyness:

@@ -2,6 +2,7 @@ from typing import Any
 
 import click
 
+from ..answers.rows import rows_of
 from ..index import Index
 from ..structure.bags.compression import Cost, compression
 from .arguments import threads_option, words_argument
@@ -35,6 +36,7 @@ def command(
     """
     index = Index(path)
     own = {name: options.pop(name) for name in ("count", "method", "seed", "max_order", "threads")}
-    texts = texts_of(index, file, options) if file else None
-    table = compression(index, texts, bags=bags_of(index, bags) if bags else None, **own)
-    print_rows(Cost._fields, map(Cost._asdict, table), style)
+    texts = None if file is None else texts_of(index, file, options)
+    listed = None if bags is None else bags_of(index, bags)
+    table = compression(index, texts, bags=listed, **own)
+    print_rows(*rows_of(Cost._fields, table), style)

@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
@@ -15,7 +16,8 @@ from .arguments import (
     where_option,
 )
 from .blocks import print_blocks
-from .output import print_rows, table_options
+from .hints import may_be_pattern, query_hints, where_hints
+from .output import print_rows, table_options, tell_after
 
 
 @click.command("count")
@@ -43,12 +45,25 @@ def command(
     """
     if not queries and file is None:
         raise click.UsageError("Give a QUERY, or --from FILE.")
-    answer = count_rows(Index(path), queries, file, **options)
+    index = Index(path)
+    answer = count_rows(index, queries, file, **options)
     if isinstance(answer, Blocks):
         print_blocks(answer, style)
+        suspects = filter(may_be_pattern, queries)
+        has_hits = {query: index.count(query) > 0 for query in suspects}
     else:
-        rows = answer.rows if style else map(_with_none_named, answer.rows)
-        print_rows(answer.columns, rows, style)
+        has_hits = {}
+        rows = _noting(answer.rows, has_hits)
+        print_rows(answer.columns, rows if style else map(_with_none_named, rows), style)
+    tell_after(*query_hints(has_hits, options["pattern"]))
+    if not any(has_hits.values()):
+        tell_after(*where_hints(index, options["where"]))
+
+
+def _noting(rows: Iterable[Fields], has_hits: dict[str, bool]) -> Iterator[Fields]:
+    for row in rows:
+        has_hits[row["query"]] = has_hits.get(row["query"]) or row["count"] > 0
+        yield row
 
 
 def _with_none_named(row: Fields) -> Fields:

@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 import click
@@ -7,7 +6,7 @@ from ..answers.documents import document_rows
 from ..answers.rows import Fields
 from ..index import Index
 from .arguments import as_typed, index_argument
-from .output import metadata_cell, print_rows, some, table_options, tell
+from .output import metadata_cell, print_rows, some, table_options, tell_after
 
 
 @click.command("documents")
@@ -37,8 +36,7 @@ def command(path: list[str], count: bool, style: str | None, **options: Any) -> 
     total, (columns, rows) = document_rows(Index(path), count=count, **options)
     print_rows(columns, rows if style or count else map(_cells, rows), style)
     if not count:
-        sys.stdout.flush()
-        tell(f"{some(total, 'document')} in all.")
+        tell_after(f"{some(total, 'document')} in all.")
 
 
 def _cells(row: Fields) -> Fields:

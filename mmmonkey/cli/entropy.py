@@ -12,7 +12,7 @@ from ..statistics.entropy import UNDERSAMPLED
 from ..statistics.excerpts import USUAL_SAMPLE
 from ..support.escaping import escape
 from .arguments import scheduler_option, threads_option
-from .measuring import plot_option, sources_argument
+from .measuring import check_plot, plot_option, sources_argument
 from .output import Share, print_rows, print_table, some, table_options
 from .reading import given, text_options
 
@@ -68,15 +68,14 @@ def command(
     """
     if figure != "orders" and not plot:
         raise click.UsageError("--figure needs --plot FILE.")
-    if plot:
-        from ..measures import plots
-
-        plots.check_plot_path(plot, [path for source in sources for path in source])
+    check_plot(plot, sources)
     baseline = plot is not None and figure == "orders"
     table = entropy_table(
         sources, order[1], min_order=order[0], baseline=baseline, **given(options)
     )
     if plot:
+        from ..measures import plots
+
         plots.plot(table, plot, figure)
     if style:
         print_rows(*rows_of(table.columns(), table), style)

@@ -1,3 +1,4 @@
+import re
 import sys
 from collections.abc import Iterable
 from itertools import chain, islice, starmap
@@ -11,6 +12,7 @@ from ..index import Index
 from ..index.found import SORTS
 from ..support.escaping import escape
 from .arguments import as_typed, ignore_case_option, index_argument, pattern_option, where_option
+from .hints import query_hints, where_hints
 from .output import (
     GAP,
     ROWS_MEASURED,
@@ -20,7 +22,7 @@ from .output import (
     print_rows,
     some,
     table_options,
-    tell,
+    tell_after,
     terminal_width,
     width_of,
 )
@@ -51,15 +53,16 @@ def command(
       mmmonkey find book.mmk "white whale" --sort right --limit 50
       mmmonkey find news.mmk "the * of" --pattern -i --where genre=sport --sort left
     """
-    total, (columns, hits) = hit_rows(Index(path), query, None if every else limit, **options)
+    index = Index(path)
+    total, (columns, hits) = hit_rows(index, query, None if every else limit, **options)
     if style:
         print_rows(columns, hits, style)
     else:
         _print_in_context(hits)
-    sys.stdout.flush()
-    may_be_pattern = not (total or options["pattern"]) and set(query) & set("*|")
-    hint = " For a pattern, add --pattern." if may_be_pattern else ""
-    tell(f"{some(total, 'hit')} in all.{hint}")
+    hints = list(query_hints({query: total > 0}, options["pattern"]))
+    if not total:
+        hints += where_hints(index, options["where"])
+    tell_after(" ".join([f"{some(total, 'hit')} in all.", *hints]))
 
 
 def _print_in_context(hits: Iterable[Fields]) -> None:
@@ -96,5 +99,4 @@ def _on_one_line(text: str) -> str:
     """A line end or an indent would only push the words aside, unless it is all that there is."""
     if text.isprintable():
         return text
-    words = " ".join(text.split())
-    return escape(f"{' ' * text[0].isspace()}{words}{' ' * text[-1].isspace()}" if words else text)
+    return escape(text if text.isspace() else re.sub(r"\s+", " ", text))

@@ -1,25 +1,21 @@
-"""What the verbs that measure several texts take."""
+"""What the verbs that measure several texts take. Only a plot loads the code that draws."""
+
+from itertools import chain
 
 import click
 
 from .arguments import IndexPaths
 
-
-def _checked_plot(ctx: click.Context, param: object, path: str | None) -> str | None:
-    if path is not None and not ctx.resilient_parsing:
-        from ..measures.plots import check_plot_path
-
-        check_plot_path(path)
-    return path
-
-
 sources_argument = click.argument(
     "sources", metavar="INDEX|TEXT...", nargs=-1, required=True, type=IndexPaths()
 )
 plot_option = click.option(
-    "--plot",
-    type=click.Path(),
-    callback=_checked_plot,
-    metavar="FILE",
-    help="Also draw a PNG, SVG or PDF.",
+    "--plot", type=click.Path(), metavar="FILE", help="Also draw a PNG, SVG or PDF."
 )
+
+
+def check_plot(plot: str | None, sources: list[list[str]]) -> None:
+    if plot is not None:
+        from ..measures.plots import check_plot_path
+
+        check_plot_path(plot, list(chain.from_iterable(sources)))

@@ -53,6 +53,6 @@ def bags_of(index: Index, file: str) -> "list[Bag]":
 
 def bags_for(index: Index, model: str | None, file: str | None) -> "list[Bag] | str | None":
     """A file that does not suit the model goes on unread, for the library to refuse."""
-    if not file:
+    if file is None:
         return None
     return bags_of(index, file) if model in (None, "bags") else file

@@ -5,6 +5,7 @@ import click
 from ..answers.ngrams import ngram_rows
 from ..index import Index
 from .arguments import as_typed, ignore_case_option, index_argument, threads_option
+from .hints import with_hint
 from .output import print_rows, table_options
 
 
@@ -19,7 +20,7 @@ from .output import print_rows, table_options
 @ignore_case_option
 @threads_option
 @table_options
-def command(path: list[str], style: str | None, **options: Any) -> None:
+def command(path: list[str], like: str | None, style: str | None, **options: Any) -> None:
     """List the most frequent n-grams, or what fills a pattern.
 
     \b
@@ -27,4 +28,5 @@ def command(path: list[str], style: str | None, **options: Any) -> None:
       mmmonkey ngrams book.mmk -n 3 --top 10
       mmmonkey ngrams book.mmk --like "as * as"
     """
-    print_rows(*ngram_rows(Index(path), **options), style)
+    rows = ngram_rows(Index(path), like=like, **options)
+    print_rows(*(with_hint(rows, like, is_pattern=True) if like else rows), style)

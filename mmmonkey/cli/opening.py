@@ -20,7 +20,7 @@ SMALL = 50_000_000  # bytes, which take a few seconds
 GIVEN = "mmmonkey.index"  # in the context's `meta`
 
 
-def text_options(usual_unit: str | None) -> Callable[[Command], Command]:
+def stand_in_options(usual_unit: str | None) -> Callable[[Command], Command]:
     text = f"Of a text that stands in for INDEX.  [default: {usual_unit or 'char'}]"
     unit = click.option("--unit", type=click.Choice(UNITS), metavar="U", help=text)
     lowercase = click.option("--lowercase", is_flag=True, help="Lower such a text's case.")
@@ -35,7 +35,7 @@ def taking_texts(command: Command, usual_unit: str | None) -> Command:
         click.get_current_context().meta[GIVEN] = path
         return command(path=index_for(path, unit, lowercase, usual_unit), **options)
 
-    return text_options(usual_unit)(cast(Command, with_index))
+    return stand_in_options(usual_unit)(cast(Command, with_index))
 
 
 def given_paths() -> list[str]:

@@ -41,6 +41,13 @@ def tell(message: str) -> None:
     print(escape(message), file=sys.stderr, flush=True)
 
 
+def tell_after(*messages: str) -> None:
+    """Below what has been printed, even where both streams go to one place."""
+    sys.stdout.flush()
+    for message in messages:
+        tell(message)
+
+
 def some(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
@@ -136,14 +143,15 @@ def _span(layout: Iterable[Column]) -> int:
 
 def _narrowed(layout: list[Column], columns: int) -> list[Column]:
     """The widest columns of text give way. A number is never cut."""
+    narrowed = layout
     for most in range(columns, NARROWEST - 1, -1):
         narrowed = [
             each if each.to_right else Column(min(each.width, most), False, each.width >= most)
             for each in layout
         ]
         if _span(narrowed) <= columns:
-            return narrowed
-    return narrowed if columns >= NARROWEST else layout
+            break
+    return narrowed
 
 
 def _groups(layout: list[Column], columns: int) -> list[list[int]]:

@@ -1,4 +1,5 @@
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ FIGURES = ["tokens", "covered", "share", "longest", "spans"]
 LEAKED = 3  # the exit status past the threshold; 1 and 2 are for errors
 
 
-def count_or_all(text: str) -> int | str:
+def _count_or_all(text: str) -> int | str:
     if text != "all" and not text.removeprefix("-").isdecimal():
         raise click.BadParameter(f"{text!r} is neither a number nor all.")
     return text if text == "all" else int(text)
@@ -38,7 +39,7 @@ def count_or_all(text: str) -> int | str:
 @click.option("--only-matches", is_flag=True, help="List only the items that match.")
 @click.option(
     "--sources",
-    type=count_or_all,
+    type=_count_or_all,
     default="3",
     show_default=True,
     metavar="K|all",
@@ -104,10 +105,12 @@ def command(
     elif summary:
         print_rows(columns, map(_with_shares, rows), None)
     else:
-        shown = [*(["file"] if tests.count > 1 else []), "item", "line", *kept_columns(keep)]
-        shown += [*FIGURES, *(["fields"] if len(reading["field"]) > 1 else [])]
-        lists_all = bool(given({"sources": sources}))
-        print_rows([*shown, "longest span", "source"], (_cells(r, lists_all) for r in rows), None)
+        kept, lists_all = kept_columns(keep), bool(given({"sources": sources}))
+        shown = ["file"] if tests.count > 1 else []
+        shown += ["item", "line", *kept, *FIGURES]
+        shown += ["fields"] if len(reading["field"]) > 1 else []
+        shown += ["longest span", "source"]
+        print_rows(shown, (_cells(row, kept, lists_all) for row in rows), None)
     sys.stdout.flush()
     auditor.finish()
     if len(auditor.tally.files) > 1 and not summary:
@@ -146,17 +149,16 @@ def _with_shares(row: Fields) -> Fields:
     return {**row, "share": Share(row["share"]), "leaked_share": Share(row["leaked_share"])}
 
 
-def _cells(row: Fields, lists_all: bool) -> Fields:
+def _cells(row: Fields, kept: Iterable[str], lists_all: bool) -> Fields:
     longest = max(row["spans"], key=lambda span: span["end"] - span["start"], default=None)
     hits = longest["sources"][:1] if longest else []
     if lists_all:
         hits = [hit for span in row["spans"] for hit in span["sources"]]
         shown = {hit["document"] for hit in hits}
         hits += [hit for hit in row.get("documents", ()) if hit["document"] not in shown]
-    own = list(row)[list(row).index("documents" if "documents" in row else "leaked") + 1 :]
     return {
         **row,
-        **{name: _own_cell(row[name]) for name in own},
+        **{name: _own_cell(row[name]) for name in kept},
         "share": Share(row["share"]),
         "spans": len(row["spans"]),
         "fields": ", ".join(row["fields"]),

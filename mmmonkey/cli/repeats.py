@@ -1,4 +1,3 @@
-import sys
 from typing import Any
 
 import click
@@ -8,7 +7,7 @@ from ..answers.rows import Fields
 from ..index import Index
 from ..search.repeats import SORTS
 from .arguments import index_argument, min_length_option, threads_option
-from .output import Share, clip, place_cell, print_rows, table_options, tell
+from .output import Share, clip, place_cell, print_rows, table_options, tell_after
 
 SHOWN = 256  # tokens; more than fill a table's cell
 
@@ -30,8 +29,9 @@ def command(path: list[str], style: str | None, **options: Any) -> None:
     """
     found, (columns, rows) = repeat_rows(Index(path), shown=None if style else SHOWN, **options)
     print_rows(columns, rows if style else map(_cells, rows), style)
-    sys.stdout.flush()
-    tell(f"{found.share:.2%} of the corpus is in a repeat of {found.min_length:,} tokens or more.")
+    tell_after(
+        f"{found.share:.2%} of the corpus is in a repeat of {found.min_length:,} tokens or more."
+    )
 
 
 def _cells(row: Fields) -> Fields:

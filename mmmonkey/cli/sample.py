@@ -14,7 +14,7 @@ from ..models.drawing import Sample
 from ..text.units import Query
 from .arguments import as_typed, index_argument
 from .models import bags_for, model_options
-from .output import json_option, print_rows, print_text, some, tell
+from .output import json_option, print_rows, print_text, some, tell, tell_after
 
 NOTHING_FOLLOWS = "Nothing follows the prompt in the corpus; try a lower -n, or --model kneser-ney."
 RECITES = "At this order the monkey mostly recites the corpus; try a lower -n, or --max-copy."
@@ -64,7 +64,7 @@ def command(
     )
     if style:
         columns, rows = sample_rows(samples, options["longest_copy"])
-        print_rows(columns, _remarked(rows), style)
+        print_rows(columns, rows if options["length"] == 0 else _remarked(rows), style)
         return
     count = options["count"]
     # In a pipe, samples that cannot span lines are told apart best by having a line each.
@@ -74,16 +74,11 @@ def command(
             click.secho(f"--- sample {number:,} of {count:,} ---", dim=True)
         start = _print_as_written(sample, is_slow=bool(options["model"] or bags))
         if not sample.length and options["length"] != 0:
-            _tell_after(NOTHING_FOLLOWS)
+            tell_after(NOTHING_FOLLOWS)
         if sample.longest_copy is not None:
-            _tell_after(f"The longest copied run is {some(sample.longest_copy, 'token')}.")
+            tell_after(f"The longest copied run is {some(sample.longest_copy, 'token')}.")
         if number == count and options["order"] != inf and is_recital(index, start):
-            _tell_after(RECITES)
-
-
-def _tell_after(message: str) -> None:
-    sys.stdout.flush()
-    tell(message)
+            tell_after(RECITES)
 
 
 def _print_as_written(sample: Sample, is_slow: bool) -> Query:

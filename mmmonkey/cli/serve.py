@@ -5,7 +5,7 @@ import click
 from ..server.entry import serve
 from ..server.limits import USUAL_SECONDS
 from .arguments import IndexPaths
-from .opening import index_for, text_options
+from .opening import index_for, stand_in_options
 from .output import tell
 
 
@@ -21,7 +21,7 @@ from .output import tell
 @click.option(
     "--timeout", default=USUAL_SECONDS, show_default=True, metavar="SECONDS", help="For a request."
 )
-@text_options("word")
+@stand_in_options("word")
 def command(
     indexes: tuple[list[str], ...], unit: str | None, lowercase: bool, **options: Any
 ) -> None:

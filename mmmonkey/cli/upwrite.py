@@ -5,8 +5,7 @@ import click
 
 from ..index import Index
 from ..structure.bags.rewriting import check_upwrite_path, upwrite
-from .arguments import threads_option, words_argument
-from .build import memory_option
+from .arguments import memory_option, threads_option, words_argument
 from .built import tell_built
 from .models import bags_of
 from .output import tell

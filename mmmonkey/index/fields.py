@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
-from itertools import pairwise
+from itertools import chain, pairwise
 from threading import Lock
 from typing import Any, TypeAlias
 from unicodedata import normalize
@@ -18,7 +18,7 @@ from ..sources.fields import listed, take
 from ..support.arrays import Array
 from ..support.failures import parsing
 from .contents import Contents
-from .member import METADATA
+from .member import LABELS, METADATA
 
 Value: TypeAlias = str | int | float | bool | None
 Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
@@ -36,7 +36,7 @@ class Field:
 
     def __init__(self, contents: Contents, name: str) -> None:
         self._name, self._section = name, "sources" if name == "source" else "metadata"
-        with parsing(contents.name, "its sources and metadata"):
+        with parsing(contents.name, LABELS):
             self._frames = contents.label_frames(self._section)
         self._bounds = np.array([*(first for first, _ in self._frames), contents.documents])
         self._is_read = np.zeros(len(self._frames), bool)
@@ -57,7 +57,7 @@ class Field:
     def documents_with(self, is_wanted: Callable[[Value], bool]) -> Iterator[Array]:
         """A frame at a time. It keeps none of the values, which may be as many as the documents."""
         for frame, (start, stop) in enumerate(pairwise(self._bounds.tolist())):
-            with parsing(self._corpus, "its sources and metadata"):
+            with parsing(self._corpus, LABELS):
                 firsts, found = self._labels(frame)
                 if self._section == "metadata":
                     found = [_at(record, self._name) for record in found]
@@ -67,7 +67,7 @@ class Field:
 
     def _read(self, frame: int) -> bool:
         """Says whether any of its documents has the field."""
-        with self._lock, parsing(self._corpus, "its sources and metadata"):
+        with self._lock, parsing(self._corpus, LABELS):
             firsts, found = self._labels(frame)
             is_held = self._section == "sources"
             if self._section == "metadata":
@@ -97,7 +97,7 @@ class Field:
 
     def _known(self) -> str:
         names = dict.fromkeys(["source", "document"])
-        with parsing(self._corpus, "its sources and metadata"):
+        with parsing(self._corpus, LABELS):
             for frame in range(0, len(self._frames), len(self._frames) // FRAMES_LISTED + 1):
                 for record in self._labels(frame)[1]:
                     names |= dict.fromkeys(map(column_name, _paths(record)))
@@ -137,6 +137,23 @@ def documents_with(contents: Contents, name: str, texts: list[str]) -> Iterator[
     return field_of(contents, name).documents_with(_Condition(contents, name, texts).is_wanted)
 
 
+def unmet(contents: Contents, where: Where) -> dict[str, list[str]]:
+    """The fields for which no document has any of the values that are wanted."""
+    return {
+        name: texts
+        for name, texts in conditions_of(where).items()
+        if not any(map(len, documents_with(contents, name, texts)))
+    }
+
+
+def known_values(contents: Contents, name: str) -> Iterable[str]:
+    """Those of a field that have been read so far, each once."""
+    if name == "document":
+        return map(str, range(contents.documents))
+    values = chain.from_iterable(field_of(contents, name).values)
+    return dict.fromkeys(filter(None, map(text_of, values)))
+
+
 class _Condition:
     def __init__(self, contents: Contents, name: str, texts: list[str]) -> None:
         self._field, self._texts = field_of(contents, name), set(texts)
@@ -163,10 +180,9 @@ def conditions_of(where: Where) -> dict[str, list[str]]:
     wanted: dict[str, list[str]] = {}
     if isinstance(where, Mapping):
         for name, some in where.items():
-            values = some if np.iterable(some) and not isinstance(some, str) else [some]
-            wanted[str(name)] = list(map(text_of, values))
+            wanted[str(name)] = list(map(text_of, _one_or_many(some)))
         return wanted
-    for condition in where if np.iterable(where) and not isinstance(where, str) else [where]:
+    for condition in _one_or_many(where):
         if not isinstance(condition, str):
             raise WrongTypeError("Expected a mapping of fields to values, or texts as FIELD=VALUE.")
         name, sign, value = condition.partition("=")
@@ -186,6 +202,10 @@ def text_of(value: Any) -> str:
 
 def column_name(path: str, taken: Iterable[str] = ("source", "document")) -> str:
     return INSIDE + path if path in taken else path
+
+
+def _one_or_many(given: Any) -> Iterable[Any]:
+    return given if np.iterable(given) and not isinstance(given, str) else [given]
 
 
 def _check_not_hidden(contents: Contents, value: str) -> None:

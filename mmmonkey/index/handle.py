@@ -81,9 +81,9 @@ class Index(Counting):
         self, query: Query, pattern: bool, ignore_case: bool, where: "Where | None"
     ) -> int:
         """For `count`, when one search will not do."""
-        from .searching import counted
+        from .searching import hits_to_count
 
-        return counted(self.contents, query, pattern, ignore_case, where).total
+        return hits_to_count(self.contents, query, pattern, ignore_case, where).total
 
     def count_many(
         self,

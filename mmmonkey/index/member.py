@@ -25,7 +25,7 @@ from ._windows import Windows
 from .results import Document
 
 METADATA = json.JSONDecoder(parse_constant=lambda _: None)  # version 1 may hold NaN
-ORIGINAL_TEXT = "its original text"
+ORIGINAL_TEXT, LABELS = "its original text", "its sources and metadata"  # as errors name them
 TEXT_BLOCK = 1 << 16  # positions
 
 
@@ -150,7 +150,7 @@ class Member:
 
     def labels(self, documents: list[int]) -> tuple[list[str], list[dict[str, Any]]]:
         """The source and the metadata of each of some ascending documents."""
-        with parsing(self.file.path, "its sources and metadata"):
+        with parsing(self.file.path, LABELS):
             sources, metadata = (reader.labels(documents) for reader in self._labels)
             names = {source: os.fsdecode(source) for source in set(sources)}
             parse = METADATA.raw_decode
@@ -161,7 +161,7 @@ class Member:
 
     def raw_labels(self, name: str, documents: Array) -> list[bytes]:
         """The "sources" or the "metadata" of some ascending documents, as they are stored."""
-        with parsing(self.file.path, "its sources and metadata"):
+        with parsing(self.file.path, LABELS):
             return self._labels[name == "metadata"].labels(documents)
 
     def has_key(self, key: str) -> bool:

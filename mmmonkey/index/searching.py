@@ -32,10 +32,10 @@ def search_for(
     else:
         pieces = parse(query, contents.rules.traits) if pattern else plain(query)
         found = _of_pattern(contents, pieces, ignore_case, threads)
-    return within(found, where)
+    return _within(found, where)
 
 
-def counted(
+def hits_to_count(
     contents: Contents,
     query: Query,
     pattern: bool,
@@ -46,10 +46,10 @@ def counted(
     """The same, where the empty query counts every token."""
     if pattern or not hasattr(query, "__len__") or len(query):
         return search_for(contents, query, pattern, ignore_case, where, threads)
-    return within(_of_pattern(contents, [ONE_TOKEN], False, threads), where)
+    return _within(_of_pattern(contents, [ONE_TOKEN], False, threads), where)
 
 
-def within(found: Search, where: Where | None) -> Search:
+def _within(found: Search, where: Where | None) -> Search:
     return _Within(found, Selection(found.contents, where)) if where else found
 
 

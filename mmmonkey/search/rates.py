@@ -9,8 +9,9 @@ import numpy as np
 from ..errors import WrongTypeError
 from ..index import Index, contents_of
 from ..index.fields import Selection, Value, Where, field_of, text_of
-from ..index.searching import counted
+from ..index.searching import hits_to_count
 from ..support.tables import Table
+from ..support.threads import thread_count
 from ..text.units import Query
 
 
@@ -29,14 +30,16 @@ def count_by(
     pattern: bool = False,
     ignore_case: bool = False,
     where: Where | None = None,
+    threads: int | None = None,
 ) -> Table[Rate]:
     """A row for each value of a field, in order. A document with a list counts under each."""
     contents = contents_of(index)
     if not isinstance(by, str):
         raise WrongTypeError(f"Expected the name of a field, not {type(by).__name__}.")
     field = None if by == "document" else field_of(contents, by)
+    threads = thread_count(threads)
     hits = np.zeros(contents.documents, np.int64)
-    for block in counted(contents, query, pattern, ignore_case, None).spots():
+    for block in hits_to_count(contents, query, pattern, ignore_case, None, threads).spots():
         np.add.at(hits, contents.documents_at(block.positions)[0], 1)
     documents = np.arange(contents.documents)
     if where:

@@ -107,12 +107,14 @@ class Count(Searching):
             ignore_case=self.ignore_case,
             where=self.where,
             by=self.by,
-            threads=1,  # the other cores have other requests
+            threads=1 if self._is_plain() else None,  # the other cores have other requests
         )
 
     def is_quick(self) -> bool:
-        is_plain = not (self.pattern or self.ignore_case or self.where) and self.by is None
-        return is_plain and len(self.queries) <= QUICK
+        return self._is_plain() and len(self.queries) <= QUICK
+
+    def _is_plain(self) -> bool:
+        return not (self.pattern or self.ignore_case or self.where) and self.by is None
 
 
 class Next(Verb):

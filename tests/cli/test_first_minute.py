@@ -144,3 +144,67 @@ def test_a_text_is_cleaned_with_no_build_and_never_in_its_own_place(book):
     assert "being read" in typed("clean a.jsonl ./a.jsonl --duplicates --overwrite", 2).stderr
     typed("clean a.jsonl b.jsonl --duplicates")
     assert Path("a.jsonl").read_text() == records == 2 * Path("b.jsonl").read_text()
+
+
+@pytest.fixture
+def news():
+    records = [{"text": "a cat (b) sat", "genre": genre} for genre in ("news", "sport")]
+    mmmonkey.build_from(records, "a.mmk", unit="word")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "count a.mmk cat --where",
+        "count a.mmk cat --by genre --where",
+        "find a.mmk cat --where",
+        "clean a.mmk a.jsonl --overwrite --drop",
+    ],
+)
+def test_a_value_that_no_document_has_is_named(news, command):
+    said = "No document has genre=Sport; its values are such as 'news', 'sport'.\n"
+    assert typed(f"{command} genre=Sport").stderr.endswith(said)
+    assert "No document has document=2;" in typed(f"{command} document=2").stderr
+    assert "No document" not in typed(f"{command.replace('cat', 'dog')} genre=sport").stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "count a.mmk --pattern",
+        "find a.mmk --pattern",
+        "collocates a.mmk --pattern",
+        "ngrams a.mmk --like",
+    ],
+)
+def test_a_regular_expression_is_told_from_a_pattern(news, command):
+    habits = {"(cat|dog)": "(", "(a|b)": "(", "[bc]at": "[", "c.*": ".", r"\wat": r"\w"}
+    for pattern, sign in habits.items():
+        assert f"so `{sign}` has no special meaning" in typed(f"{command} '{pattern}'").stderr
+    for pattern in "( * )", r"\(dog\)", "dog *{0,2}":
+        assert "regular" not in typed(f"{command} '{pattern}'").stderr
+
+
+@pytest.mark.parametrize("verb", ["count", "find", "collocates"])
+def test_a_pattern_without_its_option_is_pointed_out(news, verb):
+    assert "add --pattern" in typed(f"{verb} a.mmk 'a *'").stderr
+    assert "add --pattern" not in typed(f"{verb} a.mmk dog").stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["count --from ''", "chunk ''", "chunk --gold ''", "compression ''", "sample --bags ''"],
+)
+def test_an_empty_path_is_refused_and_not_left_out(news, command):
+    assert "not a path" in typed(command.replace(" ", " a.mmk ", 1), 2).stderr
+
+
+def test_every_count_heeds_its_threads(news):
+    for flags in "--pattern", "--by genre":
+        assert "at least 1" in typed(f"count a.mmk cat {flags} --threads 0", 2).stderr
+
+
+def test_an_empty_sample_is_no_error():
+    mmmonkey.build_from([[1, 2, 3]], "a.mmk")
+    assert typed("sample a.mmk --prompt '2 3'").stdout == "2 3\n"
+    assert typed("sample a.mmk --length 0 --json").stderr == ""

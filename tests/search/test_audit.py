@@ -118,3 +118,10 @@ def test_the_report_blames_only_the_documents_that_clean_removes(index, sources)
     mmmonkey.audit(index, "t.jsonl", field=["q", "a"], sources=sources, html="r.html")
     page = Path("r.html").read_text("utf-8")
     assert re.findall(r"<tr><td>([^<]+)<td>1<td>(\d)", page) == [("&lt;b&gt;.jsonl", "1")]
+
+
+def test_an_items_own_metadata_is_kept_in_a_spreadsheet(index, run):
+    write("t.jsonl", {"q": "a", "metadata": {"n": 1}}, {"q": "b", "metadata": "x"}, {"q": "c"})
+    table = run("overlap", "a.mmk", "t.jsonl", "--field", "q", "--keep", "metadata", "--csv").stdout
+    rows = csv.DictReader(table.splitlines())
+    assert [(row["n"], row["metadata"]) for row in rows] == [("1", ""), ("", "x"), ("", "")]
