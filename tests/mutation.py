@@ -22,7 +22,6 @@ from tokenizers import ByteLevelBPETokenizer
 
 import mmmonkey
 from mmmonkey.building.budget import Budget
-from mmmonkey.index.originals import character_ranges, each_document
 from mmmonkey.storage.reading import IndexFile
 from mmmonkey.support.frames import compress, decompress
 
@@ -138,8 +137,6 @@ def calls(index, folder):
         yield lambda order=order: mmmonkey.entropy_profile(index, order, min_order=order - 3)
     for number in 0, 1:
         yield lambda number=number: index.document(number)
-    yield lambda: list(each_document(index.contents))
-    yield lambda: character_ranges(index.contents, np.array([0, 9]), np.array([7, 12]))
     yield lambda: mmmonkey.verify(index, deep=True)
     yield lambda: mmmonkey.build(folder / "bad.mmk", folder / "again.mmk", overwrite=True)
 

@@ -55,10 +55,10 @@ def _shape_of(value: Any, depth: int = 0) -> Shape:
             return "string" if is_text(value) else MIXED
         case bool():
             return "bool"
+        case int() if abs(value) <= EXACT_FLOATS:
+            return "small"  # a column of floats could hold it too
         case int():
-            return (
-                "small" if abs(value) <= EXACT_FLOATS else "int64" if abs(value) < 2**63 else MIXED
-            )
+            return "int64" if abs(value) < 2**63 else MIXED
         case float():
             return "float64"
         case list() if depth < DEEPEST:

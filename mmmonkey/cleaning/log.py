@@ -8,7 +8,8 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..index.remains import Copies
+from ..index.places import document_bounds, places_at
+from ..index.remains import Copies, Remains
 from ..index.results import Hit
 from ..index.streaming import Window, through
 from ..storage.guard import Kind
@@ -31,27 +32,29 @@ Entry = dict[str, Any]
 
 def write_log(verdicts: Verdicts, file: BinaryIO) -> None:
     """In the order of the corpus. It has none of the text."""
-    for entry in merge(_documents(verdicts), _cuts(verdicts), key=itemgetter("document")):
+    for entry in merge(_documents(verdicts), _cuts(verdicts.remains), key=itemgetter("document")):
         file.write(json.dumps(entry).encode() + b"\n")
 
 
 def _documents(verdicts: Verdicts) -> Iterator[Entry]:
+    contents = verdicts.remains.contents
     for some in slices(len(verdicts.reasons), STEP):
         documents = np.flatnonzero(verdicts.reasons[some]) + some.start
         reasons, causes = verdicts.reasons[documents] - 1, verdicts.causes[documents]
-        originals = map(_original, _places(verdicts, causes[reasons >= BY_COPIES]))
-        starts, stops = verdicts.remains.contents.bounds_of(documents)
+        originals = map(_original, places_at(contents, causes[reasons >= BY_COPIES]))
+        starts, stops = document_bounds(contents, documents)
         columns = (column.tolist() for column in (reasons, stops - starts - 1, causes))
-        for hit, reason, tokens, cause in zip(_places(verdicts, starts), *columns, strict=True):
+        for hit, reason, tokens, cause in zip(places_at(contents, starts), *columns, strict=True):
             match = next(originals) if reason >= BY_COPIES else verdicts.matches[cause]
             yield _entry(REASONS[reason], hit, tokens, match, whole=True)
 
 
-def _cuts(verdicts: Verdicts) -> Iterator[Entry]:
-    if not (copies := verdicts.remains.cuts) or not verdicts.remains.tokens_cut:
+def _cuts(remains: Remains) -> Iterator[Entry]:
+    contents, copies = remains.contents, remains.cuts
+    if not copies or not remains.tokens_cut:
         return
-    for starts, stops in through(verdicts.remains, Window.cuts, 1, lambda _: None):
-        hits, originals = _places(verdicts, starts), _places(verdicts, _firsts(copies, starts))
+    for starts, stops in through(remains, Window.cuts, 1, lambda _: None):
+        hits, originals = places_at(contents, starts), places_at(contents, _firsts(copies, starts))
         for hit, tokens, original in zip(hits, (stops - starts).tolist(), originals, strict=True):
             yield _entry("cut-repeats", hit, tokens, _original(original), whole=False)
 
@@ -60,10 +63,6 @@ def _firsts(copies: Copies, starts: Array) -> Array:
     """A cut starts a little inside its repeat if it has spared a character."""
     repeats = copies.positions.searchsorted(starts, "right") - 1
     return np.asarray(copies.firsts[repeats] + starts - copies.positions[repeats]).clip(0, starts)
-
-
-def _places(verdicts: Verdicts, positions: Array) -> list[Hit]:
-    return verdicts.remains.contents.hits(positions, np.zeros_like(positions), 0)
 
 
 def _entry(reason: str, hit: Hit, tokens: int, match: Entry, *, whole: bool) -> Entry:

@@ -77,7 +77,7 @@ def write_parquet(output: Output) -> None:
 
 def _metadata_fields(pyarrow: Any, output: Output) -> Iterator[Any]:
     def labels(window: Window) -> list[bytes]:
-        return window.metadata()[int(window.is_continued) :]
+        return window.metadata()[1:] if window.is_continued else window.metadata()
 
     columns, count = defaultdict[str, Column](Column), 0
     for some in output.each(labels, "Reading metadata"):

@@ -76,7 +76,7 @@ cdef class Ngrams:
 
 
 def spell_rows(Parts parts not None, const int64_t[:, ::1] taken not None, int64_t order):
-    """The symbols of the n-grams that `Grams.take` gave."""
+    """The symbols of the n-grams that `Ngrams.take` gave."""
     grams = np.empty((taken.shape[0], order), np.uint32)
     cdef uint32_t[:, ::1] cells = grams
     cdef const SuffixArray* sa

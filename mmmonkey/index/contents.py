@@ -3,7 +3,7 @@
 import os
 import shlex
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from hashlib import sha256
 from typing import Any
@@ -12,7 +12,6 @@ import numpy as np
 
 from ..errors import CompactIndexError, DamagedIndexError, ReplacedIndexError
 from ..storage.collection import open_files
-from ..storage.labels import LabelReader
 from ..storage.reading import IndexFile
 from ..storage.schema import USUAL_ORDER
 from ..suffixes._lanes import read_ahead
@@ -25,13 +24,10 @@ from ..support.threads import in_parallel, slices
 from ..text.units import Codec, Query
 from ._counting import Counts
 from ._windows import Windows
-from .excerpts import hits_in
 from .member import Layer, Member
 from .queries import count_text
-from .results import Hit
 
-BLOCK = 1 << 20
-
+BLOCK = 1 << 20  # positions
 
 Rows = tuple[list[int], list[int]]  # where some of the sorted rows start and stop in each part
 
@@ -147,77 +143,9 @@ class Contents:
         """A rule by which the two would make different tokens of one text."""
         return self.members[0].file.differs_from(other.members[0].file)
 
-    def hits(self, positions: Array, lengths: Array, width: int) -> list[Hit]:
-        """For positions in any order. Those that lie close together share most of the work."""
-        found: list[Any] = [None] * len(positions)
-        for member, places, own in self.by_member(positions):
-            hits = hits_in(member, own, np.asarray(lengths, np.int64)[places], width)
-            for place, hit in zip(places.tolist(), hits, strict=True):
-                found[place] = hit
-        return found
-
-    def by_member(self, positions: Array) -> Iterator[tuple[Member, Array, Array]]:
-        """Each file that has some: their places in the array, and its own numbers, ascending."""
-        order = np.argsort(positions, kind="stable")
-        ascending, done = np.asarray(positions, np.int64)[order], 0
-        while done < len(order):
-            member = self.members[self._holder_at(ascending[done])]
-            end = member.first_position + len(member.lookup.tokens)
-            some = slice(done, max(int(ascending.searchsorted(end)), done + 1))
-            yield member, order[some], ascending[some] - member.first_position
-            done = some.stop
-
     @cached_property
     def windows(self) -> Windows:
         return Windows(self.suffix_array, self.part_offsets()[0])
-
-    def document_lengths(self) -> Array:
-        starts = (member.scan.document_starts[:].view(np.int64) for member in self.members)
-        return np.concatenate([np.diff(each) - 1 for each in starts])
-
-    def label_frames(self, name: str) -> list[tuple[int, Callable[[], tuple[Array, list[bytes]]]]]:
-        """Of the "sources" or the "metadata": as `LabelReader.frames`, for the whole corpus."""
-
-        def lines(member: Member, read: Callable[[], Any]) -> tuple[Array, list[bytes]]:
-            documents, labels = read()
-            return documents + member.first_document, labels
-
-        return [
-            (member.first_document + first, partial(lines, member, read))
-            for member in self.members
-            for first, read in LabelReader(member.scan.arrays, name).frames()
-        ]
-
-    def documents_at(self, positions: Array) -> tuple[Array, Array]:
-        """For some ascending positions: the document that holds each, and where that starts."""
-        if not len(positions):
-            return positions, positions
-        member = self.members[holder := self._holder_at(positions[0])]
-        if holder != self._holder_at(positions[-1]):
-            cut = positions.searchsorted(self.members[holder + 1].first_position)
-            here, later = self.documents_at(positions[:cut]), self.documents_at(positions[cut:])
-            return np.append(here[0], later[0]), np.append(here[1], later[1])
-        documents = member.documents_at(positions - member.first_position)
-        starts = member.lookup.document_starts.view(np.int64).take(documents)
-        return documents + member.first_document, starts + member.first_position
-
-    def bounds_of(self, documents: Array) -> tuple[Array, Array]:
-        """For some ascending ones: where each starts, and the position after its 0."""
-        starts, stops = np.empty((2, len(documents)), np.int64)
-        for member in self.members:
-            first, table = member.first_document, member.scan.document_starts.view(np.int64)
-            here = slice(*documents.searchsorted([first, first + member.documents]))
-            if len(own := documents[here] - first):
-                starts[here] = table.take(own) + member.first_position
-                stops[here] = table.take(own + 1) + member.first_position
-        return starts, stops
-
-    def openings(self, documents: Array) -> list[Hit]:
-        """For some ascending ones, a hit of no tokens at each one's start."""
-        return self.hits(self.bounds_of(documents)[0], np.zeros_like(documents), 0)
-
-    def _holder_at(self, position: int) -> int:
-        return bisect_right(self.members, position, key=lambda member: member.first_position) - 1
 
     @cached_property
     def vocabulary(self) -> int:
@@ -246,14 +174,6 @@ class Contents:
         after = bisect_right(self.members, document, key=lambda member: member.first_document)
         return self.members[after - 1], document - self.members[after - 1].first_document
 
-    def place_of(self, part: int, row: int) -> tuple[Member, int]:
-        """The file and the position of a row."""
-        for member in self.members:
-            if part < len(member.lookup.parts):
-                break
-            part -= len(member.lookup.parts)
-        return member, member.position_of(part, row)
-
     def part_offsets(self) -> tuple[Array, int]:
         """Where each part would start if the files' tokens stood end to end, and their length."""
         offsets = [
@@ -268,6 +188,7 @@ class Contents:
         """The corpus, or its first tokens, in the symbols of the codec. A 0 ends each document."""
         left = self.tokens + 1 if tokens is None else tokens
         for member, table in zip(self.members, self.tables, strict=True):
+            # No document is empty, so at least every other position has a token.
             blocks = slices(min(member.tokens + member.documents, 2 * left), BLOCK)
             for stored in in_parallel(member.scan.tokens.__getitem__, blocks, threads):
                 block = stored.astype(np.uint32)
@@ -296,10 +217,8 @@ class Contents:
 
     def row_ranges(self, count: int) -> list[Rows]:
         """Those ranges, as where they start and stop in each part."""
-        inner, sizes = (
-            map(self.suffix_array_to_scan.rows_before, self.symbol_cuts(count)),
-            self.part_sizes,
-        )
+        inner = map(self.suffix_array_to_scan.rows_before, self.symbol_cuts(count))
+        sizes = self.part_sizes
         cuts = np.maximum.accumulate([[0] * len(sizes), *inner, sizes])
         return list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))
 

@@ -38,16 +38,6 @@ def hits_in(member: Member, positions: Array, lengths: Array, width: int) -> lis
     ]
 
 
-def character_bounds(member: Member, positions: Array) -> Array:
-    """Of the tokens at some ascending positions; -1 where the document has no text."""
-    if member.originals is None:
-        return np.full((len(positions), 2), -1)
-    _, rows = _places(member, positions, np.ones_like(positions))
-    with parsing(member.file.path, ORIGINAL_TEXT):
-        found = member.originals.speller().excerpts(rows, 0)
-    return np.array([excerpt[3:] if excerpt else (-1, -1) for excerpt in found])
-
-
 def _places(member: Member, positions: Array, lengths: Array) -> tuple[Array, Array]:
     """Each hit's document; and its start and end, and the document's first position and 0."""
     documents, starts = member.documents_at(positions), member.lookup.document_starts.view(np.int64)

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import partial
 from itertools import chain, pairwise
 from threading import Lock
 from typing import Any, TypeAlias
@@ -15,6 +16,7 @@ import numpy as np
 
 from ..errors import UsageError, WrongTypeError
 from ..sources.fields import listed, take
+from ..storage.labels import LabelReader
 from ..support.arrays import Array
 from ..support.failures import parsing
 from .contents import Contents
@@ -22,6 +24,7 @@ from .member import LABELS, METADATA
 
 Value: TypeAlias = str | int | float | bool | None
 Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
+ReadFrame: TypeAlias = Callable[[], tuple[Array, list[bytes]]]
 
 INSIDE = "metadata."  # reaches a field that has the name of one of ours
 WHOLE = re.compile(r"-?[0-9]+(?=\.0+$)")
@@ -37,7 +40,7 @@ class Field:
     def __init__(self, contents: Contents, name: str) -> None:
         self._name, self._section = name, "sources" if name == "source" else "metadata"
         with parsing(contents.name, LABELS):
-            self._frames = contents.label_frames(self._section)
+            self._frames = _frames_of(contents, self._section)
         self._bounds = np.array([*(first for first, _ in self._frames), contents.documents])
         self._is_read = np.zeros(len(self._frames), bool)
         self._kinds = np.zeros(contents.documents, np.uint32)
@@ -202,6 +205,20 @@ def text_of(value: Any) -> str:
 
 def column_name(path: str, taken: Iterable[str] = ("source", "document")) -> str:
     return INSIDE + path if path in taken else path
+
+
+def _frames_of(contents: Contents, section: str) -> list[tuple[int, ReadFrame]]:
+    """As `LabelReader.frames`, with the whole corpus's numbers for the documents."""
+
+    def renumbered(read: ReadFrame, first_document: int) -> tuple[Array, list[bytes]]:
+        documents, labels = read()
+        return documents + first_document, labels
+
+    return [
+        (member.first_document + first, partial(renumbered, read, member.first_document))
+        for member in contents.members
+        for first, read in LabelReader(member.scan.arrays, section).frames()
+    ]
 
 
 def _one_or_many(given: Any) -> Iterable[Any]:

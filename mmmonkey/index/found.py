@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from hashlib import blake2b
-from itertools import accumulate, chain, islice
+from itertools import accumulate, islice
 from typing import Protocol
 
 import numpy as np
@@ -17,6 +17,7 @@ from ._windows import Ordering
 from .contents import Contents
 from .member import Member
 from .occurrences import Occurrences, RowRange, Spots
+from .places import documents_at, hits_at
 from .queries import forms_of
 from .results import Hit
 
@@ -55,24 +56,23 @@ class Search:
             else:
                 here = range(some.total)[page.start : page.stop]
                 blocks = on_page(some.spots(here.stop), here) if here else iter(())
-                page = range(max(page.start - some.total, 0), max(page.stop - some.total, 0))
+                page = _past(page, some.total)
             for positions, lengths in blocks:
                 yield Spots(positions + some.member.first_position, lengths)
 
     def hits(self, page: range, width: int, sort: str = "position", seed: int = 0) -> Iterator[Hit]:
         """Those with these numbers, when all are put in one of the `SORTS`."""
-        return chain.from_iterable(self.hit_blocks(page, width, sort, seed))
-
-    def hit_blocks(self, page: range, width: int, sort: str, seed: int) -> Iterator[list[Hit]]:
+        if not page:
+            return
         if sort == "position":
             blocks = self.spots(page)
         elif sort == "random":
             blocks = self._at_random(page, seed.to_bytes(8))
         else:
             blocks = self._by_context(page, 1 if sort == "right" else -1)
-        for block in blocks if page else ():
+        for block in blocks:
             for some in slices(len(block.positions), PAGE):
-                yield self.contents.hits(*block.some(some), width)
+                yield from hits_at(self.contents, *block.some(some), width)
 
     def _by_context(self, page: range, step: int) -> Iterator[Spots]:
         ordering = Ordering(self.contents.windows, step, page.stop)
@@ -98,6 +98,11 @@ def on_page(blocks: Iterable[Spots], page: range) -> Iterator[Spots]:
         yield block.some(slice(max(page.start - passed, 0), page.stop - passed))
         if (passed := passed + len(block.positions)) >= page.stop:
             return
+
+
+def _past(page: range, count: int) -> range:
+    """What is left of it after so many hits, counted from there."""
+    return range(max(page.start - count, 0), max(page.stop - count, 0))
 
 
 class Found(Search):
@@ -126,12 +131,13 @@ class Found(Search):
     def documents(self) -> Iterator[Array]:
         """Those with a hit, in ascending blocks. One may end a block and begin the next."""
         for block in self.positions():
-            yield np.unique(self.contents.documents_at(block)[0])
+            documents, _ = documents_at(self.contents, block)
+            yield documents[np.diff(documents, prepend=-1) > 0]
 
     def whole_documents(self) -> Iterator[Array]:
         """Those that are a hit and nothing else, in ascending blocks."""
         for positions, lengths in self.spots():
-            documents, starts = self.contents.documents_at(positions)
+            documents, starts = documents_at(self.contents, positions)
             opens = positions == starts
             following = self.contents.windows.beside((positions + lengths)[opens], 1, 1)[0]
             yield documents[opens][following == 0]
@@ -142,7 +148,7 @@ class Found(Search):
         return _in_blocks(_by_right(self.contents, self._each, page))
 
     def _at_random(self, page: range, key: bytes) -> Iterator[Spots]:
-        return _in_blocks(_at_random(self._each, page, key))
+        return _in_blocks(_drawn(self._each, page, key))
 
 
 def _in_blocks(places: Iterator[Place]) -> Iterator[Spots]:
@@ -158,7 +164,7 @@ def _in_blocks(places: Iterator[Place]) -> Iterator[Spots]:
 
 def _by_right(contents: Contents, found: list[Occurrences], page: range) -> Iterator[Place]:
     parts, depth = contents.suffix_array, contents.longest_document + 1
-    holders = {some.member: some for some in found}
+    owners = [(some, part) for some in found for part in range(len(some.member.lookup.parts))]
     for rows in _rows_of_forms(contents, found):
         starts, stops = map(list, zip(*rows, strict=True))
         total = sum(stops) - sum(starts)
@@ -167,9 +173,9 @@ def _by_right(contents: Contents, found: list[Occurrences], page: range) -> Iter
             for part, row in sorted_rows(
                 parts, depth, starts, stops, here[some].start, len(here[some])
             ):
-                member, position = contents.place_of(part, row)
-                yield holders[member], position
-        page = range(max(page.start - total, 0), max(page.stop - total, 0))
+                owner, own_part = owners[part]
+                yield owner, owner.member.position_of(own_part, row)
+        page = _past(page, total)
 
 
 def _rows_of_forms(contents: Contents, found: list[Occurrences]) -> list[list[RowRange]]:
@@ -185,7 +191,7 @@ def _rows_of_forms(contents: Contents, found: list[Occurrences]) -> list[list[Ro
     return [table[symbols] for symbols in sorted(table)]
 
 
-def _at_random(found: list[Occurrences], page: range, key: bytes) -> Iterator[Place]:
+def _drawn(found: list[Occurrences], page: range, key: bytes) -> Iterator[Place]:
     parts = [(some, *part) for some in found for rows in some.rows for part in enumerate(rows)]
     before = list(accumulate((stop - start for _, _, (start, stop) in parts), initial=0))
     for number in page:

@@ -95,7 +95,7 @@ class Index(Counting):
         contents = self.contents
         listed = as_batch("queries", queries)
         if isinstance(listed, list) and len(listed) <= VERY_FEW and scheduler is None:
-            thread_count(1 if threads is None else threads)
+            thread_count(1 if threads is None else threads)  # only to check it
             return np.array(list(map(contents.counts.of, listed)), np.int64)
         first, size = np.empty(0, np.int64), QUERIES_PER_TASK
         if len(listed) >= WORTH_A_TRY and scheduler is None:

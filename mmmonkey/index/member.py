@@ -123,25 +123,21 @@ class Member:
     def _no_originals(self) -> Originals:
         return NoOriginals(self.scan.arrays, self.codec)
 
-    def texts(self, start: int, stop: int, *, scan: bool) -> Iterator[list[bytes | None]]:
-        """The text that some positions had, in blocks, with a piece for each document in each."""
-        originals = self.originals_to_scan if scan else self.originals
+    def document(self, number: int) -> Document:
+        start, stop = self.lookup.document_starts[number : number + 2].tolist()
+        given = as_shown(b"".join(self._original_text(start, stop)))
+        text = given or self.codec.excerpt(self.scan.tokens[start : stop - 1])
+        return Document(text, *self.origin(number))
+
+    def _original_text(self, start: int, stop: int) -> Iterator[bytes]:
+        """Of the document at these positions, in blocks."""
+        originals = self.originals_to_scan if stop - start > TEXT_BLOCK else self.originals
         if originals is None:
             return
         for first in range(start, stop, TEXT_BLOCK):
             with parsing(self.file.path, ORIGINAL_TEXT):
                 pieces = originals.speller().texts(first, min(first + TEXT_BLOCK, stop))
-            yield pieces
-
-    def document(self, number: int) -> Document:
-        start, stop = self.lookup.document_starts[number : number + 2].tolist()
-        blocks = self.texts(start, stop, scan=stop - start > TEXT_BLOCK)
-        text = as_shown(b"".join(pieces[0] or b"" for pieces in blocks))
-        return Document(text or self.spelled(start, stop), *self.origin(number))
-
-    def spelled(self, start: int, stop: int) -> str | Array:
-        """A document without its own text, from where it and the next one start."""
-        return self.codec.excerpt(self.scan.tokens[start : stop - 1])
+            yield pieces[0] or b""
 
     def origin(self, document: int) -> tuple[str, int, dict[str, Any]]:
         """A document's source, first line and metadata."""
@@ -151,7 +147,7 @@ class Member:
     def labels(self, documents: list[int]) -> tuple[list[str], list[dict[str, Any]]]:
         """The source and the metadata of each of some ascending documents."""
         with parsing(self.file.path, LABELS):
-            sources, metadata = (reader.labels(documents) for reader in self._labels)
+            sources, metadata = (reader.labels(documents) for reader in self._labels.values())
             names = {source: os.fsdecode(source) for source in set(sources)}
             parse = METADATA.raw_decode
             return (
@@ -162,12 +158,12 @@ class Member:
     def raw_labels(self, name: str, documents: Array) -> list[bytes]:
         """The "sources" or the "metadata" of some ascending documents, as they are stored."""
         with parsing(self.file.path, LABELS):
-            return self._labels[name == "metadata"].labels(documents)
+            return self._labels[name].labels(documents)
 
     def has_key(self, key: str) -> bool:
         """Whether any document's metadata does, at its top level."""
         with parsing(self.file.path, "its metadata"):
-            labels = self._labels[1].holding(json.dumps(key).encode() + b":")
+            labels = self._labels["metadata"].holding(json.dumps(key).encode() + b":")
             return any(key in METADATA.decode(label.decode()) for label in labels)
 
     def documents_at(self, positions: Array) -> Array:
@@ -179,5 +175,5 @@ class Member:
         return documents
 
     @cached_property
-    def _labels(self) -> list[LabelReader]:
-        return [LabelReader(self.lookup.arrays, name) for name in ("sources", "metadata")]
+    def _labels(self) -> dict[str, LabelReader]:
+        return {name: LabelReader(self.lookup.arrays, name) for name in ("sources", "metadata")}

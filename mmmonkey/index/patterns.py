@@ -15,7 +15,7 @@ from ..support.arrays import Array
 from ..support.threads import in_parallel, slices, thread_count
 from ..text._numbering import renumber
 from ..text.patterns import Gap
-from .anchors import Anchor, rarest_part
+from .anchors import rarest_part
 from .member import Member
 from .occurrences import Occurrences, Spots
 from .steps import Branches, OneOf, Step, reach_of
@@ -53,39 +53,40 @@ class PatternHits:
     def __init__(self, member: Member, steps: list[Step], threads: int | None) -> None:
         self.member, self._steps, self._threads = member, steps, threads
         self._width = reach_of(steps).most
-        self._anchor = rarest_part(member, steps)
-        self._anchors = self._anchor and Occurrences(member, self._anchor.forms)
+        anchor = rarest_part(member, steps)
+        self._anchors = None if anchor is None else Occurrences(member, anchor.forms)
+        self._before = Gap(0, 0) if anchor is None else anchor.before
+        self._known = self._anchors if anchor and anchor.is_whole else None  # with nothing to try
         self._tables: dict[int, Array] = {}
         self._kept: list[Tried] | None = None
 
     @cached_property
     def total(self) -> int:
-        if self._anchor and self._anchors and self._anchor.is_whole:
-            return self._anchors.total
+        if self._known is not None:
+            return self._known.total
         return sum(map(Tried.total, self._tried()))
 
     def spots(self, most: int | None = None) -> Iterator[Spots]:
         """In order, in blocks. It may stop after `most`."""
-        if self._anchor and self._anchors and self._anchor.is_whole:
-            return self._anchors.spots(most)
+        if self._known is not None:
+            return self._known.spots(most)
         return (tried.spots() for tried in self._tried() if tried.masks)
 
     def _tried(self) -> Iterator[Tried]:
-        if not (self._anchor and self._anchors):
+        if self._anchors is None:
             positions = self.member.tokens + self.member.documents
             groups = slices(positions, 8 * SCANNED)
             return chain.from_iterable(in_parallel(self._scan, groups, thread_count(self._threads)))
         if self._kept is None:
-            before = self._anchor.before
-            tried = map(self._gather, self._starts(self._anchor, self._anchors))
-            if self._anchors.total * (before.most - before.least + 1) > WORTH_KEEPING:
+            tried = map(self._gather, self._starts(self._anchors))
+            if self._anchors.total * (self._before.most - self._before.least + 1) > WORTH_KEEPING:
                 return tried
             self._kept = list(tried)
         return iter(self._kept)
 
-    def _starts(self, anchor: Anchor, anchors: Occurrences) -> Iterator[Array]:
+    def _starts(self, anchors: Occurrences) -> Iterator[Array]:
         """Each position from which the pattern could reach its anchor, once."""
-        (least, most), done = anchor.before, -1
+        (least, most), done = self._before, -1
         step = CELLS // (max(self._width, 1) * (most - least + 1)) + 1
         for block in anchors.in_order():
             for some in slices(len(block), step):

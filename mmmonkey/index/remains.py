@@ -15,6 +15,7 @@ from ._copies import FirstDocuments, Scan
 from ._remains import Kind, clear, coverage, cut, fill_sieve
 from .contents import Contents
 from .member import Member
+from .places import document_bounds
 
 STEP = 1 << 14  # documents, or words of bits
 RANGES = 64
@@ -73,7 +74,7 @@ class Remains:
 
     def remove(self, documents: Array) -> int:
         """Some ascending ones that are still kept. Gives their tokens."""
-        starts, stops = self.contents.bounds_of(documents)
+        starts, stops = document_bounds(self.contents, documents)
         clear(self.kept, starts, stops)
         return int((stops - starts - 1).sum())
 
@@ -82,7 +83,7 @@ class Remains:
         for file, member in enumerate(self.contents.members):
             for some in slices(member.documents, STEP):
                 numbers = np.arange(some.start, some.stop) + member.first_document
-                found = Documents(file, numbers, *self.contents.bounds_of(numbers))
+                found = Documents(file, numbers, *document_bounds(self.contents, numbers))
                 ends = (found.stops - 1).view(np.uint64)
                 yield found.some(self.kept[ends >> 6] >> (ends & 63) & 1 == 1)
                 self._advance()
@@ -134,7 +135,7 @@ class Remains:
             self.documents_cut += int(np.count_nonzero(lost))
         self.cuts = cuts = self._copies(length, whole, marks) if self._traced else None
         for documents in _pieces(emptied.mapped()):
-            starts, _ = self.contents.bounds_of(documents)
+            starts, _ = document_bounds(self.contents, documents)
             yield documents, cuts.firsts[cuts.positions.searchsorted(starts)] if cuts else starts
 
     def sieve(self) -> Array:
@@ -185,8 +186,12 @@ def _kinds_of_symbols(member: Member) -> Array:
         words = member.codec.spellings_of_symbols().words.in_bytes()
     kinds = [0]
     for word in words:
-        is_blank = not member.rules.verbatim and word.decode(errors="replace").isspace()
-        kinds.append(Kind.INSIDE if b"\x80" <= word < b"\xc0" else Kind.BLANK if is_blank else 0)
+        if word and 0x80 <= word[0] < 0xC0:
+            kinds.append(Kind.INSIDE)
+        elif not member.rules.verbatim and word.decode(errors="replace").isspace():
+            kinds.append(Kind.BLANK)
+        else:
+            kinds.append(0)
     return np.array(kinds, np.uint8)
 
 

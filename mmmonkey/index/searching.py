@@ -12,6 +12,7 @@ from .fields import Selection, Where
 from .found import Found, Search, on_page
 from .occurrences import Spots
 from .patterns import PatternHits
+from .places import documents_at
 from .steps import steps_of
 
 
@@ -73,5 +74,5 @@ class _Within(Search):
         return blocks if page is None else on_page(blocks, page)
 
     def _allowed(self, block: Spots) -> Spots:
-        documents, _ = self.contents.documents_at(block.positions)
+        documents, _ = documents_at(self.contents, block.positions)
         return block.some(self._selection.allows(documents))

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import UsageError
 from ..support.arrays import Array
 from ..text.cases import in_any_case
-from ..text.patterns import Either, Gap, Piece
+from ..text.patterns import ONE_TOKEN, Either, Gap, Piece
 from ..text.units.integers import parse_ids
 from .member import Member
 from .queries import forms_of_spelling, text_search
@@ -38,11 +38,9 @@ def reach_of(steps: Sequence[Step]) -> Gap:
         if isinstance(step, Branches):
             each = list(map(reach_of, step.options))
             step = Gap(min(gap.least for gap in each), max(gap.most for gap in each))
-        least, most = (
-            (least + step.least, most + step.most)
-            if isinstance(step, Gap)
-            else (least + 1, most + 1)
-        )
+        elif isinstance(step, OneOf):
+            step = ONE_TOKEN
+        least, most = least + step.least, most + step.most
     return Gap(least, most)
 
 

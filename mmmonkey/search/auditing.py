@@ -10,6 +10,7 @@ import numpy as np
 from ..errors import UsageError, option
 from ..index import Index, contents_of
 from ..index.caches import files_of
+from ..index.places import places_of
 from ..sources.options import ReadingOptions
 from ..storage.guard import check_output
 from ..support.checks import PathLike, as_path, as_paths, real_number, true_or_false
@@ -92,7 +93,7 @@ class Auditor:
         finding = Finding.of(item, row, self._leaks)
         if self.lists_documents:
             holders = self._leaks.documents_of(item.text) if finding.leaked else NO_DOCUMENTS
-            finding = finding._replace(documents=self._contents.openings(holders))
+            finding = finding._replace(documents=places_of(self._contents, holders))
         self.tally.add(finding)
         if self._report:
             self._reported.append(finding)

@@ -20,6 +20,11 @@ from ..text.units import Query
 MEASURES = ("log-likelihood", "logdice", "mutual-information", "t-score")
 SPELLINGS = {name.replace("-", ""): name for name in MEASURES}
 SPELLINGS |= {"ll": "log-likelihood", "mi": "mutual-information", "t": "t-score"}
+OF_A_TABLE = {
+    "log-likelihood": association.log_likelihood,
+    "mutual-information": association.mutual_information,
+    "t-score": association.t_score,
+}
 WIDEST = 1000  # tokens
 CELLS = 1 << 20  # tokens at once
 
@@ -56,7 +61,7 @@ def collocates(
         scores = association.log_dice(near, found.total, often)
     else:
         # The table is of pairs: each token, with each of the places around it.
-        score = getattr(association, measure.replace("-", "_"))
+        score = OF_A_TABLE[measure]
         scores = score(near, int(counts.sum()), 2 * window * often, 2 * window * contents.tokens)
     best = np.argsort(-scores, kind="stable")[:top]
     tokens = contents.codec.tokens(symbols[best], query if not isinstance(query, str) else None)

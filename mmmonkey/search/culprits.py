@@ -8,6 +8,7 @@ import numpy as np
 
 from ..index import Contents
 from ..index.fields import field_of
+from ..index.places import places_of
 from ..index.results import Hit
 from ..support.arrays import Array
 
@@ -36,6 +37,6 @@ def culprits(contents: Contents, holders: Iterable[Array], top: int) -> Culprits
     ]
     sources.sort(key=lambda row: (-row[1], -row[2], row[0]))
     worst = np.sort(leaking[np.argsort(-items[leaking].astype(np.int64), kind="stable")[:top]])
-    documents = list(zip(contents.openings(worst), items[worst].tolist(), strict=True))
+    documents = list(zip(places_of(contents, worst), items[worst].tolist(), strict=True))
     documents.sort(key=lambda row: -row[1])
     return Culprits(sources[:top], documents, len(sources), len(leaking))

@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import UsageError
 from ..index import Contents, Index, contents_of
 from ..index.found import Found
+from ..index.places import documents_at
 from ..support.arrays import Array
 from ..support.checks import several, whole_number
 from ..text.units import Query
@@ -43,8 +44,9 @@ def find_documents(
     chosen = np.full(contents.documents, not clauses)
     for documents in _holding(contents, clauses, reach):
         chosen[documents] = True
-    for documents in _holding(contents, [unwanted], None) if unwanted else ():
-        chosen[documents] = False
+    if unwanted:
+        for documents in Found.of(contents, unwanted).documents():
+            chosen[documents] = False
     return np.flatnonzero(chosen)
 
 
@@ -59,7 +61,7 @@ def _holding(contents: Contents, clauses: list[list[Query]], reach: int | None) 
                 if reach is not None:
                     close = lasts - firsts <= reach
                     lasts, firsts = lasts[close], firsts[close]
-            documents, starts = contents.documents_at(lasts)
+            documents, starts = documents_at(contents, lasts)
             yield documents[starts <= firsts]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from ..errors import WrongTypeError
 from ..index import Index, contents_of
 from ..index.fields import Selection, Value, Where, field_of, text_of
+from ..index.places import document_lengths, documents_at
 from ..index.searching import hits_to_count
 from ..support.tables import Table
 from ..support.threads import thread_count
@@ -40,11 +41,11 @@ def count_by(
     threads = thread_count(threads)
     hits = np.zeros(contents.documents, np.int64)
     for block in hits_to_count(contents, query, pattern, ignore_case, None, threads).spots():
-        np.add.at(hits, contents.documents_at(block.positions)[0], 1)
+        np.add.at(hits, documents_at(contents, block.positions)[0], 1)
     documents = np.arange(contents.documents)
     if where:
         documents = documents[Selection(contents, where).allows(documents)]
-    figures = np.stack([hits[documents], contents.document_lengths()[documents]])
+    figures = np.stack([hits[documents], document_lengths(contents)[documents]])
     if field is None:
         return Table(map(_rate, documents.tolist(), *figures.tolist()))
 
@@ -53,13 +54,21 @@ def count_by(
     for total, each in zip(sums, figures, strict=True):
         np.add.at(total, kinds, each)
     groups: dict[str, tuple[Value, int, int]] = {}
-    for values, count, tokens in zip(field.values, *sums.tolist(), strict=False):
-        for value in values if tokens else ():
-            first, counted_before, tokens_before = groups.get(text_of(value), (value, 0, 0))
-            if isinstance(first, str) or first is None:  # 1961 stands for "1961" too
-                first = (text_of(value) or None) if isinstance(value, str) else value
-            groups[text_of(value)] = first, counted_before + count, tokens_before + tokens
+    present = np.flatnonzero(sums[1])
+    for kind, count, tokens in zip(present.tolist(), *sums[:, present].tolist(), strict=True):
+        for value in field.values[kind]:
+            text = text_of(value)
+            shown, count_before, tokens_before = groups.get(text, (value, 0, 0))
+            groups[text] = _shown(shown, value), count_before + count, tokens_before + tokens
     return Table(sorted((_rate(*group) for group in groups.values()), key=_order))
+
+
+def _shown(first: Value, later: Value) -> Value:
+    """Of two spellings of one value, a number or a truth wins: 1961 stands for "1961" too."""
+    for value in first, later:
+        if not isinstance(value, str | None):
+            return value
+    return text_of(later) or None
 
 
 def _rate(value: Value, count: int, tokens: int) -> Rate:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..index import Contents, Index, contents_of
+from ..index.places import hits_at
 from ..index.repeats import MaximalRepeat, maximal_repeats
 from ..index.results import Hit
 from ..support.arrays import Array
@@ -91,5 +92,5 @@ def _hits(contents: Contents, positions: list[int], length: int) -> Iterator[Hit
     texts: dict[str, str] = {}
     for some in slices(len(positions), max(AT_ONCE // length, 1)):
         starts = np.array(positions[some])
-        for hit in contents.hits(starts, np.full_like(starts, length), usual_width(contents)):
+        for hit in hits_at(contents, starts, np.full_like(starts, length), usual_width(contents)):
             yield hit._replace(match=texts.setdefault(hit.match, hit.match))

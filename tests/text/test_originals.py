@@ -13,8 +13,7 @@ from hub import BERT, GPT2, T5, description_of
 
 import mmmonkey
 from mmmonkey.building import originals
-from mmmonkey.index.found import Found
-from mmmonkey.index.originals import character_ranges, each_document
+from mmmonkey.index.places import hits_at
 from mmmonkey.support.frames import compress, decompress
 from mmmonkey.text import batch
 from mmmonkey.text.rules import INVISIBLE
@@ -95,7 +94,9 @@ def hits_everywhere(index, length, width):
         symbols = member.lookup.tokens[:]
         starts = [at for at in range(len(symbols) - length) if symbols[at : at + length].all()]
         starts = np.array(random.Random(0).sample(starts, len(starts)), np.int64)
-        hits = contents.hits(starts + member.first_position, np.full_like(starts, length), width)
+        hits = hits_at(
+            contents, starts + member.first_position, np.full_like(starts, length), width
+        )
         for start, hit in zip(starts, hits, strict=True):
             yield hit, member.codec, symbols[start : start + length]
 
@@ -248,7 +249,6 @@ def test_bytes_that_are_not_text_count_as_they_are_shown(index_of):
     texts = [b"".join(draw.choices(bits, k=size)) for size in (1, 2, 5, 600, 3, 50)]
     index = index_of(*texts)
     assert documents_of(index) == [text.decode(errors="backslashreplace") for text in texts]
-    assert [each.text for each in each_document(index.contents, as_bytes=True)] == texts
     check_slices(index)
     [row] = mmmonkey.overlap(index, [b"\xfe" + texts[3]], 99)
     assert [(span.char_start, span.text) for span in row.spans] == [(4, documents_of(index)[3])]
@@ -273,9 +273,8 @@ def test_the_file_is_the_same_however_it_is_built(rules, monkeypatch):
     check_slices(mmmonkey.open("parts"))
 
 
-def test_documents_stream_and_those_of_version_1_stay_as_they_were(monkeypatch):
-    for module in "member", "originals":
-        monkeypatch.setattr(f"mmmonkey.index.{module}.TEXT_BLOCK", 50)
+def test_documents_of_version_1_stay_as_they_were_beside_new_ones(monkeypatch):
+    monkeypatch.setattr("mmmonkey.index.member.TEXT_BLOCK", 50)
     texts = texts_from(1, (1, 2, 3, 300, 4))
     mmmonkey.build_from([{"text": text, "n": len(text)} for text in texts], "new.mmk", **WORDS)
     mmmonkey.build_from(texts, "copy.mmk", **WORDS)
@@ -285,16 +284,11 @@ def test_documents_stream_and_those_of_version_1_stay_as_they_were(monkeypatch):
     for index in mmmonkey.open(paths), mmmonkey.open("merged.mmk"):
         mmmonkey.verify(index, deep=True)
         assert not index.info.original_text
-        documents = list(each_document(index.contents))
-        assert documents == [index.document(number) for number in range(11)]
+        documents = [index.document(number) for number in range(11)]
         assert [each.text for each in documents[:5] + documents[6:]] == texts * 2
         assert documents[5].text.startswith("the miller")
-        starts = np.concatenate(list(Found.of(index.contents, ["the"]).positions()))
-        hits = index.contents.hits(starts, np.ones_like(starts), 1)
+        hits = mmmonkey.find(index, "the", None).hits
         assert {hit.document for hit in hits if hit.char_start is None} == {5}
-        assert character_ranges(index.contents, starts, starts + 1).tolist() == [
-            [-1, -1] if hit.document == 5 else [hit.char_start, hit.char_end] for hit in hits
-        ]
 
 
 @pytest.mark.parametrize("mark", [1, 5])
