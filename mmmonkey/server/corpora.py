@@ -4,6 +4,7 @@ import os
 import re
 import tempfile
 from collections.abc import Iterable
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +15,19 @@ from ..support.checks import as_paths
 
 State = tuple[int, ...] | None
 
+NOTHING = "(?!)"  # as a regular expression
+
 
 class Corpora:
     def __init__(self, paths: dict[str, list[str]], states: dict[str, dict[str, State]]) -> None:
         """For each name: what to open, and the state of each of its files."""
         self._paths, self._states, self.names = paths, states, list(paths)
         self._opened: dict[str, Index] = {}
+        # The folders that no reply may name. A root, such as / or C:\, gives nothing away.
         ups = (str(up) for files in states.values() for path in files for up in Path(path).parents)
         folders = (folder for folder in {tempfile.gettempdir(), *ups} if len(folder) > 3)
         longest_first = sorted(folders, key=len, reverse=True)
-        self._folders = "|".join(re.escape(each + os.sep) for each in longest_first) or "(?!)"
+        self._folders = "|".join(re.escape(each + os.sep) for each in longest_first) or NOTHING
 
     @classmethod
     def of(cls, given: Any) -> "Corpora":
@@ -33,10 +37,10 @@ class Corpora:
         for each in [given] if is_one else given:
             paths = each.contents.paths if isinstance(each, Index) else as_paths(each)
             index = Index(list(map(os.path.abspath, paths)))
-            name = stem = Path(index.contents.paths[0]).name.removesuffix(".mmk")
-            for number in range(2, len(indexes) + 2):
-                name = f"{stem}-{number}" if name in indexes else name
-            indexes[name.encode(errors="replace").decode()] = index
+            stem = Path(index.contents.paths[0]).name.removesuffix(".mmk")
+            stem = stem.encode(errors="replace").decode()
+            names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+            indexes[next(name for name in names if name not in indexes)] = index
         if not indexes:
             raise UsageError("There is no index to serve.")
         files = {name: list(map(str, files_of(each.contents))) for name, each in indexes.items()}
@@ -51,7 +55,9 @@ class Corpora:
         """Reading a mapped file that has been copied over would kill the process."""
         if name is None and len(self.names) == 1:
             name = self.names[0]
-        if (name := (name or "").removesuffix(".mmk")) not in self._paths:
+        if name is not None and name not in self._paths:
+            name = name.removesuffix(".mmk")
+        if name is None or name not in self._paths:
             raise UsageError(f"The index must be one of {', '.join(map(repr, self.names))}.")
         for path, state in self._states[name].items():
             if _state_of(path) != state:

@@ -55,8 +55,9 @@ def serve(
 
 
 def _is_fit(token: object) -> bool:
-    is_text = isinstance(token, str) and token.isascii() and token.isprintable()
-    return is_text and len(str(token)) >= SHORTEST_TOKEN and " " not in str(token)
+    if not isinstance(token, str) or len(token) < SHORTEST_TOKEN:
+        return False
+    return token.isascii() and token.isprintable() and " " not in token
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -27,9 +27,8 @@ def main() -> None:
     corpora = inbox.get()
     while True:
         request = parsed(*inbox.get())
-        if not isinstance(request, Reply):
-            request = reply_to(request, corpora)
-        replies.writelines([HEADER.pack(request.status, len(request.body)), request.body])
+        status, body = request if isinstance(request, Reply) else reply_to(request, corpora)
+        replies.writelines([HEADER.pack(status, len(body)), body])
         replies.flush()
 
 

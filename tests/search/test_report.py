@@ -49,7 +49,7 @@ def test_items_keep_their_case_and_wrapping(index_of):
     assert Page("a.html").marked == ["A\nB  C", "a b c"]
 
 
-def test_a_report_does_not_replace_other_files(run, index_of):
+def test_a_report_does_not_replace_other_files(run):
     mmmonkey.build_from(["text"], "a.mmk")
     Path("test.txt").write_text("precious")
     assert (

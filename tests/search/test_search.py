@@ -116,7 +116,6 @@ def check_everything(build, numbers, spelling, length, seed):
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("mmmonkey.index.occurrences.MOST_AT_ONCE", 30)
     monkeypatch.setattr("mmmonkey.index.occurrences.STEP", 25)
     monkeypatch.setattr("mmmonkey.index.found.PAGE", 50)
 

@@ -250,3 +250,14 @@ def test_an_index_that_is_copied_over_is_refused_and_the_others_go_on(folder):
         assert "Replaced" in server.ask("next", 409, index="a", context="the")
         assert server.ask("next", index="ids", context=[1])[0]["count"] == 4
         assert "greater than" in server.ask("count", 422, index="ids", queries=[[1, -1]])
+
+
+def test_every_index_can_be_asked_by_its_name():
+    paths = ["a.mmk", "b/a.mmk", "a.mmk.mmk"]
+    Path("b").mkdir()
+    for size, path in enumerate(paths, 1):
+        mmmonkey.build_from(["x" * size], path)
+    corpora = Corpora.of(paths)
+    tokens = {name: corpora.named(name).info.tokens for name in corpora.names}
+    assert tokens == {"a": 1, "a-2": 2, "a.mmk": 3}
+    assert corpora.named("a-2.mmk").info.tokens == 2

@@ -1,0 +1,189 @@
+"""The verbs that look into an index, and search it."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field
+
+from ...answers.collocates import collocate_rows
+from ...answers.count import count_rows
+from ...answers.document import document_row
+from ...answers.documents import document_rows
+from ...answers.find import hit_rows
+from ...answers.next import next_rows
+from ...answers.ngrams import ngram_rows
+from ...answers.overlap import item_rows
+from ...answers.repeats import repeat_rows
+from ...answers.rows import Blocks, Rows, rows_of
+from ...index import Index
+from ...index.results import Info as Facts
+from ...index.results import Row
+from ...index.verification import verify
+from ...search.auditing import Auditor
+from ...search.items import TestItem
+from .. import limits
+from .base import Many, Order, Queries, Query, Verb, Whole, numbered
+
+Value: TypeAlias = str | bool | int | float | None
+Where: TypeAlias = dict[str, Value | list[Value]] | list[str]
+
+QUICK = 16  # queries
+
+
+class Searching(Verb):
+    pattern: bool = False
+    ignore_case: bool = False
+
+
+class Info(Verb):
+    """Describe an index."""
+
+    def rows(self, index: Index) -> Rows:
+        return rows_of(Facts._fields, [index.info])
+
+
+class Verify(Verb):
+    """Check every byte of an index. There are no rows, and damage is an error."""
+
+    deep: bool = False
+
+    def rows(self, index: Index) -> Rows:
+        verify(index, deep=self.deep)
+        return Rows([], [])
+
+
+class Count(Searching):
+    """Count how often each query occurs."""
+
+    queries: Queries = Field(examples=[["the cat"]])
+    where: Where | None = None
+    by: str | None = None
+
+    def rows(self, index: Index) -> Rows | Blocks:
+        return count_rows(
+            index,
+            self.queries,
+            pattern=self.pattern,
+            ignore_case=self.ignore_case,
+            where=self.where,
+            by=self.by,
+            threads=1 if self._is_plain() else None,  # the other cores have other requests
+        )
+
+    def is_quick(self) -> bool:
+        return self._is_plain() and len(self.queries) <= QUICK
+
+    def _is_plain(self) -> bool:
+        return not (self.pattern or self.ignore_case or self.where) and self.by is None
+
+
+class Next(Verb):
+    """List the tokens that follow a context."""
+
+    context: Query
+    top: Many | None = None
+
+    def rows(self, index: Index) -> Rows:
+        return next_rows(index, self.context, self.top)[1]
+
+
+class Find(Searching):
+    """Show a query's hits in their context."""
+
+    query: Query
+    limit: Many | None = 20
+    offset: Whole = 0
+    sort: Literal["position", "left", "right", "random"] = "position"
+    seed: Whole = 0
+    width: Annotated[int, Field(ge=0, le=limits.WIDTH)] | None = None
+    where: Where | None = None
+
+    def rows(self, index: Index) -> Rows:
+        return hit_rows(index, **self.keywords())[1]
+
+
+class Collocates(Searching):
+    """List the tokens that keep a query company."""
+
+    query: Query
+    window: Order = 5
+    measure: str = "log-likelihood"
+    min_count: Whole = 1
+    top: Many | None = 20
+
+    def rows(self, index: Index) -> Rows:
+        return collocate_rows(index, **self.keywords())
+
+
+class Documents(Verb):
+    """List the documents that hold some queries."""
+
+    all_of: Queries = Field([])
+    any_of: Queries = Field([])
+    none_of: Queries = Field([])
+    within: Whole | None = None
+    limit: Many | None = None
+    count: bool = False
+
+    def rows(self, index: Index) -> Rows:
+        return document_rows(index, **self.keywords())[1]
+
+
+class Document(Verb):
+    """Give a document, counted from 0."""
+
+    number: Whole
+
+    def rows(self, index: Index) -> Rows:
+        row = document_row(index, self.number)
+        return Rows(list(row), [row])
+
+
+class Concordance(Verb):
+    """List the sorted suffixes with their signed counts."""
+
+    start: Whole = 1
+    limit: Many | None = None
+
+    def rows(self, index: Index) -> Rows:
+        return rows_of(Row._fields, index.concordance(self.start, self.limit))
+
+
+class Ngrams(Verb):
+    """List the most frequent n-grams, or what fills a pattern."""
+
+    order: Order | None = None
+    top: Many | None = None
+    min_count: Whole | None = None
+    like: str | None = None
+    ignore_case: bool = False
+
+    def rows(self, index: Index) -> Rows:
+        return ngram_rows(index, **self.keywords())
+
+
+class Repeats(Verb):
+    """List the longest or the most frequent repeated passages."""
+
+    min_length: Whole | None = None
+    top: Many = 20
+    sort: Literal["length", "count"] = "length"
+    places: Order | Literal[0] = 3
+
+    def rows(self, index: Index) -> Rows:
+        return repeat_rows(index, **self.keywords())[1]
+
+
+class Overlap(Verb):
+    """Measure how much of each item the corpus holds. An item's line is its number, from 1."""
+
+    items: Queries
+    min_length: Whole | None = None
+    sources: Order | Literal[0] = 3
+    only_matches: bool = False
+
+    def rows(self, index: Index) -> Rows:
+        items = (TestItem.of(line - 1, text) for line, text in numbered(index, self.items))
+        auditor = Auditor(
+            index, items, self.min_length, sources=self.sources, only_matches=self.only_matches
+        )
+        return item_rows(auditor)
