@@ -22,7 +22,7 @@ from .progress import Progress
 from .recipes import chosen_tokenizer, recipe_for
 from .sharding import build_shards
 from .summary import Summary
-from .targets import Target, check_merge
+from .targets import Target, check_merge, check_shards_folder, refuse_replacing
 
 
 @shows_keywords
@@ -35,11 +35,7 @@ def build(
     """
     chosen, path = build_options(options), Path(as_path(target))
     found = find_inputs(inputs, chosen, Target(path))
-    indexes = [item.source.path for item in found.inputs if item.format == "index"]
-    if indexes:
-        check_merge(indexes, len(found.inputs), path, chosen["overwrite"])
-    if chosen["scheduler"] is None:  # before a tokenizer is fetched
-        refuse_output(path, INDEX, files_behind(found.inputs, chosen, path))
+    _check_target(found, chosen, path)  # before a tokenizer is fetched
     try:
         summary = _build_found(found, recipe_for(found.inputs, chosen), path)
     except EmptyCorpusError as error:
@@ -53,6 +49,18 @@ def build(
     return summary._replace(ignored=found.ignored, left_out=tuple(found.left_out))
 
 
+def _check_target(found: Found, options: BuildOptions, target: Path) -> None:
+    indexes = [item.source.path for item in found.inputs if item.format == "index"]
+    if indexes and not options["overwrite"]:
+        refuse_replacing(indexes, target)
+    if options["scheduler"] is not None:
+        check_shards_folder(indexes, target)
+        return
+    refuse_output(target, INDEX, files_behind(found.inputs, options, target))
+    if indexes and len(found.inputs) > 1:  # one index alone is copied, as `cp` might copy it
+        check_merge(indexes, target)
+
+
 def _build_found(found: Found, recipe: Recipe, target: Path) -> Summary:
     options = recipe.options
     progress = Progress(options["progress"])
@@ -63,14 +71,8 @@ def _build_found(found: Found, recipe: Recipe, target: Path) -> Summary:
     )
     progress.stage("Reading", sum(item.source.size() for item in found.inputs))
     batches = input_batches(found.inputs, recipe, progress.advance, found.left_out.append)
-    return write_index(
-        batches,
-        recipe,
-        target,
-        budget,
-        progress,
-        files_behind(found.inputs, recipe.options, target),
-    )
+    sources = files_behind(found.inputs, options, target)
+    return write_index(batches, recipe, target, budget, progress, sources)
 
 
 @shows_keywords

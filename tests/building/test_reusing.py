@@ -58,9 +58,10 @@ def test_indexes_of_both_versions_merge_without_a_sort(room, monkeypatch, sorted
     room(1 << 24, ONE_PART)
     monkeypatch.setattr("mmmonkey.suffixes.reusing.STEP", rng.choice([7, 1000]))
     sorted_positions.clear()
-    assert mmmonkey.build(paths, "all.mmk").parts == 1
+    Path("new").mkdir()
+    assert mmmonkey.build(paths, "new/all.mmk").parts == 1
     assert not sorted_positions
-    assert_naive("all.mmk")
+    assert_naive("new/all.mmk")
 
 
 def test_only_the_added_text_is_sorted(sorted_positions):
@@ -68,9 +69,9 @@ def test_only_the_added_text_is_sorted(sorted_positions):
     Path("after.txt").write_text("a bat, an abacus")
     mmmonkey.build_from(["the cat at a tab", "a tab"], "a.mmk")
     sorted_positions.clear()
-    mmmonkey.build(["before.txt", "a.mmk", "after.txt"], "b.mmk")
+    mmmonkey.build(["before.txt", "a.mmk", "after.txt"], "a.mmk")
     assert sorted_positions == {*range(10), *range(33, 50)}
-    assert_naive("b.mmk")
+    assert_naive("a.mmk")
 
 
 @pytest.mark.parametrize("name", ["v1", "v1-words", "v1-graphemes"])
@@ -99,6 +100,6 @@ def test_tokens_that_newer_rules_change_are_sorted_again():
     del sections[0, "grapheme_classes"]
     Path("a.mmk").write_bytes(forge.write(sections, settings | {"edition": "1"}))
     Path("more.txt").write_text("z")
-    mmmonkey.build(["a.mmk", "more.txt"], "b.mmk")
-    assert mmmonkey.open("b.mmk").count('" z "') == 1
-    assert_naive("b.mmk")
+    mmmonkey.build(["a.mmk", "more.txt"], "a.mmk")
+    assert mmmonkey.open("a.mmk").count('" z "') == 1
+    assert_naive("a.mmk")

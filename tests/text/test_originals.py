@@ -279,7 +279,8 @@ def test_documents_of_version_1_stay_as_they_were_beside_new_ones(monkeypatch):
     mmmonkey.build_from([{"text": text, "n": len(text)} for text in texts], "new.mmk", **WORDS)
     mmmonkey.build_from(texts, "copy.mmk", **WORDS)
     paths = ["new.mmk", FORMATS / "v1-words.mmk", "copy.mmk"]
-    mmmonkey.build(paths, "merged.mmk")
+    with pytest.warns(UserWarning, match="double counts"):
+        mmmonkey.build(paths, "merged.mmk")
     assert [mmmonkey.open(path).info.original_text for path in paths] == [True, False, True]
     for index in mmmonkey.open(paths), mmmonkey.open("merged.mmk"):
         mmmonkey.verify(index, deep=True)
