@@ -29,6 +29,11 @@ class Collector:
     def positions(self) -> int:
         return self.numbers.size
 
+    @property
+    def tokens(self) -> int:
+        """The positions, without the 0 after each document. Each token has a row."""
+        return self.positions - self.documents
+
     def add(self, batch: Batch, numbers: Array) -> None:
         """Take a batch's numbers, which have a 0 after each span. Empty documents go.
 
@@ -54,14 +59,7 @@ class Collector:
         self.given.add(batch, closes)
         kept = lengths + closes
         self._add_documents(batch, begins, self.positions + np.cumsum(kept) - kept)
-        if len(batch.breaks):
-            # A damaged index's vocabulary may spell fewer tokens than it had.
-            breaks = np.minimum(batch.breaks, ends[-1])
-            spans = ends.searchsorted(breaks)
-            dropped: Array = np.cumsum(~closes) - ~closes
-            lasts = totals > 0
-            lasts[-1] |= batch.unfinished
-            self._breaks.append((self.positions + breaks - dropped[spans])[lasts[spans]])
+        self._add_breaks(batch, closes)
         if closes[:-1].all():
             self.numbers.append(numbers[: kept.sum()])
         else:
@@ -79,6 +77,18 @@ class Collector:
         self._sources.write(writer, "sources")
         self._metadata.write(writer, "metadata")
         return writer.read_back(starts)
+
+    def _add_breaks(self, batch: Batch, closes: Array) -> None:
+        """Each line break's position, once the 0s of the spans that close nothing have gone."""
+        if not len(batch.breaks):
+            return
+        # A damaged index's vocabulary may spell fewer tokens than it had.
+        breaks = np.minimum(batch.breaks, batch.zeros[-1])
+        spans = batch.zeros.searchsorted(breaks)
+        gone_before: Array = np.cumsum(~closes) - ~closes
+        stays = closes.copy()
+        stays[-1] |= batch.unfinished
+        self._breaks.append((self.positions + breaks - gone_before[spans])[stays[spans]])
 
     def _add_documents(self, batch: Batch, begins: Array, starts: Array) -> None:
         if not begins.any():

@@ -71,8 +71,8 @@ class CompactWriter:
         writer.add("stretch", np.array([merge.start, merge.stop], np.uint64), number)
         writer.add("shape", np.array([merge.rows, self._spacing], np.uint64), number)
         firsts = finishing.first_rows(linked.firsts, self._corpus.symbols, merge.rows)
-        wide = np.dtype("u4" if merge.rows < 2**32 else "u8")
-        first_rows = writer.read_back(writer.add_pieces("first_rows", wide, firsts, number))
+        row_type = np.dtype("u4" if merge.rows < 2**32 else "u8")
+        first_rows = writer.read_back(writer.add_pieces("first_rows", row_type, firsts, number))
         for name, pairs, count in zip(
             ("sampled_positions", "sampled_ranks"),
             (linked.positions, linked.ranks),
@@ -138,7 +138,7 @@ def _packed(pieces: Iterable[Array], bits: int) -> Iterator[Array]:
         for some in slices(len(piece), STEP):
             each = np.unpackbits(piece[some, None].view(np.uint8), 1, bits, "little")
             yield np.packbits(each, bitorder="little")
-    yield np.zeros(8)
+    yield np.zeros(8)  # padding, as numbers are read eight bytes at a time
 
 
 class GapWriter(NamedTuple):
@@ -178,6 +178,7 @@ class GapWriter(NamedTuple):
 
 
 def write_line_gaps(writer: Writer, breaks: Spool, scratch: Scratch) -> None:
+    """Several breaks may share a position, so each has its number added, to make them rise."""
     rising = scratch.spool(np.int64)
     for some in breaks.drain():
         rising.append(some.astype(np.int64) + np.arange(rising.size, rising.size + len(some)))

@@ -36,7 +36,9 @@ def input_batches(
 def extras_for(inputs: list[Input], recipe: Recipe) -> set[str]:
     """The large libraries that reading these will load."""
     extras = {"parquet" for item in inputs if item.format in COLUMNAR_FORMATS}
-    return extras | ({recipe.rules.unit} & {"tokenizer"})
+    if recipe.rules.traits.is_subword:
+        extras.add("tokenizer")
+    return extras
 
 
 def files_behind(inputs: list[Input], options: BuildOptions, target: Path) -> list[PathLike]:

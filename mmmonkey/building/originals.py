@@ -49,7 +49,7 @@ class GivenText:
         """`closes` tells which of the batch's spans end a document."""
         size = self._text.size
         if batch.given is None:
-            starts, ends = np.full((2, len(closes)), [[size], [NO_TEXT]])
+            starts, ends = np.full(len(closes), size), np.full(len(closes), NO_TEXT)
         else:
             data, starts, ends, lacking = batch.given
             self._text.append(data[starts[0] : ends[-1]])
@@ -65,7 +65,7 @@ class GivenText:
         """Once all is added. There is none if no document has a text."""
         if not self._text.size:
             return None
-        self._text.append(np.zeros(8))
+        self._text.append(np.zeros(8))  # the spare bytes that an `Editor` needs
         sections = {name: Checked(array) for name, array in alphabet.sections.items()}
         spellings = (
             alphabet.spellings
@@ -105,7 +105,8 @@ def writing_originals(
         table.append(spool.size)
 
     with closing(Scratch(Path(writer.file.name).parent)) as scratch, ThreadPoolExecutor(1) as pool:
-        job = pool.submit(make, spool := scratch.spool(np.uint8))
+        spool = scratch.spool(np.uint8)
+        job = pool.submit(make, spool)
         try:
             if threads == 1:
                 wait_for(job, tick)

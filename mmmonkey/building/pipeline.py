@@ -83,14 +83,14 @@ def write_index(
         )
         corpus = Corpus(tokens, starts, settings.order, settings.symbols, settings.longest_document)
         unknown = alphabet.unknown
-        del alphabet
+        del alphabet  # as with the cutter: the next stage needs its memory
         budget.tidy()
         lasting = collector.positions > min(budget.memory // 6, WORTH_RESUMING)
         with checkpointing(target, identity, lasting=lasting) as checkpoint:
             resumed = len(checkpoint.stretches())
-            rows = collector.positions - collector.documents
-            size = writer.length + column_bytes(rows) + working_bytes(rows) + 4 * settings.symbols
-            check_disk(writer, size - checkpoint.size, size - checkpoint.size)
+            first_rows = 4 * settings.symbols
+            needed = writer.length + _disk_to_sort(collector.tokens) + first_rows - checkpoint.size
+            check_disk(writer, needed, needed)
             spacing = spacing_for(recipe.rules, collector.positions) if compact else None
             earlier = known.sifted if known else collector.earlier
             with writing_originals(frames, writer, budget.threads, progress.advance):
@@ -98,7 +98,7 @@ def write_index(
             length = writer.finish(settings.to_text())
             interruptibly(writer.sync, progress.advance)
     return Summary(
-        tokens=collector.positions - collector.documents,
+        tokens=collector.tokens,
         documents=collector.documents,
         vocabulary=settings.vocabulary,
         parts=parts,
@@ -129,8 +129,7 @@ def _collect(
 ) -> Alphabet:
     for batch, numbers in cutter.cut(as_input(batches), budget.reading_threads):
         collector.add(batch, numbers)
-        rows = collector.positions - collector.documents
-        least = column_bytes(rows) + working_bytes(rows)
+        least = _disk_to_sort(collector.tokens)
         tokens = narrowest(collector.numbers.greatest).itemsize * collector.positions
         check_disk(writer, least, (least + tokens) / progress.fraction)
     if not collector.documents:
@@ -138,6 +137,10 @@ def _collect(
     progress.stage("Numbering")
     budget.tidy()
     return interruptibly(cutter.alphabet, progress.advance)
+
+
+def _disk_to_sort(rows: int) -> float:
+    return column_bytes(rows) + working_bytes(rows)
 
 
 def _write_tokens(

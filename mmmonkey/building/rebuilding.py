@@ -59,8 +59,9 @@ def _batches(
 ) -> Iterator[Batch]:
     """A batch holds whole documents of one source, or a piece of one long document.
 
-    So only a run of one document is ever cut into pieces, and each piece has a span for each of
-    the run's documents. The labels are read in step with `first`.
+    A run is the documents from `first` to before `last`. Only a run of one document is ever cut
+    into pieces, so each piece has a span for each of its run's documents. The labels are read in
+    step with `first`.
     """
     arrays, rules = file.arrays(scan=True)[0], rules_of(file)
     rules.check_stored()
@@ -78,16 +79,12 @@ def _batches(
     retidy = newer != rules and not rules.traits.is_numeric
     breaks, first = arrays.get("line_breaks", starts[:0]), 0
     while first < len(lines):
-        # Many short documents, or one long one. So a run of several pieces is one document, and
-        # every piece has a span for each of the documents from `first` to `last`.
         fitting = int(starts.searchsorted(np.add(starts[first], batch.BATCH_SIZE))) - 1 - first
         for source, same in groupby(islice(sources, min(max(fitting, 1), DOCUMENTS_AT_ONCE))):
             last = first + len(list(same))
             labels = list(islice(metadata, last - first))
             run = range(len(tokens))[starts[first] : int(starts[last]) - 1]
-            has_lines = (
-                int(np.ptp(breaks.searchsorted(starts[[first, last]].astype(breaks.dtype)))) > 0
-            )
+            has_lines = len(_between(breaks, int(starts[first]), int(starts[last]))) > 0
             for piece in slices(len(run), batch.BATCH_SIZE):
                 symbols = tokens[run[piece].start : run[piece].stop]
                 spans = _spans(symbols, codec, words)
@@ -96,9 +93,9 @@ def _batches(
                 unfinished = piece.stop < len(run)
                 origin = int(starts[first]) + piece.start
                 # A line may end after a document's last token, which is at the place of its 0.
-                ends = origin, origin + len(symbols) + (0 if unfinished else 1)
-                within = breaks[slice(*breaks.searchsorted(np.array(ends, breaks.dtype)))]
-                if len(within) and not ends[0] <= within.min() <= within.max() < ends[1]:
+                stop = origin + len(symbols) + (0 if unfinished else 1)
+                within = _between(breaks, origin, stop)
+                if len(within) and not origin <= within.min() <= within.max() < stop:
                     raise ValueError("its line breaks are out of order")
                 some = Batch(
                     *spans,
@@ -107,17 +104,28 @@ def _batches(
                     unfinished,
                     labels,
                     breaks=within.astype(np.int64) - origin,
-                    given=_given(originals, *ends, last - first) if originals else None,
+                    given=_given(originals, origin, stop, last - first) if originals else None,
                 )
                 yield _retidied(some, symbols, codec, newer, has_lines) if retidy else some
                 advance(len(symbols) * file.size // len(tokens))
             first = last
 
 
+def _between(breaks: Array, start: int, stop: int) -> Array:
+    # Positions of another type would have NumPy convert all the breaks.
+    low, high = breaks.searchsorted(np.array([start, stop], breaks.dtype))
+    return breaks[low:high]
+
+
+def _bounds(symbols: Array) -> tuple[Array, Array]:
+    """Where each document starts and ends among them."""
+    ends = np.append(np.flatnonzero(symbols == 0), len(symbols))
+    return np.append(0, ends[:-1] + 1), ends
+
+
 def _spans(symbols: Array, codec: Codec, words: Array | None) -> tuple[Array, Array, Array]:
     """The data, starts and ends of a batch that gives these symbols' tokens."""
-    ends = np.append(np.flatnonzero(symbols == 0), len(symbols))
-    starts = np.append(0, ends[:-1] + 1)
+    starts, ends = _bounds(symbols)
     if words is None and codec.rules.traits.takes_ids:
         ids = np.append(codec.sort_keys(symbols), 0)
         ids[ends] = 0
@@ -140,8 +148,8 @@ def _retidied(some: Batch, symbols: Array, codec: Codec, rules: Rules, has_lines
     breaks = some.breaks
     if not rules.gap:  # a line end is a token, or is part of one
         breaks = breaks[breaks > 0] if rules.spaces == "collapse" else breaks[:0]
-    ends, texts = np.append(np.flatnonzero(symbols == 0), len(symbols)), []
-    for start, end in zip(np.append(0, ends[:-1] + 1), ends, strict=True):
+    texts = []
+    for start, end in zip(*_bounds(symbols), strict=True):
         inside = breaks[breaks.searchsorted(start) : breaks.searchsorted(end, "right")]
         text = b"\n".join(map(codec.utf8, np.split(symbols[start:end], inside - start))).decode()
         if rules.traits.is_prose:  # a soft hyphen used to cut its word in three

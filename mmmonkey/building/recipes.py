@@ -32,7 +32,8 @@ def chosen_tokenizer(options: BuildOptions) -> str | None:
 
 def _recipe_of_indexes(inputs: list[Input], tokenizer: str | None, options: BuildOptions) -> Recipe:
     indexes = [str(item.source.path) for item in inputs if item.format == "index"]
-    first, *_ = files = open_files(indexes)
+    files = open_files(indexes)
+    first = files[0]
     # Tokens stay as they are, unless they are to stand beside those of newer text rules.
     edition = max(file.settings.edition for file in files) if len(files) == len(inputs) else EDITION
     usual, stored = rules_of(first)._replace(edition=edition), first.tokenizer()
@@ -40,7 +41,7 @@ def _recipe_of_indexes(inputs: list[Input], tokenizer: str | None, options: Buil
     if not usual.traits.takes_text and tokenizer:  # its ids get their tokenizer
         usual, stored = usual._replace(unit="tokenizer"), tokenizer
     changes = [name for name in Rules._fields if getattr(rules, name) != getattr(usual, name)]
-    if tokenizer not in (None, stored) and not first.has_tokenizer(tokenizer or ""):
+    if tokenizer is not None and tokenizer != stored and not first.has_tokenizer(tokenizer):
         changes.append("tokenizer")
     if changes:
         raise CollectionError(

@@ -65,8 +65,9 @@ def reuse_parts(
         checkpoint.add(Record(some.start, some.stop, *sizes), _counted(rows, sizes[0]))
         return span
 
-    each_file = in_parallel(fit_parts, earlier if gaps else (), budget.threads)
-    parts = [some for parts in each_file for some in parts]
+    if not gaps:
+        return iter(())
+    parts = [some for fit in in_parallel(fit_parts, earlier, budget.threads) for some in fit]
     return in_parallel(reuse, parts, budget.threads)
 
 
@@ -77,7 +78,7 @@ def sifting_for(
     if len(earlier) != 1 or not isinstance(index := earlier[0], Sifted):
         return None
     if index.file.directory.version == 1 or len(index.file.arrays(scan=True)) != 2:
-        return None
+        return None  # its sections are in two groups if it has one part: the part's, and the rest
     with suppress(Error, KeyError, ValueError):
         [some] = _parts(corpus, index, budget.memory)
         sifting = Sifting(corpus, some, budget.memory, budget.threads)
@@ -88,7 +89,8 @@ def sifting_for(
 def _counted(pieces: Iterator[tuple[Array, Array]], size: int) -> Iterator[tuple[Array, Array]]:
     """A sieve lets through as many rows as tokens, unless the rows were forged."""
     for piece in pieces:
-        if (size := size - piece[0].nbytes) < 0:
+        size -= piece[0].nbytes
+        if size < 0:
             break
         yield piece
     if size:
@@ -96,7 +98,7 @@ def _counted(pieces: Iterator[tuple[Array, Array]], size: int) -> Iterator[tuple
 
 
 def _parts(corpus: Corpus, index: Earlier | Sifted, memory: int) -> Iterator[Reusable]:
-    """None, unless the index's tokens came through the reading in their old order."""
+    """Gives none unless the index's tokens came through the reading in their old order."""
     file = index.file if isinstance(index, Sifted) else IndexFile(index.path)
     sections = file.arrays(scan=True)
     whole, settings, in_order = sections.pop(0), file.settings, file.directory.version > 1
