@@ -27,7 +27,7 @@ def chosen_model(
 ) -> Model:
     """Without a name: the bag model if there are bags, or else the usual one for the order."""
     if not smoothed:
-        if bags or model not in (None, "infinity") or order not in (None, inf):
+        if bags is not None or model not in (None, "infinity") or order not in (None, inf):
             raise UsageError(option("unsmoothed", True) + " goes only with the infinity model.")
         return Infinity(index, False, threads=threads)
     if model is None and bags is not None:

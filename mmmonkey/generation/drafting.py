@@ -1,6 +1,6 @@
 """`draft`: guesses for a larger model to check, in speculative decoding."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from numbers import Integral
 from typing import Any
 
@@ -25,6 +25,8 @@ def draft(
     """
     contents, length = contents_of(index), whole_number("length", length, 0)
     given: Any = as_array(ids) if is_tensor(ids) else ids
+    if isinstance(given, Iterator):
+        given = list(given)
     is_one = _is_one_context(given)
     batch = [given] if is_one else as_batch("contexts", given)
     drafts = drafts_of(contents, batch, length, thread_count(threads))

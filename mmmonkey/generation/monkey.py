@@ -1,4 +1,4 @@
-"""The monkey of the lessons."""
+"""The plain monkey: each token is drawn by its true frequency after the last few."""
 
 from bisect import bisect_left
 from collections.abc import Iterator

@@ -4,6 +4,7 @@ from math import log2, nan
 
 import numpy as np
 
+from ..models._predictor import Scorer
 from ..models.smoothed import KneserNey
 from ..statistics.entropy import Entropy, entropy_profile
 from ..statistics.excerpts import as_documents, hold_out, index_of_symbols
@@ -19,9 +20,8 @@ def shuffled_profile(
     """Of the same tokens in a random order, in documents of the same lengths."""
     shuffled, tokens = symbols.copy(), symbols[symbols > 0]
     # NumPy promises a bit generator's raw stream, though not what its methods make of it.
-    shuffled[symbols > 0] = tokens[
-        np.random.PCG64(seed).random_raw(len(tokens)).argsort(kind="stable")
-    ]
+    keys = np.random.PCG64(seed).random_raw(len(tokens))
+    shuffled[symbols > 0] = tokens[keys.argsort(kind="stable")]
     with index_of_symbols([shuffled], threads) as index:
         return entropy_profile(index, last, min_order=first, threads=threads)
 
@@ -40,9 +40,10 @@ def held_out_bits(symbols: Array, first: int, last: int, threads: int | None) ->
     if not rest.any():
         return figures
     with index_of_symbols([rest], threads) as index:
+        encoded = index.contents.codec.encode(tokens)
         for order in range(first, min(last, places.max(initial=-1) + 1) + 1):
-            predictor = KneserNey(index, order, threads=threads).predictor()
-            chances, _ = predictor.score(index.contents.codec.encode(tokens), bounds, True)
+            scorer = Scorer(KneserNey(index, order, threads=threads).predictor(), going_on=True)
+            chances, _ = scorer.take(encoded, bounds[1:])
             figures[order - first] = float(-np.log2(chances[places >= order - 1]).mean())
     return figures
 

@@ -11,9 +11,6 @@ CHOICE: np.dtype[np.void]
 class Predictor:
     symbols: int
     used: int
-    def score(
-        self, symbols: Symbols | Array, bounds: Symbols | Array, going_on: bool = False
-    ) -> tuple[Array, Array]: ...
     def after(self, text: Symbols, context: int, at_start: bool) -> float: ...
     def known_length(self, context: Symbols, at_start: bool) -> int: ...
 

@@ -17,10 +17,6 @@ CHOICE = np.dtype([("weight", np.float64), ("symbol", np.int64)])
 cdef class Predictor:
     """One pass of a model over texts. In a text, 0 is unknown; among choices, it is the end."""
 
-    def score(self, symbols, bounds, bint going_on=False):
-        """What a `Scorer` gives for some whole documents."""
-        return Scorer(self, going_on).take(symbols, bounds[1:])
-
     def after(self, array.array text not None, int64_t context, bint at_start):
         """The probability of the token after the `context`, or of the end if there is none."""
         self.read_all(text.data.as_uints, context, at_start)

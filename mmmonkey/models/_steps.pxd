@@ -40,7 +40,7 @@ cdef class Steps:
     cdef Lookup* lookups
     cdef void* busy  # pointers to either
 
-    cdef void* room(self, int64_t size) except NULL
+    cdef void* allocate(self, int64_t size) except NULL
     cdef int work_out(self) except -1 nogil
     cdef void place_starts(self) noexcept nogil
     cdef void find_grams(self, int64_t place, int64_t count) noexcept nogil

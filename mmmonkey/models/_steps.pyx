@@ -26,14 +26,14 @@ cdef class Steps:
         cdef int64_t i, capacity = AT_ONCE // model.tree.parts.count + 2 * model.order + 8
         self.model, self.start, self.capacity, self.buffers = model, Smoothed(model), capacity, []
         self.nodes = Nodes(model.tree, 2 * capacity)
-        self.each = <Step*>self.room(sizeof(Step))
-        self.contexts = <Level*>self.room(sizeof(Level))
-        self.grams = <Level*>self.room(sizeof(Level))
-        self.active = <int64_t*>self.room(sizeof(int64_t))
-        self.sought = <int64_t*>self.room(sizeof(int64_t))
-        self.lanes = <Narrowing*>self.room(sizeof(Narrowing))
-        self.lookups = <Lookup*>self.room(sizeof(Lookup))
-        self.busy = self.room(sizeof(void*))
+        self.each = <Step*>self.allocate(sizeof(Step))
+        self.contexts = <Level*>self.allocate(sizeof(Level))
+        self.grams = <Level*>self.allocate(sizeof(Level))
+        self.active = <int64_t*>self.allocate(sizeof(int64_t))
+        self.sought = <int64_t*>self.allocate(sizeof(int64_t))
+        self.lanes = <Narrowing*>self.allocate(sizeof(Narrowing))
+        self.lookups = <Lookup*>self.allocate(sizeof(Lookup))
+        self.busy = self.allocate(sizeof(void*))
         for i in range(capacity):
             self.contexts[i].node = self.nodes.each + i
             self.grams[i].node = self.nodes.each + capacity + i
@@ -41,8 +41,8 @@ cdef class Steps:
         self.root = self.start.chain.levels
         self.add(UNKNOWN, NOTHING)
 
-    cdef void* room(self, int64_t size) except NULL:
-        """For something of this size for each step."""
+    cdef void* allocate(self, int64_t size) except NULL:
+        """Zeros of this size for each step, which last as long as this does."""
         cdef uint8_t[::1] buffer = np.zeros(self.capacity * size, np.uint8)
         self.buffers.append(buffer)
         return &buffer[0]

@@ -30,8 +30,6 @@ RESERVED = re.compile(r"\\*(<(s|/s|unk|UNK|eps)>|#[0-9]+|#nonterm.*)")
 UNSAFE = re.compile(r"[\s\0-\x1f\x7f-\x9f]|<(?=U\+[0-9A-F]{4}>)")
 HIGHEST_STOCK_ORDER = 6
 STEP = 1 << 16
-
-
 MODEL = Kind("an ARPA model", (".arpa",), opens_unpacked_with(rb"\s*\\data\\\r?\n"), packs=True)
 
 
@@ -48,7 +46,8 @@ def export(
     model = KneserNey(index, order, threads=threads)
     counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()
     counts[0] += 2  # <s> and <unk>
-    counts += [0] * (model.depth == 1)  # KenLM reads no model of order 1
+    if model.depth == 1:  # KenLM reads no model of order 1
+        counts.append(0)
     with replacing_packed(target, MODEL, sources) as out:
         for piece in _pieces(model, counts, target.resolve().parent, thread_count(threads)):
             out.write(piece)
@@ -61,6 +60,14 @@ def arpa_words(index: Index, text: Query) -> list[str]:
     symbols = np.asarray(codec.encode_document(text))
     words = _words(codec, symbols)
     return [word if symbol else "<unk>" for word, symbol in zip(words, symbols, strict=True)]
+
+
+def escaped_words(index: Index) -> list[str]:
+    """The corpus's own words that decoders reserve, so that the file has them after a backslash."""
+    traits = index.contents.rules.traits
+    if not traits.is_scanned or traits.is_small or traits.is_prose:  # those cut such words up
+        return []
+    return list(filter(index.count, ("<s>", "</s>", "<unk>", "<UNK>", "<eps>", "#0")))
 
 
 def _words(codec: Codec, symbols: Array) -> list[str]:
@@ -90,16 +97,16 @@ def _pieces(
         widths = np.concatenate(lengths)
         vocabulary = spellings.mapped(), widths.cumsum().astype(np.uint64), int(widths.max())
 
-        def writer(anchored: bool) -> Lines:
+        def speller(anchored: bool) -> Lines:
             return Lines(model.smoothing, anchored, *vocabulary)
 
         def lines(stretch: tuple[bool, Array, int]) -> list[Array]:
             anchored, grams, old = stretch
-            return writer(anchored).of(grams, old)
+            return speller(anchored).of(grams, old)
 
         sections = [scratch.spool(np.uint8) for _ in counts]
         unknown = model.predictor().after(array("I", [0]), 0, False)
-        start = writer(True).start_weight()
+        start = speller(True).start_weight()
         if not (unknown > 0 and start > 0):
             raise DamagedIndexError(contents.name, "its rows do not fit its tokens")
         marks = f"{log10(unknown):.7f}\t<unk>\n-99\t<s>\t{log10(start):.7f}\n"
@@ -121,11 +128,3 @@ def _stretches(model: KneserNey) -> Iterator[tuple[bool, Array, int]]:
         walk = Walk(model.smoothing, anchored)
         while stretch := walk.take(STEP):
             yield anchored, *stretch
-
-
-def escaped_words(index: Index) -> list[str]:
-    """The corpus's own words that decoders reserve, so that the file has them after a backslash."""
-    traits = index.contents.rules.traits
-    if not traits.is_scanned or traits.is_small or traits.is_prose:  # those cut such words up
-        return []
-    return list(filter(index.count, ("<s>", "</s>", "<unk>", "<UNK>", "<eps>", "#0")))

@@ -57,7 +57,7 @@ class Model(ABC):
     """A document is a start, some tokens and an end. The start is context, and the end an event."""
 
     def __init__(self, index: Index, threads: int | None) -> None:
-        contents_of(index)
+        contents_of(index)  # refuses what is not an open index
         self.index, self._threads = index, thread_count(threads)
         self._tables = Lender[Tables]()
 
@@ -165,36 +165,42 @@ class Model(ABC):
 
     def _totals(self, texts: list[Query]) -> Array:
         """For each text: its events, unknown tokens, known events' bits and unknown ones'."""
-        if is_long(texts[-1]):  # such a text ends its bundle
-            pieces = (scores for _, scores in self.score_pieces(texts[-1]))
-            sums = (
-                totals(each.probabilities, each.unknown, np.array([len(each.unknown)]))
-                for each in pieces
-            )
-            last = sum(sums, np.zeros((1, 4)))
-            last[last[:, 0] == 1] = 0  # an end alone: the text has no tokens
-            return np.concatenate([self._totals(texts[:-1]), last]) if texts[:-1] else last
-        contents = self.index.contents
-        codec = contents.codec
-        symbols, bounds = codec.encode_many(codec.rules.as_documents(texts))
-        self.index.contents.read_ahead(symbols)
-        probabilities, used = self.scorer().take(symbols, bounds[1:])
-        table = totals(probabilities, used < 0, np.diff(bounds) + 1)
-        table[table[:, 0] == 1] = 0
+        *others, last = texts
+        if is_long(last):  # such a text ends its bundle
+            table = np.vstack([self._short_totals(others), self._long_totals(last)])
+        else:
+            table = self._short_totals(texts)
+        table[table[:, 0] == 1] = 0  # an end alone: the text has no tokens
         return table
+
+    def _short_totals(self, texts: list[Query]) -> Array:
+        if not texts:
+            return np.empty((0, 4))
+        contents = self.index.contents
+        symbols, bounds = contents.codec.encode_many(contents.codec.rules.as_documents(texts))
+        contents.read_ahead(symbols)
+        probabilities, used = self.scorer().take(symbols, bounds[1:])
+        return totals(probabilities, used < 0, np.diff(bounds) + 1)
+
+    def _long_totals(self, text: Query) -> Array:
+        row = np.zeros((1, 4))
+        for _, piece in self.score_pieces(text):
+            row += totals(piece.probabilities, piece.unknown, np.array([len(piece.unknown)]))
+        return row
 
     def _summary(
         self, events: float, unknown: float, known_bits: float, other_bits: float
     ) -> Score:
         if not events:
             return Score(0, 0, nan, nan, nan, self.entropy)
-        bits = (known_bits + other_bits) / events
-        perplexities = (
-            exp2(b) if b < 1024 else inf for b in (bits, known_bits / (events - unknown))
-        )
+        bits, known = (known_bits + other_bits) / events, known_bits / (events - unknown)
         return Score(
-            int(events), int(unknown), bits, next(perplexities), next(perplexities), self.entropy
+            int(events), int(unknown), bits, _perplexity(bits), _perplexity(known), self.entropy
         )
+
+
+def _perplexity(bits: float) -> float:
+    return exp2(bits) if bits < 1024 else inf  # which would overflow
 
 
 def _token_scores(tokens: list[str | None], probabilities: Array, used: Array) -> TokenScores:
@@ -203,4 +209,4 @@ def _token_scores(tokens: list[str | None], probabilities: Array, used: Array) -
 
 def _bits(probabilities: Array) -> Array:
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(0.0 - np.log2(probabilities))
+        return np.asarray(0.0 - np.log2(probabilities))  # a plain minus would give -0.0

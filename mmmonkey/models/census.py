@@ -37,7 +37,7 @@ class Statistics(NamedTuple):
 
 
 def statistics_of(contents: Contents, name: str, order: int, threads: int) -> Statistics:
-    """For the model named "kneser-ney" or "fallback"."""
+    """For the model named "kneser-ney" or "fallback". They are kept in a side file."""
 
     def fill(writer: Writer) -> None:
         histogram = np.zeros((order + 2, 6), np.int64)
@@ -68,6 +68,7 @@ def statistics_of(contents: Contents, name: str, order: int, threads: int) -> St
 def _entries(
     contents: Contents, order: int, kneser_ney: bool, histogram: Array, threads: int
 ) -> Iterator[Array]:
+    """The trie's, in the order of _entries.pxd. The `histogram` is filled as they are given."""
     tree = anchored_tree(contents, threads, scan=True)
     cuts = contents.symbol_cuts(min(contents.tokens // SMALLEST_TASK + 1, TASKS))
     ranges, closers = list(pairwise([1, *cuts, tree.symbols + 1])), 0

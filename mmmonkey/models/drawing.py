@@ -41,7 +41,7 @@ class Sample:
     def _counted(self, blocks: Iterator[Symbols]) -> Iterator[Array]:
         gauge = None
         if self._measure:
-            from .steering import CopyGauge
+            from .copying import CopyGauge
 
             gauge = CopyGauge(self._contents)
         for block in blocks:
@@ -55,9 +55,9 @@ class Sample:
 
 def end_to_end(passages: Iterable[Any]) -> str | Array:
     pieces = list(passages)
-    return (
-        np.concatenate(pieces) if pieces and isinstance(pieces[0], np.ndarray) else "".join(pieces)
-    )
+    if pieces and isinstance(pieces[0], np.ndarray):
+        return np.concatenate(pieces)
+    return "".join(pieces)
 
 
 def draw(contents: Contents, writer: Writer, drawing: Drawing, count: int) -> Iterator[Sample]:

@@ -13,9 +13,9 @@ from ..support.arrays import Symbols
 from ..support.system import usable_cores
 from ..support.threads import Lender
 from ._longest import Longest
-from ._predictor import Predictor, Scorer
+from ._predictor import Predictor
 from ._steering import Steerer
-from .options import Drawing
+from .options import Drawing, Steering
 
 BLOCK = 1 << 10  # tokens
 TRIES = 1000
@@ -35,14 +35,10 @@ class SteeredWriter:
         if not steering.temperature:
             steering = steering._replace(temperature=1, top_k=1)
         self._whole, self._prompt = steering.whole, drawing.context
-        self._tries = 1 if steering.top_k == 1 else TRIES
-        self._memory = contents.longest_document + 1  # no model looks further back
+        self._tries = 1 if steering.top_k == 1 else TRIES  # with no choice, all tries are alike
+        self._reach = contents.longest_document + 1  # no model looks further back
         self._contents, self._model, self._steering = contents, model, steering
-        owner, use = (contents, (model, steering)) if isinstance(model, int) else (model, steering)
-        latest_use, self._steerers = _latest.get(owner, (None, Lender[Steerer]()))
-        if latest_use != use:
-            self._steerers = Lender()
-            _latest[owner] = use, self._steerers
+        self._steerers = _steerers_for(contents, model, steering)
 
     def write(self, length: int, seed: int) -> Iterator[Symbols]:
         with self._steerers.lent(self._new_steerer) as steerer:
@@ -53,12 +49,12 @@ class SteeredWriter:
         contents, (temperature, top_k, top_p, whole, max_copy) = self._contents, self._steering
         if isinstance(self._model, int):
             tree = anchored_tree(contents, usable_cores()) if whole else plain_tree(contents)
-            predictor: Predictor = Longest(tree, min(self._model - 1, self._memory), whole)
+            predictor: Predictor = Longest(tree, min(self._model - 1, self._reach), whole)
         else:
             predictor = self._model.predictor()
         copied = None
         if max_copy is not None:
-            copied = Longest(plain_tree(contents), min(max_copy, self._memory), False)
+            copied = Longest(plain_tree(contents), min(max_copy, self._reach), False)
         return Steerer(predictor, copied, temperature, top_k or 2**62, top_p, whole)
 
     def _write(self, steerer: Steerer, length: int) -> Iterator[Symbols]:
@@ -85,21 +81,18 @@ class SteeredWriter:
             length -= written
             if written < wanted or not length:
                 return
-            if len(text) > 2 * self._memory:
-                del text[: -self._memory]
+            if len(text) > 2 * self._reach:
+                del text[: -self._reach]
 
 
-class CopyGauge:
-    """The longest run that the corpus has, of the tokens that it is given."""
-
-    def __init__(self, contents: Contents) -> None:
-        self._scorer = Scorer(Longest(plain_tree(contents), contents.longest_document, False))
-        self._longest = 0
-
-    def add(self, symbols: Symbols) -> None:
-        _, lengths = self._scorer.take(symbols, array("q"))
-        self._longest = int(lengths.max(initial=self._longest))
-
-    def finish(self) -> int:
-        _, lengths = self._scorer.take(array("I"), array("q", [0]))
-        return max(self._longest, int(lengths[0]))
+def _steerers_for(
+    contents: Contents, model: Predicting | int, steering: Steering
+) -> Lender[Steerer]:
+    """Those of the last sample, if it was drawn in the same way."""
+    # A model is its own key. A monkey has no object, so its corpus stands for it.
+    owner, use = (contents, (model, steering)) if isinstance(model, int) else (model, steering)
+    latest_use, steerers = _latest.get(owner, (None, Lender[Steerer]()))
+    if latest_use != use:
+        steerers = Lender()
+        _latest[owner] = use, steerers
+    return steerers

@@ -90,6 +90,11 @@ def test_ids_come_as_an_array(any_index_of):
     assert text.tolist() == [9, 7, 70_000, 3]
 
 
+def test_contexts_to_draft_from_may_come_one_by_one(index_of):
+    drafts = mmmonkey.draft(index_of(np.array([1, 2, 3, 4])), iter([[1], [2]]), 2)
+    assert [draft.tolist() for draft in drafts] == [[2, 3], [3, 4]]
+
+
 def test_long_samples_stream_and_read_as_short_ones_do(index_of, monkeypatch):
     text = 'He said, "a (b)." Then: "ü" é. ' * 3
     for unit in "word", "byte":
