@@ -118,29 +118,21 @@ def _two_orders(text: Text, lower: int, order: int) -> OrderComparison:
         total, lower_total = total_of(text, order), total_of(text, lower)
         for counts, grams in ngram_blocks(contents, order):
             # The chance of the first few tokens, and then of each after the ones before it.
-            bits = np.log2(window_counts(contents, grams, lower)).sum(axis=1)
-            bits -= np.log2(window_counts(contents, grams[:, 1:-1], lower - 1, continued=True)).sum(
-                axis=1
-            )
+            windows = window_counts(contents, grams, lower)
+            contexts = window_counts(contents, grams[:, 1:-1], lower - 1, continued=True)
+            bits = np.log2(windows).sum(axis=1) - np.log2(contexts).sum(axis=1)
             bits -= np.log2(lower_total)
             moments.add(counts, total * np.exp2(bits))
             divergence += float((counts / total * (np.log2(counts / total) - bits)).sum())
-        rules = contents.rules.describe()
-        return OrderComparison(
-            text.name,
-            lower,
-            order,
-            moments.correlation(),
-            max(divergence, 0.0),
-            moments.count,
-            rules,
-        )
+        figures = moments.correlation(), max(divergence, 0.0), moments.count
+    return OrderComparison(text.name, lower, order, *figures, contents.rules.describe())
 
 
 def _two_texts(first: Text, second: Text, order: int, top: int) -> Comparison:
     pair, moments, divergence = Pair(first, second, order), _Moments(), 0.0
 
     def bits_of(counts: Array) -> Array:
+        """Each n-gram's part of the divergence. The same pass adds up the whole figures."""
         nonlocal divergence
         moments.add(*counts.T)
         shares = counts / pair.totals
@@ -150,12 +142,10 @@ def _two_texts(first: Text, second: Text, order: int, top: int) -> Comparison:
         return np.asarray(bits[None])
 
     [best] = pair.best(bits_of, 1, top)
-    telling = Table(
-        Telling(
-            text, a, b, (first if a / pair.totals[0] > b / pair.totals[1] else second).name, bits
-        )
-        for text, (a, b), bits in best
-    )
+    telling: Table[Telling] = Table()
+    for label, (a, b), bits in best:
+        favoured = first if a / pair.totals[0] > b / pair.totals[1] else second
+        telling.append(Telling(label, a, b, favoured.name, bits))
     figures = moments.correlation(), min(max(divergence, 0.0), 1.0), moments.count
     rules = first.index.contents.rules.describe()
     return Comparison(first.name, second.name, order, *figures, rules, telling)

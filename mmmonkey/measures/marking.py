@@ -47,8 +47,8 @@ def keyness(
 
         rows = []
         for text, best in zip(texts, pair.best(scores, 2, top), strict=True):
-            for label, counts, score in best:
-                rates = np.maximum(counts, UNSEEN) / pair.totals
+            for label, (a, b), score in best:
+                rates = np.maximum([a, b], UNSEEN) / pair.totals
                 ratio = float(np.log2(rates[0] / rates[1]))
-                rows.append(Keyword(label, *counts, text.name, score, ratio))
+                rows.append(Keyword(label, a, b, text.name, score, ratio))
         return Table(rows, paths_of(texts))

@@ -14,7 +14,7 @@ from .texts import Text
 
 class Scored(NamedTuple):
     label: str
-    counts: tuple[int, int]
+    counts: list[int]  # in the first text, and in the second
     score: float
 
 
@@ -53,7 +53,7 @@ class Pair:
                 common = self._tables[own][grams]
                 theirs = in_numbering(common, self._tables[other])
                 others = window_counts(self._both[other], theirs, self._order)[:, 0]
-                if own:
+                if own == 1:  # those that the first text has were given in its turn
                     yield np.c_[others, counts][others == 0], common[others == 0]
                 else:
                     yield np.c_[counts, others], common

@@ -29,7 +29,7 @@ FORMATS: dict[str, dict[str, None]] = {
 # Matplotlib signs each format near its start. Any other picture or paper is the user's own.
 SIGNATURES = rb"\x89PNG.*Software\0Matplotlib|<\?xml.*>Matplotlib v|%PDF-1\.\d\n%\xac\xdc \xab\xba"
 PLOT = Kind("a plot", tuple(f".{form}" for form in FORMATS), opens_with(SIGNATURES))
-# Okabe and Ito's, which colour-blind predictors can tell apart.
+# Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 MARKERS = "osD^vP<>"
 STYLE = {
@@ -64,7 +64,8 @@ def plot(
         Comparison: _texts_heat,
         OrderComparison: _orders_heat,
     }
-    if not isinstance(table, Sequence) or not table or type(table[0]) not in drawers:
+    kinds = set(map(type, table)) if isinstance(table, Sequence) else set()
+    if len(kinds) != 1 or not kinds <= drawers.keys():
         raise WrongTypeError("plot takes what entropy_table, compare or compare_orders gives.")
     inputs = [*sources_of(table), *as_paths(sources)]
     target = None if path is None else check_plot_path(path, inputs)
@@ -94,11 +95,10 @@ def check_plot_path(path: PathLike, sources: Iterable[PathLike] = ()) -> Path:
 def _labels(names: Sequence[str]) -> dict[str, str]:
     """Without folders and extensions, where they still differ then."""
     short = {name: Path(name).stem or name for name in names}
-    shown = (
-        short if len(set(short.values())) == len(short) else dict(zip(names, names, strict=True))
-    )
+    if len(set(short.values())) < len(short):
+        short = {name: name for name in names}
     return {
-        name: "".join(c if c.isprintable() else "?" for c in label) for name, label in shown.items()
+        name: "".join(c if c.isprintable() else "?" for c in label) for name, label in short.items()
     }
 
 
@@ -131,7 +131,7 @@ def _by_order(page: Any, table: Sequence[TextEntropy]) -> None:
         keys += axes.plot(
             [], "--o", color="0.4", markerfacecolor="white", linewidth=0.9, label=label
         )
-    if (sample := table[0].shuffled) is not None:
+    if any(row.shuffled is not None for row in table):
         sample = max(row.sample_tokens or 0 for row in table)
         is_partial = any(row.tokens > sample for row in table)
         part = f"\n(first {sample:,} tokens)" if is_partial else ""
@@ -146,8 +146,8 @@ def _by_order(page: Any, table: Sequence[TextEntropy]) -> None:
 
 def _h2_against_h1(page: Any, table: Sequence[TextEntropy]) -> None:
     h1, h2 = ({row.source: row for row in table if row.order == order} for order in (1, 2))
-    if not h1 or not h2:
-        raise UsageError("A plot of h2 against h1 needs the orders 1 and 2.")
+    if not h1 or h1.keys() != h2.keys():
+        raise UsageError("A plot of h2 against h1 needs the orders 1 and 2 of each text.")
     axes, labels = page.subplots(), _labels(list(h1))
     points = {labels[name]: (h1[name].conditional, h2[name].conditional) for name in h1}
     faces = ["white" if h2[name].undersampled else COLOURS[0] for name in h1]
@@ -196,9 +196,8 @@ def _texts_heat(page: Any, table: Sequence[Comparison]) -> None:
     labels = _labels([name for row in table for name in row[:2]])
     cells = {(labels[row.second], labels[row.first]): row.divergence for row in table}
     names = list(labels.values())
-    cells |= {(b, a): bits for (a, b), bits in cells.items()} | {
-        (name, name): 0.0 for name in names
-    }
+    cells |= {(b, a): bits for (a, b), bits in cells.items()}
+    cells |= {(name, name): 0.0 for name in names}
     side = min(3 + 0.35 * len(names), 20)
     page.set_size_inches(side + 1.2, side)
     axes = page.subplots()
@@ -211,7 +210,7 @@ def _texts_heat(page: Any, table: Sequence[Comparison]) -> None:
 
 def _orders_heat(page: Any, table: Sequence[OrderComparison]) -> None:
     labels = _labels([row.source for row in table])
-    lowers, orders = (sorted({row[field] for row in table}) for field in (1, 2))
+    lowers, orders = sorted({row.lower for row in table}), sorted({row.order for row in table})
     across = min(len(labels), 3)
     down = -(-len(labels) // across)
     page.set_size_inches(1.8 + 2.4 * across, 0.8 + 2.5 * down)
@@ -238,7 +237,8 @@ def _heat(
     axes.set_yticks(range(len(rows)), rows)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    for y, x in np.argwhere(~np.isnan(values)) if len(columns) <= 16 else ():
-        ink = "white" if image.norm(values[y, x]) > 0.6 else "black"
-        axes.text(x, y, f"{values[y, x]:.3f}", ha="center", va="center", size=7.5, color=ink)
+    if len(columns) <= 16:  # more leave no space for figures
+        for y, x in np.argwhere(~np.isnan(values)):
+            ink = "white" if image.norm(values[y, x]) > 0.6 else "black"
+            axes.text(x, y, f"{values[y, x]:.3f}", ha="center", va="center", size=7.5, color=ink)
     return image

@@ -65,7 +65,7 @@ def entropy_table(
         # Workers cannot see an index that was made here for the occasion.
         shared = scheduler if text.stored and contents is text.index.contents else None
         found = entropy_rows(contents, first, last, threads, shared, estimate)
-        more: list[dict[str, Any]] = [{}] * len(found)
+        more: list[dict[str, Any]] = [{} for _ in found]
         if estimate or baseline:
             more = _sampled(contents, first, last, estimate, seed, sample, threads)
         rules = text.index.contents.rules.describe()

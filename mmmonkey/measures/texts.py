@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from ..building.options import IndexingOptions
 from ..building.targets import names_collection
 from ..errors import EmptyCorpusError, InputError, UsageError, option
 from ..index import Index
@@ -14,6 +15,7 @@ from ..index.caches import files_of
 from ..storage.collection import is_index_name
 from ..storage.reading import is_index
 from ..support.checks import PathLike, as_paths
+from ..support.keywords import refuse_unknown
 
 Source = Index | PathLike | list[PathLike] | list[str]
 Sources = Index | PathLike | Iterable[Source] | Mapping[str, Source]
@@ -22,7 +24,7 @@ Sources = Index | PathLike | Iterable[Source] | Mapping[str, Source]
 class Text(NamedTuple):
     name: str
     index: Index  # type: ignore[assignment]
-    stored: bool  # it was an index before
+    stored: bool  # it was an index before, and so is not a temporary one
     paths: list[str]
 
 
@@ -30,7 +32,8 @@ class Text(NamedTuple):
 def opened(
     sources: Sources, threads: int | None, options: Mapping[str, Any]
 ) -> Iterator[list[Text]]:
-    """`options` are the keywords of `build`, for those sources that are not indexes yet."""
+    """`options` are for those sources that are not indexes yet."""
+    refuse_unknown(IndexingOptions, options)
     if isinstance(sources, Mapping):
         named = [(str(name), source) for name, source in sources.items()]
     else:

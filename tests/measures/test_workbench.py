@@ -80,7 +80,7 @@ def test_estimates_of_a_markov_chain(index_of):
     assert again[3].shuffled == rows[3].shuffled != other[3].shuffled
 
 
-def test_texts_and_indexes_of_equal_length(run, any_index_of):
+def test_texts_and_indexes_of_equal_length(any_index_of):
     Path("a.txt").write_text("ABab\nba\n")
     index = any_index_of("xyx", "zy", "xzzzzz")
     rows = mmmonkey.entropy_table({"a": "a.txt", "b": index}, 2, equal_length=True, lowercase=True)
@@ -170,6 +170,22 @@ def test_plot_formats(index_of):
         assert Path(name).read_bytes().startswith(magic)
     with pytest.raises(mmmonkey.UsageError, match="ends in"):
         mmmonkey.plot(table, "a.txt")
+
+
+def test_a_table_that_cannot_be_drawn_is_refused(index_of):
+    indexes = [index_of("abracadabra"), index_of("banana")]
+    table = mmmonkey.entropy_table(indexes, 2)
+    with pytest.raises(mmmonkey.UsageError, match="of each text"):
+        mmmonkey.plot(table[:3], figure="h2-h1")
+    with pytest.raises(mmmonkey.WrongTypeError):
+        mmmonkey.plot([*table, *mmmonkey.compare(indexes)])
+
+
+@pytest.mark.parametrize("options", [{"order": 3}, {"compact": True}])
+def test_a_keyword_that_only_a_build_has_is_refused(options):
+    Path("a.txt").write_text("text")
+    with pytest.raises(mmmonkey.WrongTypeError, match="no option"):
+        mmmonkey.entropy_table("a.txt", **options)
 
 
 def test_a_copied_passage_does_not_sink_the_rate(index_of):
