@@ -244,6 +244,12 @@ def test_any_token_can_be_saved(index_of, unit):
     assert mmmonkey.read_bags("bags.txt")[0].words == ["a,", "b,", "z"]
 
 
+@pytest.mark.parametrize("bags", [{"A": "a \ud800"}, {"\ud800": "a"}], ids=["word", "name"])
+def test_bags_that_are_not_text_are_refused(bags):
+    with pytest.raises(mmmonkey.InputError, match="surrogate"):
+        mmmonkey.save_bags(bags, "bags.txt")
+
+
 def test_saving_spares_an_edited_file():
     for _ in range(2):
         mmmonkey.save_bags({"B1": "a b"}, "bags.txt")

@@ -30,9 +30,8 @@ Bags = PathLike | Mapping[str, Iterable[str]] | Iterable[Bag]
 def read_bags(path: PathLike) -> Table[Bag]:
     """A name may have several lines. A comment is a line that starts with #, or follows ` # `."""
     words: dict[str, list[str]] = {}
-    for number, line in enumerate(
-        read_small_text(Path(as_path(path)), MOST_CHARACTERS).split("\n"), 1
-    ):
+    text = read_small_text(Path(as_path(path)), MOST_CHARACTERS)
+    for number, line in enumerate(text.split("\n"), 1):
         if line.lstrip()[:1] in ("", "#"):
             continue
         if not (found := re.fullmatch(r"\s*([^\s:：]+)\s*[:：](.*)", line)):
@@ -99,6 +98,8 @@ def _checked_bag(entry: Any) -> Bag:
             raise _not_bags()
     if not re.fullmatch(r"[^\s:：#][^\s:：]*", name) or " ".join(words).split() != words:
         raise InputError(f"The bag {name!r} needs a plain name, and words without blanks.")
+    if re.search("[\ud800-\udfff]", " ".join([name, *words])):
+        raise InputError(f"The bag {name!r} has a lone surrogate, which is not text.")
     return Bag(name, words)
 
 

@@ -48,9 +48,9 @@ def missing_words(index: Index, bags: Bags) -> list[str]:
 def match_bags(contents: Contents, bags: Bags) -> Bagging:
     listed, tokens = listed_bags(bags), Tokens(contents)
     number_of, numbers = {"": 0}, np.zeros(len(tokens.counts), np.uint32)
-    members = [
-        (w, number_of.setdefault(bag.bag, len(number_of))) for bag in listed for w in bag.words
-    ]
+    members = []
+    for bag in listed:
+        members += [(word, number_of.setdefault(bag.bag, len(number_of))) for word in bag.words]
     for word, number in members:
         if symbol := tokens.symbol(word):
             if numbers[symbol] not in (0, number):
@@ -59,9 +59,11 @@ def match_bags(contents: Contents, bags: Bags) -> Bagging:
                     f"{word!r} is in two bags, {names[numbers[symbol]]} and {names[number]}."
                 )
             numbers[symbol] = number
-    for word, number in members if np.count_nonzero(numbers) < len(tokens.symbols) else ():
-        if symbol := tokens.spaced(word):
-            numbers[symbol] = numbers[symbol] or number
+    # A word also stands for its token after a space, unless that is listed in its own right.
+    if np.count_nonzero(numbers) < len(tokens.symbols):
+        for word, number in members:
+            if (symbol := tokens.spaced(word)) and not numbers[symbol]:
+                numbers[symbol] = number
     missing = [word for word, _ in members if not (tokens.symbol(word) or tokens.spaced(word))]
     if listed and not numbers.any():
         raise InputError(f"{contents.name} has none of the words in the bags.")

@@ -80,7 +80,7 @@ def compression(
             index = stack.enter_context(index_of_symbols([rest], threads))
             contents, (tokens, bounds) = index.contents, as_documents(held)
             symbols = np.asarray(contents.codec.encode(tokens))
-            if numbers is not None:
+            if numbers is not None:  # the new index has the old symbols as its ids
                 each = np.arange(1, len(contents.symbol_counts()))
                 numbers = numbers[np.append(0, contents.codec.sort_keys(each))]
         else:
@@ -107,14 +107,14 @@ def _costs(
     index: Index, numbers: Array, symbols: Array, bounds: Array, orders: range, threads: int | None
 ) -> Table[Cost]:
     counts = index.contents.symbol_counts()
-    numbers = with_bags_of_one(numbers) * (counts > 0)
+    numbers = np.where(counts > 0, with_bags_of_one(numbers), 0)
     blocks = slices(len(symbols), BLOCK)
     held = np.zeros(len(counts), np.int64)
     for block in blocks:
         np.add.at(held, symbols[block], 1)
     unknown = int(held[counts == 0].sum())
     held[counts == 0] = 0
-    size = len(symbols) - unknown + len(bounds) - 1
+    events = len(symbols) - unknown + len(bounds) - 1
 
     def bits(corpus: Index, table: Array, order: int) -> float:
         """`table` gives each symbol's number in the corpus."""
@@ -124,15 +124,15 @@ def _costs(
             ends = bounds[first:last] - block.start
             chances, _ = scorer.take(table[symbols[block]], ends)
             total -= np.log2(chances[np.insert(counts[symbols[block]] > 0, ends, True)]).sum()
-        return float(total) / size
+        return float(total) / events
 
     shares = shares_in_bags(counts, numbers)[held > 0]
-    down = 0.0 - float((held[held > 0] * np.log2(shares)).sum()) / size
+    down = 0.0 - float((held[held > 0] * np.log2(shares)).sum()) / events
     same = np.arange(len(counts), dtype=np.uint32)
     table: Table[Cost] = Table()
     with bag_stream(index.contents, numbers, threads) as (stream, bag_symbols):
         for order in orders:
             up, plain = bits(stream, bag_symbols, order), bits(index, same, order)
-            sizes = stream.contents.vocabulary, size, unknown
+            sizes = stream.contents.vocabulary, events, unknown
             table.append(Cost(order, up, down, up + down, plain, plain - up - down, *sizes))
     return table

@@ -35,11 +35,16 @@ class Clusterer:
         bags = np.full(self._pairs.symbols, count, np.uint32)
         bags[0], bags[self.words[:count]] = 0, np.arange(1, min(count, len(self.words)) + 1)
         self._exchange(bags, count, seed, min(HOT_SWEEPS, 100 * HOT_SWEEPS // count))
-        # No single word's move can part two classes that share a bag, while another has two.
+        if 1 < count <= min(MOST_SPLIT, MOST_CELLS // len(self.words)):
+            return self._split_and_merge(bags, count, seed)
+        return bags
+
+    def _split_and_merge(self, bags: Array, count: int, seed: int) -> Array:
+        """No single word's move can part two classes that share a bag, while another has two."""
         coins = np.random.PCG64(seed)
-        small = 1 < count <= min(MOST_SPLIT, MOST_CELLS // len(self.words))
-        for _ in range(SPLITS * small):
-            halves = bags + count * (coins.random_raw(len(bags)) & 1).astype(np.uint32) * (bags > 0)
+        for _ in range(SPLITS):
+            moves = (coins.random_raw(len(bags)) % 2 == 1) & (bags > 0)
+            halves = np.where(moves, bags + count, bags)
             self._exchange(halves, 2 * count, seed)
             merged = _merges(self._table(halves, 2 * count), count)[halves]
             self._exchange(merged, count, seed)
@@ -120,6 +125,7 @@ def choose_count(pairs: Pairs, seed: int, threads: int) -> int:
         return 1
 
     def best_with(counts: Iterable[int]) -> int:
+        """Try these too, and choose among all that have been tried."""
         new = sorted({min(count, most) for count in counts} - bits.keys())
         found = in_parallel(lambda count: clusterer.cluster(count, seed), new, threads)
         bits.update((n, surprisals(rest, held, bags)) for n, bags in zip(new, found, strict=True))
@@ -129,9 +135,9 @@ def choose_count(pairs: Pairs, seed: int, threads: int) -> int:
     top = 16
     while (best := best_with([1, 2, 4, top // 2, top])) > top // 2 and top < most:
         top *= 2
-    return best_with(
-        range(best // 2 + 1, 2 * best) if best <= 16 else [best * 3 // 4, best * 3 // 2]
-    )
+    if best <= 16:
+        return best_with(range(best // 2 + 1, 2 * best))
+    return best_with([best * 3 // 4, best * 3 // 2])
 
 
 def _no_worse(losses: Array, counts: Array) -> bool:

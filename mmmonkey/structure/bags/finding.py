@@ -1,4 +1,4 @@
-"""`bags`."""
+"""`bags`: finding them by either method, and naming them."""
 
 import numpy as np
 

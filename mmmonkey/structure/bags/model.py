@@ -27,17 +27,14 @@ class BagModel(Model):
         super().__init__(index, threads)
         contents, self.bags = index.contents, listed_bags(bags)
         numbers = match_bags(contents, self.bags).numbers
-        with (
-            bag_stream(contents, numbers, threads) as (stream, symbols),
-        ):
-            self._stream = KneserNey(
-                stream, contents.order if order is None else order, threads=threads
-            )
-            self._symbols, self.order = symbols, self._stream.order
-            counts = contents.symbol_counts()
-            self._shares = shares_in_bags(counts, numbers)
-            bits = -(counts[numbers > 0] * np.log2(self._shares[numbers > 0])).sum()
-            self._downwrite_entropy = float(bits) / contents.tokens
+        order = contents.order if order is None else order
+        # The model keeps the stream's file mapped, so it outlasts the temporary index.
+        with bag_stream(contents, numbers, threads) as (stream, self._symbols):
+            self._stream = KneserNey(stream, order, threads=threads)
+        self.order, counts = self._stream.order, contents.symbol_counts()
+        self._shares = shares_in_bags(counts, numbers)
+        bits = -(counts[numbers > 0] * np.log2(self._shares[numbers > 0])).sum()
+        self._downwrite_entropy = float(bits) / contents.tokens
 
     def predictor(self) -> Predictor:
         return Bagged(self._stream.predictor(), self._symbols, self._shares, *self._members)
@@ -65,4 +62,4 @@ def bag_stream(
     """An index of the corpus's bags, and each symbol's bag as a symbol there."""
     with index_of_symbols(map(numbers.take, contents.symbol_blocks()), threads) as stream:
         symbols = np.asarray(stream.contents.codec.encode(numbers))
-        yield stream, symbols * (numbers > 0)
+        yield stream, np.where(numbers > 0, symbols, 0)

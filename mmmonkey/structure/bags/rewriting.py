@@ -64,7 +64,8 @@ def check_upwrite_path(index: Index, target: Path, sources: list[PathLike]) -> l
     own = {os.path.realpath(path) for path in [*index.contents.paths, *map(str, files)]}
     if real in own or os.path.dirname(real) in own:
         raise UsageError(f"{target} is part of the corpus; give the index of bags another place.")
-    check_output(target, INDEX, inputs := [*files, *sources])
+    inputs = [*files, *sources]
+    check_output(target, INDEX, inputs)
     if is_index(target) and not _may_hold_bags(target):
         raise ForeignFileError(f"{target} is another index, not one of bags, so it is left alone.")
     return inputs
@@ -83,12 +84,14 @@ def downwrite(index: Index, bags: Bags, text: str, *, seed: int | None = None) -
     chance = random.Random(None if seed is None else whole_number("seed", seed, 0, 2**64 - 1))
     names, numbers, _, tokens = match_bags(contents, bags)
     number_of = {name: number for number, name in enumerate(names)}
+    # The occurrences of all tokens are numbered bag by bag, and one of them is drawn.
     order = np.argsort(numbers, kind="stable")
     before = np.append(0, tokens.counts[order].cumsum())
     bounds = before[numbers[order].searchsorted(np.arange(len(names) + 1))].tolist()
 
     def symbol_for(word: str) -> int:
-        start, stop = bounds[(number := number_of.get(word, 0)) : number + 2]
+        number = number_of.get(word, 0)  # bag 0 has no occurrences
+        start, stop = bounds[number], bounds[number + 1]
         if start < stop:
             drawn = start + int(chance.random() * (stop - start))
             return int(order[before.searchsorted(drawn, "right") - 1])

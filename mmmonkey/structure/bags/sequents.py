@@ -41,21 +41,17 @@ def _upwrites(stream: Array, symbols: int, count: int | None) -> Iterator[Array]
     hierarchy = import_extra("scipy.cluster.hierarchy", "scipy")
     places, width = np.flatnonzero(stream), int(stream.max()) + 1
     last = stream[places - 1]
-    keys = stream[places - 2] * (last > 0) * width + last
+    older = np.where(last > 0, stream[places - 2], 0)  # no context reaches into another document
+    keys = older * width + last
     _, contexts, sizes = np.unique(keys, return_inverse=True, return_counts=True)
-    chosen = np.argsort(-sizes, kind="stable")[
-        : min((sizes >= LEAST_SEQUENTS).sum(), MOST_CONTEXTS)
-    ]
+    chosen = np.argsort(-sizes, kind="stable")[:MOST_CONTEXTS]
+    chosen = chosen[sizes[chosen] >= LEAST_SEQUENTS]
     if len(chosen) < 2:
         return
     roots = sparse.csr_array((1 / sizes[contexts], (contexts, stream[places])))[chosen].sqrt()
     distances = 1 - (roots @ roots.T).toarray()[np.triu_indices(len(chosen), 1)]
     tree = hierarchy.linkage(distances.clip(0), "average")
-    cuts = (
-        [(distance, "distance") for distance in DISTANCES]
-        if count is None
-        else [(count, "maxclust")]
-    )
+    cuts = [(count, "maxclust")] if count else [(each, "distance") for each in DISTANCES]
     for cut in cuts:
         labels = np.zeros(len(sizes), np.int64)
         labels[chosen] = hierarchy.fcluster(tree, *cut) + max(width, symbols) - 1

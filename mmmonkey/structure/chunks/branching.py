@@ -43,13 +43,12 @@ class Brancher:
         """The one whose chunks give the start of the corpus its shortest description."""
         text = np.pad(first_symbols(contents, SAMPLE), 1)
         entropies, alphabet = self._entropies(text), len(np.unique(text))
-        sure = (text == 0) | np.roll(text == 0, 1) | (np.arange(len(text)) % 255 == 0)
+        sure = (text == 0) | np.roll(text == 0, 1)
+        sure[::255] = True  # so that each chunk's length fits a byte
 
         def bits(threshold: float) -> float:
-            starts, lengths = (
-                np.flatnonzero(sure | (entropies > threshold)),
-                np.zeros(len(text), "u1"),
-            )
+            starts = np.flatnonzero(sure | (entropies > threshold))
+            lengths = np.zeros(len(text), np.uint8)
             lengths[starts] = np.diff(starts, append=len(text))
             return Segmenter(text, lengths, alphabet).forget()
 

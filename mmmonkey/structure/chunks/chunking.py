@@ -25,7 +25,7 @@ METHODS = ("lexicon", "entropy")
 USUAL_SAMPLE = 1_000_000  # tokens
 MARGIN = 128  # tokens that are read on each side of a cut
 BLOCK = 1 << 16
-UNKNOWN = 2**32 - 1
+UNKNOWN = 2**32 - 1  # for a token that the corpus lacks, since a 0 here ends a document
 
 
 class Chunker:
@@ -80,7 +80,7 @@ class Chunker:
             yield from self._stream_corpus()
             return
         for bundle in bundles(texts):
-            long = bundle.pop() if is_long(bundle[-1]) else None
+            long = bundle.pop() if is_long(bundle[-1]) else None  # such a text ends its bundle
             each = [np.asarray(codec.encode_document(text)) for text in bundle]
             for text, bounds in zip(bundle, self._bounds_of_each(each), strict=True):
                 yield self._joined(codec.cut(text), bounds), True
@@ -124,7 +124,7 @@ class Chunker:
         offsets = np.cumsum([1] + [len(symbols) + 1 for symbols in documents])
         text = np.zeros(offsets[-1], np.uint32)
         for offset, symbols in zip(offsets.tolist(), documents, strict=False):
-            text[offset : offset + len(symbols)] = np.where(symbols, symbols, UNKNOWN)
+            text[offset : offset + len(symbols)] = _with_unknowns(symbols)
         starts = self._starts(text)
         return [np.flatnonzero(starts[a:b]) for a, b in pairwise(offsets)]
 
@@ -172,7 +172,7 @@ class Chunker:
         symbols, sizes = array("I", [0]), []
         for piece in pieces_of(codec, document):
             more = np.asarray(codec.encode(document[piece]))
-            symbols.frombytes(np.where(more, more, UNKNOWN).astype(np.uint32).tobytes())
+            symbols.frombytes(_with_unknowns(more).tobytes())
             sizes.append((piece, len(more)))
         symbols.append(0)
         starts, given = self._starts(np.asarray(symbols))[1:], 0
@@ -186,6 +186,10 @@ class Chunker:
 
     def _joined(self, tokens: list[str], bounds: Array) -> list[str]:
         return [self._gap.join(tokens[start:end]) for start, end in pairwise(bounds.tolist())]
+
+
+def _with_unknowns(symbols: Array) -> Array:
+    return np.where(symbols, symbols, UNKNOWN).astype(np.uint32, copy=False)
 
 
 def chunk(

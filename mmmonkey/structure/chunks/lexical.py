@@ -63,18 +63,13 @@ def _entropy_rises(text: Array) -> Array:
             runs * width + after, return_inverse=True, return_counts=True
         )
         # Anything could follow the end of a document, so each end counts as a different token.
-        weights = np.bincount(
-            keys // width, sizes * np.log2(sizes) * (keys % width > 0), len(counts)
-        )
+        bits = np.where(keys % width > 0, sizes * np.log2(sizes), 0)
+        weights = np.bincount(keys // width, bits, len(counts))
         entropies = (np.log2(counts) - weights / counts)[runs]
         rises = entropies - before
         table[starts, length - 1] = rises - np.average(rises, weights=1 / counts[runs])
-        starts, runs, before, counts = (
-            starts[after > 0],
-            longer[after > 0],
-            entropies[after > 0],
-            sizes,
-        )
+        goes_on = after > 0
+        starts, runs, before, counts = starts[goes_on], longer[goes_on], entropies[goes_on], sizes
         if not len(starts):
             break
     return table
