@@ -147,6 +147,8 @@ def main() -> None:
     parser.add_argument("--plot", type=Path, metavar="FILE")
     parser.add_argument("--trials", type=int, default=10, help="grammars for each point")
     options = parser.parse_args()
+    if options.trials < 1:
+        parser.error("--trials must be at least 1.")
     try:
         texts = [path.read_text(options.encoding) for path in options.primers]
         learnt = [sentence for text in texts for sentence in sentences_of(text)]

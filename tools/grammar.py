@@ -48,6 +48,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--bags", type=Path, metavar="FILE", help="a new file for the true bags")
     options = parser.parse_args()
+    if options.bags and options.bags.exists():
+        parser.error(f"{options.bags} exists, so it is left alone.")
     grammar = Grammar(options.pattern or [PATTERN], options.size, options.skew, options.seed)
     if options.bags:
         with options.bags.open("x", encoding="utf-8") as file:
