@@ -33,4 +33,5 @@ def glyphs_of(given: PathLike | Iterable[str], rules: Rules) -> tuple[str, ...]:
             raise UsageError(f"{glyph!r} cannot be a glyph.")
     if sum(map(len, glyphs)) > MOST_CHARACTERS:
         raise UsageError(f"The glyphs may have {MOST_CHARACTERS:,} characters in all.")
-    return tuple(sorted(set(map(rules.apply, glyphs))))
+    # Tidying leaves nothing of an invisible one, here as in the corpus.
+    return tuple(sorted(set(map(rules.apply, glyphs)) - {""}))

@@ -83,6 +83,11 @@ def test_a_file_of_glyphs(index_of):
         index_of("ch", glyphs="glyphs.txt")
 
 
+def test_an_invisible_glyph_is_tidied_away(index_of):
+    index = index_of("a\u00adba", glyphs=["\u00ad"])
+    assert (index.info.tokens, index.count("ab")) == (3, 1)
+
+
 IVTFF = """#=IVTFF Eva- 2.0 M 5
 # a comment.with.dots
 <f1r>      <! $L=A $H=1>
