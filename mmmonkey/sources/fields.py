@@ -20,9 +20,12 @@ def take(value: Any, path: str) -> tuple[list[Any], Any]:
     if value is None:
         return [None], None
     if isinstance(value, (list, tuple)):
-        taken = [take(element, path) for element in value]
-        values = [found for some, _ in taken for found in some]
-        return values if value else [None], [rest for _, rest in taken]
+        values, rests = [], []
+        for element in value:  # a comprehension would double the depth of the calls
+            found, rest_of_element = take(element, path)
+            values += found
+            rests.append(rest_of_element)
+        return values if value else [None], rests
     if not isinstance(value, Mapping):
         return [], value
     if path in value:

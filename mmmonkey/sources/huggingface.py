@@ -20,5 +20,5 @@ def data_files_among(files: Mapping[str, Source]) -> list[str] | None:
     try:
         state = json.loads(b"".join(byte_blocks(files[STATE], text=True)))
         return [str(file["filename"]) for file in state["_data_files"]]
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError(f"{files[STATE]} does not list the files of a saved dataset.") from None

@@ -87,7 +87,7 @@ def _origin(line: Any) -> tuple[str, int, bytes] | None:
     try:
         entry = json.loads(line)
         return str(entry["path"]), int(entry["linenum"]) + 1, as_metadata(dict(entry["metadata"]))
-    except (ValueError, TypeError, KeyError):
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError):
         return None
 
 

@@ -3,7 +3,6 @@
 The command makes its flags from these too.
 """
 
-import io
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, TypedDict
@@ -116,7 +115,7 @@ def check_text_options(options: TextOptions) -> None:
             + "."
         )
     try:
-        io.TextIOWrapper(io.BytesIO(), options["encoding"])
+        "".encode(options["encoding"])
     except (LookupError, TypeError, ValueError):
         raise UsageError(f"{options['encoding']!r} is not a known text encoding.") from None
     if options["dtype"] is not None and not _is_integer_type(options["dtype"]):

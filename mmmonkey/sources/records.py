@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from ..errors import InputError, option
+from ..errors import InputError, WrongTypeError, option
+from ..support.failures import first_line
 from ..text._tidying import count_line_feeds
 from ..text.batch import BETWEEN_FIELDS, Batch
 from ..text.documents import Record, record_batches, record_of
@@ -86,7 +87,7 @@ class RecordReader:
             text = record.get(paths[0])
             if is_usual and type(text) is str and len(paths) == 1 and type(record) is dict:
                 del record[paths[0]]  # nearly every corpus goes this shorter way
-                metadata = as_metadata(record) if record else b""
+                metadata = self._metadata(record, line) if record else b""
                 yield record_of(text, rules, errors, source, line, metadata)
             else:
                 yield from self._documents(line, record, paths)
@@ -127,7 +128,7 @@ class RecordReader:
                         f"{place} has {type(value).__name__} instead of {wanted} in its field"
                         f" {path!r}; choose with " + option("field") + f" from: {choices(record)}."
                     )
-        metadata = as_metadata(rest)
+        metadata = self._metadata(rest, line)
         for run, path in runs:  # no id stands for a blank line, so each is a document
             yield IdRecord(run, line, self._marked(metadata, [(0, 0, path)]))
         metadata = self._marked(metadata, pieces)
@@ -138,6 +139,15 @@ class RecordReader:
             yield Record(
                 text, joined_fields([field.given for field in texts], self.rules), line, metadata
             )
+
+    def _metadata(self, fields: Mapping[str, Any], line: int) -> bytes:
+        try:
+            return as_metadata(fields)
+        except (TypeError, ValueError, RecursionError) as error:  # a program's own objects
+            raise WrongTypeError(
+                f"{self.source}, line {line:,}, has a field that cannot be kept as JSON"
+                f" ({first_line(error)})."
+            ) from None
 
     def _marked(self, metadata: bytes, pieces: list[tuple[int, int, str]]) -> bytes:
         if not self.marks_pieces:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Mapping
 from importlib import import_module
 from math import isfinite
 from numbers import Real
-from typing import Any, TypeVar, cast
+from typing import Any, SupportsIndex, TypeVar, cast
 
 import numpy as np
 
@@ -21,9 +21,12 @@ Each = TypeVar("Each")
 def whole_number(name: str, value: object, least: int, most: int = 2**62) -> int:
     if type(value) is int and least <= value <= most:
         return value
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    try:
+        number = operator.index(cast(SupportsIndex, value))
+    except TypeError:
+        number = None
+    if number is None or isinstance(value, bool):
         raise WrongTypeError(f"The {name} must be a whole number, not {value!r}.")
-    number = operator.index(value)
     if not least <= number <= most:
         limit = f"at least {least}" if number < least else f"at most {most}"
         raise UsageError(f"The {name} must be {limit}, not {number}.")
@@ -31,13 +34,17 @@ def whole_number(name: str, value: object, least: int, most: int = 2**62) -> int
 
 
 def real_number(name: str, value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, (float, int, Real)) or not isfinite(value):
-        raise WrongTypeError(f"The {name} must be a finite number, not {value!r}.")
-    return float(value)
+    if isinstance(value, (float, int, Real)) and not isinstance(value, bool):
+        try:
+            if isfinite(value):
+                return float(value)
+        except OverflowError:
+            raise UsageError(f"The {name} is too large.") from None
+    raise WrongTypeError(f"The {name} must be a finite number, not {value!r}.")
 
 
 def true_or_false(name: str, value: object) -> None:
-    if value not in (True, False):
+    if getattr(value, "ndim", 0) or value not in (True, False):  # an array has no one truth
         raise WrongTypeError(f"The {name} option must be True or False.")
 
 

@@ -140,6 +140,12 @@ def test_ways_past_bad_input():
     assert texts(saved("a.tsv", 'text\n"No," he\n'), format="plain-tsv") == ['"No," he']
 
 
+@pytest.mark.parametrize("encoding", [None, "locale", "hex", "utf-9"])
+def test_what_is_not_an_encoding(encoding):
+    with pytest.raises(mmmonkey.UsageError, match="not a known text encoding"):
+        texts(saved("a.txt", "text"), encoding=encoding)
+
+
 def test_the_first_reader_is_not_utf8(reference):
     with pytest.raises(mmmonkey.InputError, match=r"first-reader\.txt .* line \d+.*encoding="):
         texts(reference / "primers/first-reader.txt")

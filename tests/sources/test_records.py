@@ -94,6 +94,21 @@ def test_records_in_memory():
     assert mmmonkey.open("c.mmk").count([3, 4]) == 1
 
 
+@pytest.mark.parametrize("field", ["text", ["text", "title"]])
+def test_metadata_that_json_cannot_hold(field):
+    circle = []
+    circle.append(circle)
+    for value in {np.int64(7): 2}, {(1, 2): 3}, circle:
+        records = [{"text": "a", "title": "b", "more": more} for more in (1, value)]
+        with pytest.raises(mmmonkey.WrongTypeError, match=r"line 2, .* cannot be kept as JSON"):
+            mmmonkey.build_from(records, "a.mmk", field=field)
+
+
+def test_a_path_through_as_many_lists_as_are_allowed():
+    saved("a.jsonl", '{"a": ' + "[" * 498 + '{"b": "deep"}' + "]" * 498 + "}")
+    assert texts("a.jsonl", field="a.b") == ["deep"]
+
+
 @pytest.mark.parametrize("kind", [KeyError, ValueError, TypeError])
 def test_an_error_of_the_callers_records_stays_theirs(kind):
     def records():

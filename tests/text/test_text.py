@@ -134,6 +134,12 @@ def test_bytes_are_untouched(monkeypatch, documents, expected, block):
     ]
 
 
+def test_an_id_past_the_bytes_is_scored_as_unknown(index_of):
+    scores = mmmonkey.KneserNey(index_of(b"abab"), 2).score_tokens([97, 300])
+    assert [token.strip() for token in scores.tokens[:2]] == ["97", "300"]
+    assert scores.unknown.tolist() == [False, True, False]
+
+
 def test_strings_are_cut_into_lines_too():
     mmmonkey.build_from(["a\n\nb ", "", "\ufeffc\r\n"], "out.mmk", documents="line")
     assert [(d.text, d.line) for d in documents_of("out.mmk")] == [("a", 1), ("b", 1), ("c", 3)]

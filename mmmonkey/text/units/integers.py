@@ -270,9 +270,12 @@ class ByteCodec(IdCodec):
         return iterdecode(map(self.utf8, blocks), "utf-8", "backslashreplace")
 
     def layout(self, query: Any) -> tuple[str, Array]:
-        data = (
-            query.encode(errors="surrogateescape") if isinstance(query, str) else bytes(list(query))
-        )
+        if isinstance(query, str):
+            data = query.encode(errors="surrogateescape")
+        elif max(query, default=0) < 256:
+            data = bytes(list(query))
+        else:
+            return super().layout(query)
         text = data.decode(errors="surrogateescape")
         widths = [len(character.encode(errors="surrogateescape")) for character in text]
         return text, np.repeat(np.arange(len(text)), widths)
