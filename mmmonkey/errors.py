@@ -11,6 +11,7 @@ class Wording(str):
     in_flags: str
 
     def __new__(cls, in_keywords: str, in_flags: str = "") -> "Wording":
+        """Unpickling gives only the first, and then sets the attribute."""
         wording = super().__new__(cls, in_keywords)
         wording.in_flags = in_flags
         return wording

@@ -18,7 +18,7 @@ from ..support.system import map_file
 from .blocks import write_at
 
 SIGNATURE = b"\x89MMK runs 1\r\n\x1a\n\0"
-HEADER = struct.Struct("<5Q2I")
+HEADER = struct.Struct("<5Q2I")  # a Record
 SPARE_BYTES = 8  # after the rows, which are read by the word
 STEP = 1 << 20
 
@@ -27,7 +27,7 @@ class Record(NamedTuple):
     start: int
     stop: int
     row_bytes: int
-    most_bytes: int  # for long LCPs
+    most_bytes: int  # the room for long LCPs
     long_bytes: int = 0
     row_checksum: int = 0
     long_checksum: int = 0

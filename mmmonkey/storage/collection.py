@@ -39,10 +39,12 @@ def is_collection(files: Iterable[str]) -> bool:
     It does if it has a manifest, or more indexes than other files that are not notes.
     """
     paths = list(files)
+    if MANIFEST in paths:
+        return True
     names = [path.rpartition("/")[2] for path in paths]
     indexes = sum(map(is_index_name, names))
-    if not indexes or MANIFEST in paths:
-        return MANIFEST in paths
+    if not indexes:  # matching every name of a large folder is slow
+        return False
     return indexes > sum(not is_index_name(name) and not is_note(name) for name in names)
 
 

@@ -36,7 +36,8 @@ class LabelWriter:
                 if not lines:
                     self._documents.append(document)
                     self._offsets.append(self._spool.size)
-                lines += b"%d %b\n" % (document, last := label)
+                lines += b"%d %b\n" % (document, label)
+                last = label
                 if len(lines) >= FRAME_SIZE:
                     self._end_frame()
         self._label = last
@@ -54,7 +55,8 @@ class LabelWriter:
 
 class LabelReader:
     def __init__(self, arrays: Mapping[str, Array | Checked], name: str) -> None:
-        data, (self._documents, offsets) = arrays[name], arrays[f"{name}_frames"][:].reshape(2, -1)
+        data = arrays[name]
+        self._documents, offsets = arrays[f"{name}_frames"][:].reshape(2, -1)
 
         def unpacked(number: int) -> bytes:
             end = offsets[number + 1] if number + 1 < len(offsets) else len(data)

@@ -29,10 +29,9 @@ def opens_unpacked_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
 def replacing_packed(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Iterator[BinaryIO]:
     """As `replacing`."""
     packing = target.suffix.lower()
-    with (
-        replacing(target, kind, sources) as file,
-        xopen(file, "wb", format=packing[1:], threads=0)
-        if packing in PACKINGS
-        else open(file.fileno(), "wb", closefd=False) as out,
-    ):
-        yield out
+    with replacing(target, kind, sources) as file:
+        if packing in PACKINGS:
+            with xopen(file, "wb", format=packing[1:], threads=0) as out:
+                yield out
+        else:
+            yield file

@@ -30,13 +30,6 @@ def is_index(path: PathLike) -> bool:
         return file.read(len(MAGIC)) == MAGIC
 
 
-def is_intact(data: memoryview, section: Section) -> bool:
-    digest = sha256()
-    for piece in slices(section.length, 1 << 24):
-        digest.update(data[section.extent][piece])
-    return digest.digest()[:CHECKSUM_SIZE] == section.checksum
-
-
 class IndexFile:
     """The mappings last as long as any array of them does, so no reader can lose its memory."""
 
@@ -85,9 +78,13 @@ class IndexFile:
     def differs_from(self, other: "IndexFile") -> str | None:
         """A rule by which the two would make different tokens of one text."""
         theirs = other._token_rules()
-        rules = (rule for rule, own in self._token_rules().items() if own != theirs[rule])
-        rule = next(rules, None)
-        return None if rule == "tokenizer" and self.has_tokenizer(other.tokenizer() or "") else rule
+        for rule, own in self._token_rules().items():
+            if own != theirs[rule]:
+                return rule
+        # Equal checksums save unpacking them, but one tokenizer may be written in several ways.
+        if self._tokenizer_checksums() == other._tokenizer_checksums():
+            return None
+        return None if self.has_tokenizer(other.tokenizer() or "") else "tokenizer"
 
     def tokenizer(self) -> str | None:
         """Its JSON."""
@@ -105,25 +102,30 @@ class IndexFile:
         return {
             "unit": self.settings.unit,
             **{option(flag): getattr(self.settings, flag) for flag in flags},
-            "tokenizer": [s.checksum for s in self.directory.sections if s.name == "tokenizer"],
         }
 
-    def check_sections(self, sections: Iterable[Section], threads: int) -> None:
-        def check(section: Section) -> None:
-            if not is_intact(self._for_scans, section):
-                fault = f"its section {section.name!r} does not match its checksum"
-                raise DamagedIndexError(self.path, fault)
+    def _tokenizer_checksums(self) -> list[bytes]:
+        return [s.checksum for s in self.directory.sections if s.name == "tokenizer"]
 
-        list(in_parallel(check, sections, threads))
+    def check_sections(self, sections: Iterable[Section], threads: int) -> None:
+        list(in_parallel(partial(self._check_section, self._for_scans), sections, threads))
 
     def check_pages(self) -> None:
         self._scan_pages.check_all()
 
     def check_stretches(self) -> None:
         """They are read on opening, and this takes no page of sums."""
-        stretches = (section for section in self.directory.sections if section.name == "stretch")
-        if not all(is_intact(self._for_lookups, section) for section in stretches):
-            raise DamagedIndexError(self.path, "its section 'stretch' does not match its checksum")
+        for section in self.directory.sections:
+            if section.name == "stretch":
+                self._check_section(self._for_lookups, section)
+
+    def _check_section(self, data: memoryview, section: Section) -> None:
+        digest = sha256()
+        for piece in slices(section.length, 1 << 24):
+            digest.update(data[section.extent][piece])
+        if digest.digest()[:CHECKSUM_SIZE] != section.checksum:
+            fault = f"its section {section.name!r} does not match its checksum"
+            raise DamagedIndexError(self.path, fault)
 
     def check_padding(self) -> None:
         sections = self.directory.sections

@@ -4,9 +4,9 @@ from typing import NamedTuple, Self
 
 # In the file, the LCP array is named "shared", and the sampled PLCP "floors".
 PART_SECTIONS = ("stretch", "suffixes", "shared", "floors", "signed", "large", "first_rows", "keys")
-SUCCESSORS, LINE_GAPS = (  # each is a sequence of gaps
-    (name, f"{name}_groups", f"{name}_codes") for name in ("successors", "line_gaps")
-)
+# Each of these two is a sequence of gaps.
+SUCCESSORS = ("successors", "successors_groups", "successors_codes")
+LINE_GAPS = ("line_gaps", "line_gaps_groups", "line_gaps_codes")
 COMPACT_SECTIONS = ("shape", *SUCCESSORS, "sampled_positions", "sampled_ranks", *LINE_GAPS)
 PAGE_SUMS = "page_sums"
 OPTIONAL_SECTIONS = ("originals", "originals_frames")  # a reader can answer without them
@@ -46,10 +46,24 @@ class Settings(NamedTuple):
 
     @classmethod
     def from_text(cls, text: dict[str, str]) -> Self:
-        unit, documents, lowercase, verbatim, spaces, glyphs, punctuation, *figures = map(
-            (UNSTATED_IN_VERSION_1 | text).__getitem__, cls._fields
+        text = UNSTATED_IN_VERSION_1 | text
+
+        def figure(name: str) -> int:
+            if not 0 < (number := int(text[name])) < 2**62:
+                raise ValueError("a setting is out of range")
+            return number
+
+        return cls(
+            unit=text["unit"],
+            documents=text["documents"],
+            lowercase=bool(int(text["lowercase"])),
+            verbatim=bool(int(text["verbatim"])),
+            spaces=text["spaces"],
+            glyphs=tuple(text["glyphs"].split()),
+            punctuation=text["punctuation"],
+            edition=figure("edition"),
+            order=figure("order"),
+            symbols=figure("symbols"),
+            vocabulary=figure("vocabulary"),
+            longest_document=figure("longest_document"),
         )
-        sizes, flags = list(map(int, figures)), (bool(int(lowercase)), bool(int(verbatim)))
-        if not all(0 < size < 2**62 for size in sizes):
-            raise ValueError("a setting is out of range")
-        return cls(unit, documents, *flags, spaces, tuple(glyphs.split()), punctuation, *sizes)

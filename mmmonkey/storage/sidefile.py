@@ -67,7 +67,8 @@ def side_arrays(
         path = indexes[0].with_name(f"{indexes[0].name}.{name}.stats")
         if not anew:
             with suppress(OSError, ValueError, Error):
-                return _read(path, settings)
+                if (current := _read_if_current(path, settings)) is not None:
+                    return current
         if _may_write:
             with suppress(OSError, Error), publishing(path, STATISTICS, indexes) as writer:
                 return written(writer)
@@ -75,24 +76,23 @@ def side_arrays(
         return written(Writer(file))
 
 
-def _read(path: Path, settings: dict[str, str]) -> dict[str, Checked]:
+def _read_if_current(path: Path, settings: dict[str, str]) -> dict[str, Checked] | None:
     if not is_index(path):
-        raise FileNotFoundError
+        return None
     with path.open("rb") as file:
         data, status = map_file(file.fileno(), random=False), os.fstat(file.fileno())
     directory = unpack(data, str(path))
     if directory.settings != settings:
-        raise FileNotFoundError
+        return None
 
     def discarded(fault: str) -> Exception:
-        try:
-            if not _may_write:
-                raise PermissionError
-            if path.exists() and os.path.samestat(path.stat(), status):  # not yet made anew
-                path.unlink()
-        except OSError:
-            return DamagedIndexError(str(path), fault)
-        return DamagedSideFileError(str(path), fault)
+        """Only if it is gone can the error promise that it will be made anew."""
+        if _may_write:
+            with suppress(OSError):
+                if path.exists() and os.path.samestat(path.stat(), status):  # not yet made anew
+                    path.unlink()
+                return DamagedSideFileError(str(path), fault)
+        return DamagedIndexError(str(path), fault)
 
     pages = pages_of(data, directory.sections, discarded)
     if len(data) <= SMALL:  # damage that is found now need not fail a call

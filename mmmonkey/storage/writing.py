@@ -84,7 +84,6 @@ class Writer:
         return np.frombuffer(self._mapped()[section.extent], section.type)
 
     def sync(self) -> None:
-        """Send what is written so far to the disk, which leaves less to wait for at the end."""
         os.fsync(self.file.fileno())
 
     def finish(self, settings: dict[str, str]) -> int:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from itertools import cycle, repeat
+from itertools import cycle
 from typing import Any, Self, TypeVar
 
 from ..errors import BudgetError, ClusterError, Error, Wording, WrongTypeError
@@ -57,11 +57,9 @@ class Cluster:
         `apart` deals the tasks out to the workers; Dask would give one as many as it has threads.
         """
         sent = self._submit(_unwrap, _Sealed(shared))
+        workers = cycle(self.workers if apart else [None])
         started = (
-            self._submit(_run, work, sent, _Sealed(task), worker=worker)
-            for task, worker in zip(
-                tasks, cycle(self.workers) if apart else repeat(None), strict=False
-            )
+            self._submit(_run, work, sent, _Sealed(task), worker=next(workers)) for task in tasks
         )
         yield from map(self._result, started_ahead(started, 4 * self.threads))
 

@@ -72,7 +72,7 @@ class Spool:
     def mapped(self) -> Array:
         """All that was appended to a spool of one type."""
         self.file.flush()
-        data = map_file(self.file.fileno(), random=False) if self.size else b""
+        data = map_file(self.file.fileno(), random=False)
         self.close()
         return np.frombuffer(data, self._dtype)
 

@@ -106,8 +106,9 @@ def return_freed_memory(keep: int) -> None:
     if sys.platform == "linux" and hasattr(_libc, "malloc_trim"):
         if _owns_process:  # left alone, glibc keeps up to 64 MB a thread
             trim_threshold, mmap_threshold = -1, -3
-            _libc.mallopt(mmap_threshold, min(keep, 64 << 20) // 2)
-            _libc.mallopt(trim_threshold, min(keep, 64 << 20))
+            keep = min(keep, 64 << 20)
+            _libc.mallopt(mmap_threshold, keep // 2)
+            _libc.mallopt(trim_threshold, keep)
         _libc.malloc_trim(0)
 
 
@@ -208,9 +209,10 @@ def make_private(descriptor: int) -> bool:
     if sys.platform == "win32":
         return True
     status = os.fstat(descriptor)
-    if status.st_uid == os.geteuid():
-        set_access(descriptor, 0o600, status.st_gid)
-    return status.st_uid == os.geteuid()
+    if status.st_uid != os.geteuid():
+        return False
+    set_access(descriptor, 0o600, status.st_gid)
+    return True
 
 
 def set_access(descriptor: int, mode: int, group: int) -> None:
