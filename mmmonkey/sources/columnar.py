@@ -22,8 +22,9 @@ def columnar_rows(
     source: Source, form: str, paths: tuple[str, ...], advance: Advance
 ) -> Iterator[Row]:
     read = _parquet_batches if form == "parquet" else _arrow_batches
+    pyarrow = import_extra("pyarrow", "parquet")
     line, schema = source.first_line, None
-    with _format_errors(source, form) as pyarrow:
+    with _format_errors(source, form):
         for batch in read(source, advance):
             if schema is None:
                 _check_columns(batch.schema.names, paths, source)
@@ -46,7 +47,7 @@ def _restore(record: dict[str, Any], name: str, how: bytes | None) -> None:
 
 
 def parquet_row_counts(source: Source) -> list[int]:
-    with _format_errors(source, "parquet"), _parquet_file(source) as file:
+    with _parquet_file(source) as file:
         return [file.metadata.row_group(number).num_rows for number in range(file.num_row_groups)]
 
 
@@ -124,15 +125,13 @@ def _with_times_as_text(field: Any) -> Any:
 
 
 @contextmanager
-def _format_errors(source: Source, form: str) -> Iterator[Any]:
+def _format_errors(source: Source, form: str) -> Iterator[None]:
     pyarrow = import_extra("pyarrow", "parquet")
     try:
-        yield pyarrow
-    except Error:
+        yield
+    except (Error, MemoryError):  # pyarrow's own MemoryError is an ArrowException too
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
-        if isinstance(error, MemoryError):
-            raise
         raise InputError(
             f"{source} is not a whole {form.title()} file ({first_line(error)})."
         ) from None

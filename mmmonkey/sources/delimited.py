@@ -28,10 +28,13 @@ def table_rows(
     has_header: bool,
     doubts_quotes: bool,
 ) -> Iterator[Row]:
-    """Without a header, the columns are named 1, 2 and so on."""
+    """Without a header, the columns are named 1, 2 and so on.
+
+    `doubts_quotes` is for a TSV file of which nobody has said whether it quotes its cells.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_LIMIT))
     texts = (text for _, text in whole_lines(blocks, source))
-    lines = chain.from_iterable(io.StringIO(f"{text}\n", "") for text in texts)
+    lines = chain.from_iterable(io.StringIO(f"{text}\n", newline="") for text in texts)
     before, stated, top = _first_row(lines)
     if not top:
         return
@@ -63,14 +66,7 @@ def table_rows(
         least = names.index(last) + 1
         for cells in rows:
             if doubts_quotes and delimiter == "\t" and _are_joined_rows(cells, len(names)):
-                raise InputError(
-                    f"{source}, line {line:,}, has a quotation mark that would join cells or rows;"
-                    " use "
-                    + option("format", "plain-tsv")
-                    + " if such marks are only text, or "
-                    + option("format", "tsv")
-                    + " if not."
-                )
+                raise _doubtful_quote(source, line)
             if any(map(str.strip, cells[len(names) :])):
                 raise csv.Error(f"it has more cells than line {before + 1:,} has")
             if any(map(str.strip, cells)):
@@ -145,6 +141,16 @@ def _are_joined_rows(cells: list[str], columns: int) -> bool:
         return len(cells) < columns == text.count("\t") + 1
     lines = [line for line in re.split("[\r\n]", text) if line]
     return len(lines) > 1 and all(line.count("\t") + 1 >= columns for line in lines)
+
+
+def _doubtful_quote(source: Source, line: int) -> InputError:
+    return InputError(
+        f"{source}, line {line:,}, has a quotation mark that would join cells or rows; use "
+        + option("format", "plain-tsv")
+        + " if such marks are only text, or "
+        + option("format", "tsv")
+        + " if not."
+    )
 
 
 def _names(cells: list[str], fields: tuple[str, ...]) -> list[str]:

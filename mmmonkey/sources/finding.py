@@ -97,7 +97,7 @@ class _Finder:
 
     def inputs(self) -> list[Input]:
         files = [inner for file in self._once_each(self._files) for inner in self._opened(file)]
-        settled = self._layouts(files)
+        settled = self._parts_of_wholes(files)
         inputs: list[Input] = []
         for file in files:
             try:
@@ -171,6 +171,7 @@ class _Finder:
                     places, key=lambda n: (files[n].loose, files[n].source.path.is_symlink())
                 )
                 repeats.update(others)
+                # Naming both halves of Megatron's pair adds each twice, by no fault of the user's.
                 if files[kept].content != "megatron" and files[kept].source.suffix != ".bin":
                     reason = "repeats another input"
                     self.left_out += [LeftOut(str(files[n].source), reason) for n in others]
@@ -212,7 +213,7 @@ class _Finder:
             self._texts.add(kind)
         return [Input(source, form, loose)]
 
-    def _layouts(self, files: list[_File]) -> dict[tuple[Path, str], list[Input]]:
+    def _parts_of_wholes(self, files: list[_File]) -> dict[tuple[Path, str], list[Input]]:
         """What to read in place of each file that is one part of a whole."""
         folders: dict[str, dict[str, _File]] = defaultdict(dict)
         for file in files:
@@ -287,5 +288,5 @@ def _status(source: Source) -> os.stat_result:
     try:
         return os.stat(source.location)
     except OSError:
-        with file_errors("read", source):  # which costs as much as the call
+        with file_errors("read", source):  # only now: entering it costs as much as the call
             raise

@@ -14,12 +14,11 @@ from ..support.arrays import Array
 from ..support.failures import first_line
 from ..support.threads import slices
 from ..text import batch
-from ..text.batch import Batch
+from ..text.batch import RECORD_COST, Batch
 from ..text.drafts import Draft
 from .files import Advance, Source, byte_blocks, mapped
 
-SPARE = np.zeros(1, np.int64)
-PIECE_COST = 16  # so that a batch of tiny documents is not a great many objects
+SPARE = np.zeros(1, np.int64)  # the place after a document, for its 0
 NPY_HEADER_LIMIT = 1 << 16
 
 
@@ -44,7 +43,7 @@ def id_record_batches(
     records: Iterable[IdRecord], separator: int | None, source: Source
 ) -> Iterator[Batch]:
     def weigh(record: IdRecord) -> int:
-        return len(record.ids) + len(record.metadata) + PIECE_COST
+        return len(record.ids) + len(record.metadata) + RECORD_COST
 
     for some in batch.in_groups(records, weigh, batch.BATCH_SIZE):
         yield _record_batch(some, separator, source)
@@ -80,7 +79,7 @@ def id_batches(
         if array.size and array.dtype.kind not in "iu":
             raise InputError(f"{source} holds {array.dtype} values, and ids are whole numbers.")
         for piece in slices(len(array), batch.BATCH_SIZE):
-            if size + PIECE_COST * len(ends) >= batch.BATCH_SIZE:
+            if size + RECORD_COST * len(ends) >= batch.BATCH_SIZE:
                 yield partial(make, pieces, ends, True)
                 pieces, ends, size = [], [], 0
             pieces.append(array[piece].copy())  # its producer may use it again

@@ -12,7 +12,7 @@ from ..text.batch import Batch
 from ..text.documents import record_batches, record_of
 from ..text.rules import BYTE_ORDER_MARK, Rules
 from .files import Source
-from .options import Pages
+from .options import PageConditions
 from .records import lines_of
 
 SIGNATURE = "#=IVTFF"
@@ -36,7 +36,7 @@ class Locus(NamedTuple):
     metadata: dict[str, str]
 
 
-def parse_pages(pages: Pages | None) -> dict[str, set[str]]:
+def parse_pages(pages: PageConditions | None) -> dict[str, set[str]]:
     """From `L=A`, `H=2,3 L=B`, a list of those, or a mapping."""
     if isinstance(pages, Mapping):
         pages = [f"{name}={value}" for name, value in pages.items()]
@@ -75,12 +75,12 @@ def _chosen(loci: Iterator[Locus], source: Source, choice: Choice) -> Iterator[L
         if fits and choice.transcriber in (None, locus.transcriber):
             found = True
             yield locus
-    names = ", ".join(sorted(filter(None, transcribers))) or "none"
-    if (
-        len(transcribers) > 1
-        if choice.transcriber is None
-        else choice.transcriber not in transcribers
-    ):
+    if choice.transcriber is None:
+        is_settled = len(transcribers) <= 1
+    else:
+        is_settled = choice.transcriber in transcribers
+    if not is_settled:
+        names = ", ".join(sorted(filter(None, transcribers))) or "none"
         raise InputError(
             "Choose with " + option("transcriber") + f" from those that {source} names: {names}."
         )
@@ -117,9 +117,9 @@ def _statements(blocks: Iterable[str], source: Source) -> Iterator[tuple[int, st
     """Lines without comments. One that ends with `/` goes on in the next, which starts with it."""
     held = ""
     unwrapped = (part for line in lines_of(blocks, source) for part in line.strip().split("\r"))
-    for number, line in enumerate(chain(unwrapped, ["/"]), 1):
+    for number, line in enumerate(chain(unwrapped, ["/"]), 1):  # the last ends one that is held
         line = line.removeprefix(BYTE_ORDER_MARK).strip()
-        if line.startswith(SIGNATURE) or line[:1] not in "#":
+        if line.startswith(SIGNATURE) or (line and not line.startswith("#")):
             whole = held + line.removeprefix("/")
             held = whole[:-1] if whole.endswith("/") else ""
             if whole and not held:

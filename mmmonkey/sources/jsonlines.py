@@ -60,9 +60,11 @@ def line_batches(
 
 def _usual_batch(text: str, first: int, reader: RecordReader, field: str) -> list[Batch] | None:
     split = split_records(text.encode(errors="surrogatepass"), field.encode())
-    if split is None or not split[3]:
+    if split is None:
         return None
     joined, bounds, lines, metadata, unchecked = split
+    if not len(lines):
+        return None
     for record in unchecked:
         try:
             rest = json.loads(metadata[record] or "{}")

@@ -12,6 +12,7 @@ import ijson
 
 from ..errors import InputError, option
 from ..support.failures import first_line
+from ..text.documents import half_a_pair
 from ..text.rules import BYTE_ORDER_MARK
 from .fields import USUAL_FIELD, choices, has
 from .files import Source, UnfitError
@@ -102,7 +103,8 @@ class TreeReader:
                 kept[key] = {}
                 yield from self._search_object(kept[key], f"{prefix}{key}.", depth + 1)
             elif event == "start_array":
-                if (others := (yield from self._search_list(prefix + key, depth + 1))) is not None:
+                others = yield from self._search_list(prefix + key, depth + 1)
+                if others is not None:
                     kept[key] = others
             else:
                 kept[key] = self._value(event, value, depth)
@@ -210,7 +212,8 @@ def _for_ijson(blocks: Iterable[str], source: Source, errors: str) -> Iterator[b
     ijson refuses the NaN that Python writes, crashes on a number that Python refuses, makes `?` of
     half a surrogate pair, and takes quadratic time over a string that comes in many pieces.
     """
-    held, line, due = "", 1, 0
+    held, line = "", 1
+    due = 0  # a long string is searched for its end only each time that it has doubled
     for block in blocks:
         held += block
         if len(held) > due:
@@ -232,11 +235,7 @@ def _mended(text: str, source: Source, line: int, errors: str) -> bytes:
     def whole_character(found: re.Match[str]) -> str:
         if found[1] or errors == "replace":
             return found[1] or "\ufffd"
-        place = line + found.string.count("\n", 0, found.start())
-        raise InputError(
-            f"{source}, line {place:,}, holds half of a surrogate pair, which is not text;"
-            " let it through with " + option("errors", "replace") + "."
-        )
+        raise half_a_pair(source, line + found.string.count("\n", 0, found.start()))
 
     if "NaN" in text or "Infinity" in text or HUGE_NUMBER.search(text):
         text = NUMBER.sub(lambda found: found[1] or _finite(found[0]), text)

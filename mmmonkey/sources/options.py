@@ -19,7 +19,7 @@ from .fields import USUAL_FIELD
 from .formats import FORMATS
 
 PLAIN = Traits()
-Pages = str | Iterable[str] | Mapping[str, str]
+PageConditions = str | Iterable[str] | Mapping[str, str]
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -64,7 +64,8 @@ class ReadingOptions(TypedDict, total=False):
     ]
     transcriber: Annotated[str | None, Keyword(None, "Whose lines of an IVTFF file.", "LETTER")]
     pages: Annotated[
-        Pages | None, Keyword(None, "Only IVTFF pages with this variable.", "L=A", several=True)
+        PageConditions | None,
+        Keyword(None, "Only IVTFF pages with this variable.", "L=A", several=True),
     ]
     uncertain_spaces: Annotated[
         str | None, Keyword(None, "In IVTFF.  [default: keep]", choices=("keep", "drop"))
@@ -154,11 +155,11 @@ def globs_excluded(options: ReadingOptions) -> list[str]:
     return list(map(os.fspath, _each(options["exclude"])))
 
 
-def _each(option: Any) -> Sequence[Any]:
+def _each(given: Any) -> Sequence[Any]:
     """Of an option that takes one value or a list."""
-    if option is None:
+    if given is None:
         return ()
-    return option if isinstance(option, (list, tuple)) else [option]
+    return given if isinstance(given, (list, tuple)) else [given]
 
 
 def _is_integer_type(dtype: DTypeLike) -> bool:

@@ -107,7 +107,8 @@ def _streams(blocks: Iterable[bytes], start: Callable[[], Any], alignment: int) 
     for data in blocks:
         while data or (stream and not stream.needs_input):
             if stream is None:
-                padding += len(data) - len(data := data.lstrip(b"\0"))
+                unpadded = data.lstrip(b"\0")
+                padding, data = padding + len(data) - len(unpadded), unpadded
                 if not data:
                     break
                 if padding % alignment:

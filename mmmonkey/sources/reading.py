@@ -10,7 +10,6 @@ from ..errors import InputError, UsageError, option
 from ..text.documents import byte_batches, text_batches
 from ..text.drafts import Draft
 from ..text.rules import BYTE_ORDER_MARK, Rules
-from ..text.traits import TRAITS
 from . import ids, infinigram
 from .columnar import columnar_rows
 from .delimited import table_rows
@@ -43,18 +42,13 @@ def usual_unit_of(first: Input, options: TextOptions) -> str:
 
 
 def check_formats(inputs: list[Input], rules: Rules) -> None:
-    unit = rules.unit
+    may_hold_ids = (*ID_FORMATS, *JSON_FORMATS, *COLUMNAR_FORMATS, "index")
     for source, form, *_ in inputs:
-        if form in ID_FORMATS and not TRAITS[unit].takes_ids:
+        if form in ID_FORMATS and not rules.traits.takes_ids:
             raise UsageError(
-                f"{source} holds ids, so it cannot be cut by " + option("unit", unit) + "."
+                f"{source} holds ids, so it cannot be cut by " + option("unit", rules.unit) + "."
             )
-        if not TRAITS[unit].takes_text and form not in (
-            *ID_FORMATS,
-            *JSON_FORMATS,
-            *COLUMNAR_FORMATS,
-            "index",
-        ):
+        if form not in may_hold_ids and not rules.traits.takes_text:
             raise UsageError(
                 f"{source} is not a .npy array; if it is raw ids, give their "
                 + option("dtype")
@@ -158,7 +152,7 @@ def _read_records(
     head, blocks = peek(blocks, LOOKAHEAD if form == "json" else HEAD_SIZE, "")
     if source.share or holds_lines(head, form, fields):
         return line_batches(blocks, reader, fields)
-    from ..sources.jsontrees import TreeReader
+    from .jsontrees import TreeReader  # which other formats should not wait for
 
     trees = TreeReader(blocks, source, fields, options["errors"])
     return reader.batches(trees.rows(may_hold=form == "json"))

@@ -40,11 +40,8 @@ def as_metadata(fields: Mapping[str, Any]) -> bytes:
     try:
         return _dump(fields).encode()
     except ValueError:
-        return _dump(json.loads(json.dumps(fields, default=_plain), parse_constant=_null)).encode()
-
-
-def _null(_: str) -> None:
-    return None
+        finite = json.loads(json.dumps(fields, default=_plain), parse_constant=lambda _: None)
+        return _dump(finite).encode()
 
 
 def usual_unit(rows: Iterable[Row]) -> str:
@@ -113,21 +110,8 @@ class RecordReader:
                         pieces.append((len(field.text), len(field.given), path))
                 elif is_ids(value) and self.rules.traits.takes_ids:
                     runs.append((as_ids(value, place), path))
-                elif is_ids(value):
-                    raise InputError(
-                        f"{place} has numbers instead of text in its field {path!r}; if they are"
-                        " ids, read them with "
-                        + option("unit", "id")
-                        + " or "
-                        + option("tokenizer")
-                        + "."
-                    )
                 elif value is not None:
-                    wanted = "text" if self.rules.traits.takes_text else "ids"
-                    raise InputError(
-                        f"{place} has {type(value).__name__} instead of {wanted} in its field"
-                        f" {path!r}; choose with " + option("field") + f" from: {choices(record)}."
-                    )
+                    raise self._wrong_value(value, path, record, place)
         metadata = self._metadata(rest, line)
         for run, path in runs:  # no id stands for a blank line, so each is a document
             yield IdRecord(run, line, self._marked(metadata, [(0, 0, path)]))
@@ -136,9 +120,20 @@ class RecordReader:
             yield IdRecord(as_ids([], place), line, metadata)
         elif texts or not runs:
             text = BETWEEN_FIELDS.encode().join(field.text for field in texts)
-            yield Record(
-                text, joined_fields([field.given for field in texts], self.rules), line, metadata
+            given = joined_fields([field.given for field in texts], self.rules)
+            yield Record(text, given, line, metadata)
+
+    def _wrong_value(self, value: Any, path: str, record: object, place: str) -> InputError:
+        if is_ids(value):
+            return InputError(
+                f"{place} has numbers instead of text in its field {path!r}; if they are ids, read"
+                " them with " + option("unit", "id") + " or " + option("tokenizer") + "."
             )
+        wanted = "text" if self.rules.traits.takes_text else "ids"
+        return InputError(
+            f"{place} has {type(value).__name__} instead of {wanted} in its field {path!r};"
+            " choose with " + option("field") + f" from: {choices(record)}."
+        )
 
     def _metadata(self, fields: Mapping[str, Any], line: int) -> bytes:
         try:

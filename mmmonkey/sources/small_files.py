@@ -8,8 +8,8 @@ from itertools import groupby
 import numpy as np
 
 from ..text import batch
-from ..text.batch import Batch, in_groups
-from ..text.documents import RECORD_COST, cut_files, tidy_record
+from ..text.batch import RECORD_COST, Batch, in_groups
+from ..text.documents import cut_files, tidy_record, without_line_end
 from ..text.drafts import Draft
 from ..text.rules import Rules
 from ..text.tidying import tidy_all
@@ -71,6 +71,6 @@ def _batch_of(texts: list[bytes], names: list[str], rules: Rules) -> list[Batch]
         given = [text.removeprefix(codecs.BOM_UTF8) for text in texts]
         bounds = np.cumsum([0, *map(len, texts)])
         texts = tidy_all(b"".join(texts), bounds, rules, by_rules, are_documents=True)
-    if rules.verbatim and not rules.traits.is_raw:
-        texts = [text.removesuffix(b"\n").removesuffix(b"\r") for text in texts]
+        if rules.verbatim:
+            texts = list(map(without_line_end, texts))
     return [cut_files(texts, given, names, rules)]

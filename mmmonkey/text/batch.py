@@ -10,6 +10,7 @@ from ..support.arrays import Array
 Each = TypeVar("Each")
 
 BATCH_SIZE = 1 << 18  # bytes or ids
+RECORD_COST = 16  # added to each one's size, so that a batch is not a great many tiny objects
 BETWEEN_FIELDS = "\n\n"
 
 

@@ -13,16 +13,15 @@ from ..errors import InputError, option
 from ..support.arrays import Array
 from . import batch
 from ._tidying import line_bounds
-from .batch import Batch
+from .batch import RECORD_COST, Batch
+from .characters import CARRIAGE_RETURN, LINE_FEED
 from .drafts import Draft
 from .originals.cutting import with_given
 from .rules import BYTE_ORDER_MARK, CURLY_APOSTROPHES, INVISIBLE, LIKE_APOSTROPHES, WHITE, Rules
 from .tidying import tidy_all
 from .traits import Traits
 
-RECORD_COST = 16  # so that a batch of tiny records is not a great many objects
 RUNS_PER_BATCH = 64  # of lines; a character that is hard to tidy slows only its own run
-LINE_FEED, CARRIAGE_RETURN = b"\n\r"
 IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
 
 AWAY_FROM_SIGMA = r"(?<![Σ\p{Case_Ignorable}])(?![Σ\p{Case_Ignorable}])"
@@ -41,8 +40,7 @@ def text_batches(blocks: Iterable[str], rules: Rules, source: str) -> Iterator[D
     def make(piece: str, continued: bool, unfinished: bool) -> list[Batch]:
         text = _tidy_piece(piece, rules)
         if not unfinished:
-            last_line = text.removesuffix(b"\n").removesuffix(b"\r")
-            text = last_line if rules.verbatim else text.decode().rstrip().encode()
+            text = without_line_end(text) if rules.verbatim else text.decode().rstrip().encode()
         given = piece.encode(errors="replace")
         return _cut_piece(text, given, rules, source, continued, unfinished)
 
@@ -58,6 +56,11 @@ def byte_batches(blocks: Iterable[bytes], rules: Rules, source: str) -> Iterator
     cut = rb"(?r)(?<=[\s\S])" if rules.documents == "file" else rb"(?r)(?<=\S)"
     for number, (piece, unfinished) in enumerate(_pieces(blocks, regex.compile(cut))):
         yield partial(_cut_piece, piece, piece, rules, source, number > 0, unfinished)
+
+
+def without_line_end(text: bytes) -> bytes:
+    """A file's last one is never text."""
+    return text.removesuffix(b"\n").removesuffix(b"\r")
 
 
 def suits_a_thread(text: str) -> bool:
@@ -84,10 +87,14 @@ def tidy_record(text: str, rules: Rules, errors: str, source: object, line: int)
     except UnicodeEncodeError:
         if errors == "replace":
             return tidy_record(regex.sub(r"\p{Cs}", "\ufffd", text), rules, errors, source, line)
-        raise InputError(
-            f"{source}, line {line:,}, holds half of a surrogate pair, which is not text;"
-            " let it through with " + option("errors", "replace") + "."
-        ) from None
+        raise half_a_pair(source, line) from None
+
+
+def half_a_pair(source: object, line: int) -> InputError:
+    return InputError(
+        f"{source}, line {line:,}, holds half of a surrogate pair, which is not text;"
+        " let it through with " + option("errors", "replace") + "."
+    )
 
 
 def record_of(
@@ -151,13 +158,14 @@ def _cut_piece(
 ) -> list[Batch]:
     data = np.frombuffer(piece, np.uint8)
     if rules.cuts_at == "file":
-        (starts, ends, lines), passes = np.array([[0], [len(data)], [0]]), 0
+        starts, ends, lines = np.array([[0], [len(data)], [0]])
+        passes = 0
     else:
         starts, ends, lines = _spans(data, rules, continued)
         passes = int(np.count_nonzero(data == LINE_FEED))
     whole = Batch(data, starts, ends, lines + 1, source, unfinished, passes=passes)
     whole = with_given(whole, np.zeros(1, np.int64), np.zeros_like(starts), [given], rules)
-    return [whole._replace(counts_lines=_spans_lines(rules))]
+    return [whole._replace(counts_lines=_counts_lines(rules))]
 
 
 def cut_records(
@@ -184,7 +192,7 @@ def cut_files(
     if rules.cuts_at != "file":
         lines = lines - np.cumsum([0, *(text.count(b"\n") + 2 for text in texts)])[owners]
     sources = [names[owner] for owner in owners.tolist()]
-    return joined._replace(lines=lines, counts_lines=_spans_lines(rules), sources=sources)
+    return joined._replace(lines=lines, counts_lines=_counts_lines(rules), sources=sources)
 
 
 def _cut_texts(
@@ -203,7 +211,7 @@ def _cut_texts(
     return with_given(whole, firsts, owners, given, rules), owners
 
 
-def _spans_lines(rules: Rules) -> bool:
+def _counts_lines(rules: Rules) -> bool:
     return rules.cuts_at in ("file", "paragraph")
 
 

@@ -55,7 +55,8 @@ def parse(pattern: str, traits: Traits) -> list[Piece]:
         raise UsageError("A pattern needs at least one token.")
     if (skipped := _skipped(pieces)) > MOST_SKIPPED:
         raise UsageError(f"A pattern may skip at most {MOST_SKIPPED} tokens, not {skipped:,}.")
-    if len(pattern) > MOST_SHAPES and _shapes(pieces) > MOST_SHAPES:
+    may_have_many = len(pattern) > MOST_SHAPES  # which saves counting for a usual one
+    if may_have_many and _shapes(pieces) > MOST_SHAPES:
         raise UsageError(f"A pattern may have at most {MOST_SHAPES} words with * or ? in them.")
     return pieces
 
@@ -111,7 +112,8 @@ def _piece(lexeme: Lexeme, traits: Traits, alone: bool) -> Piece:
 def _gap(lexeme: Lexeme) -> Gap:
     if not (bounds := BOUNDS.fullmatch(lexeme[0])):
         raise _mistake(lexeme, "a gap is written as *{2}, or with both bounds as *{0,3}")
-    gap = Gap(int(bounds[2] if bounds[1] is None else bounds[1] or 0), int(bounds[2]))
+    least, most = bounds.groups()
+    gap = Gap(int(most if least is None else least or 0), int(most))
     if gap.least > gap.most:
         raise _mistake(lexeme, "a gap's lesser bound comes first")
     return gap

@@ -13,6 +13,7 @@ import regex
 
 from ..support.arrays import Array
 from ._tidying import Fate, tidy_spans
+from .characters import code_points
 from .rules import BYTE_ORDER_MARK, Rules
 
 
@@ -29,7 +30,7 @@ def tidy_all(
 
     def hand_back(span: int) -> bytes:
         some = text[bounds[span] : bounds[span + 1]].decode(errors="surrogatepass")
-        points = np.frombuffer(some.encode("utf-32-le", "surrogatepass"), "<u4")
+        points = code_points(some)
         for point in set(points[table.take(points) == 0].tolist()):
             table[point] = _entry(chr(point), rules)
         return otherwise(some, span)

@@ -104,9 +104,10 @@ class Gatherer:
 
         def places(start: int, stop: int) -> Array:
             table = np.arange(stop - start + 1, dtype=np.uint32)
-            found = (
-                table.copy() if whole is spilled else whole.symbols_of(spilled.some(start, stop))
-            )
+            if whole is spilled:  # a single list, whose words are in their places
+                found = table.copy()
+            else:
+                found = whole.symbols_of(spilled.some(start, stop))
             table[numbers[start:stop]] = found[1:]
             return table[1:]
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from ...support.arrays import Array
 from ..batch import BETWEEN_FIELDS, Batch, Given
+from ..characters import CARRIAGE_RETURN, LINE_FEED
 from ..rules import BYTE_ORDER_MARK, INVISIBLE, Rules
 
-LINE_FEED, CARRIAGE_RETURN = b"\n\r"
 IS_BLANK = np.array([byte < 0x80 and chr(byte).isspace() for byte in range(256)])
 LAST_BLANK = 0x3000
 

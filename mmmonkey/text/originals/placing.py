@@ -7,6 +7,7 @@ import numpy as np
 
 from ...support.arrays import Array
 from ...support.threads import slices
+from ..characters import are_stray_bytes, code_points, utf8_sizes
 from ..units import Codec, Spellings
 from ._placing import GROUP, SHARES, Placer
 from .folding import folds
@@ -28,14 +29,14 @@ def placed_blocks(
     """`symbols` has a 0 after each document, and `text` a spare byte after the last one's."""
     known = folds(spellings.are_subwords)
     placer = Placer(spellings.words, known, text, documents, spellings.unknown_words)
-    ahead = Placed(symbols, np.empty((0, 2), np.int64), np.empty(0, np.uint8))
+    bounds_ahead, kinds_ahead = np.empty((0, 2), np.int64), np.empty(0, np.uint8)
     for start in range(0, len(symbols), size):
-        # A token's end is known only when the next one is found.
-        some, done = symbols[start : start + size + 1 + GROUP].astype(np.uint32), len(ahead.kinds)
+        # A token's end is known only when the next one is found, so each block goes a little ahead.
+        some, done = symbols[start : start + size + 1 + GROUP].astype(np.uint32), len(kinds_ahead)
         bounds, kinds = np.empty((len(some), 2), np.int64), np.empty(len(some), np.uint8)
-        bounds[:done], kinds[:done] = ahead.bounds, ahead.kinds
+        bounds[:done], kinds[:done] = bounds_ahead, kinds_ahead
         done = placer.place(some, bounds, kinds, done, min(size + 1, len(some)))
-        ahead = Placed(symbols, bounds[size:done], kinds[size:done])
+        bounds_ahead, kinds_ahead = bounds[size:done], kinds[size:done]
         yield Placed(some[:size], bounds[:size], kinds[:size])
 
 
@@ -58,14 +59,14 @@ def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
         starts += (padded[starts] == ord(" ")) & (ends - starts > 1)
     if data.isascii():
         return np.column_stack([starts, ends])
-    points = np.frombuffer(data.decode(errors=errors).encode("utf-32-le", "surrogatepass"), "<u4")
-    is_stray = (points >> 7 == 0xDC80 >> 7) & codec.rules.traits.is_raw
-    sizes = np.where(is_stray, 1, np.searchsorted([0, 0x80, 0x800, 0x10000], points, "right"))
-    bounds = np.append(0, sizes.cumsum())
+    points = code_points(data.decode(errors=errors))
+    is_stray = are_stray_bytes(points) & codec.rules.traits.is_raw
+    bounds = np.append(0, utf8_sizes(points, is_stray).cumsum())
     found = np.column_stack([bounds.searchsorted(starts, "right") - 1, bounds.searchsorted(ends)])
     if isinstance(text, str):
         return found
-    return np.asarray(found + 3 * np.flatnonzero(is_stray).searchsorted(found))
+    strays_before = np.flatnonzero(is_stray).searchsorted(found)
+    return np.asarray(found + 3 * strays_before)  # each is shown as four characters
 
 
 def as_shown(text: str | bytes) -> str:

@@ -1,6 +1,6 @@
 """A file's documents as they were given."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
 
 from ...support._pages import Checked
@@ -37,7 +37,7 @@ class Originals:
             start, characters, end = table[2 * number + 3 : 2 * number + 6].tolist()
             return decompress(data[start:end]), characters
 
-        self._frame = frame
+        self._frame: Callable[[int], tuple[bytes, int]] = frame
 
     @cached_property
     def _spellings(self) -> Spellings:
@@ -54,6 +54,8 @@ class NoOriginals(Originals):
 
     def __init__(self, arrays: Mapping[str, Checked], codec: Codec) -> None:
         self._tokens, self._codec = arrays["tokens"], codec
-        self._positions, self._frame_size, self._step = int(arrays["document_starts"][-1]), 256, 256
-        frame = bytes(8) + bytes([WITHOUT_TEXT]) * self._frame_size, 0  # its marks, and its codes
-        self._frame = lru_cache(0)(lambda _: frame)
+        self._positions = int(arrays["document_starts"][-1])
+        self._frame_size = self._step = 256
+        marks, codes = bytes(8), bytes([WITHOUT_TEXT]) * self._frame_size
+        frame = marks + codes, 0
+        self._frame = lambda _: frame

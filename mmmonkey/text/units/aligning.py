@@ -12,16 +12,13 @@ import numpy as np
 
 from ...errors import InputError
 from ...support.arrays import Array
+from ..characters import code_points
 from .spelling import Spelling
 from .tokenizer import Tokenizer
 
 WORD = r"[^ \n]+|\n"
 ALONE = r"\p{P}!-/:-@\[-`{-~\p{Ideographic}"
 BERT_WORD = rf"[^ \n{ALONE}]+|[^ ]"  # which is unknown as a whole, if any part of it is
-
-
-def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le"), "<u4")
 
 
 class Aligner:

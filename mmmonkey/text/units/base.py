@@ -86,7 +86,7 @@ class Cutter(ABC):
     """Numbers tokens as they come, from 1. Only at the end is their order known."""
 
     def __init__(self, scratch: Scratch, memory: int) -> None:
-        """`memory` is the memory that the vocabulary may take."""
+        """The vocabulary may take `memory` bytes."""
         self._scratch = scratch
         self._gatherer = Gatherer(scratch, memory)
 
@@ -111,44 +111,17 @@ class Codec(ABC):
     gap = ""  # between the tokens of a text
 
     def __init__(self, rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> None:
-        self.rules, self.symbols = rules, symbols  # the greatest
+        self.rules = rules
+        self.symbols = symbols  # the greatest
 
-    @property
-    def is_literal(self) -> bool:
-        """Whether its tokens, end to end, spell the tidied text that they were cut from."""
-        rules = self.rules
-        return rules.traits.is_small and rules.spaces == "keep" and not rules.lowercase
-
-    @abstractmethod
-    def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
-        """As a build would make it of only the symbols, from 1, that are `used`."""
+    # From queries to symbols.
 
     @abstractmethod
     def encode(self, query: Any) -> Symbols: ...
 
-    @abstractmethod
-    def spell(self, symbols: Array) -> list[str]:
-        """Each token's text."""
-
-    @abstractmethod
-    def sort_keys(self, symbols: Array) -> Array:
-        """Values that sort and compare as the tokens do, whatever file they come from."""
-
-    @abstractmethod
-    def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
-        """A codec like this one with all their tokens, and each one's symbols in its numbering."""
-
-    @abstractmethod
-    def layout(self, query: Any) -> tuple[str, Array]:
-        """The query as text to show, and where in that each of its tokens starts."""
-
-    def spellings_of_symbols(self) -> Spellings:
-        """For a unit that takes text."""
-        raise NotImplementedError
-
-    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
-        """A text's tokens, those that the corpus lacks too, in a numbering of their own."""
-        raise NotImplementedError
+    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
+        """The queries end to end, and their bounds."""
+        return _end_to_end(list(map(self.encode, queries)))
 
     def encode_document(self, query: Query) -> Symbols:
         return self.encode(self.rules.as_document(query))
@@ -164,43 +137,44 @@ class Codec(ABC):
             return _end_to_end(list(map(self.encode_query, queries)))
         return symbols, bounds
 
-    def spellings(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
-        """For each query that the corpus may cut in several ways, the text to look for."""
-        return [None] * len(queries)
-
-    def encode_spelled(self, text: Query) -> Spelled:
-        return Spelled(self.encode(text))
-
-    def tokenizer_size(self) -> int | None:
-        """For subwords: how many ids there are, whether or not the corpus has them."""
-        return None
-
-    def token_texts(self) -> "tuple[TokenTexts, Numbering]":
-        """For subwords: what each id spells, and the ids' symbols."""
-        raise NotImplementedError
-
     def symbols_like(self, text: str, any_case: bool) -> list[Sequence[int] | Array]:
         """For spelled tokens: the symbols that fit each of a pattern's words."""
         raise NotImplementedError
 
-    def label(self, symbols: Array) -> str:
-        """As `text`, for a list in which different tokens must look different."""
-        return self.text(symbols)
+    def _texts(self, queries: Sequence[Query] | Array) -> list[str]:
+        """The queries, tidied, for a unit that takes nothing but text."""
+        listed: list[Any] = list(queries)
+        if not all(issubclass(kind, str) for kind in set(map(type, listed))):
+            raise self.wrong_type(next(q for q in listed if not isinstance(q, str)), "text")
+        return self.rules.apply_each(listed)
 
-    def ngram(self, symbols: Array) -> str | Array:
-        """Its label, or its ids if it has no text."""
-        return self.excerpt(symbols)
+    def wrong_type(self, query: object, wanted: str) -> WrongTypeError:
+        return WrongTypeError(
+            f"An index of {self.rules.unit} tokens takes {wanted}, not {type(query).__name__}."
+        )
 
-    def names(self, symbols: Array) -> list[str]:
-        """For files that list tokens: each as a word of its own, with no white space in it."""
-        words = self.spell(symbols)
-        return list(map(without_blanks, words)) if self.rules.traits.is_small else words
+    # A query as it was typed.
+
+    @abstractmethod
+    def layout(self, query: Any) -> tuple[str, Array]:
+        """The query as text to show, and where in that each of its tokens starts."""
 
     def cut(self, query: Query) -> list[str]:
         """The query's tokens as it spells them, those that the corpus lacks too."""
         text, starts = self.layout(query)
         pieces = [text[start:end] for start, end in pairwise([*starts.tolist(), len(text)])]
         return pieces if self.rules.traits.takes_text else list(map(str.rstrip, pieces))
+
+    def _as_typed(self, text: str) -> str:
+        """Tidied, and with its capitals if lowering them moves nothing."""
+        lowered, typed = self.rules.apply(text), self.rules._replace(lowercase=False).apply(text)
+        return typed if len(typed) == len(lowered) else lowered
+
+    # From symbols to answers.
+
+    @abstractmethod
+    def spell(self, symbols: Array) -> list[str]:
+        """Each token's text."""
 
     def text(self, symbols: Array) -> str:
         if len(symbols) <= AT_ONCE:
@@ -215,6 +189,23 @@ class Codec(ABC):
         """A run of the corpus: its text, or its ids if it has no text."""
         return self.text(symbols)
 
+    def label(self, symbols: Array) -> str:
+        """As `text`, for a list in which different tokens must look different."""
+        return self.text(symbols)
+
+    def ngram(self, symbols: Array) -> str | Array:
+        """Its label, or its ids if it has no text."""
+        return self.excerpt(symbols)
+
+    def names(self, symbols: Array) -> list[str]:
+        """For files that list tokens: each as a word of its own, with no white space in it."""
+        words = self.spell(symbols)
+        return list(map(without_blanks, words)) if self.rules.traits.is_small else words
+
+    def tokens(self, symbols: Array, asked: Query | None) -> list[str] | Array:
+        """The tokens one by one, in the form of the query that was `asked`."""
+        return self.spell(symbols)
+
     def in_context(self, symbols: Array, start: int, end: int) -> tuple[str, str, str]:
         """The text before, of and after some of the symbols, to be read end to end."""
         left, match, whole = map(self.text, (symbols[:start], symbols[start:end], symbols))
@@ -223,35 +214,55 @@ class Codec(ABC):
             return left + gap, match, whole[len(left + gap + match) :]
         return left, match, self.text(symbols[end:])
 
-    def utf8(self, symbols: Array) -> bytes:
-        """Input that would be cut into these tokens."""
-        return self.text(symbols).encode()
-
-    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
-        """The queries end to end, and their bounds."""
-        return _end_to_end(list(map(self.encode, queries)))
-
-    def _texts(self, queries: Sequence[Query] | Array) -> list[str]:
-        """The queries, tidied, for a unit that takes nothing but text."""
-        listed: list[Any] = list(queries)
-        if not all(issubclass(kind, str) for kind in set(map(type, listed))):
-            raise self.wrong_type(next(q for q in listed if not isinstance(q, str)), "text")
-        return self.rules.apply_each(listed)
-
-    def tokens(self, symbols: Array, asked: Query | None) -> list[str] | Array:
-        """The tokens one by one, in the form of the query that was `asked`."""
-        return self.spell(symbols)
-
     def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str | Array]:
         """The prompt and then the tokens, piece by piece, in the form of the prompt."""
         return chain([str(prompt or "")], map(self.text, blocks))
 
-    def _as_typed(self, text: str) -> str:
-        """Tidied, and with its capitals if lowering them moves nothing."""
-        lowered, typed = self.rules.apply(text), self.rules._replace(lowercase=False).apply(text)
-        return typed if len(typed) == len(lowered) else lowered
+    # For builds, merges and the original text.
 
-    def wrong_type(self, query: object, wanted: str) -> WrongTypeError:
-        return WrongTypeError(
-            f"An index of {self.rules.unit} tokens takes {wanted}, not {type(query).__name__}."
-        )
+    @property
+    def is_literal(self) -> bool:
+        """Whether its tokens, end to end, spell the tidied text that they were cut from."""
+        rules = self.rules
+        return rules.traits.is_small and rules.spaces == "keep" and not rules.lowercase
+
+    def utf8(self, symbols: Array) -> bytes:
+        """Input that would be cut into these tokens."""
+        return self.text(symbols).encode()
+
+    @abstractmethod
+    def sort_keys(self, symbols: Array) -> Array:
+        """Values that sort and compare as the tokens do, whatever file they come from."""
+
+    @abstractmethod
+    def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
+        """As a build would make it of only the symbols, from 1, that are `used`."""
+
+    @abstractmethod
+    def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
+        """A codec like this one with all their tokens, and each one's symbols in its numbering."""
+
+    def spellings_of_symbols(self) -> Spellings:
+        """For a unit that takes text."""
+        raise NotImplementedError
+
+    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
+        """A text's tokens, those that the corpus lacks too, in a numbering of their own."""
+        raise NotImplementedError
+
+    # For subwords, which cut one text in several ways.
+
+    def spellings(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
+        """For each query that the corpus may cut in several ways, the text to look for."""
+        return [None] * len(queries)
+
+    def encode_spelled(self, text: Query) -> Spelled:
+        return Spelled(self.encode(text))
+
+    def tokenizer_size(self) -> int | None:
+        """How many ids there are, whether or not the corpus has them."""
+        return None
+
+    def token_texts(self) -> "tuple[TokenTexts, Numbering]":
+        """What each id spells, and the ids' symbols."""
+        raise NotImplementedError

@@ -18,6 +18,7 @@ from ...support.spool import Scratch
 from ...support.threads import slices
 from .._numbering import Numbering, mark, number_spans
 from ..batch import Batch
+from ..characters import are_stray_bytes, code_points, utf8_sizes
 from ..drafts import Draft, worked_on
 from ..rules import Rules
 from ..traits import Traits
@@ -102,10 +103,8 @@ class IntegerCodec(Codec):
         return self.values(symbols)
 
     def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
-        symbols, cutter = (
-            np.flatnonzero(used) + 1,
-            IntegerCutter(scratch, memory, self.rules.traits),
-        )
+        symbols = np.flatnonzero(used) + 1
+        cutter = IntegerCutter(scratch, memory, self.rules.traits)
         values, ends = np.append(self.values(symbols), 0), np.array([len(symbols)])
         if values.min() < 0:
             raise ValueError("a value is out of range")
@@ -157,7 +156,7 @@ class CharCodec(IntegerCodec):
         )
 
     def _values_in(self, text: Any) -> Array:
-        return np.frombuffer(self.rules.apply(text).encode("utf-32-le", "surrogatepass"), "<u4")
+        return code_points(self.rules.apply(text))
 
     def _text(self, symbols: Array) -> str:
         return str(self.values(symbols).astype("<u4").data, "utf-32-le", "replace")
@@ -277,8 +276,8 @@ class ByteCodec(IdCodec):
         else:
             return super().layout(query)
         text = data.decode(errors="surrogateescape")
-        widths = [len(character.encode(errors="surrogateescape")) for character in text]
-        return text, np.repeat(np.arange(len(text)), widths)
+        points = code_points(text)
+        return text, np.repeat(np.arange(len(text)), utf8_sizes(points, are_stray_bytes(points)))
 
     def _encode_text(self, query: object) -> Symbols:
         if isinstance(query, str):

@@ -7,6 +7,7 @@ from .base import Codec, Query
 
 PIECE = 1 << 16  # characters, bytes or ids
 CONTEXT = 128  # characters on each side of a cut, in which it is seen to change no token
+CONTINUATIONS = bytes(range(0x80, 0xC0))  # the bytes of a character after its first, in UTF-8
 
 
 def is_long(text: Query) -> bool:
@@ -29,8 +30,8 @@ def tokens_in(codec: Codec, text: Query, piece: slice, count: int) -> list[str]:
 
 def _next_cut(codec: Codec, text: Query, at: int) -> int:
     if isinstance(text, bytes):
-        following = re.match(b"[\x80-\xbf]{0,3}", text[at : at + 3])  # the rest of a character
-        return at + len(following[0]) if following else at
+        following = text[at : at + 3]
+        return at + len(following) - len(following.lstrip(CONTINUATIONS))
     if not isinstance(text, str):
         return at
     # A letter does not depend on far ones, as a word, a glyph or a tokenizer's token may.

@@ -42,14 +42,12 @@ class Spacer:
         return text
 
     def _faced(self, found: re.Match[str]) -> str:
-        last, following = (
-            found.string[found.start() - 1 : found.start()],
-            found.string[found.end() : found.end() + 1],
-        )
+        last = found.string[found.start() - 1 : found.start()]
+        following = found.string[found.end() : found.end() + 1]
         text = ""
         for mark in found[0].split():
             self._is_open[mark] = opens = self._opens(mark, last, following)
-            text = f"{text.rstrip(' ')}{mark} " if not opens else f"{text or ' '}{mark}"
+            text = f"{text or ' '}{mark}" if opens else f"{text.rstrip(' ')}{mark} "
         return text
 
     def _opens(self, mark: str, last: str, following: str) -> bool:

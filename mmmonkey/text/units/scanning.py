@@ -90,6 +90,7 @@ def _runs(*patterns: tuple[Kind, str]) -> Array:
     """Where each run of characters of one class starts, with the class in the low bits."""
     import regex
 
+    # Those planes, and one character that stands for all the others.
     planes = np.array([*PLANES_IN_USE, 4], "<u4")[:, None] * PLANE + np.arange(PLANE, dtype="<u4")
     characters = str(planes.ravel()[: 1 - PLANE].data, "utf-32-le", "surrogatepass")
     found = np.zeros(len(characters), np.uint8)

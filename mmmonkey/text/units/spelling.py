@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from functools import cached_property
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ...support.arrays import Array
 from .._token_texts import TokenTexts, remembered
 from .._words import Vocabulary
+from ..characters import are_stray_bytes, code_points, utf8_sizes
 from .base import Spellings
 from .scanning import UNSPACED
 from .steps import only_cuts, steps_of
@@ -53,9 +55,9 @@ class Spelling:
         kinds = {step["type"] for step in steps}
         self._byte_level = bool("ByteLevel" in kinds or model.get("byte_level"))
         self._byte_fallback = model.get("byte_fallback")
-        self._inner = model.get("continuing_subword_prefix") or ""
+        self._inner = model.get("continuing_subword_prefix") or ""  # as BERT's ##
         self.marks_insides = bool(self._inner)
-        self._last = model.get("end_of_word_suffix") or ""
+        self._last = model.get("end_of_word_suffix") or ""  # as CLIP's </w>
         marks = (step.get("replacement") or step.get("content") for step in steps)
         self._space = "▁" if "▁" in marks else ""
         # Where spaces leave no trace, "a b" and "ab" would be spelled alike.
@@ -196,14 +198,9 @@ def _in_words(characters: str) -> list[str]:
 
 def _edges(text: bytes) -> Array:
     """For each byte, and for the end: whether a hit may start there, which is not inside a word."""
-    decoded = text.decode(errors="surrogateescape").encode("utf-32-le", "surrogatepass")
-    points = np.frombuffer(decoded, "<u4")
-    in_words = np.zeros(0x110000, bool)
-    in_words[points] = True
-    used = "".join(map(chr, np.flatnonzero(in_words).tolist()))
-    in_words[:] = False
-    in_words[list(map(ord, _in_words(used)))] = True
-    stray = (points >= 0xDC80) & (points <= 0xDCFF)
-    widths = np.where(stray, 1, np.searchsorted([0, 0x80, 0x800, 0x10000], points, "right"))
-    inside = np.repeat(in_words[points], widths)
+    points = code_points(text.decode(errors="surrogateescape"))
+    used = "".join(map(chr, np.flatnonzero(np.bincount(points)).tolist()))
+    in_words = np.zeros(sys.maxunicode + 1, bool)
+    in_words[code_points("".join(_in_words(used)))] = True
+    inside = np.repeat(in_words[points], utf8_sizes(points, are_stray_bytes(points)))
     return np.concatenate([[True], ~(inside[:-1] & inside[1:]), [True]])

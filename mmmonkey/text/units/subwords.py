@@ -15,6 +15,7 @@ from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
 from ...support.frames import decompress
 from ...support.spool import Scratch
+from ...support.threads import slices
 from .._numbering import Numbering
 from .._token_texts import TokenTexts
 from ..rules import Rules
@@ -25,7 +26,7 @@ from .spelling import Spelling
 from .splitting import CONTEXT, PIECE, Splitter
 from .tokenizer import Tokenizer
 
-LEAD = 8  # ids
+LEAD = 8  # ids, behind which the next are decoded
 NO_TOKEN = 2**63 - 1  # an id that no vocabulary has
 
 
@@ -140,7 +141,7 @@ class TokenizerCodec(IdCodec):
     def text(self, symbols: Array) -> str:
         if len(symbols) <= AT_ONCE:
             return self._tokenizer.decode(self._known_ids(symbols))
-        blocks = (symbols[start : start + AT_ONCE] for start in range(0, len(symbols), AT_ONCE))
+        blocks = (symbols[some] for some in slices(len(symbols), AT_ONCE))
         return "".join(self._decoded(blocks, ""))
 
     def layout(self, query: Any) -> tuple[str, Array]:
@@ -189,7 +190,7 @@ class TokenizerCodec(IdCodec):
         short = iter(self._tokenizer.encode([text for text in texts if len(text) <= PIECE]))
 
         def marked(ids: list[int]) -> list[int]:
-            return [NO_TOKEN if id == unknown else id for id in ids] if unknown in ids else ids
+            return [NO_TOKEN if i == unknown else i for i in ids] if unknown in ids else ids
 
         def in_pieces(text: str) -> "array[int]":
             ids = array("q")

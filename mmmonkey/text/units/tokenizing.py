@@ -14,9 +14,10 @@ from ...support.spool import Scratch
 from ...support.system import usable_cores
 from ...support.threads import in_parallel
 from ..batch import Batch, in_groups
+from ..characters import code_points
 from ..drafts import Draft, finished
 from ..traits import Traits
-from .aligning import Aligner, code_points
+from .aligning import Aligner
 from .base import Alphabet
 from .integers import IntegerCutter
 from .spelling import Spelling
@@ -44,7 +45,7 @@ class TokenizerCutter(IntegerCutter):
         self._aligner = Aligner(self._tokenizer, self._spelling)
         self._splitter = Splitter(self._tokenizer)
         self._longest = max(memory // 2 // MEMORY_PER_BYTE, AT_ONCE // 2)
-        self._long_pieces = Semaphore(2)  # may be under way
+        self._long_pieces = Semaphore(2)  # `_longest` leaves memory for two at a time
 
     def alphabet(self) -> Alphabet:
         alphabet = super().alphabet()
@@ -96,13 +97,14 @@ class TokenizerCutter(IntegerCutter):
         return pieces
 
     def _check_length(self, piece: str, batch: Batch) -> None:
-        if 4 * len(piece) > self._longest and len(piece.encode()) > self._longest:
+        may_be_long = 4 * len(piece) > self._longest  # which saves encoding most pieces
+        if may_be_long and len(piece.encode()) > self._longest:
             raise BudgetError(
                 f"{batch.source} has over {self._longest:,} bytes with no end of a word, which the"
-                f" tokenizer must take whole; raise "
+                " tokenizer must take whole; raise "
                 + option("memory")
-                + f" by {2 * MEMORY_PER_BYTE}M for each"
-                " MB of them, or cut the text into shorter documents."
+                + f" by {2 * MEMORY_PER_BYTE}M for each MB of them, or cut the text into shorter"
+                " documents."
             )
 
     def _as_ids(self, batch: Batch, pieces: Pieces, every_core: bool) -> Batch:

@@ -29,6 +29,7 @@ from .scanning import UNSPACED, class_sections, scanner_for
 WORDS_AT_ONCE = 1 << 18
 MANY = 64  # queries
 LONG = 1 << 10  # characters of a query; a batch takes 8 bytes of memory for each
+FIRST_UNSPACED = "\u0e00"  # Thai; no script that is written without spaces comes before it
 
 
 class SpelledCutter(Cutter):
@@ -94,11 +95,8 @@ class SpelledCodec(Codec):
         if max(map(len, texts)) > LONG:
             return super().encode_many(queries)
         encoded = [text.encode(errors="surrogatepass") for text in texts]
-        data, bounds, own = (
-            np.frombuffer(b"".join(encoded), np.uint8),
-            bounds_of(encoded),
-            Interner(),
-        )
+        data = np.frombuffer(b"".join(encoded), np.uint8)
+        bounds, own = bounds_of(encoded), Interner()
         numbers, _ = number_words(data, bounds[:-1], bounds[1:], self._scanner, own)
         ends = np.flatnonzero(numbers == 0)
         table = self._vocabulary.of_words(Vocabulary(*own.words())) if len(own) else numbers
@@ -113,9 +111,8 @@ class SpelledCodec(Codec):
     def symbols_like(self, text: str, any_case: bool) -> list[Sequence[int] | Array]:
         if not (any_case or is_shape(text)):
             return [[symbol] if symbol else [] for symbol in self.encode(text)]
-        data = np.frombuffer(self.rules.apply(text).encode(errors="surrogatepass"), np.uint8)
-        span, own = np.array([[0], [len(data)]]), Interner()
-        numbers, _ = number_words(data, span[0], span[1], self._scanner, own)
+        own = Interner()
+        _, numbers, _ = self._numbered(text, own)
         words = Words(*own.words())
         shapes = (words.word(i).decode(errors="surrogatepass") for i in range(words.size))
         fitting = [symbols_of_shape(self._vocabulary, shape, any_case) for shape in shapes]
@@ -189,7 +186,8 @@ class WordCodec(SpelledCodec):
 
     def _closed_up(self, text: str) -> str:
         """Without the spaces inside a script that is written with none."""
-        if text.isascii() or max(text) < "\u0e00" or "grapheme_classes" not in self._arrays:
+        # Only an index that cuts such scripts into graphemes has those classes.
+        if text.isascii() or max(text) < FIRST_UNSPACED or "grapheme_classes" not in self._arrays:
             return text
         import regex
 
