@@ -1,11 +1,12 @@
 """A hash table that numbers byte strings from 1, with no Python object for any of them."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
-from libc.stdlib cimport calloc, free, qsort, realloc
+from libc.stdlib cimport calloc, free, qsort
 from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
+from ..support._growing cimport resized
 from ..support._machine cimport load64, prefetch
 
 cdef enum:
@@ -142,14 +143,6 @@ cdef inline int64_t word_at(
     cdef uint64_t start = min(bounds[i - 1], end)
     word[0] = &spellings[start]
     return end - start
-
-
-cdef void* resized(void* block, size_t size) except NULL nogil:
-    block = realloc(block, size)
-    if not block:
-        with gil:
-            raise MemoryError
-    return block
 
 
 cdef inline uint64_t head_of(const uint8_t* word, int64_t length) noexcept nogil:

@@ -20,9 +20,7 @@ from ._shapes cimport Sign, has_shape
 cdef array.array NO_SYMBOLS = array.array("I")
 
 cdef enum:
-    RECENT = 1 << 16
-
-cdef enum:
+    RECENT = 1 << 16  # words that `spell` keeps as strings
     LANES = 64  # searches whose cache misses overlap
 
 

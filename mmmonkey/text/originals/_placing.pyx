@@ -62,7 +62,7 @@ cdef class Folds:
             with gil:
                 self.learn(point)
         cdef uint32_t entry = self.entries[point]
-        if point == 13 and at[0] < end and text[at[0]] == 10:
+        if point == b"\r" and at[0] < end and text[at[0]] == b"\n":
             entry = BLANK  # the line feed alone stands for the pair
         return Fold(&self.keys[entry >> 9], entry >> 4 & 31, entry & 15)
 
@@ -158,7 +158,7 @@ cdef class Placer:
             size = peek_spelling(self.words, symbols[done], &word)
             if unlikely(not size or word > last_word or at > last):
                 break
-            start = at + ((text[at] == 32) & (word[0] > 32)) if is_spaced else at
+            start = at + ((text[at] == b" ") & (word[0] > b" ")) if is_spaced else at
             differences = differences_of(text + start, word, size)
             if unlikely(differences > 1):
                 start, is_spaced = after_gap(text, at, min(end, last), word[0]), True
@@ -212,7 +212,7 @@ cdef class Placer:
             sizes[count], size, count, more = more, size + more, count + 1, 0
 
         # A space that a tokenizer puts before an unknown token is not looked for past that.
-        if size == 1 and word[0] == 32 and following and not more and not self.is_at_blank():
+        if size == 1 and word[0] == b" " and following and not more and not self.is_at_blank():
             start = self.at
         elif size:
             start = self.find(word, size, following, more, kinds)
@@ -285,7 +285,7 @@ cdef class Placer:
                     found = self.folds.read(self.text, &ahead, self.end)
                     if found.count and found.keys[0] == key:
                         owed[0] = found
-                    elif key == 32 and found.count:
+                    elif key == b" " and found.count:
                         if size > 1 or not found.traits & BLANK:
                             break
                         owed[0] = Fold(wanted.keys, 1, 0)  # a space stands for any blank
@@ -294,7 +294,7 @@ cdef class Placer:
                     at = ahead
                 if owed.count and owed.keys[0] == key:
                     owed.keys, owed.count, began = owed.keys + 1, owed.count - 1, True
-                elif key != 32:  # a tokenizer spells spaces that the text need not have
+                elif key != b" ":  # a tokenizer spells spaces that the text need not have
                     return FAILED
         if wanted.count and wanted.traits & MARKED:  # its accents may be written after it
             at, owed.traits = self.end_of_marks(at), MARKED
@@ -304,7 +304,7 @@ cdef class Placer:
     cdef bint comes_next(
         self, int64_t at, const uint8_t* word, int64_t size, Fold owed
     ) noexcept nogil:
-        while at < self.end and self.text[at] <= 32 and not self.has_at(at, word, size):
+        while at < self.end and self.text[at] <= b" " and not self.has_at(at, word, size):
             at += 1
         return self.match(at, word, size, &owed) != FAILED
 
@@ -385,14 +385,14 @@ cdef inline int64_t after_gap(
     const uint8_t* text, int64_t at, int64_t end, uint8_t first
 ) noexcept nogil:
     """Past all the ASCII that a word which starts with `first` surely starts after."""
-    while first > 32 and at < end:
-        if text[at] > 32 and (text[at] > 127 or is_alphanumeric(text[at])):
+    while first > b" " and at < end:
+        if text[at] > b" " and (text[at] > 127 or is_alphanumeric(text[at])):
             break
-        if text[at] > 32 and not is_alphanumeric(first):
+        if text[at] > b" " and not is_alphanumeric(first):
             break
         at += 1
     return at
 
 
 cdef inline bint is_alphanumeric(uint8_t byte) noexcept nogil:
-    return 48 <= byte <= 57 or 97 <= (byte | 32) <= 122
+    return b"0" <= byte <= b"9" or b"a" <= (byte | 0x20) <= b"z"

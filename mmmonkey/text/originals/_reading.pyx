@@ -5,16 +5,15 @@ from cpython.exc cimport PyErr_CheckSignals
 from cpython.unicode cimport PyUnicode_DecodeUTF8
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy
 
 import numpy as np
 
 from ...support._growing cimport with_room
 from ...support._pages cimport confirm
 from .._words cimport Vocabulary, prefetch_spellings, spelling
+from ._applying cimport SHORT, Literals, Text, append, append_literal, append_token
 from ._edits cimport (
-    BARE, CAPITAL, EDITED, FORMS, JOINED, NO_TEXT, WRITTEN_OUT, character_size,
-    continues, count_characters, next_boundary, upper,
+    FORMS, JOINED, NO_TEXT, WRITTEN_OUT, character_size, continues, count_characters, next_boundary,
 )
 
 from .gaps import USUAL_GAPS
@@ -24,7 +23,6 @@ WITHOUT_TEXT = NO_TEXT
 cdef enum:
     MARGIN = 8  # tokens beyond a hit's context, which may hold the rest of a character
     TOGETHER = 1 << 14  # tokens that are spelled for several hits at once
-    SHORT = 16  # bytes; copying so many, whatever is wanted, saves a branch
 
 cdef uint8_t[32][1 + SHORT] GAPS = [[len(g), *g.ljust(SHORT)] for g in (*USUAL_GAPS, b"", b"")]
 
@@ -50,18 +48,17 @@ cdef class Speller:
     cdef const uint8_t* words_end
     cdef object tokens, frame
     cdef int64_t positions, frame_size, step
-    cdef bint drops_lead
+    cdef bint marks_words
     # The frame at hand.
     cdef bytes data
     cdef int64_t number, characters_before, blocks
     cdef const int32_t* marks
     cdef const uint8_t* codes
-    cdef const uint8_t* literal
-    cdef const uint8_t* literals_end
+    cdef Literals literals
     # The stretch at hand, which has a line feed after each document.
-    cdef uint8_t* text
+    cdef Text text
     cdef Place* places
-    cdef int64_t origin, stop, size, text_capacity, places_capacity
+    cdef int64_t origin, stop, places_capacity
     # So many characters of the document that starts at `counted_in` stand before `counted_to`.
     cdef int64_t counted, counted_to, counted_in
 
@@ -73,15 +70,15 @@ cdef class Speller:
         int64_t positions,
         int64_t frame_size,
         int64_t step,
-        bint drops_lead,
+        bint marks_words,
     ):
         self.words, self.tokens, self.frame, self.number = words, tokens, frame, -1
         self.positions, self.frame_size, self.step = positions, frame_size, step
-        self.drops_lead = drops_lead
+        self.marks_words = marks_words
         self.words_end = &words.spellings[words.spellings.shape[0]]
 
     def __dealloc__(self):
-        free(self.text)
+        free(self.text.data)
         free(self.places)
 
     def texts(self, int64_t start, int64_t stop):
@@ -96,7 +93,7 @@ cdef class Speller:
             if not symbols[position - start] or position == stop - 1:
                 place = self.place(position)
                 end = place.end if symbols[position - start] else place.start
-                pieces.append(None if place.code == NO_TEXT else self.text[begin:end])
+                pieces.append(None if place.code == NO_TEXT else self.text.data[begin:end])
                 begin = place.end
         return pieces
 
@@ -131,13 +128,13 @@ cdef class Speller:
                     seam = joining(seam, self.gap_before(run.start), are_words)
                 pieces.append(seam)
                 size += len(seam)
-            pieces.append(self.text[begin:end])
+            pieces.append(self.text.data[begin:end])
             size = ends[i] = size + end - begin
             lacks[i] = self.place(run.start).code == NO_TEXT
         return b"".join(pieces), np.asarray(ends), np.asarray(lacks)
 
     cdef bytes gap_before(self, int64_t position):
-        return self.text[self.end_before(position):self.place(position).start]
+        return self.text.data[self.end_before(position):self.place(position).start]
 
     def excerpts(self, const int64_t[:, ::1] rows not None, int64_t width):
         """For each row, a `Wanted` in ascending order: left, match, right, and the match's bounds.
@@ -166,14 +163,14 @@ cdef class Speller:
             origin = block * self.step
             end = min(origin + self.step, self.positions)
             self.spell(origin, end)
-            if self.literal != self.literals_from((end - 1) % self.frame_size // self.step + 1):
+            if self.literals.at != self.literals_from((end - 1) % self.frame_size // self.step + 1):
                 return False
             while document + 2 < documents.shape[0] and documents[document + 1] <= end:
                 document += 1
             first = documents[document]
             if first < end < documents[document + 1] - MARGIN:
                 self.spell(origin, end + MARGIN)
-                at = next_boundary(self.text, self.end_before(end), self.size)
+                at = next_boundary(self.text.data, self.end_before(end), self.text.size)
                 if self.place(end).code != NO_TEXT:
                     if self.characters_up_to(at, first) != self.characters_at(end, first):
                         return False
@@ -186,7 +183,7 @@ cdef class Speller:
         cdef int64_t start = self.start_of(hit.start), end = start, left, right
         if hit.end > hit.start:
             end = max(self.end_of(hit.end - 1), start)
-            if self.drops_lead and end - start > 1 and self.text[start] == 32:
+            if self.marks_words and end - start > 1 and self.text.data[start] == b" ":
                 start += 1
         left, right = start, end
         if width:
@@ -194,16 +191,16 @@ cdef class Speller:
             right = max(self.end_of(min(hit.end + width, hit.last) - 1), end)
         # At its document's edge, the context takes in what was dropped there, but for blanks.
         if hit.start - width < hit.first:
-            left = skip_blanks(self.text, self.end_before(hit.first), left, 1)
+            left = skip_blanks(self.text.data, self.end_before(hit.first), left, 1)
         if hit.end + width > hit.last:
-            right = skip_blanks(self.text - 1, self.place(hit.last).start, right, -1)
+            right = skip_blanks(self.text.data - 1, self.place(hit.last).start, right, -1)
         cdef int64_t before = self.characters_up_to(start, hit.first)
         cdef str match = self.decoded(start, end)
         cdef int64_t after = before + len(match)
         return self.decoded(left, start), match, self.decoded(end, right), before, after
 
     cdef inline str decoded(self, int64_t start, int64_t end):
-        cdef const char* text = <const char*>self.text + start
+        cdef const char* text = <const char*>self.text.data + start
         return PyUnicode_DecodeUTF8(text, max(end - start, 0), "backslashreplace")
 
     cdef inline Place* place(self, int64_t position) noexcept:
@@ -218,14 +215,17 @@ cdef class Speller:
 
     cdef int64_t end_of(self, int64_t position) noexcept:
         cdef int64_t end = self.place(position).end, start = self.character_at(end)
-        return end if start == end else start + character_size(self.text, start, self.size)
+        if start == end:
+            return end
+        return start + character_size(self.text.data, start, self.text.size)
 
     cdef int64_t character_at(self, int64_t at) noexcept:
         """The start of the one that has this byte."""
         cdef int64_t start = at
-        while start > max(at - 3, 0) and start < self.size and continues(self.text[start]):
+        cdef const uint8_t* text = self.text.data
+        while max(at - 3, 0) < start < self.text.size and continues(text[start]):
             start -= 1
-        if start < at and start + character_size(self.text, start, self.size) > at:
+        if start < at and start + character_size(text, start, self.text.size) > at:
             return start
         return at
 
@@ -235,8 +235,8 @@ cdef class Speller:
             self.counted_in, self.counted, self.counted_to = first, 0, self.end_before(first)
             if first < self.origin:
                 self.counted = self.characters_at(self.origin, first)
-                self.counted_to = next_boundary(self.text, 0, self.size)
-        self.counted += count_characters(self.text, self.counted_to, at)
+                self.counted_to = next_boundary(self.text.data, 0, self.text.size)
+        self.counted += count_characters(self.text.data, self.counted_to, at)
         self.counted_to = at
         return self.counted
 
@@ -257,7 +257,7 @@ cdef class Speller:
         if not 0 <= start < stop <= self.positions:
             raise ValueError("a document lies outside the tokens")
         position = start = start - start % self.step
-        self.origin, self.stop, self.size, self.counted_in = start, start, 0, -1
+        self.origin, self.stop, self.text.size, self.counted_in = start, start, 0, -1
         cdef const uint32_t[::1] symbols = self.symbols(start, stop)
         if symbols.shape[0] != stop - start:
             raise ValueError("there are too few tokens")
@@ -268,7 +268,7 @@ cdef class Speller:
             self.load(position // self.frame_size)
             base = self.number * self.frame_size
             until = min(base + self.frame_size, stop)
-            self.literal = self.literals_from((position - base) // self.step)
+            self.literals.at = self.literals_from((position - base) // self.step)
             with nogil:
                 while position < until:
                     prefetch_spellings(self.words, &symbols[position - start], stop - position)
@@ -287,7 +287,7 @@ cdef class Speller:
         cdef int64_t i, size = min(self.frame_size, self.positions - self.number * self.frame_size)
         for i in range(block):
             size += <uint32_t>self.marks[self.blocks + i]
-        return self.codes + min(size, self.literals_end - self.codes)
+        return self.codes + min(size, self.literals.end - self.codes)
 
     cdef int load(self, int64_t number) except -1:
         if number == self.number:
@@ -298,67 +298,23 @@ cdef class Speller:
         if len(self.data) < 8 * self.blocks + count:
             raise ValueError("a frame is too short")
         self.codes = self.data
-        self.marks, self.literals_end = <const int32_t*>self.codes, self.codes + len(self.data)
+        self.marks, self.literals.end = <const int32_t*>self.codes, self.codes + len(self.data)
         self.number, self.codes = number, self.codes + 8 * self.blocks
         return 0
 
     cdef inline int spell_one(self, uint32_t symbol, uint8_t code, Place* place) except -1 nogil:
         cdef const uint8_t* word = <const uint8_t*>"\n"
-        cdef int64_t size, length = spelling(self.words, symbol, &word) if symbol else 1
+        cdef int64_t length = spelling(self.words, symbol, &word) if symbol else 1
         cdef int gap = code // FORMS, form = code % FORMS if symbol else 0
         if gap == WRITTEN_OUT:
-            size = self.take_number()
-            self.append(self.take(size), size, self.literals_end)
+            append_literal(&self.text, &self.literals)
         else:
-            self.append(&GAPS[gap][1], GAPS[gap][0], &GAPS[gap][1] + SHORT)
-        place.start, place.code = self.size, code
-        if form == EDITED or form == JOINED:
-            self.append_edited(word, length)
-        else:
-            if form & BARE and length:
-                word, length = word + 1, length - 1
-            self.append(word, length, self.words_end if symbol else word)
-            if form & ~BARE:
-                capitalize(self.text + place.start, length, form & ~BARE)
-        place.end = self.size
+            append(&self.text, &GAPS[gap][1], GAPS[gap][0], &GAPS[gap][1] + SHORT)
+        place.start, place.code = self.text.size, code
+        cdef const uint8_t* limit = self.words_end if symbol else word
+        append_token(&self.text, &self.literals, form, word, length, limit)
+        place.end = self.text.size
         return 0
-
-    cdef int append_edited(self, const uint8_t* word, int64_t length) except -1 nogil:
-        cdef int64_t head = min(self.take_number(), length)
-        cdef int64_t tail = min(head + self.take_number(), length)
-        cdef int64_t size = self.take_number()
-        self.append(word, head, self.words_end)
-        self.append(self.take(size), size, self.literals_end)
-        return self.append(word + tail, length - tail, self.words_end)
-
-    cdef inline int append(
-        self, const uint8_t* some, int64_t size, const uint8_t* limit
-    ) except -1 nogil:
-        """`some` can be read up to `limit`."""
-        if self.size + size + SHORT >= self.text_capacity:
-            self.text = <uint8_t*>with_room(
-                self.text, &self.text_capacity, self.size + size + 2 * SHORT, 1
-            )
-        if size <= SHORT <= limit - some:
-            memcpy(self.text + self.size, some, SHORT)
-        else:
-            memcpy(self.text + self.size, some, size)
-        self.size += size
-        return 0
-
-    cdef inline const uint8_t* take(self, int64_t size) except NULL nogil:
-        if size > self.literals_end - self.literal:
-            with gil:
-                raise ValueError("an edit runs past its frame")
-        self.literal += size
-        return self.literal - size
-
-    cdef int64_t take_number(self) except -1 nogil:
-        cdef int64_t byte = 0x80, number = 0, shift = 0
-        while byte & 0x80 and shift < 56:
-            byte = self.take(1)[0]
-            number, shift = number | (byte & 0x7F) << shift, shift + 7
-        return number
 
 
 cdef bytes joining(bytes before, bytes behind, bint are_words):
@@ -376,14 +332,6 @@ cdef inline int64_t reach_on(const Wanted* hit, int64_t width) noexcept:
 
 
 cdef inline int64_t skip_blanks(const uint8_t* text, int64_t at, int64_t limit, int way) noexcept:
-    while (limit - at) * way > 0 and text[at] <= 32:
+    while (limit - at) * way > 0 and text[at] <= b" ":
         at += way
     return at
-
-
-cdef inline void capitalize(uint8_t* word, int64_t size, int form) noexcept nogil:
-    cdef int64_t i
-    if size and form == CAPITAL:
-        size = min(size, 1 + (word[0] == 32))
-    for i in range(size):
-        word[i] = upper(word[i])

@@ -82,7 +82,7 @@ cdef class Editor:
     cdef inline int gap(self, const uint8_t* text, int64_t size) except -1 nogil:
         cdef uint64_t packed
         cdef int number
-        if size <= (text[0] == 32):
+        if size <= (text[0] == b" "):  # no gap, or one space: the first two usual ones
             return size
         if size < 8:
             packed = first_bytes(text, size) << 8 | size
@@ -97,7 +97,7 @@ cdef class Editor:
         cdef int64_t size = bounds[1] - bounds[0]
         cdef const uint8_t* word
         cdef int64_t length = peek_spelling(self.words, symbol, &word), head = 0, tail = 0
-        cdef bint bare = length == size + 1 and word[0] == 32
+        cdef bint bare = length == size + 1 and word[0] == b" "
         cdef int form
         if kind != SHARING and length - bare == size:
             form = case_of(text, word + bare, size)
@@ -135,7 +135,7 @@ cdef inline int case_of(const uint8_t* text, const uint8_t* word, int64_t size) 
         i += 1
     if i == size:
         return SAME
-    first = word[0] == 32
+    first = word[0] == b" "
     if i == first and text[i] == upper(word[i]):
         if not memcmp(text + i + 1, word + i + 1, size - i - 1):
             return CAPITAL
