@@ -139,8 +139,6 @@ FILE_PIECES = ["a", "Bé", "e\u0301", " ", "\t", "\n", "\n\n", "\r", "\r\n", "\u
 def test_small_files_together_give_the_index_of_each_alone(monkeypatch, options, documents):
     if "tokenizer" in options:
         description_of(GPT2)
-    if "spaces" in options and documents != "file":
-        return
     rng = random.Random(0)
     Path("many").mkdir()
     for number in range(300):
@@ -148,7 +146,7 @@ def test_small_files_together_give_the_index_of_each_alone(monkeypatch, options,
         odd = {1: gzip.compress(text), 2: b"\xff" + text, 3: text * 500}
         Path(f"many/{number}.txt").write_bytes(odd.get(number % 40, text))
     options = options | {"documents": documents}
-    if "unit" not in options or options["unit"] != "byte":
+    if options.get("unit") != "byte":
         options["errors"] = "replace"
     monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 1000)
     together = mmmonkey.build("many", "together.mmk", **options)

@@ -49,7 +49,8 @@ class Disk:
         monkeypatch.setattr(
             tempfile, "TemporaryFile", self.step(lambda dir: File(temporary(dir=dir, buffering=0)))
         )
-        monkeypatch.setattr(Path, "open", self.step(lambda path, mode: File(io.FileIO(path, mode))))
+        draft = self.step(lambda path, mode, opener: File(io.FileIO(path, mode, opener=opener)))
+        monkeypatch.setattr("mmmonkey.storage.publishing.open", draft, raising=False)
         for name in "os.fsync", "os.replace", "os.fchmod", "mmmonkey.storage.writing.map_file":
             module, function = name.rsplit(".", 1)
             monkeypatch.setattr(name, self.step(getattr(sys.modules[module], function)))
@@ -88,7 +89,7 @@ def test_each_step_of_io_fails_in_turn(monkeypatch, room, size):
         outcomes.append(text_of("a.mmk"))
         assert outcomes[-1] in allowed
         assert os.listdir() == ["a.mmk"]
-    assert outcomes.count("old") > 30
+    assert outcomes.count("old") > 80  # half of the steps are the draft's
 
 
 def test_a_file_size_limit_is_one_sentence(run):

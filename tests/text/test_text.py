@@ -81,7 +81,8 @@ def test_dropping_punctuation_leaves_only_words(index_of):
 def test_what_cannot_be_seen_hides_no_copy(index_of, unit):
     index = index_of("a her\u00adon \u200e\nwa\u200bde\u2060\u0301s می\u200cرود", unit=unit)
     assert index.count_many(["heron\nwadés", "می\u200cرود", "میرود"]).tolist() == [1, 1, 0]
-    assert next(mmmonkey.overlap(index, ["a heron \ufeff"])).tokens in (2, 7)
+    tokens = 2 if unit in ("word", "whitespace") else 7
+    assert next(mmmonkey.overlap(index, ["a heron \ufeff"])).tokens == tokens
 
 
 def test_quotation_marks_are_straight_only_among_words(index_of):

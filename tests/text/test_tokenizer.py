@@ -1,3 +1,5 @@
+"""Indexes of a Hugging Face tokenizer's tokens, against the tokenizer itself."""
+
 import os
 import random
 import re
