@@ -16,10 +16,8 @@ def tidied(index):
     """Its documents, with the text that their tokens spell."""
     [member] = index.contents.members
     bounds = pairwise(member.scan.document_starts[:].tolist())
-    return [
-        index.document(number)._replace(text=member.spelled(*each))
-        for number, each in enumerate(bounds)
-    ]
+    spelled = [member.codec.excerpt(member.scan.tokens[start : stop - 1]) for start, stop in bounds]
+    return [index.document(number)._replace(text=text) for number, text in enumerate(spelled)]
 
 
 def texts(*inputs, **options):

@@ -1,12 +1,10 @@
-from typing import Self
-
-from typing_extensions import disjoint_base
+from typing import Self, final
 
 from ..suffixes._merging import Merge
 from ..suffixes._part import Parts
 from ..support.arrays import Array
 
-@disjoint_base
+@final
 class Repeats:
     def __new__(cls, merge: Merge, least: int, marks: Array, offsets: Array) -> Self: ...
     def take(self, by_count: bool, first: int, second: int, limit: int) -> Array: ...

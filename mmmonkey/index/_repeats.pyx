@@ -3,6 +3,7 @@
 They are found by a bottom-up walk of the LCP intervals (Abouelhoda, Kurtz and Ohlebusch, 2004).
 """
 
+cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.time cimport time_t
@@ -11,12 +12,17 @@ import numpy as np
 
 from ..suffixes._merging cimport Merge, Run
 from ..suffixes._part cimport (
-    SATURATED, Parts, SuffixArray, common_token_at, confirm_parts, lcp_at, suffix_at,
+    ROWS_AHEAD, SATURATED, Parts, SuffixArray, address_of, common_token_at, confirm_parts, lcp_at,
+    peek_least_lcp, peek_suffix,
 )
 from ..suffixes._search cimport previous_break
 from ..support._growing cimport grown
 from ..support._interrupts cimport heed_interrupt
-from ..support._machine cimport lowest_bit, set_bits
+from ..support._machine cimport lowest_bit, prefetch, set_bits
+
+
+cdef enum:
+    MARKS_AT_ONCE = 256
 
 
 cdef struct Group:  # an LCP interval: rows that share `length` tokens
@@ -25,6 +31,7 @@ cdef struct Group:  # an LCP interval: rows that share `length` tokens
     int64_t before  # the token before all of them; 0 if there is no such token
 
 
+@cython.final
 cdef class Repeats:
     """Finds those of at least `least` tokens, in a merge that tells all rows apart.
 
@@ -41,8 +48,11 @@ cdef class Repeats:
     cdef Group last  # the row or the group that has just ended
     cdef int64_t lcp  # between it and the row `ahead`
     cdef Run ahead
+    cdef int64_t shortest  # of those that can still be among the best
     cdef int64_t passed  # rows of all parts
     cdef int64_t[:, ::1] latest  # for each part: `passed` at its last row, and the row after that
+    cdef int64_t to_mark[MARKS_AT_ONCE]
+    cdef int waiting
     cdef time_t heard
 
     def __cinit__(self, Merge merge not None, int64_t least, marks, offsets):
@@ -61,6 +71,7 @@ cdef class Repeats:
         table = np.zeros((limit, 2 + self.merge.parts.count), np.int64)
         cdef int64_t[:, ::1] cells = table
         cdef int64_t size = 0, major, minor, part
+        self.shortest = 0 if by_count else first
         with nogil:
             while size < limit and self.close_group():
                 major = self.last.count if by_count else self.last.length
@@ -71,6 +82,7 @@ cdef class Repeats:
                         if self.latest[part, 0] > self.passed - self.last.count:
                             cells[size, 2 + part] = self.latest[part, 1]
                     size += 1
+            self.mark()
         confirm_parts(self.merge.parts)
         return table[:size]
 
@@ -102,7 +114,7 @@ cdef class Repeats:
     cdef int read_row(self) except -1 nogil:
         cdef Run run = self.ahead
         cdef const SuffixArray* sa = &self.merge.parts.sa[run.part]
-        cdef int64_t position, bit
+        cdef int64_t position
         if run.size == 0:
             return False
         self.passed += 1
@@ -110,16 +122,37 @@ cdef class Repeats:
             heed_interrupt(&self.heard)
         if not self.merge.pop(&self.ahead):
             self.ahead.size = self.ahead.lcp = 0
+        if run.row + ROWS_AHEAD + 1 < sa.count:
+            self.prefetch_row(run.part, run.row + ROWS_AHEAD)
         self.lcp = self.ahead.lcp if self.ahead.lcp >= self.least else 0
         if self.lcp or self.depth:
-            position = min(suffix_at(sa, run.row), sa.span - 1)
-            bit = self.offsets[run.part] + position
-            set_bits(&self.marks[bit >> 3], 1 << (bit & 7))
+            position = min(run.position, sa.span - 1)
+            self.to_mark[self.waiting] = self.offsets[run.part] + position
+            self.waiting += 1
+            if self.waiting == MARKS_AT_ONCE:
+                self.mark()
             self.last = Group(0, 1, 0)
             self.latest[run.part, 0], self.latest[run.part, 1] = self.passed, run.row + 1
-            if sa.origin + position:
+            if sa.origin + position and max(run.lcp, self.lcp) >= self.shortest:
                 self.last.before = common_token_at(sa, position - 1)
         return True
+
+    cdef void mark(self) noexcept nogil:
+        """Many at once, since an atomic write waits for every read before it."""
+        cdef int i
+        for i in range(self.waiting):
+            set_bits(&self.marks[self.to_mark[i] >> 3], 1 << (self.to_mark[i] & 7))
+        self.waiting = 0
+
+    cdef void prefetch_row(self, int64_t part, int64_t row) noexcept nogil:
+        """Its mark, if it may be in a repeat; and the token before it, if that may be wanted."""
+        cdef const SuffixArray* sa = &self.merge.parts.sa[part]
+        cdef int64_t position = peek_suffix(sa, row), below = peek_suffix(sa, row + 1)
+        if max(sa.lcp[row], sa.lcp[row + 1]) < min(self.least, <int64_t>SATURATED):
+            return
+        prefetch(&self.marks[0] + ((self.offsets[part] + position) >> 3))
+        if self.shortest <= max(peek_least_lcp(sa, position), peek_least_lcp(sa, below)):
+            prefetch(address_of(sa, position - 1))
 
 
 def first_alike(Parts parts not None, Py_ssize_t part, int64_t row, int64_t length):

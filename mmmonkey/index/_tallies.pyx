@@ -15,17 +15,18 @@ import numpy as np
 
 from ..suffixes._merging cimport Merge, Run
 from ..suffixes._part cimport (
-    ENDED, PLCP_SHIFT, SATURATED, Part, SuffixArray, address_of, confirm_parts, long_lcp,
-    peek_suffix, suffix_at, token_at,
+    ENDED, SATURATED, Part, SuffixArray, confirm_parts, long_lcp, prefetch_long_lcps, suffix_at,
+    token_at,
 )
 from ..support._interrupts cimport heed_interrupt
 from ..support._machine cimport prefetch
 from ..support._pages cimport confirm, touch_all
 from ._groups cimport BLOCK, FEW_LEVELS, Group, Sweep, Tie, close_by_stack, close_by_sweeps
+from ._ties cimport BitPlaces, changes, fill_levels, list_bit_places, take_out_pairs
 
 
-cdef enum:
-    AHEAD = 16
+cdef BitPlaces BIT_PLACES
+list_bit_places(&BIT_PLACES)
 
 
 @cython.final
@@ -34,8 +35,8 @@ cdef class NgramSizes:
 
     Levels are counted from the one below those.
 
-    In `sizes`, column c counts the groups of c rows. Groups of `width` or more are counted in
-    column 0, their rows in column 1, and their c log2 c in `weights`. Both hold differences:
+    `sizes[c]` counts the groups of c rows at each level. Groups of `width` or more are counted in
+    `sizes[0]`, their rows in `sizes[1]`, and their c log2 c in `weights`. All are differences:
     a level's tally is the sum from that level to the last.
     """
 
@@ -51,7 +52,7 @@ cdef class NgramSizes:
     def __cinit__(self, int64_t base, int64_t top, int64_t width):
         levels = 2 * (top - base)
         self.base, self.top, self.width = base, top, width
-        self.size_cells = self.sizes = np.zeros((levels, width), np.int64)
+        self.size_cells = self.sizes = np.zeros((width, levels), np.int64)
         self.weight_cells = self.weights = np.zeros(levels)
         self.open = np.zeros((levels, 2), np.int64)
         self.closed = np.zeros((levels + BLOCK + 2, 3), np.int64)
@@ -59,12 +60,8 @@ cdef class NgramSizes:
     def scan(self, Part part not None, int64_t start, int64_t stop):
         """Take in rows that no group runs into or out of."""
         cdef Tie ties[BLOCK + 1]
-        cdef uint8_t levels[256]
         cdef int64_t row = start + 1, end, size, ahead
-        cdef int byte
         cdef time_t heard = 0
-        for byte in range(256):
-            levels[byte] = self.level_of(byte & SATURATED, byte >= ENDED)
         with nogil:
             while row < stop:
                 end = min(row + BLOCK, stop)
@@ -72,9 +69,9 @@ cdef class NgramSizes:
                 for ahead in range(end, end + BLOCK, 64):
                     prefetch(part.sa.lcp + ahead)
                 if self.top <= SATURATED:
-                    size = changes(part.sa.lcp, levels, row, end, self.level, ties)
+                    size = self.short_changes(&part.sa, row, end, ties)
                 else:
-                    size = self.long_changes(&part.sa, levels, row, end, ties)
+                    size = self.long_changes(&part.sa, row, end, ties)
                 self.take(ties, size)
                 row = end
                 heed_interrupt(&heard)
@@ -86,14 +83,19 @@ cdef class NgramSizes:
         """Take in the rows of several parts. The merge must tell `top` tokens apart."""
         cdef Tie ties[BLOCK + 2]
         cdef int64_t row = 0, size = 0
-        cdef Run run
+        cdef bint ended
+        cdef Run run, above = Run(0, 0, 0, 0, 0)
         cdef time_t heard = 0
         with nogil:
             while merge.pop(&run):
-                ties[size] = Tie(self.level_of(run.lcp, run.ended), row)
+                # The row above is at least as long as its own LCP, which often saves reading it.
+                ended = max(above.lcp, self.base + 1) <= run.lcp < self.top and not token_at(
+                    &merge.parts.sa[above.part], above.position + run.lcp
+                )
+                ties[size] = Tie(self.level_of(run.lcp, ended), row)
                 ties[size + 1] = Tie(self.level_of(self.top, False), row + 1)
                 size += 1 + (run.size > 1)
-                row += run.size
+                row, above = row + run.size, run
                 if size >= BLOCK:
                     self.take(ties, size)
                     size = 0
@@ -105,17 +107,25 @@ cdef class NgramSizes:
     cdef inline int64_t level_of(self, int64_t lcp, bint ended) noexcept nogil:
         return max(min(2 * lcp + (not ended), 2 * self.top) - 2 * self.base - 1, 0)
 
-    cdef int64_t long_changes(
-        self, const SuffixArray* sa, const uint8_t* levels, int64_t start, int64_t stop, Tie* ties
+    cdef int64_t short_changes(
+        self, const SuffixArray* sa, int64_t start, int64_t stop, Tie* ties
     ) noexcept nogil:
-        """As `changes`, with what saturated rows really share."""
-        cdef int64_t row, ahead, length, level, last = self.level, size = 0
+        """The ties whose level differs from the last, once the pairs are tallied."""
+        cdef uint8_t buffer[1 + BLOCK]
+        cdef uint8_t* levels = buffer + 1
+        buffer[0] = self.level
+        fill_levels(sa.lcp + start, stop - start, 2 * self.base + 1, 2 * self.top, levels)
+        take_out_pairs(&BIT_PLACES, levels, stop - start, &self.size_cells[2, 0])
+        return changes(&BIT_PLACES, levels, stop - start, start, ties)
+
+    cdef int64_t long_changes(
+        self, const SuffixArray* sa, int64_t start, int64_t stop, Tie* ties
+    ) noexcept nogil:
+        """The ties whose level differs from the last, by what saturated rows really share."""
+        cdef int64_t row, length, level, last = self.level, size = 0
         for row in range(start, stop):
-            ahead = min(row + AHEAD, sa.count - 1)
-            if sa.lcp[ahead] == SATURATED:
-                prefetch(sa.plcp + (peek_suffix(sa, ahead) >> PLCP_SHIFT))
-                prefetch(address_of(sa, peek_suffix(sa, ahead) + <int64_t>SATURATED))
-            level = levels[sa.lcp[row]]
+            prefetch_long_lcps(sa, row, self.top)
+            level = self.level_of(sa.lcp[row] & SATURATED, sa.lcp[row] >= ENDED)
             if sa.lcp[row] == SATURATED:
                 length = long_lcp(sa, row, self.top)
                 level = self.level_of(
@@ -131,38 +141,24 @@ cdef class NgramSizes:
         cdef Group* groups = <Group*>&self.closed[0, 0]
         cdef int64_t* sizes = &self.size_cells[0, 0]
         cdef Group group
-        cdef int64_t i, count, width = self.width
+        cdef int64_t i, count, width = self.width, levels = self.open.shape[0]
         cdef double weight
-        if self.open.shape[0] <= FEW_LEVELS:
+        if levels <= FEW_LEVELS:
             count = close_by_sweeps(ties, size, self.level, &self.sweep, groups)
         else:
             count = close_by_stack(ties, size, self.level, <Tie*>&self.open[0, 0], groups)
         for i in range(count):
             group = groups[i]
             if group.size < width:
-                sizes[group.level * width + group.size] += 1
-                sizes[group.outer * width + group.size] -= 1
+                sizes[group.size * levels + group.level] += 1
+                sizes[group.size * levels + group.outer] -= 1
                 continue
             weight = group.size * log2(<double>group.size)
             self.weight_cells[group.level] += weight
             self.weight_cells[group.outer] -= weight
-            sizes[group.level * width] += 1
-            sizes[group.outer * width] -= 1
-            sizes[group.level * width + 1] += group.size
-            sizes[group.outer * width + 1] -= group.size
+            sizes[group.level] += 1
+            sizes[group.outer] -= 1
+            sizes[levels + group.level] += group.size
+            sizes[levels + group.outer] -= group.size
         if size:
             self.level = ties[size - 1].level
-
-
-cdef int64_t changes(
-    const uint8_t* lcp, const uint8_t* levels, int64_t start, int64_t stop, int64_t last,
-    Tie* ties,
-) noexcept nogil:
-    """The ties whose level differs from the last."""
-    cdef int64_t row, level, size = 0
-    for row in range(start, stop):
-        level = levels[lcp[row]]
-        ties[size] = Tie(level, row)
-        size += level != last
-        last = level
-    return size

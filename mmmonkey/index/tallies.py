@@ -71,7 +71,7 @@ def tally_orders(
     for more_sizes, more_weights in spread(_scan, contents, tasks, threads, scheduler):
         total.sizes[:] += more_sizes
         total.weights[:] += more_weights
-    levels = zip(_sum_from_each(total.sizes), _sum_from_each(total.weights).tolist(), strict=True)
+    levels = zip(_sum_from_each(total.sizes.T), _sum_from_each(total.weights).tolist(), strict=True)
     sizes = [Sizes(row[2:], int(row[0]), int(row[1]), weight) for row, weight in levels]
     totals = ngram_totals(contents, first, last).tolist()
     return list(map(Tally, totals, sizes[::2], [*sizes[1::2], sizes[-1]]))

@@ -16,8 +16,8 @@ from .excerpts import index_of_symbols
 
 # By Good and Turing, the share of singletons is the chance that the next n-gram is a new one.
 UNDERSAMPLED = 0.1
-WIDTH, ESTIMATE_WIDTH = 64, 4096  # counts below these are tallied one by one
-CELLS_PER_PASS = 4096 * WIDTH
+WIDTH, ESTIMATE_WIDTH = 256, 4096  # counts below these are tallied one by one
+CELLS_PER_PASS = 1 << 19
 MOST_ORDER = 2**60
 MOST_ORDERS = 1_000_000
 

@@ -108,7 +108,8 @@ class IndexFile:
         return [s.checksum for s in self.directory.sections if s.name == "tokenizer"]
 
     def check_sections(self, sections: Iterable[Section], threads: int) -> None:
-        list(in_parallel(partial(self._check_section, self._for_scans), sections, threads))
+        longest_first = sorted(sections, key=lambda section: -section.length)
+        list(in_parallel(partial(self._check_section, self._for_scans), longest_first, threads))
 
     def check_pages(self) -> None:
         self._scan_pages.check_all()

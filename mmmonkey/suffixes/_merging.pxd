@@ -8,7 +8,7 @@ cdef struct Run:  # rows of one part that the merge does not tell apart
     int64_t row
     int64_t size
     int64_t lcp  # with the run before
-    bint ended  # the run before has no more tokens than that
+    int64_t position  # of its first row
 
 
 cdef struct Head:
@@ -37,7 +37,6 @@ cdef class Merge:
     cdef Head* heads
     cdef Player* losers
     cdef Player winner
-    cdef bint ended
     cdef object buffer
     cdef Repeat* repeats
 

@@ -10,8 +10,8 @@ import numpy as np
 
 from ..support._machine cimport prefetch
 from ._part cimport (
-    SATURATED, Parts, SuffixArray, address_of, lcp_byte, least_lcp, peek_suffix, prefetch_suffix,
-    suffix_at, token_at,
+    SATURATED, Parts, SuffixArray, address_of, is_exact, lcp_byte, least_lcp, peek_suffix,
+    prefetch_long_lcps, prefetch_suffix, suffix_at,
 )
 from ._search cimport next_break
 
@@ -48,16 +48,12 @@ cdef class Merge:
         cdef Head head = self.heads[part]
         if self.winner.lcp < 0:
             return False
-        run[0] = Run(part, head.row, head.end - head.row, self.winner.lcp, self.ended)
+        run[0] = Run(part, head.row, head.end - head.row, self.winner.lcp, head.position)
         cdef Player winner = self.advance(part)
         while node:
             winner = self.play(winner, &self.losers[node])
             node >>= 1
         self.winner = winner
-        self.ended = (
-            0 < winner.lcp < self.depth
-            and token_at(&self.parts.sa[part], head.position + winner.lcp) == 0
-        )
         return True
 
     cdef Player advance(self, int64_t part) noexcept nogil:
@@ -75,7 +71,7 @@ cdef class Merge:
                 break
             end += 1
         head.row, head.end, head.position = row, end, suffix_at(sa, row)
-        if end < head.stop:
+        if end < head.stop and self.parts.count > 1:  # for its games
             prefetch(address_of(sa, peek_suffix(sa, end)))
             prefetch_suffix(sa, end + 32)
         return Player(part, lcp)
@@ -83,9 +79,12 @@ cdef class Merge:
     cdef int64_t lcp_above(self, int64_t part, int64_t row) noexcept nogil:
         cdef const SuffixArray* sa = &self.parts.sa[part]
         cdef int64_t length = lcp_byte(sa, row) & SATURATED
+        if self.depth > SATURATED and not sa.compact:
+            prefetch_long_lcps(sa, row, self.depth)
         if length == SATURATED and self.depth > SATURATED:
             length = min(least_lcp(sa, suffix_at(sa, row)), self.depth)
-            self.compare(part, suffix_at(sa, row), part, suffix_at(sa, row - 1), &length)
+            if not is_exact(sa, suffix_at(sa, row)):
+                self.compare(part, suffix_at(sa, row), part, suffix_at(sa, row - 1), &length)
         return min(length, self.depth)
 
     cdef Player play(self, Player contender, Player* holder) noexcept nogil:

@@ -19,6 +19,7 @@ cdef enum:
     LEVEL_SHIFT = 6  # each level of keys repeats one key in 64 of the level below
     PLCP_SHIFT = 6  # one PLCP sample for 64 positions
     PADDING = 8  # zeros after the last token, so that it can be read by the word
+    ROWS_AHEAD = 32  # how far ahead a pass over the rows asks for their text
 
 
 cdef struct SuffixArray:
@@ -234,9 +235,48 @@ cdef inline int64_t common_length(
 
 cdef inline int64_t least_lcp(const SuffixArray* sa, int64_t position) noexcept nogil:
     """The least that this position's row shares with the row above, if it is saturated."""
-    cdef int64_t sample = min(position >> PLCP_SHIFT, sa.plcp_count - 1)
-    touch(&sa.pages, sa.plcp + sample)
-    return max(sa.plcp[sample] - (position - (sample << PLCP_SHIFT)), <int64_t>SATURATED)
+    touch(&sa.pages, plcp_address(sa, position))
+    return peek_least_lcp(sa, position)
+
+
+cdef inline int64_t peek_least_lcp(const SuffixArray* sa, int64_t position) noexcept nogil:
+    cdef int64_t since_sample = position & ((1 << PLCP_SHIFT) - 1)
+    return max(plcp_address(sa, position)[0] - since_sample, <int64_t>SATURATED)
+
+
+cdef inline bint is_exact(const SuffixArray* sa, int64_t position) noexcept nogil:
+    """Whether `least_lcp` is all that the row shares, as it is inside a long duplicate.
+
+    It is if the samples on both sides lead to the same end, and the part's end cuts neither short.
+    """
+    touch(&sa.pages, plcp_address(sa, position + (1 << PLCP_SHIFT)))
+    return peek_is_exact(sa, position)
+
+
+cdef inline bint peek_is_exact(const SuffixArray* sa, int64_t position) noexcept nogil:
+    cdef int64_t step = 1 << PLCP_SHIFT, later = plcp_address(sa, position + step)[0]
+    return sa.span >= sa.length and plcp_address(sa, position)[0] == later + step
+
+
+cdef inline const uint32_t* plcp_address(const SuffixArray* sa, int64_t position) noexcept nogil:
+    return sa.plcp + min(position >> PLCP_SHIFT, sa.plcp_count - 1)
+
+
+cdef inline void prefetch_long_lcps(
+    const SuffixArray* sa, int64_t row, int64_t limit
+) noexcept nogil:
+    """For a pass that is at this row: a later row's PLCP sample, and a nearer one's two texts."""
+    cdef int64_t near = row + ROWS_AHEAD, far = near + ROWS_AHEAD, position, least
+    if far >= sa.count:
+        return
+    if sa.lcp[far] == SATURATED:
+        prefetch(plcp_address(sa, peek_suffix(sa, far)))
+    if sa.lcp[near] == SATURATED:
+        position = peek_suffix(sa, near)
+        least = peek_least_lcp(sa, position)
+        if least < limit and not peek_is_exact(sa, position):
+            prefetch(address_of(sa, position + least))
+            prefetch(address_of(sa, peek_suffix(sa, near - 1) + least))
 
 
 cdef inline int64_t long_lcp(const SuffixArray* sa, int64_t row, int64_t limit) noexcept nogil:
@@ -244,8 +284,10 @@ cdef inline int64_t long_lcp(const SuffixArray* sa, int64_t row, int64_t limit) 
 
     Starting from the PLCP sample, a pass over all rows stays linear however long the repeats are.
     """
-    cdef int64_t position = suffix_at(sa, row), above = suffix_at(sa, max(row - 1, 0))
-    return common_length(sa, position, above, least_lcp(sa, position), limit)
+    cdef int64_t position = suffix_at(sa, row), least = least_lcp(sa, position)
+    if least >= limit or is_exact(sa, position):
+        return min(least, limit)
+    return common_length(sa, position, suffix_at(sa, max(row - 1, 0)), least, limit)
 
 
 cdef inline int64_t lcp_at(const SuffixArray* sa, int64_t row, int64_t limit) noexcept nogil:

@@ -129,7 +129,7 @@ def test_batches_of_id_rows_across_threads(any_form_of):
 
 
 def test_entropy_across_threads_and_passes(any_index_of, monkeypatch):
-    monkeypatch.setattr("mmmonkey.statistics.entropy.CELLS_PER_PASS", 3 * 64)
+    monkeypatch.setattr("mmmonkey.statistics.entropy.CELLS_PER_PASS", 3 * 256)
     ids = np.random.default_rng(1).zipf(1.8, 150_000) % 50
     corpus = [tuple(document.tolist()) for document in np.split(ids, [5, 9, 70_000])]
     index = any_index_of(*corpus)
@@ -142,6 +142,16 @@ def test_entropy_with_the_most_levels_that_are_few_and_with_more(index_of, order
     ids = (np.random.default_rng(2).random(6000) < 0.04).astype(int)
     corpus = [tuple(document.tolist()) for document in np.split(ids, [31, 63, 96, 3000])]
     check_entropy(index_of(*corpus), corpus, orders)
+
+
+def test_entropy_at_orders_inside_long_copies_with_edits(any_index_of):
+    rng = random.Random(4)
+    corpus = [tuple(rng.randrange(3) for _ in range(700))]
+    for _ in range(5):
+        copy = list(rng.choice(corpus)[rng.randrange(70) :])
+        copy[rng.randrange(len(copy))] = 3
+        corpus.append(tuple(copy))
+    check_entropy(any_index_of(*corpus), corpus, [127, 128, 129, 191, 192, 193, 257, 400, 650])
 
 
 @pytest.mark.parametrize("documents", [1000, 140_000])

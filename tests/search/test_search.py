@@ -211,3 +211,13 @@ def test_the_first_hits_of_a_very_common_query(any_form_of, lead):
     hits = mmmonkey.find(any_form_of(*texts), "ab", 7).hits
     expected = [(0, len(lead) + 1 + 3 * i) for i in range(5)] + [(1, 1), (1, 3)]
     assert [(hit.document, hit.start) for hit in hits] == expected
+
+
+def test_the_longest_of_many_long_repeats_are_whole(any_index_of):
+    rng = random.Random(5)
+    lengths = rng.sample(range(130, 500), 200)
+    passages = [tuple(rng.randrange(2, 1000) for _ in range(length)) for length in lengths]
+    index = any_index_of(*[(edge, *passage, edge) for passage in passages for edge in (0, 1)])
+    found = mmmonkey.repeats(index, top=3)
+    assert [tuple(p.text.tolist()) for p in found.passages] == sorted(passages, key=len)[:-4:-1]
+    assert found.covered == 2 * sum(lengths)
