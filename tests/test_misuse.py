@@ -144,3 +144,16 @@ def test_the_callers_exception_stays_the_callers(index_of, error):
         with pytest.raises(type(error)) as caught:
             call()
         assert caught.value is error
+
+
+@pytest.mark.parametrize("text", ["word " * 80, "and/or " * 900, "語" * 100])
+def test_a_text_in_place_of_a_path(index_of, text):
+    index = index_of("some text")
+    for call in (
+        lambda: mmmonkey.build(text, "a.mmk"),
+        lambda: mmmonkey.entropy_table(text),
+        lambda: mmmonkey.clean(index, "a.jsonl", against=text),
+    ):
+        with pytest.raises(mmmonkey.Error, match="too long") as caught:
+            call()
+        assert len(str(caught.value)) < 200

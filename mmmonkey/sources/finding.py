@@ -84,7 +84,7 @@ class _Finder:
         self.left_out: list[LeftOut] = []
 
     def add(self, source: Source) -> None:
-        if source.piped or not source.path.is_dir():
+        if source.piped or not os.path.isdir(source.path):
             self._add_named(source)
             return
         files = list(files_in(source, globs_excluded(self._options)))

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from importlib import import_module
 from math import isfinite
@@ -16,6 +17,7 @@ from .failures import first_line
 
 PathLike = str | os.PathLike[str]
 Each = TypeVar("Each")
+LONGEST_NAME, LONGEST_PATH = 255, 4096
 
 
 def whole_number(name: str, value: object, least: int, most: int = 2**62) -> int:
@@ -102,6 +104,8 @@ def as_path(value: object) -> str:
     path = os.fsdecode(value)
     if not path or "\0" in path:
         raise UsageError(f"{path!r} is not a path.")
+    if len(path) > LONGEST_PATH or max(map(len, re.split(r"[/\\]", path))) > LONGEST_NAME:
+        raise UsageError(f"{path[:40]!r}... is too long for a path; save a text in a file first.")
     return path
 
 

@@ -1,6 +1,7 @@
 """A Hugging Face tokenizer, the same through `tokenizers` 0.2x and 1.x."""
 
 import json
+import os
 from collections.abc import Sequence
 from functools import partial
 from itertools import chain
@@ -21,7 +22,7 @@ def fetch_tokenizer(name: str) -> str:
     The package does not write it, since 0.2x cannot read what 1.x writes.
     """
     tokenizers = import_extra("tokenizers", "tokenizers")
-    path = Path(name) / "tokenizer.json" if Path(name).is_dir() else Path(name)
+    path = Path(name) / "tokenizer.json" if os.path.isdir(name) else Path(name)
     try:
         if not (path.exists() or path.suffix.lower() == ".json"):
             hub = import_extra("huggingface_hub", "tokenizers")
