@@ -20,6 +20,8 @@ ROWS = [
     ("JSON Lines to a GPT-2 index, `tokenizers` 1.x", "infini-gram"),
     ("From text to perplexity", "KenLM"),
     ("`export`", "`lmplz`"),
+    ("Text to text, without repeated passages", "datatrove"),
+    ("Text to text, without repeated documents", "datatrove"),
     ("Score, in the library", "`query`"),
     ("`score`, as a process", "`query`"),
 ]
@@ -40,7 +42,7 @@ def main() -> None:
     [compact, *_] = re.findall(r"\| Size \| ([\d.]+) B/token \| full", page)
     ratios["Size of a compact index, beside infini-gram"] = float(theirs) / float(compact)
 
-    figure = Figure((8.5, 4.8), layout="constrained")
+    figure = Figure((8.5, 5.3), layout="constrained")
     axes, values = figure.subplots(), list(ratios.values())
     colors = ["#0072B2" if ratio >= 1 else "#D55E00" for ratio in values]
     bars = axes.barh(list(ratios), [ratio - 1 for ratio in values], 0.65, left=1, color=colors)

@@ -1,11 +1,12 @@
-"""The dictionary as words, beside its first tenth."""
+"""The dictionary as words, beside a tenth of it."""
 
 import shlex
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 from . import corpora
-from .measure import MMMONKEY, Row, Run, command, duration
+from .measure import MMMONKEY, Row, Run, command, duration, warm
 
 # Each verb runs in 500 MB of data, unless it has a star: those sort, or need a byte a token.
 FOR_LETTERS = [
@@ -23,7 +24,7 @@ FOR_LETTERS = [
     "ngrams INDEX -n 8",
     "repeats INDEX",
     "overlap INDEX TEXT",
-    "score INDEX TEXT",
+    "score INDEX TEXT -n 4",
     "compare INDEX --orders 2,4",
     "export INDEX OUT.arpa -n 4",
     "bags INDEX --count 20",
@@ -55,11 +56,13 @@ def rows(folder: Path) -> Iterator[Row]:
 def beside_a_tenth(
     source: Path, whole: Path, built: Run, options: list[str], verbs: list[str]
 ) -> Iterator[Row]:
-    start, text, tenth = (whole.with_name(name) for name in ("start.txt", "text.txt", "tenth.mmk"))
-    with open(source, encoding="utf-8") as file:
-        start.write_text(file.read(source.stat().st_size // 10), "utf-8")
-        text.write_text(file.read(100_000), "utf-8")
-    yield row("build", built, command(MMMONKEY, "build", start, tenth, *options))
+    piece, text, tenth = (whole.with_name(name) for name in ("tenth.txt", "text.txt", "tenth.mmk"))
+    with open(source, encoding="utf-8") as file, open(piece, "w", encoding="utf-8") as some:
+        # From all over, since a corpus's start may be unlike the rest.
+        pieces = iter(lambda: file.read(100_000), "")
+        text.write_text(next(pieces), "utf-8")
+        some.writelines(islice(pieces, 0, None, 10))
+    yield row("build", built, command(MMMONKEY, "build", piece, tenth, *options))
     for verb in verbs:
         runs = []
         for index in whole, tenth:
@@ -69,6 +72,7 @@ def beside_a_tenth(
                 for word in shlex.split(verb.lstrip("*"))
             ]
             limit = None if verb[0] == "*" else 500_000_000
+            warm([index])
             runs.append(command(MMMONKEY, *words, data_limit=limit, quiet=True))
         yield row(verb.lstrip("*").replace(" INDEX", "", 1), *runs)
 

@@ -1,4 +1,4 @@
-"""The whole kernel corpus as letters, beside its first tenth; then built in a budget."""
+"""The whole kernel corpus as letters, beside a tenth of it; then built in a budget."""
 
 import json
 from collections.abc import Iterator

@@ -1,6 +1,6 @@
 """The n-grams that occur often enough, in alphabetical order."""
 
-from libc.stdint cimport int64_t, uint32_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 from libc.time cimport time_t
 
@@ -13,6 +13,10 @@ from ..suffixes._part cimport (
 )
 from ..suffixes._search cimport Search, continuations, find, next_break, previous_break
 from ..support._interrupts cimport heed_interrupt
+
+
+cdef enum:
+    MEMORY_BITS = 17
 
 
 cdef class Ngrams:
@@ -60,7 +64,7 @@ cdef class Ngrams:
             start = previous_break(sa, self.row + least - 1, self.row, self.order)
             if start == self.row:
                 self.row = next_break(sa, start + least, self.stop, self.order)
-                run[0] = Run(0, start, self.row - start, 0, False)
+                run[0] = Run(0, start, self.row - start, 0, 0)
                 return True
             self.row = start
         return False
@@ -94,21 +98,42 @@ def count_windows(Parts parts not None, const uint32_t[:, :] grams, int64_t leng
     """The count of each run of `length` symbols in each n-gram, or how often a token follows it."""
     counts = np.zeros((grams.shape[0], grams.shape[1] - length + 1), np.int64)
     cdef int64_t[:, ::1] cells = counts
+    cdef int64_t[:, ::1] firsts = earlier_alike(grams, length)
     cdef uint32_t[::1] buffer = np.empty(length, np.uint32)
     cdef const uint32_t* own
     cdef int64_t i, j, part, first
     cdef Search search
     with nogil:
-        for i in range(cells.shape[0]):
-            for j in range(cells.shape[1]):
-                if i and memcmp(&grams[i, j], &grams[i - 1, j], 4 * length) == 0:
-                    cells[i, j] = cells[i - 1, j]
-                    continue
-                for part in range(parts.count):
+        for part in range(parts.count):
+            for i in range(cells.shape[0]):
+                for j in range(cells.shape[1]):
+                    if firsts[i, j] != i * cells.shape[1] + j:
+                        continue
                     own = in_own_symbols(&parts.sa[part], &grams[i, j], length, &buffer[0])
                     if continued:
                         cells[i, j] += continuations(&parts.sa[part], own, length, &first)
                     else:
                         cells[i, j] += find(&parts.sa[part], &search, own, length)
     confirm_parts(parts)
-    return counts
+    return counts.take(firsts)
+
+
+cdef earlier_alike(const uint32_t[:, :] grams, int64_t length):
+    """For each window, the number of the first like it that is still remembered: maybe its own."""
+    cdef int64_t width = grams.shape[1] - length + 1, i, j, k, seen
+    firsts = np.empty((grams.shape[0], width), np.int64)
+    cdef int64_t[:, ::1] cells = firsts
+    cdef int64_t[::1] memory = np.zeros(1 << MEMORY_BITS, np.int64)
+    cdef uint64_t key
+    with nogil:
+        for i in range(grams.shape[0]):
+            for j in range(width):
+                key = 0
+                for k in range(j, j + length):
+                    key = (key + grams[i, k]) * 0x9E3779B97F4A7C15ULL
+                key >>= 64 - MEMORY_BITS
+                seen = memory[key]
+                if memcmp(&grams[i, j], &grams[seen // width, seen % width], 4 * length):
+                    memory[key] = i * width + j
+                cells[i, j] = memory[key]
+    return firsts

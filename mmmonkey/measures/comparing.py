@@ -14,6 +14,7 @@ from ..support.arrays import Array
 from ..support.checks import whole_number
 from ..support.keywords import shows_keywords
 from ..support.tables import Table
+from ..support.threads import in_parallel, thread_count
 from .pairs import Pair, total_of
 from .texts import Sources, Text, opened, paths_of
 
@@ -62,7 +63,8 @@ def compare_orders(
     if len(chosen) < 2:
         raise UsageError("A comparison of orders needs two different ones, such as 2,4.")
     with opened(sources, threads, options) as texts:
-        rows = (_two_orders(text, *pair) for text in texts for pair in combinations(chosen, 2))
+        pairs, workers = list(combinations(chosen, 2)), thread_count(threads)
+        rows = (_two_orders(text, *pair, workers) for text in texts for pair in pairs)
         return Table(rows, paths_of(texts))
 
 
@@ -112,16 +114,21 @@ class _Moments:
         return float(np.clip(self._products[0, 1] / sqrt(spreads.prod()), -1, 1))
 
 
-def _two_orders(text: Text, lower: int, order: int) -> OrderComparison:
+def _two_orders(text: Text, lower: int, order: int, threads: int) -> OrderComparison:
     contents, moments, divergence = text.index.contents, _Moments(), 0.0
-    with np.errstate(all="ignore"):
-        total, lower_total = total_of(text, order), total_of(text, lower)
-        for counts, grams in ngram_blocks(contents, order):
-            # The chance of the first few tokens, and then of each after the ones before it.
-            windows = window_counts(contents, grams, lower)
-            contexts = window_counts(contents, grams[:, 1:-1], lower - 1, continued=True)
+    total, lower_total = total_of(text, order), total_of(text, lower)
+
+    def with_chances(block: tuple[Array, Array]) -> tuple[Array, Array]:
+        """In bits: that of the first few tokens, and then of each after the ones before it."""
+        counts, grams = block
+        windows = window_counts(contents, grams, lower)
+        contexts = window_counts(contents, grams[:, 1:-1], lower - 1, continued=True)
+        with np.errstate(all="ignore"):
             bits = np.log2(windows).sum(axis=1) - np.log2(contexts).sum(axis=1)
-            bits -= np.log2(lower_total)
+        return counts, bits - np.log2(lower_total)
+
+    with np.errstate(all="ignore"):
+        for counts, bits in in_parallel(with_chances, ngram_blocks(contents, order), threads):
             moments.add(counts, total * np.exp2(bits))
             divergence += float((counts / total * (np.log2(counts / total) - bits)).sum())
         figures = moments.correlation(), max(divergence, 0.0), moments.count
