@@ -5,7 +5,9 @@ import pickle
 import re
 from pathlib import Path
 
+import forge
 import pytest
+from hub import save_words
 
 import mmmonkey
 
@@ -52,3 +54,15 @@ def test_the_advice_on_a_file_that_is_left_out(run):
             mmmonkey.build(source, "a.mmk")
         assert "their --dtype;" in pickle.loads(pickle.dumps(caught.value)).for_command()
         assert "their --dtype;" in run("build", source, "a.mmk", status=1).stderr
+
+
+@pytest.mark.parametrize("section", ["classes", "tokenizer"])
+def test_damage_to_what_cuts_queries_names_its_file(section):
+    save_words("a", "b", "?")
+    options = {"tokenizer": "tokenizer.json"} if section == "tokenizer" else {"unit": "word"}
+    mmmonkey.build_from(["a b"], "a.mmk", **options)
+    sections, settings = forge.read(Path("a.mmk").read_bytes())
+    sections[0, section] = sections[0, section][1:]
+    Path("b.mmk").write_bytes(forge.write(sections, settings))
+    with pytest.raises(mmmonkey.DamagedIndexError, match=r"^b\.mmk is damaged"):
+        mmmonkey.open("b.mmk").count("a")

@@ -103,6 +103,12 @@ def test_an_id_too_wide_for_the_tokens_is_absent_not_dropped(index_of):
         lambda index: mmmonkey.sample(index, temperature=-1),
         lambda index: mmmonkey.sample(index, top_p=0),
         lambda index: mmmonkey.sample(index, top_p=float("nan")),
+        lambda index: mmmonkey.sample(index, count=2),
+        lambda index: mmmonkey.sample(index, np.arange(2)),
+        lambda index: mmmonkey.sample(index, np.arange(2), model="fallback"),
+        lambda index: mmmonkey.sample(index, model=np.arange(2)),
+        lambda index: mmmonkey.read_items(index, "a.txt", infini_gram_version=np.arange(2)),
+        lambda index: mmmonkey.clean(index, "a.jsonl", field=np.array(["a", "b"])),
         lambda index: mmmonkey.open(3),
         lambda index: mmmonkey.build([None], "a.mmk"),
     ],
@@ -110,6 +116,13 @@ def test_an_id_too_wide_for_the_tokens_is_absent_not_dropped(index_of):
 def test_calls(index_of, call):
     with pytest.raises(mmmonkey.UsageError):
         call(index_of("abc"))
+
+
+def test_an_array_serves_as_a_list_of_conditions(index_of):
+    index = index_of(*({"text": "a", "k": k} for k in range(3)))
+    where = np.array(["k=0", "k=2"])
+    assert index.count("a", where=where) == len(list(mmmonkey.find(index, "a", where=where))) == 2
+    assert mmmonkey.clean(index, "a.jsonl", drop=where).documents == 1
 
 
 def test_an_order_beyond_every_document(index_of):

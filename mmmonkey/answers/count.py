@@ -6,8 +6,8 @@ from typing import Any
 
 from ..errors import UsageError, option
 from ..index import Index
-from ..index.fields import Where
 from ..index.searching import hits_to_count
+from ..index.selection import Where
 from ..search.rates import Rate, count_by
 from ..support.checks import as_path
 from ..support.threads import thread_count

@@ -1,9 +1,9 @@
 """The rows of `find`."""
 
 from ..index import Index
-from ..index.fields import Where
 from ..index.results import Hit
 from ..index.searching import search_for
+from ..index.selection import Where
 from ..search.hits import page_of
 from .queries import parse_query
 from .rows import Rows

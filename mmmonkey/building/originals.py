@@ -69,7 +69,7 @@ class GivenText:
         sections = {name: Checked(array) for name, array in alphabet.sections.items()}
         spellings = (
             alphabet.spellings
-            or codec_for(rules, sections, alphabet.symbols).spellings_of_symbols()
+            or codec_for(rules, sections, alphabet.symbols, "The new index").spellings_of_symbols()
         )
         scale = FOR_LETTERS if rules.traits.is_small else 1
         size, step = FRAME * scale, STEP * scale

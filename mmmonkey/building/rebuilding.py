@@ -69,7 +69,7 @@ def _batches(
     if file.is_compact:
         _, stand_ins = open_compact(file.arrays(scan=True), file.pages(scan=True), threads)
         arrays, checked = arrays | stand_ins, checked | stand_ins
-    codec = codec_for(rules, checked, file.settings.symbols)
+    codec = codec_for(rules, checked, file.settings.symbols, file.path)
     originals = originals_in(checked, codec) if words is None else None
     tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))
     sources, metadata = (

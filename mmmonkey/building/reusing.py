@@ -36,6 +36,10 @@ class Sifted(NamedTuple):
     position: int  # of its first token, in the sieve
     sieve: Array  # as `Reader` takes it
 
+    @property
+    def path(self) -> str:
+        return self.file.path
+
 
 def reuse_parts(
     corpus: Corpus,
@@ -47,22 +51,23 @@ def reuse_parts(
     """Make a run of each part that lies in a gap and is fit for it, and give their lengths."""
     memory, shortest = budget.memory // budget.threads, len(corpus.tokens) // MOST_RUNS
 
-    def fit_parts(index: Earlier | Sifted) -> list[Reusable]:
+    def fit_parts(index: Earlier | Sifted) -> list[tuple[Reusable, str]]:
         # Whatever is wrong with an index's rows, its tokens can still be sorted.
         with suppress(Error, KeyError, ValueError):
             return [
-                some
+                (some, index.path)
                 for some in _parts(corpus, index, memory)
                 if some.stop - some.start >= max(shortest, 1)
                 and any(start <= some.start and some.stop <= stop for start, stop in gaps)
             ]
         return []
 
-    def reuse(some: Reusable) -> int:
+    def reuse(task: tuple[Reusable, str]) -> int:
+        some, path = task
         span, threads = some.stop - some.start, max(budget.threads // len(parts), 1)
         sizes = some.rows * row_width(span), 4 * count_saturated(some.part)
         rows = reused_rows(some, corpus.tokens, memory, threads)
-        checkpoint.add(Record(some.start, some.stop, *sizes), _counted(rows, sizes[0]))
+        checkpoint.add(Record(some.start, some.stop, *sizes), _counted(rows, sizes[0], path))
         return span
 
     if not gaps:
@@ -86,7 +91,9 @@ def sifting_for(
     return None
 
 
-def _counted(pieces: Iterator[tuple[Array, Array]], size: int) -> Iterator[tuple[Array, Array]]:
+def _counted(
+    pieces: Iterator[tuple[Array, Array]], size: int, path: str
+) -> Iterator[tuple[Array, Array]]:
     """A sieve lets through as many rows as tokens, unless the rows were forged."""
     for piece in pieces:
         size -= piece[0].nbytes
@@ -94,7 +101,7 @@ def _counted(pieces: Iterator[tuple[Array, Array]], size: int) -> Iterator[tuple
             break
         yield piece
     if size:
-        raise DamagedIndexError("The index", "its rows do not fit its tokens")
+        raise DamagedIndexError(path, "its rows do not fit its tokens")
 
 
 def _parts(corpus: Corpus, index: Earlier | Sifted, memory: int) -> Iterator[Reusable]:

@@ -15,14 +15,14 @@ from ..building.targets import is_same_file, refuse_doubling
 from ..errors import UsageError, WrongTypeError, option
 from ..index import Contents, Index, contents_of
 from ..index.caches import files_of
-from ..index.fields import Where
 from ..index.remains import Remains
+from ..index.selection import Where
 from ..search.defaults import least_length
 from ..search.items import Paths, TestFiles
 from ..sources.options import ReadingOptions
 from ..storage.guard import INDEX, PACKINGS, Kind, check_output
 from ..storage.packed import replacing_packed
-from ..support.checks import PathLike, as_path, import_extra, real_number, true_or_false
+from ..support.checks import PathLike, as_path, import_extra, is_given, real_number, true_or_false
 from ..support.failures import file_errors
 from ..support.keywords import Keyword, keywords_of, shows_keywords, with_defaults
 from ..support.spool import Scratch
@@ -69,6 +69,8 @@ class Cleaned(NamedTuple):
     field: str | None  # that holds the text in each record
     original_text: bool  # whether the index has the corpus as it was given
     seconds: float
+    unmet_drops: dict[str, list[str]]  # for each field of `drop`, the values that no document has
+    unmet_queries: list[str | list[int]]  # those of `drop_query` that no document holds
 
 
 @shows_keywords
@@ -117,6 +119,8 @@ def clean(index: Index, out: PathLike, **options: Unpack[CleaningOptions]) -> Cl
         field=field or None,
         original_text=as_given,
         seconds=time.monotonic() - began,
+        unmet_drops=verdicts.unmet_drops,
+        unmet_queries=verdicts.unmet_queries,
     )
 
 
@@ -128,7 +132,7 @@ def _judge(
     options: CleaningOptions,
 ) -> Verdicts:
     verdicts = Verdicts(remains, scratch)
-    if options["drop"]:
+    if is_given(options["drop"]):
         verdicts.drop(options["drop"])
     verdicts.drop_query(_queries(options["drop_query"]))
     if tests:
@@ -165,10 +169,10 @@ def _queries(given: Any) -> list[Query]:
 
 def _test_files(index: Index, options: Mapping[str, Any]) -> TestFiles | None:
     reading = keywords_of(ReadingOptions)
-    if options["against"]:
+    if is_given(options["against"]):
         return TestFiles(index, options["against"], {name: options[name] for name in reading})
     for name, keyword in reading.items():
-        if options[name] not in (keyword.default, ()):
+        if isinstance(options[name], np.ndarray) or options[name] not in (keyword.default, ()):
             raise UsageError(
                 option(name)
                 + " says how to read test items, so it needs "

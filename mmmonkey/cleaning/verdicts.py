@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..index.fields import Where, conditions_of, documents_with
 from ..index.found import Found
 from ..index.remains import Doomed, Remains
+from ..index.selection import Wanted, Where, conditions_of, documents_with
 from ..search.items import TestItem
 from ..search.leaks import Leaks
 from ..support.arrays import Array
@@ -36,18 +36,24 @@ class Verdicts:
         self.matches: list[dict[str, Any]] = []  # for the reasons that the user chose
         self.removed: dict[str, Removed] = {}
         self.items = self.short_items = 0
+        self.unmet_drops: dict[str, list[str]] = {}
+        self.unmet_queries: list[str | list[int]] = []
 
     def drop(self, where: Where) -> None:
         for field, values in conditions_of(where).items():
-            chosen = documents_with(self._contents, field, values)
+            wanted = Wanted(field, values)
             match = {"field": field} | ({"value": values[0]} if len(values) == 1 else {})
-            self._remove_for("drop", chosen, match)
+            self._remove_for("drop", documents_with(self._contents, wanted), match)
+            if wanted.unmet:
+                self.unmet_drops[field] = list(wanted.unmet)
 
     def drop_query(self, queries: Iterable[Query]) -> None:
         for query in queries:
-            chosen = Found.of(self._contents, [query]).documents()
+            found = Found.of(self._contents, [query])
             shown = query if isinstance(query, str) else list(map(int, query))
-            self._remove_for("drop-query", chosen, {"query": shown})
+            self._remove_for("drop-query", found.documents(), {"query": shown})
+            if not found.total:
+                self.unmet_queries.append(shown)
 
     def against(self, items: Iterable[TestItem], length: int) -> None:
         leaks = Leaks(self._contents, length, each_once=True)

@@ -80,7 +80,7 @@ def command(
 def _print_chunks(pieces: Iterable[tuple[list[str], bool]]) -> None:
     gap = ""
     for chunks, ends in pieces:
-        if words := [re.sub(r"\s", "_", chunk) for chunk in chunks if chunk]:
+        if words := [re.sub(r"\s", "_", chunk) for chunk in chunks]:
             print_text(gap + " ".join(words), end="")
             gap = " "
         if ends:

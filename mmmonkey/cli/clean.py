@@ -9,7 +9,7 @@ from ..index import Index
 from ..search.leaks import SHORT
 from ..sources.fields import USUAL_FIELD
 from .arguments import as_typed, index_argument, memory_option, min_length_option, threads_option
-from .hints import where_hints
+from .hints import any_of, value_hints
 from .opening import refuse_replacing_texts
 from .output import Share, print_rows, some, table_options, tell, tell_after
 from .reading import reading_options
@@ -78,8 +78,9 @@ def command(
         f"Wrote {out}: {some(cleaned.tokens, 'token')} in {some(cleaned.documents, 'document')}"
         + ("." if is_usual else f", in the field {cleaned.field!r}, as the metadata has 'text'.")
     )
-    if options["drop"] and not cleaned.removed["drop"].documents:
-        tell_after(*where_hints(index, options["drop"]))
+    tell_after(*value_hints(index, cleaned.unmet_drops))
+    if cleaned.unmet_queries:
+        tell(f"No document holds {any_of(list(map(repr, cleaned.unmet_queries)))}.")
     if cleaned.short_items:
         tell(
             f"Under {SHORT} tokens, an item or a field removes only a document that is nothing"

@@ -56,8 +56,7 @@ def command(
         rows = _noting(answer.rows, has_hits)
         print_rows(answer.columns, rows if style else map(_with_none_named, rows), style)
     tell_after(*query_hints(has_hits, options["pattern"]))
-    if not any(has_hits.values()):
-        tell_after(*where_hints(index, options["where"]))
+    tell_after(*where_hints(index, options["where"]))
 
 
 def _noting(rows: Iterable[Fields], has_hits: dict[str, bool]) -> Iterator[Fields]:

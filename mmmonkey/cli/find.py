@@ -60,8 +60,7 @@ def command(
     else:
         _print_in_context(hits)
     hints = list(query_hints({query: total > 0}, options["pattern"]))
-    if not total:
-        hints += where_hints(index, options["where"])
+    hints += where_hints(index, options["where"])
     tell_after(" ".join([f"{some(total, 'hit')} in all.", *hints]))
 
 

@@ -6,13 +6,14 @@ from itertools import chain, islice
 
 from ..answers.rows import Rows
 from ..index import Index
-from ..index.fields import known_values, unmet
+from ..index.fields import known_values
+from ..index.selection import unmet
 from .output import clip, tell_after
 
 ESCAPED = re.compile(r"\\[^wdsb]|\*\{")  # less what only a regular expression would escape
 GROUP = re.compile(r"\((?=[^()\s]*\|[^()\s]*\))")
 HABIT = re.compile(r"[()\[\]^$+{]|\.(?=\*)|\\[wdsb]")
-SHOWN = 3  # values
+SHOWN, NAMED = 3, 10  # values: of those that documents have, and of those that none has
 
 
 def may_be_pattern(query: str) -> bool:
@@ -26,12 +27,21 @@ def query_hints(has_hits: Mapping[str, bool], are_patterns: bool) -> Iterator[st
 
 
 def where_hints(index: Index, where: Sequence[str]) -> Iterator[str]:
-    """They may take a pass over the metadata."""
-    for name, wanted in unmet(index.contents, where).items():
-        conditions = clip(" or ".join(f"{name}={value}" for value in wanted), 200)
+    """A value that the search has not met may take a pass over the metadata."""
+    return value_hints(index, unmet(index.contents, where))
+
+
+def value_hints(index: Index, lacking: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    for name, values in lacking.items():
+        conditions = any_of([f"{name}={clip(value, 200)}" for value in values])
         known = [repr(clip(value)) for value in islice(known_values(index.contents, name), SHOWN)]
         examples = f"; its values are such as {', '.join(known)}" if known else ""
         yield f"No document has {conditions}{examples}."
+
+
+def any_of(texts: Sequence[str]) -> str:
+    more = [f"{len(texts) - NAMED:,} more"] if len(texts) > NAMED else []
+    return " or ".join([*texts[:NAMED], *more])
 
 
 def with_hint(answer: Rows, query: str, is_pattern: bool) -> Rows:

@@ -113,17 +113,16 @@ def print_table(
     rows = iter(rows)
     first = list(islice(rows, ROWS_MEASURED))
     layout, groups = layout_of(heading, first), [list(range(len(heading)))]
-    if columns := terminal_width(file):
-        layout = _narrowed(layout, columns)
-        if len(first) < ROWS_MEASURED:
-            groups = _groups(layout, columns)
+    columns = terminal_width(file)
+    if columns and len(first) < ROWS_MEASURED:
+        groups = _groups(_narrowed(layout, columns), columns)
     for number, group in enumerate(groups):
         if number:
             print(file=file)
+        own = [layout[place] for place in group]
+        shown = list(zip(group, _narrowed(own, columns) if columns else own, strict=True))
         for row in chain([heading], first, rows):
-            print(
-                GAP.join([layout[place].cell(row[place]) for place in group]).rstrip(" "), file=file
-            )
+            print(GAP.join([each.cell(row[place]) for place, each in shown]).rstrip(" "), file=file)
 
 
 class Column(NamedTuple):

@@ -7,6 +7,7 @@ import click
 
 from ..answers.overlap import file_rows, item_rows, kept_columns
 from ..answers.rows import Fields, as_json
+from ..errors import option
 from ..index import Index
 from ..search.auditing import Auditor, Report
 from ..search.items import TestFiles
@@ -86,6 +87,10 @@ def command(
     Example:
       mmmonkey overlap train.mmk tests/ --field question --keep id --html report.html
     """
+    of_items = {"keep": keep, "only_matches": only_matches} | ({} if html else {"sources": sources})
+    if summary and (ignored := given(of_items)):
+        flag = option(min(ignored)).in_flags
+        raise click.UsageError(f"{flag} cannot go with --summary, which lists no items.")
     index = Index(path)
     tests = TestFiles(index, files, reading)
     auditor = Auditor(

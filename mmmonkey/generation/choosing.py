@@ -26,6 +26,8 @@ def chosen_model(
     smoothed: bool = True,
 ) -> Model:
     """Without a name: the bag model if there are bags, or else the usual one for the order."""
+    if not isinstance(model, Model | None):
+        one_of("model", model, MODELS)
     if not smoothed:
         if bags is not None or model not in (None, "infinity") or order not in (None, inf):
             raise UsageError(option("unsmoothed", True) + " goes only with the infinity model.")
@@ -43,7 +45,6 @@ def chosen_model(
         if order is not None or model.index.contents.content_id != index.contents.content_id:
             raise UsageError("A model has its own index and order; call its `sample`.")
         return model
-    one_of("model", model, MODELS)
     if order is not None and (model == "infinity") != (order == inf):
         raise UsageError(f"The model {model} cannot have the order {order}.")
     if model == "infinity":

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Unpack
 
 from ..index import Contents, Index, contents_of
 from ..models.drawing import Sample, Writer, draw
-from ..models.options import UNSTEERED, Drawing, SampleOptions, checked_drawing
+from ..models.options import UNSTEERED, Drawing, SampleOptions, checked_drawing, checked_order
 from ..support.arrays import Array
 from ..support.checks import whole_number
-from ..support.keywords import shows_keywords, with_defaults
+from ..support.keywords import refuse_unknown, shows_keywords, with_defaults
 from .monkey import PlainWriter
 
 if TYPE_CHECKING:
@@ -35,6 +35,7 @@ def sample(
     follows. The order defaults to the one that the index was built with, and may be `math.inf`.
     The model "bags" finds its bags, unless it is given `bags`.
     """
+    refuse_unknown(GenerationOptions, options)  # such as `count`, which `stream` would take
     return next(stream(index, order, length, count=1, **options)).read()
 
 
@@ -66,6 +67,7 @@ def stream(
     """
     contents, options = contents_of(index), with_defaults(GenerationOptions, options)
     count = whole_number("count", count, 0)
+    order = checked_order(order)
     drawing = checked_drawing(contents, length, options)
     if options["model"] is None and options["bags"] is None:
         writer = _monkey_writer(contents, order, drawing)
@@ -75,10 +77,7 @@ def stream(
 
 
 def _monkey_writer(contents: Contents, order: float | None, drawing: Drawing) -> Writer:
-    if order == inf:
-        finite = contents.longest_document + 2
-    else:
-        finite = contents.order if order is None else whole_number("order", order, 1)
+    finite = contents.longest_document + 2 if order == inf else int(order or contents.order)
     if order != inf and drawing.steering == UNSTEERED:
         return PlainWriter(contents, finite, drawing.context)
     from ..models.steering import SteeredWriter

@@ -7,7 +7,7 @@ from ..suffixes._part import Parts
 from ..support.arrays import Array, Symbols
 from ..text._numbering import Numbering
 from ..text.units import Query
-from .fields import Where
+from .selection import Where
 
 @final
 class Counts:

@@ -90,7 +90,7 @@ cdef class Counting:
 
     def count(self, query, pattern=False, ignore_case=False, where=None):
         """How often the query occurs, overlaps included. A plain one takes one search a part."""
-        if pattern or ignore_case or where or self._counts is None:
+        if pattern or ignore_case or where is not None or self._counts is None:
             return self._count_hits(query, pattern, ignore_case, where)
         return self._counts.of(query)
 

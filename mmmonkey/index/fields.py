@@ -3,8 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from fnmatch import fnmatchcase
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, pairwise
 from threading import Lock
@@ -14,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..errors import UsageError, WrongTypeError
+from ..errors import UsageError
 from ..sources.fields import listed, take
 from ..storage.labels import LabelReader
 from ..support.arrays import Array
@@ -23,7 +22,6 @@ from .contents import Contents
 from .member import LABELS, METADATA
 
 Value: TypeAlias = str | int | float | bool | None
-Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
 ReadFrame: TypeAlias = Callable[[], tuple[Array, list[bytes]]]
 
 INSIDE = "metadata."  # reaches a field that has the name of one of ours
@@ -57,14 +55,14 @@ class Field:
             self._read(frame)
         return self._kinds[documents]
 
-    def documents_with(self, is_wanted: Callable[[Value], bool]) -> Iterator[Array]:
+    def documents_with(self, is_wanted: Callable[[tuple[Value, ...]], bool]) -> Iterator[Array]:
         """A frame at a time. It keeps none of the values, which may be as many as the documents."""
         for frame, (start, stop) in enumerate(pairwise(self._bounds.tolist())):
             with parsing(self._corpus, LABELS):
                 firsts, found = self._labels(frame)
                 if self._section == "metadata":
                     found = [_at(record, self._name) for record in found]
-                fits = np.array([any(map(is_wanted, _different(values))) for values in found])
+                fits = np.array([is_wanted(_different(values)) for values in found])
                 documents = np.flatnonzero(fits.repeat(np.diff(firsts, append=stop))) + start
             yield documents
 
@@ -114,85 +112,12 @@ def field_of(contents: Contents, name: str) -> Field:
     return known[name]
 
 
-class Selection:
-    """The documents that have, for each of some fields, any of some values."""
-
-    def __init__(self, contents: Contents, where: Where) -> None:
-        wanted = conditions_of(where)
-        self._numbers = list(map(_number, wanted.pop("document"))) if "document" in wanted else None
-        self._conditions = [_Condition(contents, *condition) for condition in wanted.items()]
-
-    def allows(self, documents: Array) -> Array:
-        """For some ascending ones."""
-        allowed = np.ones(len(documents), bool)
-        if self._numbers is not None:
-            allowed = np.isin(documents, self._numbers)
-        for condition in self._conditions:
-            allowed &= condition.allows(documents)
-        return allowed
-
-
-def documents_with(contents: Contents, name: str, texts: list[str]) -> Iterator[Array]:
-    """In ascending blocks, all that a `Selection` of one field allows."""
-    if name == "document":
-        numbers = np.unique(np.array(list(map(_number, texts)), np.int64))
-        return iter([numbers[numbers < contents.documents]])
-    return field_of(contents, name).documents_with(_Condition(contents, name, texts).is_wanted)
-
-
-def unmet(contents: Contents, where: Where) -> dict[str, list[str]]:
-    """The fields for which no document has any of the values that are wanted."""
-    return {
-        name: texts
-        for name, texts in conditions_of(where).items()
-        if not any(map(len, documents_with(contents, name, texts)))
-    }
-
-
 def known_values(contents: Contents, name: str) -> Iterable[str]:
     """Those of a field that have been read so far, each once."""
     if name == "document":
         return map(str, range(contents.documents))
     values = chain.from_iterable(field_of(contents, name).values)
     return dict.fromkeys(filter(None, map(text_of, values)))
-
-
-class _Condition:
-    def __init__(self, contents: Contents, name: str, texts: list[str]) -> None:
-        self._field, self._texts = field_of(contents, name), set(texts)
-        self._globs = texts if name == "source" else []
-        self._fits = np.empty(0, bool)  # for each kind
-        if name == "source" and not self.allows(np.arange(contents.documents)).any():
-            _check_not_hidden(contents, texts[0] if texts else "")
-
-    def allows(self, documents: Array) -> Array:
-        kinds = self._field.kinds_of(documents)
-        new = [any(map(self.is_wanted, each)) for each in self._field.values[len(self._fits) :]]
-        self._fits = np.append(self._fits, np.array(new, bool))
-        return np.asarray(self._fits[kinds])
-
-    def is_wanted(self, value: Value) -> bool:
-        text = text_of(value)
-        if text in self._texts or (value is None and "null" in self._texts):
-            return True
-        return bool(self._globs) and any(fnmatchcase(text, glob) for glob in self._globs)
-
-
-def conditions_of(where: Where) -> dict[str, list[str]]:
-    """From a mapping of fields to a value or a list of them, or from texts such as `year=1961`."""
-    wanted: dict[str, list[str]] = {}
-    if isinstance(where, Mapping):
-        for name, some in where.items():
-            wanted[str(name)] = list(map(text_of, _one_or_many(some)))
-        return wanted
-    for condition in _one_or_many(where):
-        if not isinstance(condition, str):
-            raise WrongTypeError("Expected a mapping of fields to values, or texts as FIELD=VALUE.")
-        name, sign, value = condition.partition("=")
-        if not (name and sign):
-            raise UsageError(f"A condition is written as FIELD=VALUE, not as {condition!r}.")
-        wanted.setdefault(name.strip(), []).append(text_of(value))
-    return wanted
 
 
 def text_of(value: Any) -> str:
@@ -219,20 +144,6 @@ def _frames_of(contents: Contents, section: str) -> list[tuple[int, ReadFrame]]:
         for member in contents.members
         for first, read in LabelReader(member.scan.arrays, section).frames()
     ]
-
-
-def _one_or_many(given: Any) -> Iterable[Any]:
-    return given if np.iterable(given) and not isinstance(given, str) else [given]
-
-
-def _check_not_hidden(contents: Contents, value: str) -> None:
-    try:
-        field_of(contents, INSIDE + "source")
-    except UsageError:
-        return
-    raise UsageError(
-        f"No file is named {value!r}; for the metadata's own field, write {INSIDE}source={value}."
-    )
 
 
 def _at(record: Any, path: str) -> Any:
@@ -263,9 +174,3 @@ def _paths(value: Any, before: str = "") -> Iterator[str]:
         yield from _paths(value[0], before)
     else:
         yield before
-
-
-def _number(text: str) -> int:
-    if not (text.isascii() and text.isdigit() and len(text) < 19):
-        raise UsageError(f"A document is named by its number, from 0, not by {text!r}.")
-    return int(text)

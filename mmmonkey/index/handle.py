@@ -21,7 +21,7 @@ from .passages import Passage
 from .results import Document, Info, Matches, Next, NextMany, Row
 
 if TYPE_CHECKING:
-    from .fields import Where
+    from .selection import Where
 
 QUERIES_PER_TASK = 1 << 13
 COLD_QUERIES_PER_TASK = 256

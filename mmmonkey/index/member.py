@@ -65,7 +65,7 @@ class Member:
         with parsing(file.path, "its sections"):
             self.rules.check_stored()
             self.lookup = layer = Layer(file, scan=False)
-            self.codec = codec_for(self.rules, layer.arrays, self.settings.symbols)
+            self.codec = codec_for(self.rules, layer.arrays, self.settings.symbols, file.path)
             self.documents = len(layer.document_starts) - 1
             self.tokens = sum(map(len, layer.each_part))
             self._check_sizes()

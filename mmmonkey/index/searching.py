@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from ..errors import WrongTypeError
-from ..support.checks import true_or_false
+from ..support.checks import is_given, true_or_false
 from ..text.patterns import ONE_TOKEN, Piece, parse, plain
 from ..text.units import Query
 from .contents import Contents
-from .fields import Selection, Where
 from .found import Found, Search, on_page
 from .occurrences import Spots
 from .patterns import PatternHits
 from .places import documents_at
+from .selection import Selection, Where
 from .steps import steps_of
 
 
@@ -51,7 +51,7 @@ def hits_to_count(
 
 
 def _within(found: Search, where: Where | None) -> Search:
-    return _Within(found, Selection(found.contents, where)) if where else found
+    return _Within(found, Selection(found.contents, where)) if is_given(where) else found
 
 
 def _of_pattern(

@@ -12,10 +12,11 @@ from ..building.targets import names_collection
 from ..errors import EmptyCorpusError, InputError, UsageError, option
 from ..index import Index
 from ..index.caches import files_of
+from ..sources.options import TextOptions
 from ..storage.collection import is_index_name
 from ..storage.reading import is_index
 from ..support.checks import PathLike, as_paths
-from ..support.keywords import refuse_unknown
+from ..support.keywords import keywords_of, refuse_unknown
 
 Source = Index | PathLike | list[PathLike] | list[str]
 Sources = Index | PathLike | Iterable[Source] | Mapping[str, Source]
@@ -43,9 +44,10 @@ def opened(
     if not named:
         raise UsageError("There is no text to measure.")
     ready = [isinstance(source, Index) or _holds_index(as_paths(source)) for _, source in named]
-    if options and all(ready):
+    rules = options.keys() & keywords_of(TextOptions).keys()
+    if rules and all(ready):
         raise UsageError(
-            "An index keeps its own text rules, so " + option(min(options)) + " does not apply."
+            "An index keeps its own text rules, so " + option(min(rules)) + " does not apply."
         )
     with ExitStack() as stack:
         texts = []

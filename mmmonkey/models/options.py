@@ -2,6 +2,8 @@
 
 import os
 from array import array
+from math import inf
+from numbers import Real
 from typing import Annotated, NamedTuple, TypedDict
 
 from ..errors import UsageError
@@ -46,6 +48,13 @@ class Drawing(NamedTuple):
     context: Symbols  # the prompt's
     steering: Steering
     measures_copies: bool
+
+
+def checked_order(order: object) -> float | None:
+    """A whole number, `math.inf`, or None for the usual one."""
+    if order is None:
+        return None
+    return inf if isinstance(order, Real) and order == inf else whole_number("order", order, 1)
 
 
 def checked_drawing(contents: Contents, length: int | None, options: SampleOptions) -> Drawing:

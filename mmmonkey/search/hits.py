@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..index import Index, contents_of
-from ..index.fields import Where
 from ..index.found import SORTS, Search
 from ..index.results import Hit
 from ..index.searching import search_for
+from ..index.selection import Where
 from ..support.checks import one_of, whole_number
 from ..text.units import Query
 from .defaults import usual_width

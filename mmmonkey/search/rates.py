@@ -8,9 +8,11 @@ import numpy as np
 
 from ..errors import WrongTypeError
 from ..index import Index, contents_of
-from ..index.fields import Selection, Value, Where, field_of, text_of
+from ..index.fields import Value, field_of, text_of
 from ..index.places import document_lengths, documents_at
 from ..index.searching import hits_to_count
+from ..index.selection import Selection, Where
+from ..support.checks import is_given
 from ..support.tables import Table
 from ..support.threads import thread_count
 from ..text.units import Query
@@ -43,7 +45,7 @@ def count_by(
     for block in hits_to_count(contents, query, pattern, ignore_case, None, threads).spots():
         np.add.at(hits, documents_at(contents, block.positions)[0], 1)
     documents = np.arange(contents.documents)
-    if where:
+    if is_given(where):
         documents = documents[Selection(contents, where).allows(documents)]
     figures = np.stack([hits[documents], document_lengths(contents)[documents]])
     if field is None:

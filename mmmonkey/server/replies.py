@@ -11,6 +11,7 @@ from pydantic_core import to_json
 from ..answers.rows import Blocks, Rows, as_json
 from ..errors import (
     CollectionError,
+    CompactIndexError,
     Error,
     InputError,
     MissingExtraError,
@@ -60,6 +61,8 @@ def reply_to(request: Verb, corpora: Corpora) -> Reply:
         return Reply(200, b'{"rows":[%b]}' % b",".join(pieces))
     except OF_THE_REQUEST as error:
         return refusal(422, corpora.without_paths(str(error)))
+    except CompactIndexError:  # its own message is a command for the owner, with the paths
+        return refusal(422, "The index is compact, and this needs its full form to be served.")
     except MemoryError:
         return refusal(422, "The server has too little memory for this request.")
     except Error as error:

@@ -61,6 +61,11 @@ class _Archive:
 class _Zip(_Archive):
     sequential = False
 
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        if is_packed(source):  # its list of members is at its end
+            raise InputError(f"{source} is a zip that is packed again; unpack it to a .zip first.")
+
     def members(self) -> Listing:
         members = []
         for place, info in enumerate(self._opened().infolist()):

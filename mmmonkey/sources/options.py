@@ -4,7 +4,7 @@ The command makes its flags from these too.
 """
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Annotated, Any, TypedDict
 
 import numpy as np
@@ -139,7 +139,7 @@ def _check_reading(options: ReadingOptions) -> None:
             + ", with the number of a column from 1."
         )
     version = options["infini_gram_version"]
-    if version not in (None, 4, 5):
+    if not isinstance(version, Hashable) or version not in (None, 4, 5):
         raise UsageError(f"infini-gram's version {version!r} cannot be read, only 4 and 5.")
 
 

@@ -35,6 +35,7 @@ class Kind(NamedTuple):
     endings: tuple[str, ...]  # the usual one first
     recognises: Callable[[BinaryIO], bool]  # a file that one of this kind may replace
     packs: bool = False  # one of PACKINGS may follow the ending
+    replaceable: str = ""  # the name of those that it recognises, if that is not all of them
 
 
 def opens_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
@@ -79,7 +80,8 @@ def refuse_other_kind(target: Path, kind: Kind) -> None:
             if kind.recognises(file):
                 return
     hint = "; the last argument names the index to write" if kind is INDEX else ""
-    raise ForeignFileError(f"{target} exists and is not {kind.name}, so it is left alone{hint}.")
+    name = kind.replaceable or kind.name
+    raise ForeignFileError(f"{target} exists and is not {name}, so it is left alone{hint}.")
 
 
 def _refuse_input(target: Path, files: Files) -> None:

@@ -3,11 +3,11 @@
 import operator
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sized
 from importlib import import_module
 from math import isfinite
 from numbers import Real
-from typing import Any, SupportsIndex, TypeVar, cast
+from typing import Any, SupportsIndex, TypeGuard, TypeVar, cast
 
 import numpy as np
 
@@ -48,6 +48,11 @@ def real_number(name: str, value: object) -> float:
 def true_or_false(name: str, value: object) -> None:
     if getattr(value, "ndim", 0) or value not in (True, False):  # an array has no one truth
         raise WrongTypeError(f"The {name} option must be True or False.")
+
+
+def is_given(value: Each | None) -> TypeGuard[Each]:
+    """As `bool`, for an option that may be a list, and so an array."""
+    return bool(len(cast(Sized, value)) if getattr(value, "ndim", 0) else value)
 
 
 def one_of(name: str, value: object, choices: Collection[str]) -> None:

@@ -170,6 +170,50 @@ def test_a_value_that_no_document_has_is_named(news, command):
 
 @pytest.mark.parametrize(
     "command",
+    ["count a.mmk cat --where", "find a.mmk cat --where", "clean a.mmk a.jsonl --overwrite --drop"],
+)
+def test_one_mistyped_value_among_several_is_named(command):
+    records = [{"text": "a cat", "id": n, "tags": ["x", f"t{n}"]} for n in range(3000)]
+    mmmonkey.build_from([*records, {"text": "a dog", "id": "last"}], "a.mmk", unit="word")
+
+    def said(*conditions):
+        return typed(f"{command} " + f" {command.split()[-1]} ".join(conditions)).stderr
+
+    assert "No document has id=lost;" in said("id=1", "id=lost", "id=last")
+    assert "No document has document=3001;" in said("document=0", "document=3001")
+    assert "No document has source=*.csv" in said("source=*", "source=*.csv")
+    assert "id=-10 or 15 more;" in said("id=1", *(f"id=-{n}" for n in range(1, 26)))
+    assert "No document" not in said("tags=x", "tags=t2999", "tags=null", "id=1.0", "id=last")
+
+
+def test_a_phrase_that_drops_nothing_is_named(news):
+    said = typed("clean a.mmk a.jsonl --drop genre=news --drop-query cat --drop-query cta").stderr
+    assert said.endswith("documents.\nNo document holds 'cta'.\n")
+    with mmmonkey.open("a.mmk") as index:
+        drop = {"genre": ["news", "spot"], "document": 0}
+        cleaned = mmmonkey.clean(index, "b.jsonl", drop=drop, drop_query=["cat", "cta"])
+    assert (cleaned.unmet_drops, cleaned.unmet_queries) == ({"genre": ["spot"]}, ["cta"])
+
+
+def test_a_column_that_moves_to_another_block_takes_the_room_there(book, monkeypatch):
+    monkeypatch.setattr("mmmonkey.cli.output.terminal_width", lambda file: 80)
+    shown = typed("score book.txt book.txt --per document").stdout
+    assert BOOK[:50] in shown and max(map(len, shown.splitlines())) <= 80
+
+
+@pytest.mark.parametrize("flag", ["--keep id", "--only-matches", "--sources 5"])
+def test_a_summary_refuses_what_it_would_ignore(book, flag):
+    said = typed(f"overlap book.txt book.txt --summary {flag}", 2).stderr
+    assert f"{flag.split()[0]} cannot go with" in said
+
+
+def test_a_wrong_name_for_bags_is_refused_plainly(book):
+    said = typed("bags book.txt --count 2 --save x.json", 2).stderr
+    assert "x.json would be a list of bags, which" in said
+
+
+@pytest.mark.parametrize(
+    "command",
     [
         "count a.mmk --pattern",
         "find a.mmk --pattern",

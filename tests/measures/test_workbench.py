@@ -199,3 +199,11 @@ def test_a_note_in_a_collections_folder_is_not_the_corpus():
     Path("shelf/notes.txt").write_text("some notes")
     mmmonkey.build_from(["abc"], "shelf/a.mmk")
     assert mmmonkey.entropy_table("shelf", 1)[0].tokens == 3
+
+
+def test_indexes_refuse_only_the_keywords_that_are_text_rules(index_of):
+    index = index_of("abracadabra")
+    table = mmmonkey.entropy_table(index, 2, memory="1G", progress=True)
+    assert table == mmmonkey.entropy_table(index, 2)
+    with pytest.raises(mmmonkey.UsageError, match="so unit= does not apply"):
+        mmmonkey.entropy_table(index, 2, memory="1G", unit="word")

@@ -261,3 +261,10 @@ def test_every_index_can_be_asked_by_its_name():
     tokens = {name: corpora.named(name).info.tokens for name in corpora.names}
     assert tokens == {"a": 1, "a-2": 2, "a.mmk": 3}
     assert corpora.named("a-2.mmk").info.tokens == 2
+
+
+def test_a_compact_index_says_why_it_cannot_answer(tmp_path):
+    mmmonkey.build_from(RECORDS, "a.mmk", unit="word", compact=True)
+    with serving("a.mmk") as server:
+        error = server.ask("repeats", 422)
+    assert "is compact" in error and tmp_path.name not in error

@@ -163,3 +163,12 @@ def test_a_spreadsheet_is_not_an_archive():
 def test_an_archive_on_standard_input(run):
     with open(archive("a.tgz", {"a.txt": b"text"}), "rb") as file:
         assert "give its name" in run("build", "-", "a.mmk", stdin=file, status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["a.zip.gz", "a.zip.xz", "a.gz"])
+def test_a_zip_that_is_packed_again_is_not_called_damaged(name):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr("a.txt", "some text")
+    Path(name).write_bytes(PACKERS[name[-2:]](data.getvalue()))
+    with pytest.raises(mmmonkey.InputError, match="is a zip that is packed again"):
+        mmmonkey.build(name, "a.mmk")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hub import description_of
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -127,3 +128,21 @@ def test_brent(reference, index_of):
     lines = (reference / "brent/phonemes.txt").read_text().splitlines()
     index = index_of(*(line.replace(" ", "") for line in lines))
     assert mmmonkey.Chunker(index).score(lines)[0].f >= 0.76
+
+
+@pytest.mark.parametrize("name", [None, "gpt2"])
+def test_characters_of_several_tokens_stay_whole(index_of, monkeypatch, name):
+    monkeypatch.setattr("mmmonkey.index.contents.BLOCK", 301)
+    texts = ["".join(map("".join, language("aé€𐌰𐌱", 20, seed))) for seed in range(2)]
+    if name:
+        Path("tokenizer.json").write_text(description_of(name), "utf-8")
+    options = {"tokenizer": "tokenizer.json"} if name else {"unit": "byte"}
+    chunker = mmmonkey.Chunker(index_of(*texts, **options), "entropy")
+    own = list(chunker.chunk())
+    assert list(map("".join, own)) == texts and all(map(all, own))
+    assert name or own == list(chunker.chunk(texts))
+
+
+def test_stray_bytes_are_escaped_in_their_own_document(index_of):
+    index = index_of(b"a\xffb\xc3", b"\xa9c", unit="byte")
+    assert list(map("".join, mmmonkey.chunk(index))) == [r"a\xffb\xc3", r"\xa9c"]

@@ -55,7 +55,9 @@ def _is_unedited(file: BinaryIO) -> bool:
     return opening in (OPENING % checksum, b"")
 
 
-SAVED_BAGS = Kind("an unedited list of saved bags", (".txt", ".text"), _is_unedited)
+SAVED_BAGS = Kind(
+    "a list of bags", (".txt", ".text"), _is_unedited, replaceable="an unedited list of saved bags"
+)
 
 
 def save_bags(bags: Bags, path: PathLike, *, sources: PathLike | Iterable[PathLike] = ()) -> None:

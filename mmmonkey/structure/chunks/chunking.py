@@ -1,6 +1,7 @@
 """Cutting text into chunks."""
 
 from array import array
+from codecs import IncrementalDecoder, getincrementaldecoder
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
@@ -147,7 +148,7 @@ class Chunker:
 
         `text[:given]` has been given out, and stays as context. A chunk starts at `given`.
         """
-        spell = self._contents.codec.spell
+        decoder = getincrementaldecoder("utf-8")("backslashreplace")
         held, given = np.zeros(1, np.uint32), 1
         for block in self._contents.symbol_blocks():
             text = np.append(held, block)
@@ -160,10 +161,17 @@ class Chunker:
                 if given <= end < len(text):
                     bounds = np.flatnonzero(starts[given : end + 1])
                     ends = end < stop
-                    yield self._joined(spell(text[given:end]), bounds), ends
+                    yield self._joined(self._spelled(text[given:end], decoder, ends), bounds), ends
                     given = end + 1 if ends else end
             first = max(stop - MARGIN, 0)
             held, given = text[first:], stop - first
+
+    def _spelled(self, symbols: Array, decoder: IncrementalDecoder, ends: bool) -> list[str]:
+        """As in a text that is given, a character of several tokens goes with the last of them."""
+        codec = self._contents.codec
+        if not (pieces := codec.bytes_of_each(symbols)):
+            return codec.spell(symbols)
+        return [*map(decoder.decode, pieces[:-1]), decoder.decode(pieces[-1], final=ends)]
 
     def _stream_long(self, text: Query) -> Iterator[tuple[list[str], bool]]:
         """A document's tokens are spelled a piece at a time. An unfinished chunk waits."""
@@ -185,7 +193,9 @@ class Chunker:
             given += int(bounds[-1])
 
     def _joined(self, tokens: list[str], bounds: Array) -> list[str]:
-        return [self._gap.join(tokens[start:end]) for start, end in pairwise(bounds.tolist())]
+        """Without those that are only the start of a character, and so have no text."""
+        chunks = (self._gap.join(tokens[start:end]) for start, end in pairwise(bounds.tolist()))
+        return list(filter(None, chunks))
 
 
 def _with_unknowns(symbols: Array) -> Array:

@@ -22,7 +22,7 @@ __all__ = [
 ]
 
 
-def codec_for(rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> Codec:
+def codec_for(rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: str) -> Codec:
     traits = rules.traits
     kind: type[Codec]
     if rules.is_spelled:
@@ -35,7 +35,7 @@ def codec_for(rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> Code
         kind = IdCodec
     else:
         kind = ByteCodec if traits.is_raw else CharCodec
-    return kind(rules, arrays, symbols)
+    return kind(rules, arrays, symbols, path)
 
 
 def cutter_for(rules: Rules, tokenizer: str | None, scratch: Scratch, memory: int) -> Cutter:

@@ -110,9 +110,12 @@ class Codec(ABC):
     id_numbering: Numbering | None = None  # for a unit that takes ids
     gap = ""  # between the tokens of a text
 
-    def __init__(self, rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> None:
+    def __init__(
+        self, rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: str
+    ) -> None:
         self.rules = rules
         self.symbols = symbols  # the greatest
+        self._path = path  # for errors
 
     # From queries to symbols.
 
@@ -175,6 +178,10 @@ class Codec(ABC):
     @abstractmethod
     def spell(self, symbols: Array) -> list[str]:
         """Each token's text."""
+
+    def bytes_of_each(self, symbols: Array) -> list[bytes] | None:
+        """Each token's UTF-8, for a unit whose tokens may be parts of characters."""
+        return None
 
     def text(self, symbols: Array) -> str:
         if len(symbols) <= AT_ONCE:

@@ -91,8 +91,10 @@ class IntegerCutter(Cutter):
 
 
 class IntegerCodec(Codec):
-    def __init__(self, rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> None:
-        super().__init__(rules, arrays, symbols)
+    def __init__(
+        self, rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: str
+    ) -> None:
+        super().__init__(rules, arrays, symbols, path)
         self._use(arrays["values"], symbols)
 
     def values(self, symbols: Array) -> Array:
@@ -251,6 +253,9 @@ class ByteCodec(IdCodec):
 
     def spell(self, symbols: Array) -> list[str]:
         return [self.text(symbols[i : i + 1]) for i in range(len(symbols))]
+
+    def bytes_of_each(self, symbols: Array) -> list[bytes]:
+        return [bytes([byte]) for byte in self.utf8(symbols)]
 
     def text(self, symbols: Array) -> str:
         return self.utf8(symbols).decode(errors="backslashreplace")

@@ -124,6 +124,12 @@ class Spelling:
             return "".join(map(self.entry, tokens)).replace(self._space, " ")
         return " ".join(map(self.entry, tokens))
 
+    def bytes_of_each(self, tokens: list[int]) -> list[bytes] | None:
+        """If a token may be a part of a character."""
+        if (self._byte_level and not self._last) or self._byte_fallback:
+            return list(map(self._bytes, tokens))
+        return None
+
     def each_shown(self, tokens: Array) -> list[str]:
         return remembered(self._shown, tokens, lambda token: self.shown([token]))
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import UsageError
+from ...errors import InputError, UsageError
 from ...support._pages import Checked
 from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
@@ -32,15 +32,16 @@ NO_TOKEN = 2**63 - 1  # an id that no vocabulary has
 
 @lru_cache(2)  # the files of a collection share one
 def _tokenizer(frame: bytes) -> Tokenizer:
-    with parsing("The index", "its tokenizer"):
-        description = decompress(np.frombuffer(frame, np.uint8)).decode()
-    return Tokenizer(description)
+    return Tokenizer(_description(frame))
 
 
 @lru_cache(2)
 def _spelling(frame: bytes) -> Spelling:
-    with parsing("The index", "its tokenizer"):
-        return Spelling(decompress(np.frombuffer(frame, np.uint8)).decode())
+    return Spelling(_description(frame))
+
+
+def _description(frame: bytes) -> str:
+    return decompress(np.frombuffer(frame, np.uint8)).decode()
 
 
 class TokenizerCodec(IdCodec):
@@ -48,17 +49,24 @@ class TokenizerCodec(IdCodec):
 
     gap = ""
 
-    def __init__(self, rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> None:
-        super().__init__(rules, arrays, symbols)
+    def __init__(
+        self, rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: str
+    ) -> None:
+        super().__init__(rules, arrays, symbols, path)
         self._frame = arrays["tokenizer"]
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        return _tokenizer(self._frame[:].tobytes())
+        with parsing(self._path, "its tokenizer"):
+            try:
+                return _tokenizer(self._frame[:].tobytes())
+            except InputError as error:  # it may be damaged, or only too new for the package
+                raise InputError(f"{self._path}: {error}") from error
 
     @cached_property
     def _spelling(self) -> Spelling:
-        return _spelling(self._frame[:].tobytes())
+        with parsing(self._path, "its tokenizer"):
+            return _spelling(self._frame[:].tobytes())
 
     @cached_property
     def _aligner(self) -> Aligner:
@@ -129,6 +137,9 @@ class TokenizerCodec(IdCodec):
 
     def spell(self, symbols: Array) -> list[str]:
         return self._spelling.each_shown(self.values(symbols))
+
+    def bytes_of_each(self, symbols: Array) -> list[bytes] | None:
+        return self._spelling.bytes_of_each(self._known_ids(symbols))
 
     def label(self, symbols: Array) -> str:
         return self._spelling.shown(self._known_ids(symbols))

@@ -62,8 +62,10 @@ class SpelledCutter(Cutter):
 
 
 class SpelledCodec(Codec):
-    def __init__(self, rules: Rules, arrays: Mapping[str, Checked], symbols: int) -> None:
-        super().__init__(rules, arrays, symbols)
+    def __init__(
+        self, rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: str
+    ) -> None:
+        super().__init__(rules, arrays, symbols, path)
         self._arrays = arrays
         spellings, bounds = arrays["spellings"], arrays["spelling_bounds"]
         self._vocabulary = Vocabulary(spellings.unchecked, bounds.unchecked, bounds.pages)
@@ -74,7 +76,7 @@ class SpelledCodec(Codec):
 
     @cached_property
     def _scanner(self) -> Scanner:
-        with parsing("The index", "its classes of characters"):
+        with parsing(self._path, "its classes of characters"):
             return scanner_for(self.rules, self._classes())
 
     def _classes(self) -> dict[str, Array]:
@@ -153,7 +155,7 @@ class SpelledCodec(Codec):
         lengths = np.concatenate([np.zeros(1, np.uint64), *(np.diff(p.bounds) for p in pieces)])
         words = Words(np.concatenate([piece.spellings for piece in pieces]), lengths.cumsum())
         arrays = {"spellings": Checked(words.spellings), "spelling_bounds": Checked(words.bounds)}
-        merged = type(self)(self.rules, {**self._arrays, **arrays}, words.size)
+        merged = type(self)(self.rules, {**self._arrays, **arrays}, words.size, self._path)
         return merged, [words.symbols_of(codec._words) for codec in codecs]
 
     def spell(self, symbols: Array) -> list[str]:
