@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 from ..building.options import IndexingOptions
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..measures import marking
 from ..measures.comparing import Comparison, OrderComparison, Telling, compare, compare_orders
 from ..measures.texts import Source
 from ..support.tables import Table
+from ..wording import option
 from .rows import Fields, Rows
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..index import Index
 from ..index.searching import hits_to_count
 from ..index.selection import Where
@@ -12,6 +12,7 @@ from ..search.rates import Rate, count_by
 from ..support.checks import as_path
 from ..support.threads import thread_count
 from ..text.units import Query
+from ..wording import option
 from .queries import parse_query, read_queries
 from .rows import Blocks, Rows
 

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..index.fields import column_name
 from ..search.auditing import Auditor
 from ..search.findings import Finding
 from ..sources.fields import take
 from ..text.batch import Item
+from ..wording import option
 from .rows import Fields, Rows
 
 COLUMNS = ["item", "line", "tokens", "covered", "share", "longest", "spans", "short", "unknown"]

@@ -5,12 +5,13 @@ import shutil
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import BudgetError, UsageError, option
+from ..errors import BudgetError, UsageError
 from ..storage.writing import Writer
 from ..suffixes._part import suffix_bits
 from ..support.checks import whole_number
 from ..support.system import available_memory, data_limit, disk_taken, return_freed_memory
 from ..support.threads import thread_count
+from ..wording import option
 
 MIB = 1 << 20
 # Measured, with some to spare.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..storage.schema import LINE_GAPS, SUCCESSORS
 from ..storage.writing import Writer
 from ..suffixes import finishing
@@ -23,7 +23,9 @@ from ..support.arrays import Array
 from ..support.spool import Scratch, Spool
 from ..support.threads import in_parallel, slices
 from ..text.rules import Rules
+from ..wording import option
 from .budget import Budget
+from .sections import write_first_rows, write_stretch
 
 MOST_POSITIONS = 1 << MOST_BITS - 1  # as many line breaks may be added to one
 SPACING, SPACING_OF_LETTERS = 7, 8  # log2 of the positions for each sample
@@ -68,11 +70,10 @@ class CompactWriter:
     def write(self, writer: Writer, number: int, advance: Callable[[int], None]) -> None:
         merge, bits, at_once = self._merge, suffix_bits(self._span), self._budget.memory // 16
         linked, pieces = self._spooled(advance)
-        writer.add("stretch", np.array([merge.start, merge.stop], np.uint64), number)
+        write_stretch(writer, number, merge)
         writer.add("shape", np.array([merge.rows, self._spacing], np.uint64), number)
-        firsts = finishing.first_rows(linked.firsts, self._corpus.symbols, merge.rows)
-        row_type = np.dtype("u4" if merge.rows < 2**32 else "u8")
-        first_rows = writer.read_back(writer.add_pieces("first_rows", row_type, firsts, number))
+        firsts = write_first_rows(writer, number, linked.firsts, self._corpus.symbols, merge.rows)
+        first_rows = writer.read_back(firsts)
         for name, pairs, count in zip(
             ("sampled_positions", "sampled_ranks"),
             (linked.positions, linked.ranks),

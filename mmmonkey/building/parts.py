@@ -23,6 +23,7 @@ from .compacting import CompactWriter
 from .progress import Progress
 from .reusing import Earlier, Sifted, sifting_for
 from .runs import make_runs
+from .sections import row_type, write_first_rows, write_stretch
 
 
 def write_parts(
@@ -35,17 +36,18 @@ def write_parts(
     spacing: int | None,
 ) -> int:
     """Give the number of parts. With a `spacing` for their samples, they are compact."""
-    whole = spacing is not None  # a compact part cannot see the text of the next
-    cuts, folder = _part_cuts(corpus, budget, whole), Path(writer.file.name).parent
-    if not whole and len(cuts) == 2 and (sifting := sifting_for(corpus, earlier, budget)):
+    compact = spacing is not None
+    cuts, folder = _part_cuts(corpus, budget, compact), Path(writer.file.name).parent
+    if not compact and len(cuts) == 2 and (sifting := sifting_for(corpus, earlier, budget)):
         progress.stage("Sifting", sifting.rows)
         with _syncing(writer, progress) as advance, closing(Scratch(folder)) as scratch:
             _write_part(writer, 1, corpus, sifting, scratch, budget, advance)
         return 1
     runs = make_runs(corpus, earlier, cuts, checkpoint, budget, progress)
     budget.tidy()
-    cuts = max(cuts, _part_cuts(corpus, budget, whole), key=len)  # memory may have gone since
-    if whole:  # a run that an earlier build left may lie across a cut
+    if len(finer := _part_cuts(corpus, budget, compact)) > len(cuts):
+        cuts = finer  # other programs have taken memory meanwhile
+    if compact:  # a run that an earlier build left may lie across a cut
         cuts = sorted({run.start for run in runs}.intersection(cuts))
     groups = [list(some) for _, some in groupby(runs, lambda run: bisect_right(cuts, run.start))]
     progress.stage("Merging", sum(run.size for run in runs))
@@ -74,12 +76,12 @@ def _syncing(writer: Writer, progress: Progress) -> Iterator[Callable[[int], Non
         syncer.check()
 
 
-def _part_cuts(corpus: Corpus, budget: Budget, whole_documents: bool) -> list[int]:
+def _part_cuts(corpus: Corpus, budget: Budget, compact: bool) -> list[int]:
     """The merge reads a part's tokens at random, so they must all stay in the page cache."""
     positions = int(corpus.document_starts[-1])
     parts = -(-positions * corpus.tokens.itemsize // budget.page_cache())
     evenly, starts = [positions * i // parts for i in range(1, parts)], corpus.document_starts
-    if whole_documents:
+    if compact:  # it cannot see the text of the next part, so it has whole documents
         inside = starts[starts.searchsorted(np.array(evenly, np.uint64))].tolist()
     else:
         inside = [cut_near(corpus.tokens, position) for position in evenly]
@@ -96,7 +98,7 @@ def _write_part(
     advance: Callable[[int], None],
 ) -> None:
     rows, positions = merge.rows, merge.stop - merge.start
-    writer.add("stretch", np.array([merge.start, merge.stop], np.uint64), number)
+    write_stretch(writer, number, merge)
     shapes = {
         "suffixes": ("u1", (rows * suffix_bits(positions) + 7) // 8 + 8),
         "shared": ("u1", rows),
@@ -116,11 +118,11 @@ def _write_part(
         for some in finishing.upper_keys(writer.read_back(keys.so_far()), rows):
             keys.append(some)
 
-    wide = "u4" if rows < 2**32 else "u8"
-    for name, kind, pieces in (
-        ("floors", "u4", finishing.sampled_plcp(samples.mapped(), positions, budget.memory // 8)),
-        ("large", wide, finishing.large(writer.read_back(signed.so_far()))),
-        ("first_rows", wide, finishing.first_rows(firsts.mapped(), corpus.symbols, rows)),
-    ):
-        writer.add_pieces(name, np.dtype(kind), pieces, number)
-        advance(0)
+    plcp = finishing.sampled_plcp(samples.mapped(), positions, budget.memory // 8)
+    large = finishing.large(writer.read_back(signed.so_far()))
+    writer.add_pieces("floors", np.dtype(np.uint32), plcp, number)
+    advance(0)
+    writer.add_pieces("large", row_type(rows), large, number)
+    advance(0)
+    write_first_rows(writer, number, firsts.mapped(), corpus.symbols, rows)
+    advance(0)

@@ -30,8 +30,8 @@ from .options import BuildOptions
 from .originals import writing_originals
 from .parts import write_parts
 from .progress import Progress
-from .sifting import SymbolCutter, Symbols
 from .summary import Summary
+from .symbols import SymbolCutter, Symbols
 
 # A build of fewer tokens takes seconds, and if it has memory to spare it leaves nothing behind.
 WORTH_RESUMING = 1 << 26

@@ -1,6 +1,6 @@
 """Choosing the rules and the tokenizer of a build, to suit its inputs."""
 
-from ..errors import CollectionError, option
+from ..errors import CollectionError
 from ..sources.finding import Input
 from ..sources.reading import check_formats, usual_unit_of
 from ..sources.text_rules import rules_for
@@ -8,6 +8,7 @@ from ..storage.collection import open_files
 from ..support.checks import as_path
 from ..text.rules import EDITION, Rules
 from ..text.units.tokenizer import fetch_tokenizer
+from ..wording import option
 from .options import BuildOptions
 from .pipeline import Recipe
 from .rebuilding import rules_of

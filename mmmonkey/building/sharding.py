@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import EmptyCorpusError, ForeignFileError, UsageError, option
+from ..errors import EmptyCorpusError, ForeignFileError, UsageError
 from ..sources.files import unheeded
 from ..sources.finding import Found, Input
 from ..sources.left_out import LeftOut
@@ -15,6 +15,7 @@ from ..storage.publishing import remove_drafts, replacing
 from ..storage.reading import IndexFile
 from ..support.cluster import Cluster, whole_worker
 from ..support.failures import file_errors
+from ..wording import option
 from .budget import least_memory, parse_size, plan_budget
 from .dividing import divide
 from .inputs import extras_for, files_behind, input_batches

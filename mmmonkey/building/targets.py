@@ -5,12 +5,13 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..sources.files import Source
 from ..sources.folders import files_in
 from ..storage.collection import SHARD, is_collection, is_index_name
 from ..storage.reading import is_index
 from ..support.failures import file_errors
+from ..wording import option
 
 
 class Target(NamedTuple):

@@ -12,7 +12,7 @@ import numpy as np
 from ..building.budget import Budget, plan_budget
 from ..building.progress import Progress
 from ..building.targets import is_same_file, refuse_doubling
-from ..errors import UsageError, WrongTypeError, option
+from ..errors import UsageError, WrongTypeError
 from ..index import Contents, Index, contents_of
 from ..index.caches import files_of
 from ..index.remains import Remains
@@ -27,6 +27,7 @@ from ..support.failures import file_errors
 from ..support.keywords import Keyword, keywords_of, shows_keywords, with_defaults
 from ..support.spool import Scratch
 from ..text.units import Query
+from ..wording import option
 from .indexing import check_editions, check_not_empty, is_cut_anew, write_new_index
 from .jsonlines import JSON_LINES, write_json_lines
 from .log import LOG, write_log

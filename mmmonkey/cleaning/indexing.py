@@ -10,7 +10,7 @@ import numpy as np
 from ..building.options import build_options
 from ..building.pipeline import Recipe, write_index
 from ..building.reusing import Sifted
-from ..building.sifting import Symbols
+from ..building.symbols import Symbols
 from ..errors import CollectionError, UsageError
 from ..index import Contents
 from ..index.streaming import Window

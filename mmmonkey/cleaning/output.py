@@ -9,7 +9,7 @@ import numpy as np
 
 from ..building.budget import Budget
 from ..building.progress import Progress
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..index import Contents
 from ..index.remains import Remains
 from ..index.streaming import Window, through
@@ -17,6 +17,7 @@ from ..sources.fields import USUAL_FIELD
 from ..support.arrays import Array
 from ..support.checks import PathLike
 from ..text.batch import Given
+from ..wording import option
 
 Result = TypeVar("Result")
 

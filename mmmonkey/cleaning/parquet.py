@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import BudgetError, UsageError, option
+from ..errors import BudgetError, UsageError
 from ..index.streaming import Window
 from ..sources.formats import FORMAT_BY_SUFFIX
 from ..storage.guard import Kind, opens_with
@@ -16,6 +16,7 @@ from ..support.arrays import Array
 from ..support.checks import import_extra
 from ..support.failures import parsing
 from ..text.batch import in_groups
+from ..wording import option
 from .columns import Column, is_text, values_of
 from .output import Output, ids_of, text_of, was_given_as_ids
 

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..answers.rows import Blocks, json_line
 from ..support.threads import slices
+from ..text.characters import code_points
 from ..text.units import bounds_of
 from .output import GAP, ROWS_MEASURED, Column, csv_cell, layout_of, print_table, terminal_width
 
@@ -87,10 +88,7 @@ def _cells(values: list[Any], cell: Callable[[Any], Any], if_plain: Iterable[Any
 def _not_plain(texts: list[str]) -> list[int]:
     """A plain text is printed ASCII, with no space at an end, and no formula."""
     joined, bounds = "".join(texts) + " ", bounds_of(texts)
-    if joined.isascii():
-        points = np.frombuffer(joined.encode(), np.uint8)
-    else:
-        points = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), "<u4")
+    points = np.frombuffer(joined.encode(), np.uint8) if joined.isascii() else code_points(joined)
     odd = IS_ODD_FIRST.take(points[bounds[:-1]], mode="clip") | (points[bounds[1:] - 1] == SPACE)
     unprinted = np.flatnonzero((points < SPACE) | (points > TILDE))
     odd[bounds.searchsorted(unprinted, "right") - 1] = True

@@ -7,11 +7,11 @@ import click
 
 from ..answers.overlap import file_rows, item_rows, kept_columns
 from ..answers.rows import Fields, as_json
-from ..errors import option
 from ..index import Index
 from ..search.auditing import Auditor, Report
 from ..search.items import TestFiles
 from ..search.overlap import OverlapSummary
+from ..wording import option
 from .arguments import as_typed, index_argument, min_length_option, scheduler_option, threads_option
 from .output import Share, clip, place_cell, print_rows, print_table, some, table_options, tell
 from .reading import given, reading_options

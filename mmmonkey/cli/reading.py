@@ -6,11 +6,11 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from ..errors import in_flags, option
 from ..index import Index
 from ..sources.options import ReadingOptions, TextOptions
 from ..support.keywords import Keyword, keywords_of
 from ..text.units import Query
+from ..wording import in_flags, option
 from .arguments import as_typed, with_options
 from .output import Command
 

@@ -3,12 +3,13 @@
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..index import Index
 from ..models.base import Model
 from ..models.infinity import Infinity
 from ..models.smoothed import Fallback, KneserNey
 from ..support.checks import one_of
+from ..wording import option
 
 if TYPE_CHECKING:
     from ..structure.bags.bagfile import Bags

@@ -100,7 +100,7 @@ cdef class Follower:
                     heed_interrupt(&heard)
                 node, alone = self.nodes.each + form % LANES, opens and closes[form]
                 opens = closes[form]
-                if not (alone and node.size >= HEAVY and self.repeats(node, row)):
+                if not (alone and node.size >= HEAVY and self.shares_list(node, row)):
                     self.children.add(node)
                     if opens:
                         self.keep(row, node.length, top)
@@ -178,7 +178,7 @@ cdef class Follower:
                 node.size += lanes[i].search.high - lanes[i].search.low
                 prefetch_suffix(sa, lanes[i].search.low)
 
-    cdef bint repeats(self, const Node* node, int64_t row) except -1 nogil:
+    cdef bint shares_list(self, const Node* node, int64_t row) except -1 nogil:
         """If an earlier row has this context, share its list."""
         cdef uint64_t name = name_of(node)
         cdef int64_t earlier = <int64_t>self.listed.get(name)

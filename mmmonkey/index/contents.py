@@ -29,7 +29,7 @@ from .queries import count_text
 
 BLOCK = 1 << 20  # positions
 
-Rows = tuple[list[int], list[int]]  # where some of the sorted rows start and stop in each part
+RowRange = tuple[list[int], list[int]]  # where some sorted rows start and stop in each part
 
 
 class Contents:
@@ -215,7 +215,7 @@ class Contents:
         """How many of the corpus's tokens sort before a symbol."""
         return sum(self.suffix_array_to_scan.rows_before(symbol))
 
-    def row_ranges(self, count: int) -> list[Rows]:
+    def row_ranges(self, count: int) -> list[RowRange]:
         """Those ranges, as where they start and stop in each part."""
         inner = map(self.suffix_array_to_scan.rows_before, self.symbol_cuts(count))
         sizes = self.part_sizes

@@ -9,15 +9,14 @@ import numpy as np
 from ..suffixes._tree import Tree
 from ..support.arrays import Array, Symbols
 from ..support.threads import in_parallel, slices
-from ..text.units import Codec, Query
+from ..text.units import Codec, Query, bounds_of
 from ._following import ROW, Follower, following
-from .combining import context_of
 from .contents import Contents
+from .contexts import context_of
 from .queries import forms_of
 from .results import Next, NextMany
 
 LEAST_TASK = 128  # contexts
-TASKS_A_THREAD = 1  # few, since a task lists each of its frequent contexts only once
 
 
 def next_of(contents: Contents, context: Query) -> Next:
@@ -87,13 +86,13 @@ def drafts_of(
 
 
 def tasks_of(rows: int, threads: int, least: int = LEAST_TASK) -> list[slice]:
-    tasks = 1 if threads == 1 else TASKS_A_THREAD * threads
-    return slices(rows, max(-(-rows // tasks), least))
+    """Only one a thread, since a task lists each of its frequent contexts once."""
+    return slices(rows, max(-(-rows // threads), least))
 
 
 def contexts_of(contents: Contents, contexts: Sequence[Query] | Array) -> tuple[Symbols, Array]:
     """Each one's `context_of`, end to end, and their bounds."""
-    if not _has_spelled_text(contents, contexts):
+    if not _has_text_to_find(contents, contexts):
         return contents.codec.encode_many(contexts)
     return _end_to_end([context_of(contents, context) for context in contexts])
 
@@ -102,10 +101,10 @@ def _forms_of_each(
     contents: Contents, contexts: Sequence[Query] | Array
 ) -> tuple[Symbols, Array, Array]:
     """All their forms end to end, the bounds of those, and the number of each context's first."""
-    if not _has_spelled_text(contents, contexts):
+    if not _has_text_to_find(contents, contexts):
         return *contents.codec.encode_queries(contexts), np.arange(len(contexts) + 1)
     forms = [_forms(contents, context) for context in contexts]
-    return *_end_to_end(list(chain(*forms))), np.cumsum([0, *map(len, forms)])
+    return *_end_to_end(list(chain(*forms))), bounds_of(forms)
 
 
 def _forms(contents: Contents, context: Query) -> list[Symbols]:
@@ -118,13 +117,13 @@ def _forms(contents: Contents, context: Query) -> list[Symbols]:
     return [array("I", form) for form in sorted(forms, key=len)] or [array("I", [0])]
 
 
-def _has_spelled_text(contents: Contents, contexts: Sequence[Query] | Array) -> bool:
-    spellings = contents.codec.spellings(contexts)
-    return spellings.count(None) < len(spellings)
+def _has_text_to_find(contents: Contents, contexts: Sequence[Query] | Array) -> bool:
+    texts = contents.codec.texts_to_find(contexts)
+    return texts.count(None) < len(texts)
 
 
 def _end_to_end(runs: list[Symbols]) -> tuple[Symbols, Array]:
-    return array("I", b"".join(runs)), np.cumsum([0, *map(len, runs)], dtype=np.int64)
+    return array("I", b"".join(runs)), bounds_of(runs)
 
 
 def _spelled(codec: Codec, symbols: Array) -> Array:
@@ -144,5 +143,6 @@ def _merged(
     order = np.argsort(-totals, kind="stable")
     tokens = [codec.tokens(symbols, context) for codec, symbols, _ in found]
     if isinstance(tokens[0], list):
-        return list(map(list(chain(*tokens)).__getitem__, firsts[order].tolist())), totals[order]
+        spelled = list(chain(*tokens))
+        return [spelled[place] for place in firsts[order].tolist()], totals[order]
     return np.concatenate(tokens)[firsts[order]], totals[order]

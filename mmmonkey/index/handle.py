@@ -1,6 +1,6 @@
 """An open index."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,10 +14,11 @@ from ..support.cluster import spread
 from ..support.threads import thread_count
 from ..text.units import Query
 from ._counting import Counting
-from .combining import concordance_rows, count_some
+from .concordance import concordance_rows
 from .contents import Contents, reopened
 from .following import next_of, next_of_each
 from .passages import Passage
+from .queries import count_each
 from .results import Document, Info, Matches, Next, NextMany, Row
 
 if TYPE_CHECKING:
@@ -99,11 +100,11 @@ class Index(Counting):
             return np.array(list(map(contents.counts.of, listed)), np.int64)
         first, size = np.empty(0, np.int64), QUERIES_PER_TASK
         if len(listed) >= WORTH_A_TRY and scheduler is None:
-            first = count_some(contents, listed[:FEW])
+            first = _count_some(contents, listed[:FEW])
             if is_cold():  # then a query costs so much that far fewer are worth a thread
                 size = COLD_QUERIES_PER_TASK
         tasks = (listed[start : start + size] for start in range(len(first), len(listed), size))
-        return np.concatenate([first, *spread(count_some, contents, tasks, threads, scheduler)])
+        return np.concatenate([first, *spread(_count_some, contents, tasks, threads, scheduler)])
 
     def next(self, context: Query) -> Next:
         """Every token that follows the context. Time follows the number of different ones."""
@@ -180,3 +181,7 @@ def _reopen(paths: list[str], content_id: str) -> Index:
     index = Index.__new__(Index)
     index._hold(reopened(paths, content_id))
     return index
+
+
+def _count_some(contents: Contents, queries: Sequence[Query] | Array) -> Array:
+    return count_each(contents.members, queries)

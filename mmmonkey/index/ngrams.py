@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..support.arrays import Array
 from ..support.threads import in_parallel
 from ._ngrams import Ngrams, count_windows, spell_rows
-from .contents import Contents, Rows
+from .contents import Contents, RowRange
 from .ranking import best_of, best_of_scan
 
 BLOCK = 1 << 12  # n-grams
@@ -20,7 +20,7 @@ def all_ngrams(contents: Contents, order: int, least: int) -> Iterator[tuple[int
 def commonest_ngrams(
     contents: Contents, order: int, least: int, top: int, threads: int
 ) -> Iterator[tuple[int, Array]]:
-    def best_in(rows: Rows) -> Array:
+    def best_in(rows: RowRange) -> Array:
         scan = Ngrams(contents.suffix_array_to_scan, order, *rows)
         return best_of_scan(lambda floor, limit: scan.take(floor[0] + 1, limit), [least - 1], top)
 

@@ -89,7 +89,7 @@ class _InFile:
 
     def __init__(self, member: Member, text: Query) -> None:
         self.member = member
-        self.symbols, self._spelling, self._ends, self.has_unknown = member.codec.encode_spelled(
+        self.symbols, self._spelling, self._ends, self.has_unknown = member.codec.encode_passage(
             text
         )
         # Its start has nothing before it, and its end nothing after, so a tokenizer may have cut

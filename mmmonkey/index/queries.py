@@ -19,7 +19,7 @@ from .member import Member
 
 def forms_of(member: Member, query: Query, *, closed: bool = False) -> list[Symbols]:
     """With `closed`, only those that end with the query, as a context must."""
-    [spelling] = member.codec.spellings([query]) if isinstance(query, str) else [None]
+    [spelling] = member.codec.texts_to_find([query]) if isinstance(query, str) else [None]
     if spelling is None:
         return [member.codec.encode_query(query)]
     return forms_of_spelling(member, spelling, closed)
@@ -27,7 +27,7 @@ def forms_of(member: Member, query: Query, *, closed: bool = False) -> list[Symb
 
 def count_text(members: Sequence[Member], text: str) -> int:
     """What the forms' counts add up to, with no list of them."""
-    [spelling] = members[0].codec.spellings([text])
+    [spelling] = members[0].codec.texts_to_find([text])
     if spelling is None:
         return int(count_each(members, [text])[0])
     return sum(text_search(member).count(spelling) for member in members)
@@ -36,7 +36,7 @@ def count_text(members: Sequence[Member], text: str) -> int:
 def count_each(members: Sequence[Member], queries: Sequence[Query] | Array) -> Array:
     """The same for many queries."""
     counts = np.zeros(len(queries), np.int64)
-    spellings = members[0].codec.spellings(queries)
+    spellings = members[0].codec.texts_to_find(queries)
     if spellings.count(None) == len(spellings):
         for member in members:
             count_many(member.lookup.parts, *member.codec.encode_queries(queries), counts)

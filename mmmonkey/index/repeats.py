@@ -9,7 +9,7 @@ from ..suffixes._merging import Merge
 from ..support.arrays import Array
 from ..support.threads import in_parallel
 from ._repeats import Repeats, covered_by, first_alike
-from .contents import Contents, Rows
+from .contents import Contents, RowRange
 from .occurrences import positions_in
 from .ranking import best_of, best_of_scan
 
@@ -44,7 +44,7 @@ def maximal_repeats(
     offsets, positions = contents.part_offsets()
     marks = np.zeros(positions // 64 + 1, np.uint64)
 
-    def best_in(rows: Rows) -> Array:
+    def best_in(rows: RowRange) -> Array:
         merge = Merge(contents.suffix_array_to_scan, contents.longest_document + 1, *rows)
         scan = Repeats(merge, least, marks.view(np.uint8), offsets)
         return best_of_scan(lambda f, limit: scan.take(by_count, f[0], f[1], limit), [0, 0], top)

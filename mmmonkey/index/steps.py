@@ -81,7 +81,7 @@ def _subword_forms(
     member: Member, text: str, any_case: bool, opens: bool, closes: bool
 ) -> Sequence[Sequence[int]]:
     """A text that follows anything starts a word, and one that anything follows ends a token."""
-    [spelling] = member.codec.spellings([text.strip()])
+    [spelling] = member.codec.texts_to_find([text.strip()])
     if spelling is None:
         if any_case:
             raise UsageError("This tokenizer leaves no trace of spaces, so it cannot ignore case.")

@@ -74,7 +74,8 @@ def tally_orders(
     levels = zip(_sum_from_each(total.sizes.T), _sum_from_each(total.weights).tolist(), strict=True)
     sizes = [Sizes(row[2:], int(row[0]), int(row[1]), weight) for row, weight in levels]
     totals = ngram_totals(contents, first, last).tolist()
-    return list(map(Tally, totals, sizes[::2], [*sizes[1::2], sizes[-1]]))
+    ngrams, as_contexts = sizes[::2], sizes[1::2]  # levels alternate: see `_tallies.pyx`
+    return list(map(Tally, totals, ngrams, [*as_contexts, ngrams[-1]]))
 
 
 def _scan(contents: Contents, task: Scan) -> tuple[Array, Array]:

@@ -76,10 +76,8 @@ def _check_part(member: Member, number: int, threads: int) -> None:
     for name, column in columns.items():
         if not _equal(column, stored[name]):
             raise member.damage(f"its column {name!r} does not agree with its rows")
-    if (
-        int.from_bytes(suffixes[-9:].tobytes(), "little")
-        >> (len(part) * suffix_bits(len(tokens)) - 1) % 8 + 1
-    ):
+    used_of_last_byte = (len(part) * suffix_bits(len(tokens)) - 1) % 8 + 1  # bits; 8 bytes follow
+    if int.from_bytes(suffixes[-9:].tobytes(), "little") >> used_of_last_byte:
         raise member.damage("the bits after its last row are not zero")
 
 
@@ -96,9 +94,8 @@ def _check_compact_part(member: Member, number: int, part: CompactPart, threads:
         falls = (np.diff(successors) <= 0) & (np.diff(symbols) == 0) & (symbols[1:] > 0)
         ranks = part.ranks(some.start, some.stop)
         after = np.append(ranks, part.ranks(some.stop % span, some.stop % span + 1))[1:]
-        joins = (
-            np.append(np.arange(1 << part.spacing, len(ranks), 1 << part.spacing), len(ranks)) - 1
-        )
+        step = 1 << part.spacing  # each walk starts from a sample, and must lead into the next
+        joins = np.append(np.arange(step, len(ranks), step), len(ranks)) - 1
         documents = np.flatnonzero(ranks < len(ends))
         own = range(*ends.searchsorted([some.start, some.stop]))
         return bool(
@@ -111,13 +108,8 @@ def _check_compact_part(member: Member, number: int, part: CompactPart, threads:
         )
 
     has_documents = len(ends) + len(part) == span and ends[-1] == span - 1
-    if (
-        not has_documents
-        or firsts[1]
-        or firsts[0]
-        or firsts[-1] != len(part)
-        or np.diff(firsts).min() < 0
-    ):
+    has_all_rows = not firsts[:2].any() and firsts[-1] == len(part) and np.diff(firsts).min() >= 0
+    if not (has_documents and has_all_rows):
         raise member.damage("its rows do not fit its tokens")
     if not all(in_parallel(is_sound, slices(span, WALK), threads)):
         raise member.damage("its rows are not its suffixes in sorted order")

@@ -8,13 +8,14 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from ..building.options import IndexingOptions
-from ..errors import UsageError, Wording, WrongTypeError
+from ..errors import UsageError, WrongTypeError
 from ..index.ngrams import ngram_blocks, window_counts
 from ..support.arrays import Array
 from ..support.checks import whole_number
 from ..support.keywords import shows_keywords
 from ..support.tables import Table
 from ..support.threads import in_parallel, thread_count
+from ..wording import Wording
 from .pairs import Pair, total_of
 from .texts import Sources, Text, opened, paths_of
 

@@ -8,7 +8,7 @@ from ..building.options import IndexingOptions
 from ..index import Contents
 from ..statistics.entropy import checked_orders, entropy_rows
 from ..statistics.excerpts import USUAL_SAMPLE, first_symbols, index_of_symbols
-from ..support.checks import whole_number
+from ..support.checks import checked_seed, whole_number
 from ..support.keywords import shows_keywords
 from ..support.tables import Table
 from .texts import Sources, Text, opened, paths_of
@@ -59,7 +59,7 @@ def entropy_table(
     estimate. Those that need the text sorted again use its first `sample` tokens.
     """
     first, last = checked_orders(min_order, max_order)
-    seed, sample = whole_number("seed", seed, 0, 2**64 - 1), whole_number("sample", sample, 1)
+    seed, sample = checked_seed(seed), whole_number("sample", sample, 1)
 
     def rows(text: Text, contents: Contents) -> Iterator[TextEntropy]:
         # Workers cannot see an index that was made here for the occasion.

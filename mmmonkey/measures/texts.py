@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, cast
 
 from ..building.options import IndexingOptions
 from ..building.targets import names_collection
-from ..errors import EmptyCorpusError, InputError, UsageError, option
+from ..errors import EmptyCorpusError, InputError, UsageError
 from ..index import Index
 from ..index.caches import files_of
 from ..sources.options import TextOptions
@@ -17,6 +17,7 @@ from ..storage.collection import is_index_name
 from ..storage.reading import is_index
 from ..support.checks import PathLike, as_paths
 from ..support.keywords import keywords_of, refuse_unknown
+from ..wording import option
 
 Source = Index | PathLike | list[PathLike] | list[str]
 Sources = Index | PathLike | Iterable[Source] | Mapping[str, Source]

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..errors import UsageError
 from ..index import Index, contents_of
-from ..index.combining import context_of
+from ..index.contexts import context_of
 from ..support.arrays import Array, ArrayLike
 from ..support.keywords import shows_keywords, with_defaults
 from ..support.threads import Lender, in_parallel, thread_count

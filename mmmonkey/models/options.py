@@ -8,9 +8,9 @@ from typing import Annotated, NamedTuple, TypedDict
 
 from ..errors import UsageError
 from ..index import Contents
-from ..index.combining import context_of
+from ..index.contexts import context_of
 from ..support.arrays import Symbols
-from ..support.checks import real_number, whole_number
+from ..support.checks import checked_seed, real_number, whole_number
 from ..support.keywords import Keyword
 from ..text.units import Query
 
@@ -66,7 +66,7 @@ def checked_drawing(contents: Contents, length: int | None, options: SampleOptio
         seed = int.from_bytes(os.urandom(8))
     return Drawing(
         length=whole_number("length", length, 0),
-        seed=whole_number("seed", seed, 0, 2**64 - 1),
+        seed=checked_seed(seed),
         prompt=prompt,
         context=array("I") if prompt is None else context_of(contents, prompt, whole),
         steering=_checked_steering(options),

@@ -7,7 +7,7 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..index import Index, contents_of
 from ..index.caches import files_of
 from ..index.places import places_of
@@ -15,6 +15,7 @@ from ..sources.options import ReadingOptions
 from ..storage.guard import check_output
 from ..support.checks import PathLike, as_path, as_paths, real_number, true_or_false
 from ..support.keywords import shows_keywords
+from ..wording import option
 from .defaults import least_length
 from .findings import FileSummary, Finding, Tally
 from .items import Paths, TestFiles, TestItem

@@ -8,7 +8,7 @@ from ..index.found import SORTS, Search
 from ..index.results import Hit
 from ..index.searching import search_for
 from ..index.selection import Where
-from ..support.checks import one_of, whole_number
+from ..support.checks import checked_seed, one_of, whole_number
 from ..text.units import Query
 from .defaults import usual_width
 
@@ -45,7 +45,7 @@ def page_of(
     found: Search, limit: int | None, *, offset: int, sort: str, seed: int, width: int | None
 ) -> Iterator[Hit]:
     one_of("sort", sort, SORTS)
-    seed = whole_number("seed", seed, 0, 2**64 - 1)
+    seed = checked_seed(seed)
     around = usual_width(found.contents) if width is None else whole_number("width", width, 0)
     page = range(found.total)[whole_number("offset", offset, 0) :]
     page = page[: None if limit is None else whole_number("limit", limit, 0)]

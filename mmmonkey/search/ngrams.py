@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..index import Contents, Index, contents_of
 from ..index.fillings import fillings
 from ..index.ngrams import all_ngrams, commonest_ngrams
@@ -12,6 +12,7 @@ from ..support.arrays import Array
 from ..support.checks import true_or_false, whole_number
 from ..support.threads import thread_count
 from ..text.patterns import Gap, parse
+from ..wording import option
 
 Counted = Iterator[tuple[int, Array]]  # each n-gram's count and symbols
 

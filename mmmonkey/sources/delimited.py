@@ -8,8 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from ..errors import InputError, option
+from ..errors import InputError
 from ..text.rules import BYTE_ORDER_MARK
+from ..wording import option
 from .fields import distinct, listed
 from .files import Source
 from .records import RECORD_LIMIT, Row, whole_lines

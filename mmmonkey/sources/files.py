@@ -13,13 +13,14 @@ from typing import IO, NamedTuple, Protocol
 
 import numpy as np
 
-from ..errors import InputError, in_flags, option
+from ..errors import InputError
 from ..support.arrays import Array
 from ..support.failures import file_errors
 from ..support.system import READ_BYTES
 from ..support.threads import slices
 from ..text import batch
 from ..text._tidying import count_line_feeds
+from ..wording import in_flags, option
 from .formats import HEAD_SIZE
 from .left_out import LeftOut
 from .packing import PACKING_BY_SUFFIX, SIGNATURE_SIZE, BlockFile, packing_of, peek, unpacked

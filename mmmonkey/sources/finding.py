@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from ..errors import CollectionError, InputError, Wording
+from ..errors import CollectionError, InputError
 from ..storage.collection import MANIFEST, is_collection, is_index_name, is_note, open_members
 from ..support.checks import PathLike, as_paths
 from ..support.failures import file_errors
+from ..wording import Wording
 from . import huggingface, infinigram
 from .files import Source, UnfitError, name_sources
 from .folders import Exclusions, files_in

@@ -1,8 +1,9 @@
 """Choosing a file's format, from its name, its content and the options."""
 
-from ..errors import InputError, option
+from ..errors import InputError
 from ..storage.collection import is_note
 from ..storage.layout import MAGIC
+from ..wording import option
 from .files import Source, UnfitError, head_of
 from .formats import (
     ARCHIVE_FORMATS,

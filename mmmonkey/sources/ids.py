@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..errors import InputError, option
+from ..errors import InputError
 from ..support.arrays import Array
 from ..support.failures import first_line
 from ..support.threads import slices
 from ..text import batch
 from ..text.batch import RECORD_COST, Batch
 from ..text.drafts import Draft
+from ..wording import option
 from .files import Advance, Source, byte_blocks, mapped
 
 SPARE = np.zeros(1, np.int64)  # the place after a document, for its 0

@@ -7,10 +7,11 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from ..errors import InputError, UsageError, WrongTypeError, option
+from ..errors import InputError, UsageError, WrongTypeError
 from ..text.batch import Batch
 from ..text.documents import record_batches, record_of
 from ..text.rules import BYTE_ORDER_MARK, Rules
+from ..wording import option
 from .files import Source
 from .options import PageConditions
 from .records import lines_of

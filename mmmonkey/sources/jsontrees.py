@@ -10,10 +10,11 @@ from typing import Any
 
 import ijson
 
-from ..errors import InputError, option
+from ..errors import InputError
 from ..support.failures import first_line
 from ..text.documents import half_a_pair
 from ..text.rules import BYTE_ORDER_MARK
+from ..wording import option
 from .fields import USUAL_FIELD, choices, has
 from .files import Source, UnfitError
 from .jsonlines import NESTING_LIMIT

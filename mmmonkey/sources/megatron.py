@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..errors import InputError, option
+from ..errors import InputError
 from ..support.arrays import Array
 from ..support.threads import slices
 from ..text import batch
+from ..wording import option
 from .files import Advance, Source, mapped
 
 HEADER = struct.Struct("<9sQBQ")  # signature, version, type of the ids, sequences

@@ -10,11 +10,12 @@ from typing import Annotated, Any, TypedDict
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ..errors import UsageError, WrongTypeError, option
+from ..errors import UsageError, WrongTypeError
 from ..support.checks import PathLike, one_of, true_or_false, whole_number
 from ..support.keywords import Keyword, keywords_of
 from ..text.rules import DOCUMENTS, ERRORS, PUNCTUATION, SPACES
 from ..text.traits import TRAITS, UNITS, Traits
+from ..wording import option
 from .fields import USUAL_FIELD
 from .formats import FORMATS
 

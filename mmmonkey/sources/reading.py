@@ -6,10 +6,11 @@ from itertools import groupby, islice
 
 import numpy as np
 
-from ..errors import InputError, UsageError, option
+from ..errors import InputError, UsageError
 from ..text.documents import byte_batches, text_batches
 from ..text.drafts import Draft
 from ..text.rules import BYTE_ORDER_MARK, Rules
+from ..wording import option
 from . import ids, infinigram
 from .columnar import columnar_rows
 from .delimited import table_rows

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
-from ..errors import InputError, WrongTypeError, option
+from ..errors import InputError, WrongTypeError
 from ..support.failures import first_line
 from ..text._tidying import count_line_feeds
 from ..text.batch import BETWEEN_FIELDS, Batch
 from ..text.documents import Record, record_batches, record_of
 from ..text.originals.cutting import joined_fields
 from ..text.rules import Rules
+from ..wording import option
 from .fields import choices, is_ids, take
 from .files import Source
 from .ids import IdRecord, as_ids, id_record_batches

@@ -1,8 +1,9 @@
 """From the options to the rules by which the inputs become tokens."""
 
-from ..errors import UsageError, option
+from ..errors import UsageError
 from ..text.rules import Rules
 from ..text.traits import TRAITS
+from ..wording import option
 from .glyphs import glyphs_of
 from .options import TextOptions
 

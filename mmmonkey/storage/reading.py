@@ -7,7 +7,7 @@ from hashlib import sha256
 
 import numpy as np
 
-from ..errors import DamagedIndexError, ForeignFileError, NewerIndexError, option
+from ..errors import DamagedIndexError, ForeignFileError, NewerIndexError
 from ..support._pages import Pages
 from ..support.arrays import Array
 from ..support.checks import PathLike
@@ -15,6 +15,7 @@ from ..support.failures import file_errors, parsing
 from ..support.frames import decompress
 from ..support.system import map_file, open_to_read
 from ..support.threads import in_parallel, slices
+from ..wording import option
 from .layout import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
 from .pages import pages_of
 from .schema import SECTIONS, SUCCESSORS, Settings

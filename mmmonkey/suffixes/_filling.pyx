@@ -137,7 +137,7 @@ cdef class Filler:
                 high = middle
         return <uint64_t>(position + self.order) < self.document_starts[low + 1]
 
-    cdef void measure(self, uint8_t* shared, int64_t size) noexcept nogil:
+    cdef void measure(self, uint8_t* lcp_bytes, int64_t size) noexcept nogil:
         cdef Tokens tokens = self.tokens
         cdef int64_t i, lcp, may_end, after, above = self.above, least = 1
         for i in range(size):
@@ -146,7 +146,7 @@ cdef class Filler:
             # token, never 0, is read instead: with no branch, the other reads overlap.
             may_end = (lcp >= least) & (lcp < SATURATED)
             after = min(above + lcp, tokens.length) & -may_end
-            shared[i] = lcp | (0 if token(&tokens, after) else ENDED)
+            lcp_bytes[i] = lcp | (0 if token(&tokens, after) else ENDED)
             above, least = self.positions[i], max(lcp, 1)
 
     cdef int sample(self, _Pairs firsts, _Pairs samples, int64_t size) except -1 nogil:

@@ -218,8 +218,3 @@ cdef inline void narrow_compact(const SuffixArray* sa, Search* search) noexcept 
     cdef int64_t depth = search.length - 1, symbol = search.query[depth]
     search.low = first_with(sa.compact, search.low, search.high, depth, max(symbol, 1))
     search.high = first_with(sa.compact, search.low, search.high, depth, symbol + 1)
-
-
-def longest_matches(Parts parts not None, text):
-    """Each position's length and count."""
-    return Matcher(parts, text).take(len(text))

@@ -108,7 +108,7 @@ cdef class Merge:
         cdef const SuffixArray* sa = self.parts.sa
         cdef Repeat repeat = Repeat(left * self.parts.count + right, b - a, 0, 0)
         cdef Repeat* known
-        cdef int64_t stop, first = 0, unknown = 0
+        cdef int64_t stop, stride, first = 0, unknown = 0
         cdef int side
         while True:
             stop = self.depth
@@ -124,8 +124,8 @@ cdef class Merge:
                 continue
             first = first if unknown else repeat.start
             unknown += 1
-        for stop in range(unknown):
-            repeat.start, repeat.end = first + stop * STRIDE, a + length[0]
+        for stride in range(unknown):
+            repeat.start, repeat.end = first + stride * STRIDE, a + length[0]
             self.slot(repeat)[0] = repeat
         return side
 

@@ -1,4 +1,4 @@
-"""The corpus as a tree of contexts, for the language models."""
+"""The corpus as a tree of contexts, for the language models and for batches of `next`."""
 
 from libc.stdint cimport int64_t, uint8_t
 

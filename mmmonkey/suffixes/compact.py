@@ -70,9 +70,9 @@ class Tokens:
             if self._threads > 1:  # it is being read through, and threads need a long stretch
                 stop = max(wanted.stop, wanted.start + AHEAD * STEP)
                 places = range(len(self))[max(wanted.start - STEP, 0) : stop]
-            self._latest = places, symbols = places, self._read(places)
-            if len(places) > 2 * AHEAD * STEP:
-                self._latest = range(0), symbols[:0].copy()
+            symbols = self._read(places)
+            is_small = len(places) <= 2 * AHEAD * STEP  # enough to keep
+            self._latest = (places, symbols) if is_small else (range(0), symbols[:0].copy())
         return symbols[wanted.start - places.start : wanted.stop - places.start]
 
     def ask_for(self, places: list[int]) -> None:

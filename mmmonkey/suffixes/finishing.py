@@ -46,6 +46,7 @@ def first_rows(pairs: Array, symbols: int, rows: int) -> Iterator[Array]:
 
 
 def large(signed: Array) -> Iterator[Array]:
+    """The first row and the size of each context that fills a word of the signed column."""
     for words in slices(len(signed) // 2, STEP):
         yield large_contexts(signed, words.start, words.stop)
 

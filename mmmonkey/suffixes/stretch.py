@@ -26,11 +26,9 @@ class Stretch(NamedTuple):
     def pieces(self) -> Iterator[Array]:
         for start in range(0, len(self.tokens), STEP):
             piece = self.tokens[start : start + STEP]
-            yield (
-                piece + 2 * self.greater[start : start + STEP].astype(np.uint32)
-                if self.pivot
-                else piece
-            )
+            if self.pivot:
+                piece = piece + 2 * self.greater[start : start + STEP].astype(np.uint32)
+            yield piece
         if self.pivot:
             yield np.array([self.pivot + 1], np.uint32)
 

@@ -35,6 +35,10 @@ def whole_number(name: str, value: object, least: int, most: int = 2**62) -> int
     return number
 
 
+def checked_seed(seed: object) -> int:
+    return whole_number("seed", seed, 0, 2**64 - 1)
+
+
 def real_number(name: str, value: object) -> float:
     if isinstance(value, (float, int, Real)) and not isinstance(value, bool):
         try:

@@ -8,7 +8,8 @@ from functools import partial
 from itertools import cycle
 from typing import Any, Self, TypeVar
 
-from ..errors import BudgetError, ClusterError, Error, Wording, WrongTypeError
+from ..errors import BudgetError, ClusterError, Error, WrongTypeError
+from ..wording import Wording
 from .checks import import_extra
 from .failures import first_line
 from .system import available_memory, release_mapped_pages

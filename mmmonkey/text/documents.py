@@ -9,8 +9,9 @@ from unicodedata import normalize
 import numpy as np
 import regex
 
-from ..errors import InputError, option
+from ..errors import InputError
 from ..support.arrays import Array
+from ..wording import option
 from . import batch
 from ._tidying import line_bounds
 from .batch import RECORD_COST, Batch

@@ -12,7 +12,7 @@ import regex
 from hub import BERT, GPT2, T5, XLMR, description_of, from_hub, need_offsets, ready, save_words
 
 import mmmonkey
-from mmmonkey.text.units.spelling import Spelling
+from mmmonkey.text.units.subword_table import SubwordTable
 
 WORDS = ["heron", "sluice", "Marigold", "barge", "quay", "lantern", "1887", "the", "it's", "café"]
 GAPS = [" ", " ", " ", " ", ", ", ". ", '." ', ' "', '?", "', " (", "). ", "\n", "\n\n", "--", "/"]
@@ -128,13 +128,13 @@ def test_any_item_cut_from_a_tokenized_corpus_is_whole(hub, room, name):
 @pytest.mark.parametrize("name", [T5, BERT])
 def test_a_text_is_spelled_as_its_tokens_are(hub, name):
     tokenizer, rng = hub(name), random.Random(0)
-    spelling = Spelling(description_of(name))
+    subwords = SubwordTable(description_of(name))
     for _ in range(400):
         text = "".join(rng.choices(string.printable[:95], k=6))
         ids = tokenizer.encode(text, add_special_tokens=False).ids
         if tokenizer.token_to_id("<unk>" if name == T5 else "[UNK]") not in ids:
-            spelled = spelling.texts.spell(np.array(ids, np.int64))
-            assert spelling.of_text(text) == spelling.without_lead(spelled)
+            spelled = subwords.texts.spell(np.array(ids, np.int64))
+            assert subwords.of_text(text) == subwords.without_lead(spelled)
 
 
 def test_every_verb_finds_a_word_after_a_space(hub, index_of, run):

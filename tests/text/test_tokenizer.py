@@ -27,7 +27,7 @@ from tokenizers import models, normalizers
 
 import mmmonkey
 from mmmonkey.text.units.aligning import Aligner
-from mmmonkey.text.units.spelling import Spelling
+from mmmonkey.text.units.subword_table import SubwordTable
 from mmmonkey.text.units.tokenizer import Tokenizer
 
 PROSE = topics["assignment"] + topics["types"][:9000]
@@ -153,7 +153,7 @@ def test_a_typed_bag_takes_a_word_with_and_without_its_space(gpt2, index_of):
 def test_tokens_are_placed_as_the_offsets_place_them(name):
     need_offsets()
     tokenizer, description = from_hub(name), description_of(name)
-    aligner = Aligner(Tokenizer(description), Spelling(description))
+    aligner = Aligner(Tokenizer(description), SubwordTable(description))
     for text in PROSE, "ﬁne İstanbul 🐢🐢abc\n{{x}}\n é漢字鷺鸛，a\n\n  b🐢c d\n🐢", " ", "":
         ids = np.array(whole_ids(tokenizer, text), np.int64)
         offsets = tokenizer.encode(text, add_special_tokens=False).offsets

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import InputError, UsageError, option
+from ...errors import InputError, UsageError
 from ...index import Contents, Index, contents_of
 from ...models._predictor import Scorer
 from ...models.smoothed import KneserNey
@@ -25,6 +25,7 @@ from ...support.tables import Table
 from ...support.threads import slices
 from ...text.units import Query, bundles
 from ...text.units.pieces import is_long, pieces_of
+from ...wording import option
 from .bagfile import Bags
 from .bagging import match_bags, shares_in_bags, with_bags_of_one
 from .finding import find_numbers

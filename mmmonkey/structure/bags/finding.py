@@ -6,7 +6,7 @@ from ...index import Contents, Index, contents_of
 from ...index.caches import files_of
 from ...statistics.excerpts import first_symbols
 from ...support.arrays import Array
-from ...support.checks import one_of, whole_number
+from ...support.checks import checked_seed, one_of, whole_number
 from ...support.tables import Table
 from ...support.threads import thread_count
 from .bagfile import Bag
@@ -55,7 +55,7 @@ def find_numbers(
 ) -> Array:
     """Each symbol's bag, from 1; or 0."""
     one_of("method", method, METHODS)
-    seed, threads = whole_number("seed", seed, 0, 2**64 - 1), thread_count(threads)
+    seed, threads = checked_seed(seed), thread_count(threads)
     count = None if count is None else whole_number("number of bags", count, 1, MOST_BAGS)
     pairs = Pairs.of(contents)
     if method == "sequents":

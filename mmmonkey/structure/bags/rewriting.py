@@ -20,7 +20,7 @@ from ...models.drawing import end_to_end
 from ...storage.guard import INDEX, check_output
 from ...storage.reading import is_index
 from ...support.arrays import Array
-from ...support.checks import PathLike, as_path, as_paths, whole_number
+from ...support.checks import PathLike, as_path, as_paths, checked_seed
 from ...text.rules import Rules
 from .bagfile import Bags, bag_sources
 from .bagging import match_bags
@@ -81,7 +81,7 @@ def downwrite(index: Index, bags: Bags, text: str, *, seed: int | None = None) -
     contents = contents_of(index)
     if not isinstance(text, str):
         raise WrongTypeError("Expected a text of bags' names, with spaces between.")
-    chance = random.Random(None if seed is None else whole_number("seed", seed, 0, 2**64 - 1))
+    chance = random.Random(None if seed is None else checked_seed(seed))
     names, numbers, _, tokens = match_bags(contents, bags)
     number_of = {name: number for number, name in enumerate(names)}
     # The occurrences of all tokens are numbered bag by bag, and one of them is drawn.

@@ -9,15 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import UsageError, Wording, WrongTypeError, option
+from ...errors import UsageError, WrongTypeError
 from ...index import Index, contents_of
 from ...statistics.excerpts import first_symbols
 from ...support.arrays import Array
-from ...support.checks import one_of, real_number, whole_number
+from ...support.checks import checked_seed, one_of, real_number, whole_number
 from ...support.tables import Table
 from ...support.threads import in_parallel, thread_count
 from ...text.units import Query, bundles
 from ...text.units.pieces import is_long, pieces_of, tokens_in
+from ...wording import Wording, option
 from .branching import Brancher
 from .lexical import learn_words
 from .marking import Marks, mark
@@ -50,7 +51,7 @@ class Chunker:
         self._contents = contents = contents_of(index)
         one_of("method", method, METHODS)
         self._threads = thread_count(threads)
-        seed, sample = whole_number("seed", seed, 0, 2**64 - 1), whole_number("sample", sample, 1)
+        seed, sample = checked_seed(seed), whole_number("sample", sample, 1)
         self._gap = contents.codec.gap
         self.threshold: float | None = None  # in bits
         if method == "entropy":

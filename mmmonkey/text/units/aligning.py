@@ -13,7 +13,7 @@ import numpy as np
 from ...errors import InputError
 from ...support.arrays import Array
 from ..characters import code_points
-from .spelling import Spelling
+from .subword_table import SubwordTable
 from .tokenizer import Tokenizer
 
 WORD = r"[^ \n]+|\n"
@@ -24,15 +24,15 @@ BERT_WORD = rf"[^ \n{ALONE}]+|[^ ]"  # which is unknown as a whole, if any part 
 class Aligner:
     """Many threads may share one."""
 
-    def __init__(self, tokenizer: Tokenizer, spelling: Spelling) -> None:
-        self._tokenizer, self._spelling = tokenizer, spelling
+    def __init__(self, tokenizer: Tokenizer, subwords: SubwordTable) -> None:
+        self._tokenizer, self._subwords = tokenizer, subwords
 
     def starts(self, text: str, ids: Array) -> Array:
         """In characters, for the ids that the whole text gives."""
-        data, spelled = text.encode(), self._spelling.texts.spell(ids)
+        data, spelled = text.encode(), self._subwords.texts.spell(ids)
         if spelled not in (data, b" " + data):
             return self._by_ink(text, ids)
-        starts = np.maximum(_before(self._spelling.lengths[ids]) + len(data) - len(spelled), 0)
+        starts = np.maximum(_before(self._subwords.lengths[ids]) + len(data) - len(spelled), 0)
         if len(data) == len(text):
             return np.asarray(starts)
         characters = np.flatnonzero(np.frombuffer(data, np.uint8) & 0xC0 != 0x80)
@@ -40,7 +40,7 @@ class Aligner:
 
     def _by_ink(self, text: str, ids: Array) -> Array:
         inked = np.append(0, self._ink_of_characters(text).cumsum())
-        ink = self._spelling.ink[ids]
+        ink = self._subwords.ink[ids]
         before, last = _before(ink), np.array(len(text) - 1)
         if ink.sum() != inked[-1] and text.strip(" "):
             before, last = self._word_by_word(text, ids, inked)
@@ -54,15 +54,15 @@ class Aligner:
         """
         import regex
 
-        ink = self._spelling.ink[ids]
-        for pattern in [BERT_WORD, WORD] if self._spelling.marks_insides else [WORD]:
+        ink = self._subwords.ink[ids]
+        for pattern in [BERT_WORD, WORD] if self._subwords.marks_insides else [WORD]:
             found = list(regex.finditer(pattern, text))
             kept = self._ink_of_texts([word[0] for word in found])
             if kept.sum() == ink.sum():
                 break
         (starts, ends), before = np.array([word.span() for word in found]).T, _before(ink)
         word = np.minimum(kept.cumsum().searchsorted(before, "right"), len(kept) - 1)
-        unknowns = np.append(0, np.cumsum(ids == self._spelling.unknown))
+        unknowns = np.append(0, np.cumsum(ids == self._subwords.unknown))
         first, after = (unknowns[word.searchsorted(word, side)] for side in ("left", "right"))
         lost = np.maximum(inked[ends] - inked[starts] - kept, 0)[word]
         before += (inked[starts] - _before(kept))[word]
@@ -72,7 +72,7 @@ class Aligner:
     def _ink_of_texts(self, texts: list[str]) -> Array:
         places = {text: place for place, text in enumerate(set(texts))}
         ids, sizes = self._tokenizer.encode_flat(list(places))
-        totals = np.append(0, self._spelling.ink[ids].cumsum())[sizes.cumsum()]
+        totals = np.append(0, self._subwords.ink[ids].cumsum())[sizes.cumsum()]
         return np.asarray(np.diff(totals, prepend=0)[list(map(places.__getitem__, texts))])
 
     def _ink_of_characters(self, text: str) -> Array:

@@ -50,7 +50,7 @@ def without_blanks(text: str) -> str:
     return re.sub(r"[\s\0-\x1f]", lambda found: f"<U+{ord(found[0]):04X}>", text)
 
 
-class Spelled(NamedTuple):
+class EncodedPassage(NamedTuple):
     """A text's symbols. The rest is for subwords, and goes as far as the first unknown token."""
 
     symbols: Symbols
@@ -259,12 +259,12 @@ class Codec(ABC):
 
     # For subwords, which cut one text in several ways.
 
-    def spellings(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
+    def texts_to_find(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
         """For each query that the corpus may cut in several ways, the text to look for."""
         return [None] * len(queries)
 
-    def encode_spelled(self, text: Query) -> Spelled:
-        return Spelled(self.encode(text))
+    def encode_passage(self, text: Query) -> EncodedPassage:
+        return EncodedPassage(self.encode(text))
 
     def tokenizer_size(self) -> int | None:
         """How many ids there are, whether or not the corpus has them."""

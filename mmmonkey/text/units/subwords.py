@@ -20,10 +20,10 @@ from .._numbering import Numbering
 from .._token_texts import TokenTexts
 from ..rules import Rules
 from .aligning import Aligner
-from .base import AT_ONCE, Alphabet, Query, Spelled, Spellings, without_blanks
+from .base import AT_ONCE, Alphabet, EncodedPassage, Query, Spellings, without_blanks
 from .integers import IdCodec, is_table_of_ids
-from .spelling import Spelling
 from .splitting import CONTEXT, PIECE, Splitter
+from .subword_table import SubwordTable
 from .tokenizer import Tokenizer
 
 LEAD = 8  # ids, behind which the next are decoded
@@ -36,8 +36,8 @@ def _tokenizer(frame: bytes) -> Tokenizer:
 
 
 @lru_cache(2)
-def _spelling(frame: bytes) -> Spelling:
-    return Spelling(_description(frame))
+def _subwords(frame: bytes) -> SubwordTable:
+    return SubwordTable(_description(frame))
 
 
 def _description(frame: bytes) -> str:
@@ -64,17 +64,17 @@ class TokenizerCodec(IdCodec):
                 raise InputError(f"{self._path}: {error}") from error
 
     @cached_property
-    def _spelling(self) -> Spelling:
+    def _subwords(self) -> SubwordTable:
         with parsing(self._path, "its tokenizer"):
-            return _spelling(self._frame[:].tobytes())
+            return _subwords(self._frame[:].tobytes())
 
     @cached_property
     def _aligner(self) -> Aligner:
-        return Aligner(self._tokenizer, self._spelling)
+        return Aligner(self._tokenizer, self._subwords)
 
     @property
     def is_literal(self) -> bool:
-        return self._spelling.is_literal and not self.rules.lowercase
+        return self._subwords.is_literal and not self.rules.lowercase
 
     def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
         alphabet = super().alphabet_of(used, scratch, memory)
@@ -89,65 +89,65 @@ class TokenizerCodec(IdCodec):
         if max(map(len, texts)) > PIECE:
             return super().encode_many(self._ids(texts))
         ids, sizes = self._tokenizer.encode_flat(self._all_tidied(texts))
-        if self._spelling.unknown is not None:
-            ids[ids == self._spelling.unknown] = NO_TOKEN
+        if self._subwords.unknown is not None:
+            ids[ids == self._subwords.unknown] = NO_TOKEN
         return self.encode(ids), np.append(0, sizes.cumsum())
 
-    def spellings(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
+    def texts_to_find(self, queries: Sequence[Query] | Array) -> Sequence[bytes | None]:
         """Ids, and text that starts with white space, say exactly which tokens are meant.
 
         A spelling is empty if its text cannot occur.
         """
         if is_table_of_ids(queries):
-            return super().spellings(queries)
+            return super().texts_to_find(queries)
         loose = [isinstance(query, str) and bool(query[:1].strip()) for query in queries]
-        if not (any(loose) and self._spelling.is_searchable):
-            return super().spellings(queries)
+        if not (any(loose) and self._subwords.is_searchable):
+            return super().texts_to_find(queries)
         spelled = self._spelled(list(compress(queries, loose)))
         if len(spelled) == len(queries):
             return spelled
         each = iter(spelled)
         return [next(each) if is_loose else None for is_loose in loose]
 
-    def encode_spelled(self, text: Query) -> Spelled:
+    def encode_passage(self, text: Query) -> EncodedPassage:
         if not isinstance(text, str):
-            return super().encode_spelled(text)
+            return super().encode_passage(text)
         [ids] = self._ids([text])
         known = ids[: ids.index(NO_TOKEN)] if NO_TOKEN in ids else ids
-        if not self._spelling.is_searchable:
-            return Spelled(self.encode(ids), has_unknown=known is not ids)
-        spelled = self._spelling.texts.spell(np.asarray(known, np.int64))
-        lead = self._spelling.lead(spelled) if text[:1].strip() else 0
-        ends = self._spelling.lengths[np.asarray(known, np.int64)].cumsum()
+        if not self._subwords.is_searchable:
+            return EncodedPassage(self.encode(ids), has_unknown=known is not ids)
+        spelled = self._subwords.texts.spell(np.asarray(known, np.int64))
+        lead = self._subwords.lead(spelled) if text[:1].strip() else 0
+        ends = self._subwords.lengths[np.asarray(known, np.int64)].cumsum()
         ends -= lead
-        return Spelled(self.encode(ids), spelled[lead:], ends, has_unknown=known is not ids)
+        return EncodedPassage(self.encode(ids), spelled[lead:], ends, has_unknown=known is not ids)
 
     def tokenizer_size(self) -> int:
-        return self._spelling.greatest_id + 1
+        return self._subwords.greatest_id + 1
 
     def token_texts(self) -> tuple[TokenTexts, Numbering]:
-        return self._spelling.texts, self._numbering
+        return self._subwords.texts, self._numbering
 
     def _spellings_of(self, values: Array) -> Spellings:
-        return self._spelling.of_ids(values)
+        return self._subwords.of_ids(values)
 
     def _values_in(self, text: Any) -> Array:
         ids = np.asarray(self._ids([text])[0], np.int64)
-        return np.where(ids == NO_TOKEN, self._spelling.unknown or 0, ids)
+        return np.where(ids == NO_TOKEN, self._subwords.unknown or 0, ids)
 
     def spell(self, symbols: Array) -> list[str]:
-        return self._spelling.each_shown(self.values(symbols))
+        return self._subwords.each_shown(self.values(symbols))
 
     def bytes_of_each(self, symbols: Array) -> list[bytes] | None:
-        return self._spelling.bytes_of_each(self._known_ids(symbols))
+        return self._subwords.bytes_of_each(self._known_ids(symbols))
 
     def label(self, symbols: Array) -> str:
-        return self._spelling.shown(self._known_ids(symbols))
+        return self._subwords.shown(self._known_ids(symbols))
 
     ngram = label
 
     def names(self, symbols: Array) -> list[str]:
-        return [without_blanks(self._spelling.entry(token)) for token in self._known_ids(symbols)]
+        return [without_blanks(self._subwords.entry(token)) for token in self._known_ids(symbols)]
 
     def text(self, symbols: Array) -> str:
         if len(symbols) <= AT_ONCE:
@@ -187,17 +187,17 @@ class TokenizerCodec(IdCodec):
         return self.encode(self._ids([query])[0])
 
     def _spelled(self, texts: list[Any]) -> list[bytes | None]:
-        spelling = self._spelling
-        spelled = list(map(spelling.of_text, self._all_tidied(texts)))
+        subwords = self._subwords
+        spelled = list(map(subwords.of_text, self._all_tidied(texts)))
         if None in spelled:
             hard = [place for place, each in enumerate(spelled) if each is None]
             for place, ids in zip(hard, self._ids([texts[place] for place in hard]), strict=True):
                 known = np.asarray([] if NO_TOKEN in ids else ids, np.int64)
-                spelled[place] = spelling.without_lead(spelling.texts.spell(known))
+                spelled[place] = subwords.without_lead(subwords.texts.spell(known))
         return spelled
 
     def _ids(self, texts: list[str]) -> list[Sequence[int]]:
-        texts, unknown = self._all_tidied(texts), self._spelling.unknown
+        texts, unknown = self._all_tidied(texts), self._subwords.unknown
         short = iter(self._tokenizer.encode([text for text in texts if len(text) <= PIECE]))
 
         def marked(ids: list[int]) -> list[int]:

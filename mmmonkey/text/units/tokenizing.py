@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import BudgetError, InputError, option
+from ...errors import BudgetError, InputError
 from ...support.arrays import Array
 from ...support.frames import compress
 from ...support.spool import Scratch
 from ...support.system import usable_cores
 from ...support.threads import in_parallel
+from ...wording import option
 from ..batch import Batch, in_groups
 from ..characters import code_points
 from ..drafts import Draft, finished
@@ -20,8 +21,8 @@ from ..traits import Traits
 from .aligning import Aligner
 from .base import Alphabet
 from .integers import IntegerCutter
-from .spelling import Spelling
 from .splitting import CONTEXT, PIECE, Splitter
+from .subword_table import SubwordTable
 from .tokenizer import Tokenizer
 
 AT_ONCE = 1 << 18  # bytes of text in one call of the tokenizer, unless one piece has more
@@ -41,8 +42,8 @@ class TokenizerCutter(IntegerCutter):
         """The tokenizer has its own vocabulary, so `memory` is for text that cannot be cut."""
         super().__init__(scratch, memory, Traits(takes_ids=True))
         self._description, self._unknown = description, 0
-        self._spelling, self._tokenizer = Spelling(description), Tokenizer(description)
-        self._aligner = Aligner(self._tokenizer, self._spelling)
+        self._subwords, self._tokenizer = SubwordTable(description), Tokenizer(description)
+        self._aligner = Aligner(self._tokenizer, self._subwords)
         self._splitter = Splitter(self._tokenizer)
         self._longest = max(memory // 2 // MEMORY_PER_BYTE, AT_ONCE // 2)
         self._long_pieces = Semaphore(2)  # `_longest` leaves memory for two at a time
@@ -51,7 +52,7 @@ class TokenizerCutter(IntegerCutter):
         alphabet = super().alphabet()
         alphabet.sections["tokenizer"] = compress(self._description.encode())
         values = alphabet.sections["values"].view(np.int64)
-        spellings = self._spelling.of_ids(values if len(values) else np.arange(alphabet.symbols))
+        spellings = self._subwords.of_ids(values if len(values) else np.arange(alphabet.symbols))
         return alphabet._replace(unknown=self._unknown, spellings=spellings)
 
     def cut(self, drafts: Iterable[Draft], threads: int) -> Iterator[tuple[Batch, Array]]:
@@ -65,12 +66,12 @@ class TokenizerCutter(IntegerCutter):
                 is_long = max(map(len, pieces.texts), default=0) > 2 * PIECE
                 with self._long_pieces if is_long else nullcontext():
                     return self._as_ids(batch, pieces, every_core)
-            if batch.data.max() > self._spelling.greatest_id:
+            if batch.data.max() > self._subwords.greatest_id:
                 raise InputError(f"{batch.source} holds an id that the tokenizer does not have.")
             return batch
 
         tasks = ((each, None if each.holds_ids else self._split(each)) for each in finished(drafts))
-        unknown = self._spelling.unknown
+        unknown = self._subwords.unknown
         for batch, numbers in super().cut(in_parallel(tokenize, tasks, callers), 1):
             if unknown is not None:
                 self._unknown += int(np.count_nonzero((batch.data == unknown) & (numbers > 0)))

@@ -1,24 +1,15 @@
-"""Putting together what the parts answer."""
+"""A context as one run of tokens, though the corpus may cut its text in several ways."""
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..support.arrays import Array, Symbols
+from ..support.arrays import Symbols
 from ..text.units import Query
-from ._concordance import merged_rows, stored_rows
 from ._counting import matching_rows
 from .contents import Contents
-from .queries import count_each, forms_of
-from .results import Row
-
-ROWS_PER_READ = 1 << 12
-
-
-def count_some(contents: Contents, queries: Sequence[Query] | Array) -> Array:
-    return count_each(contents.members, queries)
+from .queries import forms_of
 
 
 def context_of(contents: Contents, context: Query, start: bool = False) -> Symbols:
@@ -36,16 +27,3 @@ def context_of(contents: Contents, context: Query, start: bool = False) -> Symbo
     if not counts.total():
         return codec.encode(context)
     return array("I", max(sorted(counts), key=counts.__getitem__))
-
-
-def concordance_rows(contents: Contents, first: int, last: int) -> Iterator[Row]:
-    codec, parts, order = contents.codec, contents.suffix_array, contents.order
-    for start in range(first, last, ROWS_PER_READ):
-        stop = min(start + ROWS_PER_READ, last)
-        rows = (
-            stored_rows(parts, start, stop)
-            if len(parts) == 1
-            else merged_rows(parts, order, start, stop)
-        )
-        for number, (part, row, count) in enumerate(rows, start + 1):
-            yield Row(number, count, codec.label(parts.symbols(part, row, order)))

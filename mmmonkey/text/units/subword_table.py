@@ -33,7 +33,7 @@ BY_CHARACTERS = AT_SPACES | {
 SINGLE_BYTE = re.compile("<0x([0-9A-F]{2})>")
 
 
-class Spelling:
+class SubwordTable:
     """A token's text starts with a space where its vocabulary marks the start of a word."""
 
     def __init__(self, description: str) -> None:
