@@ -31,10 +31,15 @@ cdef struct Row:
 
 ROW = np.dtype([(name, np.int64) for name in ("start", "size", "total", "ends", "length")])
 
+cdef enum:
+    MOST_KEPT = 1 << 18  # children
+
+cdef list idle = []  # `Children` to use again, since new memory costs page faults
+
 
 def following(Parts parts not None, list forms not None):
     """In one file: the symbols after any of the forms, their counts, and the ends of documents."""
-    cdef Children children = Children()
+    cdef Children children = idle.pop() if idle else Children()
     cdef const SuffixArray* sa
     cdef array.array form
     cdef Search search
@@ -53,7 +58,11 @@ def following(Parts parts not None, list forms not None):
         for i in range(children.size):
             cells[0, i], cells[1, i] = children.each[i].item, children.each[i].weight
     confirm_parts(parts)
-    return table[0], table[1], children.ends
+    ends = children.ends
+    if children.capacity <= MOST_KEPT:
+        children.clear()
+        idle.append(children)
+    return table[0], table[1], ends
 
 
 @cython.final

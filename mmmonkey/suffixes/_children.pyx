@@ -8,7 +8,7 @@ from libc.string cimport memcpy
 from ..support._growing cimport with_room
 from ..support._machine cimport prefetch
 from ..support._pages cimport ask_for, ask_for_all, is_cold
-from ..support._sorting cimport heaviest_first
+from ..support._sorting cimport commonest_first
 from ._compact cimport end_of_like
 from ._part cimport (
     KEY_SHIFT, address_of, in_common, prefetch_suffix, row_token, stored_suffix, stored_token,
@@ -80,7 +80,7 @@ cdef class Children:
         """Keeps the first `top`. Equal counts go by symbol."""
         if top >= self.size:
             self.by_symbol()  # while the rows are in order
-        heaviest_first(self.each, self.spare, self.size)
+        commonest_first(self.each, self.spare, self.size)
         self.size = min(self.size, top)
         self.by_symbol()
 

@@ -1,7 +1,7 @@
 # A stable sort by weight, for loops that do not hold the GIL.
 
 from libc.stdint cimport int64_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from ._machine cimport highest_bit, load64
 
@@ -14,6 +14,7 @@ cdef struct Weighted:
 cdef enum:
     FEW_TO_SORT = 40
     MOST_DIGIT_BITS = 11
+    SMALL_COUNT = 255
 
 
 cdef inline uint64_t bits_of(double value) noexcept nogil:
@@ -36,12 +37,24 @@ cdef inline void heaviest_first(Weighted* items, Weighted* spare, int64_t size) 
     cdef int width = min(highest_bit(differing) + 1, 2 * bits)
     cdef int shift = highest_bit(differing) + 1 - width
     bits = (width + 1) >> 1
-    sort_by_digit(items, spare, size, shift, (1 << bits) - 1)
-    sort_by_digit(spare, items, size, shift + bits, (1 << bits) - 1)
+    sort_by_digit(items, spare, size, shift, (1 << bits) - 1, ~<uint64_t>0)
+    sort_by_digit(spare, items, size, shift + bits, (1 << bits) - 1, ~<uint64_t>0)
     for i in range(1, size + 1 if shift else 0):
         if i == size or items[i].weight >> shift != items[start].weight >> shift:
             heaviest_first(items + start, spare, i - start)
             start = i
+
+
+cdef inline void commonest_first(Weighted* items, Weighted* spare, int64_t size) noexcept nogil:
+    """The same for counts. Most are small, so one pass leaves only a few to be sorted."""
+    cdef int64_t large = size
+    if size > SMALL_COUNT:
+        memcpy(spare, items, size * sizeof(Weighted))
+        sort_by_digit(spare, items, size, 0, SMALL_COUNT, SMALL_COUNT)
+        large = 0
+        while large < size and items[large].weight >= SMALL_COUNT:
+            large += 1
+    heaviest_first(items, spare, large)
 
 
 cdef inline void insert_each(Weighted* items, int64_t size) noexcept nogil:
@@ -56,17 +69,18 @@ cdef inline void insert_each(Weighted* items, int64_t size) noexcept nogil:
 
 
 cdef inline void sort_by_digit(
-    const Weighted* source, Weighted* target, int64_t size, int shift, int64_t mask
+    const Weighted* source, Weighted* target, int64_t size, int shift, int64_t mask, uint64_t most
 ) noexcept nogil:
+    """Weights above `most` are taken for that."""
     cdef int64_t places[1 << MOST_DIGIT_BITS]
     cdef int64_t i, digit, place = size
     memset(places, 0, (mask + 1) * sizeof(int64_t))
     for i in range(size):
-        places[(source[i].weight >> shift) & mask] += 1
+        places[(min(source[i].weight, most) >> shift) & mask] += 1
     for digit in range(mask + 1):
         place -= places[digit]
         places[digit] = place
     for i in range(size):
-        digit = (source[i].weight >> shift) & mask
+        digit = (min(source[i].weight, most) >> shift) & mask
         target[places[digit]] = source[i]
         places[digit] += 1

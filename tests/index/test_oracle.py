@@ -119,6 +119,16 @@ def test_cuts_inside_periodic_text(index_of, room, period, times, edges, size):
     check_everything(index_of, [document, document[1:] or (1,)], SPELLINGS["id"], 200, 0, [2, 40])
 
 
+def test_many_continuations_with_small_and_large_counts(any_index_of):
+    rng = random.Random(6)
+    counts = [rng.choice([1, 1, 2, 254, 255, 256, 300, 513]) for _ in range(300)]
+    index = any_index_of([each for token, n in enumerate(counts, 1) for each in (0, token) * n])
+    expected = sorted(enumerate(counts, 1), key=lambda pair: -pair[1])
+    for _ in range(2):
+        found = index.next([0])
+        assert list(zip(found.tokens.tolist(), found.counts.tolist(), strict=True)) == expected
+
+
 def test_batches_of_id_rows_across_threads(any_form_of):
     ids = np.random.default_rng(0).zipf(1.5, 200_000) % 1000
     grams = oracle.ngrams([tuple(ids.tolist())], 3)
