@@ -19,6 +19,7 @@ from .measure import (
     apart,
     best,
     command,
+    evict,
     faster,
     per_call,
     warm,
@@ -34,9 +35,11 @@ def rows(folder: Path) -> Iterator[Row]:
     grams = draw(ids, 100_000, 5)
 
     yield from building(source, ours, infini, table)
+    # Read anew, files may be cached in huge pages, which suits tokengrams better than its build.
+    evict(files := [ours, source, table, *infini.iterdir()])
+    warm(files)
     opening, tokengrams = best(lambda: MemmapIndex(str(source), str(table)), 1)
     yield faster("Open", best(lambda: mmmonkey.open(ours))[0], "tokengrams", opening, 1000)
-    warm([ours, source, table, *infini.iterdir()])
     with mmmonkey.open(ours) as index:
         yield from counting(index, peers.open_infini_gram(infini), tokengrams, grams)
         yield from following(index, tokengrams, grams)
