@@ -77,6 +77,16 @@ def test_the_golden_file_opens_whole(version):
     assert index.document(1) == ("CAB", "v1.jsonl", 2, {})
 
 
+def test_the_golden_file_of_subwords_in_parts_opens_whole():
+    index, text = mmmonkey.open(FORMATS / "v2-subwords.mmk"), (FORMATS / "v1-words.txt")
+    lines = text.read_text("utf-8").splitlines()
+    assert index.info.parts > 1
+    mmmonkey.verify(index, deep=True)
+    assert [index.document(number).text for number in range(index.info.documents)] == lines
+    for query in "miller", "the", "李子", "ll":
+        assert index.count(query) == sum(line.count(query) for line in lines)
+
+
 def test_a_build_still_writes_the_golden_file():
     mmmonkey.build(FORMATS / "v1.jsonl", "new.mmk", order=4)
     (new, settings), (old, old_settings) = (
