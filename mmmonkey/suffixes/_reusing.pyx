@@ -195,5 +195,5 @@ def count_saturated(Part part not None):
     cdef int64_t row, count = 0
     with nogil:
         for row in range(sa.count):
-            count += sa.lcp[row] == SATURATED
+            count += sa.lcp[row] & SATURATED == SATURATED
     return count

@@ -103,3 +103,17 @@ def test_tokens_that_newer_rules_change_are_sorted_again():
     mmmonkey.build(["a.mmk", "more.txt"], "a.mmk")
     assert mmmonkey.open("a.mmk").count('" z "') == 1
     assert_naive("a.mmk")
+
+
+def test_a_stray_bit_on_a_long_lcp_leaves_room_for_it(room):
+    room(100_000, cache=1500)
+    mmmonkey.build_from([[1] * 3000], "parts.mmk")
+    sections, settings = forge.read(Path("parts.mmk").read_bytes())
+    for (_, name), column in sections.items():
+        column[column == 127] |= 128 if name == "shared" else 0
+    Path("forged.mmk").write_bytes(forge.write(sections, settings))
+    room(1 << 24)
+    for name in "parts", "forged":
+        mmmonkey.build(f"{name}.mmk", f"{name}-merged.mmk")
+    assert mmmonkey.open("parts.mmk").info.parts > 1
+    assert Path("forged-merged.mmk").read_bytes() == Path("parts-merged.mmk").read_bytes()
