@@ -72,6 +72,8 @@ def _batches(
     codec = codec_for(rules, checked, file.settings.symbols, file.path)
     originals = originals_in(checked, codec) if words is None else None
     tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))
+    if len(lines) != len(starts) - 1:
+        raise ValueError("they do not each have a line")
     sources, metadata = (
         map(LabelReader(arrays, name).label, count()) for name in ("sources", "metadata")
     )

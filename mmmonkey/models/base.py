@@ -193,7 +193,7 @@ class Model(ABC):
     ) -> Score:
         if not events:
             return Score(0, 0, nan, nan, nan, self.entropy)
-        bits, known = (known_bits + other_bits) / events, known_bits / (events - unknown)
+        bits, known = (known_bits + other_bits) / events, known_bits / max(events - unknown, 1)
         return Score(
             int(events), int(unknown), bits, _perplexity(bits), _perplexity(known), self.entropy
         )

@@ -117,3 +117,13 @@ def test_a_stray_bit_on_a_long_lcp_leaves_room_for_it(room):
         mmmonkey.build(f"{name}.mmk", f"{name}-merged.mmk")
     assert mmmonkey.open("parts.mmk").info.parts > 1
     assert Path("forged-merged.mmk").read_bytes() == Path("parts-merged.mmk").read_bytes()
+
+
+@pytest.mark.parametrize("lines", [0, 2, 4])
+def test_documents_without_their_lines_are_damage(lines):
+    mmmonkey.build_from(["one", "two", "three"], "a.mmk")
+    sections, settings = forge.read(Path("a.mmk").read_bytes())
+    sections[0, "document_lines"] = np.resize(sections[0, "document_lines"], lines)
+    Path("a.mmk").write_bytes(forge.write(sections, settings))
+    with pytest.raises(mmmonkey.DamagedIndexError):
+        mmmonkey.build("a.mmk", "b.mmk")
