@@ -3,7 +3,7 @@ from .building.entry import build_from as build_from
 from .building.summary import Summary as Summary
 from .cleaning.entry import Cleaned as Cleaned
 from .cleaning.entry import clean as clean
-from .cleaning.verdicts import Removed as Removed
+from .cleaning.pipeline import Removed as Removed
 from .errors import BudgetError as BudgetError
 from .errors import ClusterError as ClusterError
 from .errors import CollectionError as CollectionError

@@ -7,7 +7,7 @@ from hashlib import sha256
 import numpy as np
 
 ENTRY = "<24sI2sHQQ16s"
-OPTIONAL = "originals", "originals_frames"
+OPTIONAL = "originals", "originals_frames", "outline", "outline_frames"
 
 
 def read(data):

@@ -7,6 +7,7 @@ python tests/mutation.py SEED ROUNDS
 
 import json
 import random
+import re
 import shutil
 import sys
 import tempfile
@@ -18,6 +19,8 @@ from unittest.mock import patch
 
 import forge
 import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
 from tokenizers import ByteLevelBPETokenizer
 
 import mmmonkey
@@ -48,6 +51,14 @@ def flipped(data, rng):
     return bytes(data)
 
 
+def misspelled(outline, rng):
+    """With one value of its JSON changed, or one mark more or less."""
+    found = rng.choice(list(re.finditer(rb'"[^"]*"|\[[^][]*]|-?\d+|\w+|[\xfa-\xff]', outline)))
+    marks = [b"", *(bytes([mark]) for mark in range(0xFA, 0x100))]
+    new = rng.choice([*(json.dumps(odd).encode() for odd in [*ODD_VALUES, 10**12]), *marks])
+    return outline[: found.start()] + new + outline[found.end() :]
+
+
 def forged(data, rng):
     """Changed sections and settings, under checksums that are right."""
     sections, settings = forge.read(data)
@@ -55,6 +66,10 @@ def forged(data, rng):
         edits = flipped(decompress(sections[0, "originals"]), rng)
         sections[0, "originals"] = compress(edits[: rng.choice([None, None, -1, 40])])
         sections[0, "originals_frames"][-1] = len(sections[0, "originals"])
+        return forge.write(sections, settings)
+    if (0, "outline") in sections and rng.random() < 0.3:
+        sections[0, "outline"] = compress(misspelled(decompress(sections[0, "outline"]), rng))
+        sections[0, "outline_frames"][-1] = len(sections[0, "outline"])
         return forge.write(sections, settings)
     for _ in range(rng.randint(1, 3)):
         array = sections[key := rng.choice(list(sections))]
@@ -107,11 +122,13 @@ def calls(index, folder):
     yield lambda: mmmonkey.find_documents(index, queries[1:3], [], queries[4:], within=5)
     yield lambda: list(mmmonkey.overlap(index, queries, 2))
     yield lambda: mmmonkey.repeats(index, 2, 3)
-    cutting = {"near": 0.999, "cut_repeats": True, "min_length": 130, "log": folder / "log.jsonl"}
+    cutting = {"near": 0.999, "cut_repeats": True, "cut_length": 130, "log": folder / "log.jsonl"}
     for name, options in product(["clean.jsonl", "clean.mmk"], [cutting, {"drop": "document=1"}]):
         yield partial(
             mmmonkey.clean, index, folder / name, duplicates=True, overwrite=True, **options
         )
+    for name in "shards/", "clean.parquet":
+        yield partial(mmmonkey.clean, index, f"{folder}/{name}", drop_query="de", overwrite=True)
     for order, top in (2, None), (200, 3):
         yield lambda order=order, top=top: list(mmmonkey.ngrams(index, order, top))
     for model in mmmonkey.KneserNey, mmmonkey.Fallback, mmmonkey.Infinity:
@@ -212,6 +229,18 @@ def damage_manifest(good, rng, folder):
     return len(damaged)
 
 
+def indexes_of_records(folder):
+    """One of each format, for their outlines."""
+    rows = [{"id": n, "chat": [{"says": text}, {"says": None}]} for n, text in enumerate(TEXTS)]
+    (folder / "tree.json").write_text(json.dumps({"version": 1, "rows": rows}))
+    table = pa.Table.from_pylist(rows).append_column("at", pa.array(range(4), pa.timestamp("ms")))
+    pq.write_table(table, folder / "table.parquet")
+    yield Path(shutil.copy(FORMATS / "v2-records.mmk", folder))
+    for name, field in ("tree.json", "rows.chat.says"), ("table.parquet", "chat.says"):
+        mmmonkey.build(folder / name, folder / f"{name}.mmk", unit="word", field=field)
+        yield folder / f"{name}.mmk"
+
+
 def run(seed, rounds, folder):
     """Gives the number of calls that were made."""
     rng, made = random.Random(seed), 0
@@ -230,6 +259,7 @@ def run(seed, rounds, folder):
     compact = [folder / f"c{number}.mmk" for number in range(len(RECIPES))]
     compact.append(Path(shutil.copy(FORMATS / "v2-compact.mmk", folder)))
     indexes += [Path(shutil.copy(path, folder)) for path in RELEASED]
+    indexes += indexes_of_records(folder)
     for damage in rng.choices(
         [damage_index, damage_side_file, damage_manifest], [40, 9, 1], k=rounds
     ):

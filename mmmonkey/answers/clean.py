@@ -15,5 +15,5 @@ def cleaned_rows(cleaned: Cleaned) -> Rows:
     ]
     figures.append(("kept", cleaned.documents, shortened, cleaned.tokens))
     return Rows(
-        COLUMNS, [dict(zip(COLUMNS, (*row, row[3] / whole), strict=True)) for row in figures]
+        COLUMNS, [dict(zip(COLUMNS, (*row, row[3] / (whole or 1)), strict=True)) for row in figures]
     )

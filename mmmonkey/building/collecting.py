@@ -12,6 +12,7 @@ from ..support.spool import Scratch
 from ..text.batch import Batch
 from .compacting import write_line_gaps
 from .originals import GivenText
+from .outline import Outliner
 from .reusing import Earlier
 
 
@@ -20,7 +21,7 @@ class Collector:
         self.numbers, self._starts, self._lines = scratch.spool(), scratch.spool(), scratch.spool()
         self._scratch, self._breaks = scratch, scratch.spool()
         self._sources, self._metadata = LabelWriter(scratch), LabelWriter(scratch)
-        self.given = GivenText(scratch)
+        self.given, self._outline = GivenText(scratch), Outliner(scratch)
         self.documents = self.longest_document = self.skipped = 0
         self.earlier: list[Earlier] = []
         self._unfinished = 0  # tokens so far in a document that is still open
@@ -44,11 +45,13 @@ class Collector:
         if batch.opens_index is not None:
             self.earlier.append(Earlier(batch.opens_index, self.positions))
         ends = batch.zeros
-        if not len(ends):
+        if not len(ends):  # a text of blank lines has no paragraph
+            self._outline.add_batch(batch, np.empty(0, bool), goes_on=False)
             return
         lengths = np.diff(ends, prepend=-1) - 1
         begins = lengths > 0
         begins[0] &= self._unfinished == 0
+        self._outline.add_batch(batch, begins, goes_on=self._unfinished > 0)
         totals = lengths.copy()
         totals[0] += self._unfinished
         closes = totals > 0
@@ -76,6 +79,7 @@ class Collector:
             writer.add_pieces("line_breaks", narrowest(self.positions), self._breaks.drain())
         self._sources.write(writer, "sources")
         self._metadata.write(writer, "metadata")
+        self._outline.write(writer)
         return writer.read_back(starts)
 
     def _add_breaks(self, batch: Batch, closes: Array) -> None:

@@ -7,6 +7,7 @@ from itertools import count, groupby, islice
 import numpy as np
 
 from ..storage.labels import LabelReader
+from ..storage.outline import read_outline
 from ..storage.reading import IndexFile
 from ..storage.schema import PAGE_SUMS
 from ..suffixes.compact import open_compact
@@ -46,8 +47,18 @@ def index_batches(
     with parsing(file.path, "its documents"):
         batches = _batches(file, advance, words, edition, threads)
         for first in islice(batches, 1):
-            yield first._replace(opens_index=file.path if words is None else None)
-        yield from batches
+            yield first if words is not None else _opening(first, file)
+        yield from batches if words is not None else (b._replace(outline=()) for b in batches)
+
+
+def _opening(first: Batch, file: IndexFile) -> Batch:
+    """It brings the file's sorted rows, and its outline."""
+
+    def outline() -> Iterator[tuple[bytes, bytes]]:
+        with parsing(file.path, "its outline"):
+            yield from read_outline(file.arrays(scan=True)[0])
+
+    return first._replace(opens_index=file.path, outline=outline())
 
 
 def _batches(

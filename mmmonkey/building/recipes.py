@@ -14,13 +14,13 @@ from .pipeline import Recipe
 from .rebuilding import rules_of
 
 
-def recipe_for(inputs: list[Input], options: BuildOptions) -> Recipe:
+def recipe_for(inputs: list[Input], options: BuildOptions, text_unit: str = "char") -> Recipe:
     """An index among the inputs lends its rules; ids make `id` the usual unit."""
     tokenizer = chosen_tokenizer(options)
     if any(item.format == "index" for item in inputs):
         recipe = _recipe_of_indexes(inputs, tokenizer, options)
     else:
-        usual = Rules(unit=usual_unit_of(inputs[0], options))
+        usual = Rules(unit=usual_unit_of(inputs[0], options, text_unit))
         recipe = Recipe(rules_for(options, usual), tokenizer, options)
     check_formats(inputs, recipe.rules)
     return recipe

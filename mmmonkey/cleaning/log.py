@@ -1,24 +1,19 @@
 """A line of JSON for each document that went, and for each passage that was cut."""
 
 import json
-from collections.abc import Iterator
-from heapq import merge
+from collections.abc import Iterable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..index.places import document_bounds, places_at
-from ..index.remains import Copies, Remains
-from ..index.results import Hit
-from ..index.streaming import Window, through
+from ..index.fields import parse_metadata
 from ..storage.guard import Kind
 from ..storage.packed import opens_unpacked_with
-from ..support.arrays import Array
-from ..support.threads import slices
-from .verdicts import BY_COPIES, REASONS, Verdicts
+from ..support.spool import Scratch
+from .judging import REASONS, Judged, Rule
+from .rules.repeats import Cut
 
-STEP = 1 << 12  # removals
 OPENING = rb'\{"reason": "(%b)", "document": ' % "|".join(REASONS).encode()
 LOG = Kind(
     "a log of removals",
@@ -30,49 +25,76 @@ LOG = Kind(
 Entry = dict[str, Any]
 
 
-def write_log(verdicts: Verdicts, file: BinaryIO) -> None:
+class Log:
     """In the order of the corpus. It has none of the text."""
-    for entry in merge(_documents(verdicts), _cuts(verdicts.remains), key=itemgetter("document")):
-        file.write(json.dumps(entry).encode() + b"\n")
+
+    def __init__(self, file: BinaryIO, rules: Sequence[Rule], scratch: Scratch) -> None:
+        self._file, self._rules = file, {rule.reason: rule for rule in rules}
+        self._names_copies = any(rule.compares for rule in rules)
+        # Any document may prove to be the first of its kind, so each one's place waits on disk.
+        self._places, self._ends = scratch.spool(np.uint8), scratch.spool(np.int64)
+        self._ends.append(np.zeros(1))
+
+    def noting(self, blocks: Iterable[Judged], *, are_seen: bool) -> Iterator[Judged]:
+        """Every document must pass through here once, in its turn."""
+        for judged in blocks:
+            if self._names_copies:
+                places = list(_places(judged, are_seen))
+                self._ends.append(np.cumsum(list(map(len, places))) + self._places.size)
+                self._places.append(np.frombuffer(b"".join(places), np.uint8))
+            yield judged
+
+    def add(
+        self, judged: Judged, listed: Iterable[int], cuts: list[Cut], copies: list[Entry]
+    ) -> None:
+        """`listed` are the documents that went, but for those that their cuts left blank."""
+        entries = []
+        for document in listed:
+            rule, cause = (
+                self._rules[REASONS[judged.reasons[document]]],
+                int(judged.causes[document]),
+            )
+            match = self._first_copy(cause) if rule.compares else rule.match(cause)
+            entries.append((document, rule.reason, 0, int(judged.tokens[document]), True, match))
+        for cut, match in zip(cuts, copies, strict=True):
+            entries.append(
+                (cut.document, "cut-repeats", cut.start, cut.tokens, not cut.ranges, match)
+            )
+        documents = judged.block.documents
+        for document, reason, start, tokens, whole, match in sorted(entries, key=itemgetter(0)):
+            number, [metadata] = (
+                int(judged.numbers[document]),
+                parse_metadata([documents.metadata[document]]),
+            )
+            entry = {"reason": reason, "document": None if number < 0 else number}
+            entry |= {"source": documents.sources[document], "line": int(documents.lines[document])}
+            entry |= {"start": start, "tokens": tokens, "whole": whole}
+            self._file.write(
+                json.dumps(entry | {"metadata": metadata, "match": match}).encode() + b"\n"
+            )
+
+    def _first_copy(self, document: int) -> Entry:
+        start, end = self._ends.read(document, document + 2).tolist()
+        [place] = parse_metadata([self._places.read(start, end).tobytes()])
+        return dict(place)
 
 
-def _documents(verdicts: Verdicts) -> Iterator[Entry]:
-    contents = verdicts.remains.contents
-    for some in slices(len(verdicts.reasons), STEP):
-        documents = np.flatnonzero(verdicts.reasons[some]) + some.start
-        reasons, causes = verdicts.reasons[documents] - 1, verdicts.causes[documents]
-        originals = map(_original, places_at(contents, causes[reasons >= BY_COPIES]))
-        starts, stops = document_bounds(contents, documents)
-        columns = (column.tolist() for column in (reasons, stops - starts - 1, causes))
-        for hit, reason, tokens, cause in zip(places_at(contents, starts), *columns, strict=True):
-            match = next(originals) if reason >= BY_COPIES else verdicts.matches[cause]
-            yield _entry(REASONS[reason], hit, tokens, match, whole=True)
-
-
-def _cuts(remains: Remains) -> Iterator[Entry]:
-    contents, copies = remains.contents, remains.cuts
-    if not copies or not remains.tokens_cut:
-        return
-    for starts, stops in through(remains, Window.cuts, 1, lambda _: None):
-        hits, originals = places_at(contents, starts), places_at(contents, _firsts(copies, starts))
-        for hit, tokens, original in zip(hits, (stops - starts).tolist(), originals, strict=True):
-            yield _entry("cut-repeats", hit, tokens, _original(original), whole=False)
-
-
-def _firsts(copies: Copies, starts: Array) -> Array:
-    """A cut starts a little inside its repeat if it has spared a character."""
-    repeats = copies.positions.searchsorted(starts, "right") - 1
-    return np.asarray(copies.firsts[repeats] + starts - copies.positions[repeats]).clip(0, starts)
-
-
-def _entry(reason: str, hit: Hit, tokens: int, match: Entry, *, whole: bool) -> Entry:
-    extent = {"tokens": tokens, "whole": whole}
-    return {"reason": reason, **_place(hit), **extent, "metadata": hit.metadata, "match": match}
-
-
-def _original(hit: Hit) -> Entry:
-    return _place(hit) | {"metadata": hit.metadata}
-
-
-def _place(hit: Hit) -> Entry:
-    return {"document": hit.document, "source": hit.source, "line": hit.line, "start": hit.start}
+def _places(judged: Judged, are_seen: bool) -> Iterator[bytes]:
+    documents, mark = judged.block.documents, b',"seen":true' if are_seen else b""
+    names = {name: json.dumps(name).encode() for name in judged.block.files}
+    columns = (
+        judged.numbers.tolist(),
+        documents.sources,
+        documents.lines.tolist(),
+        documents.metadata,
+    )
+    for number, source, line, metadata in zip(*columns, strict=True):
+        yield b'{"document":%b,"source":%b,"line":%d,"start":0,"metadata":%b%b}' % (
+            *(
+                b"null" if number < 0 else b"%d" % number,
+                names[source],
+                line,
+                metadata or b"{}",
+                mark,
+            ),
+        )

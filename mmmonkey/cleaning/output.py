@@ -1,84 +1,76 @@
-"""What every kind of output is given, and what the two kinds of records share."""
+"""Where a cleaned corpus goes: into one file, a folder of files, or an index."""
 
-from collections.abc import Callable, Iterator
-from itertools import chain, count
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, BinaryIO
 
-import numpy as np
-
-from ..building.budget import Budget
-from ..building.progress import Progress
 from ..errors import UsageError
-from ..index import Contents
-from ..index.remains import Remains
-from ..index.streaming import Window, through
-from ..sources.fields import USUAL_FIELD
-from ..support.arrays import Array
-from ..support.checks import PathLike
-from ..text.batch import Given
+from ..sources.record_shapes import Header
+from ..support.checks import PathLike, import_extra
 from ..wording import option
-
-Result = TypeVar("Result")
-
-
-class Output(NamedTuple):
-    remains: Remains
-    target: Path
-    sources: list[PathLike]  # for the guard
-    field: str  # of a record, for its text
-    budget: Budget
-    progress: Progress
-
-    @property
-    def contents(self) -> Contents:
-        return self.remains.contents
-
-    def each(self, work: Callable[[Window], Result], stage: str = "Writing") -> Iterator[Result]:
-        self.progress.stage(stage, self.contents.tokens + self.contents.documents)
-        return through(self.remains, work, self.budget.reading_threads, self.progress.advance)
+from .block import Block
+from .corpus import Workspace
+from .writers.json_lines import JsonLinesWriter
+from .writers.json_trees import TreeWriter
+from .writers.plain_text import TextWriter
+from .writers.tables import TableWriter
+from .writers.writer import Style, Writer
 
 
-def was_given_as_ids(contents: Contents) -> bool:
-    """Under the first text rules, no index kept its text, so a tokenizer's may have had some."""
-    traits = contents.rules.traits
-    has_no_text = not contents.has_originals and contents.rules.edition > 1
-    return traits.takes_ids and (has_no_text or not traits.takes_text)
+class Output(ABC):
+    """Making one checks all that can be checked before the work."""
+
+    gives_records = True
+    uses_arrow = False
+
+    def __init__(self, target: Path, sources: list[PathLike]) -> None:
+        self.target, self.sources = target, sources  # the latter for the guard
+
+    @abstractmethod
+    def render(self, block: Block, style: Style) -> Any:
+        """On any thread."""
+
+    @abstractmethod
+    def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
+        """It appears whole or not at all."""
 
 
-def check_text(contents: Contents) -> None:
-    """For when a document lacks its original text."""
-    if not contents.codec.is_literal:
+def refuse_replacing(path: Path) -> None:
+    """Nothing tells an earlier output from the corpus itself, or from another."""
+    if path.exists() and os.path.getsize(path):
         raise UsageError(
-            f"{contents.name} lacks original text, as every index of format version 1 does, and its"
-            " tokens would not spell what was indexed; build it again from the corpus, or write"
-            " a .mmk."
+            f"{path} exists, and is replaced only with " + option("overwrite", True) + "."
         )
 
 
-def text_of(contents: Contents, window: Window) -> Given:
-    text = window.text()
-    if text.lacking:
-        check_text(contents)
-    return text
+def own_writer(header: Header) -> type[Writer] | None:
+    """The one that writes a file like that which a block came from."""
+    match header.get("format"):
+        case "text":
+            return TextWriter
+        case "jsonl":
+            return JsonLinesWriter
+        case "json":
+            return TreeWriter
+        case "csv" | "tsv" | "plain-tsv":
+            return TableWriter
+        case "parquet" | "arrow":
+            import_extra("pyarrow", "parquet")
+            from .writers.columnar import ColumnarWriter
+
+            return ColumnarWriter
+    return None
 
 
-def ids_of(contents: Contents, window: Window) -> tuple[Array, Array, Array]:
-    """With where each document's start and end."""
-    symbols, ends = window.symbols()
-    ids = contents.codec.sort_keys(np.maximum(symbols, 1))
-    return ids, np.append(0, ends[:-1] + 1), ends
-
-
-def field_for_text(contents: Contents, wanted: str | None) -> str:
-    """One that no document's metadata has."""
-    if wanted is None:
-        names = chain([USUAL_FIELD, "content"], (f"{USUAL_FIELD}_{n}" for n in count(2)))
-        return next(name for name in names if not contents.has_key(name))
-    if contents.has_key(wanted):
-        raise UsageError(
-            f"The metadata has the key {wanted!r} already; give another "
-            + option("out_field")
-            + "."
-        )
-    return wanted
+@contextmanager
+def writing(kind: type[Writer], file: BinaryIO, header: Header, style: Style) -> Iterator[Writer]:
+    writer = kind(file, header, style)
+    try:
+        yield writer
+        writer.finish()
+    except BaseException:
+        writer.abandon()
+        raise

@@ -3,20 +3,20 @@ from typing import Any
 import click
 
 from ..answers.clean import cleaned_rows
-from ..answers.queries import parse_query
-from ..cleaning.entry import clean
+from ..cleaning.entry import Cleaned, clean
+from ..cleaning.inputs import is_an_index
+from ..cleaning.rules.repeats import CUT_AT
 from ..index import Index
 from ..search.leaks import SHORT
-from ..sources.fields import USUAL_FIELD
-from .arguments import as_typed, index_argument, memory_option, min_length_option, threads_option
+from .arguments import IndexPaths, as_typed, memory_option, min_length_option, threads_option
+from .built import tell_left_out
 from .hints import any_of, value_hints
-from .opening import refuse_replacing_texts
 from .output import Share, print_rows, some, table_options, tell, tell_after
-from .reading import reading_options
+from .reading import words_options
 
 
 @click.command("clean")
-@index_argument
+@click.argument("inputs", metavar="INDEX|CORPUS...", nargs=-1, required=True, type=IndexPaths())
 @click.argument("out", type=click.Path())
 @click.option(
     "--drop",
@@ -30,7 +30,7 @@ from .reading import reading_options
     multiple=True,
     type=as_typed,
     metavar="TEXT",
-    help="Documents that hold this phrase; may be repeated.",
+    help="Documents whose text or metadata has this phrase in any form; may be repeated.",
 )
 @click.option(
     "--against",
@@ -39,46 +39,62 @@ from .reading import reading_options
     metavar="FILE",
     help="Documents that hold an item of this test file or folder; may be repeated.",
 )
-@click.option("--duplicates", is_flag=True, help="Documents with the tokens of an earlier one.")
-@click.option(
-    "--near", type=float, metavar="SHARE", help="Documents with this share in earlier runs of L."
-)
-@click.option("--cut-repeats", is_flag=True, help="Each run of L tokens that also starts earlier.")
 @min_length_option
-@click.option("--log", type=click.Path(), metavar="FILE", help="A line of JSON for each removal.")
+@click.option("--duplicates", is_flag=True, help="Documents with the text of an earlier one.")
 @click.option(
-    "--out-field", type=as_typed, metavar="NAME", help="For the text in OUT.  [default: text]"
+    "--near",
+    type=float,
+    metavar="SHARE",
+    help="Documents with this Jaccard similarity to an earlier one, by runs of 5 tokens.",
 )
+@click.option("--cut-repeats", is_flag=True, help="Lines inside text that an earlier document has.")
+@click.option("--cut-at", type=click.Choice(CUT_AT), help="What is cut whole.  [default: line]")
+@click.option(
+    "--cut-length",
+    type=int,
+    metavar="L",
+    help="The shortest repeat to cut, in tokens.  [default: 50; 200 letters or bytes]",
+)
+@click.option(
+    "--seen",
+    multiple=True,
+    type=IndexPaths(),
+    metavar="INDEX",
+    help="A corpus that counts as earlier, and is not written; may be repeated.",
+)
+@click.option("--log", type=click.Path(), metavar="FILE", help="A line of JSON for each removal.")
+@click.option("--out-field", type=as_typed, metavar="NAME", help="A name for the text in OUT.")
 @click.option("--overwrite", is_flag=True, help="Let OUT replace a file of its kind.")
-@reading_options
+@words_options
 @memory_option
 @threads_option
 @table_options
-def command(
-    path: list[str], out: str, drop_query: tuple[str, ...], style: str | None, **options: Any
-) -> None:
+def command(inputs: tuple[list[str], ...], out: str, style: str | None, **options: Any) -> None:
     """Write the corpus again, without duplicates, leaks or more.
 
-    OUT is JSON Lines (.jsonl, .jsonl.gz, .jsonl.zst), Parquet or a new .mmk. The options remove
-    what they name in the order below, each from what is left, and the first copy stays. --field
-    and those after it say how test files are read.
+    The corpus is an index, or files and folders. OUT is a file (.jsonl, .jsonl.gz, .parquet and so
+    on), a new .mmk, or a folder/ with a file like each of the corpus's. A record that stays is the
+    record that came. The options remove what they name in the order below, each from what is left,
+    and the first copy stays. --unit and those after it say how files are read.
 
     \b
     Example:
-      mmmonkey clean train.mmk clean.jsonl --duplicates --against test.jsonl --field question
+      mmmonkey clean crawl/ clean/ --duplicates --near 0.8
     """
-    refuse_replacing_texts(out, options["log"])
-    index = Index(path)
-    queries = [parse_query(index, text) for text in drop_query] or None
-    cleaned = clean(index, out, drop_query=queries, progress=True, **options)
+    paths = [path for each in inputs for path in each]
+    index = Index(paths) if is_an_index(paths) else None
+    cleaned = clean(index or paths, out, progress=True, **options)
     columns, rows = cleaned_rows(cleaned)
     print_rows(columns, rows if style else [{**r, "share": Share(r["share"])} for r in rows], style)
-    is_usual = cleaned.field in (None, options["out_field"] or USUAL_FIELD)
     tell_after(
-        f"Wrote {out}: {some(cleaned.tokens, 'token')} in {some(cleaned.documents, 'document')}"
-        + ("." if is_usual else f", in the field {cleaned.field!r}, as the metadata has 'text'.")
+        f"Wrote {out}: {some(cleaned.tokens, 'token')} in {some(cleaned.documents, 'document')}."
     )
+    tell_left_out(cleaned.left_out)
     tell_after(*value_hints(index, cleaned.unmet_drops))
+    _tell_doubts(cleaned, out)
+
+
+def _tell_doubts(cleaned: Cleaned, out: str) -> None:
     if cleaned.unmet_queries:
         tell(f"No document holds {any_of(list(map(repr, cleaned.unmet_queries)))}.")
     if cleaned.short_items:

@@ -31,10 +31,11 @@ def where_hints(index: Index, where: Sequence[str]) -> Iterator[str]:
     return value_hints(index, unmet(index.contents, where))
 
 
-def value_hints(index: Index, lacking: Mapping[str, Sequence[str]]) -> Iterator[str]:
+def value_hints(index: Index | None, lacking: Mapping[str, Sequence[str]]) -> Iterator[str]:
     for name, values in lacking.items():
         conditions = any_of([f"{name}={clip(value, 200)}" for value in values])
-        known = [repr(clip(value)) for value in islice(known_values(index.contents, name), SHOWN)]
+        some = known_values(index.contents, name) if index else ()
+        known = [repr(clip(value)) for value in islice(some, SHOWN)]
         examples = f"; its values are such as {', '.join(known)}" if known else ""
         yield f"No document has {conditions}{examples}."
 

@@ -43,14 +43,6 @@ def given_paths() -> list[str]:
     return list(click.get_current_context().meta[GIVEN])
 
 
-def refuse_replacing_texts(*outputs: str | None) -> None:
-    """The library guards only the index, and knows nothing of a text that it was made from."""
-    for output in filter(os.path.exists, filter(None, outputs)):
-        texts = _files(list(filter(_is_text, given_paths())))
-        if any(os.path.samefile(output, text) for text in texts):
-            raise UsageError(f"{output} is being read; write somewhere else.")
-
-
 def index_for(
     paths: list[str], unit: str | None, lowercase: bool, usual_unit: str | None
 ) -> list[str]:

@@ -27,6 +27,13 @@ def text_options(command: Command) -> Command:
     return with_options([_flag(*each) for each in keywords_of(TextOptions).items()], command)
 
 
+def words_options(command: Command) -> Command:
+    """The same, for a verb that takes text as words."""
+    keywords = keywords_of(TextOptions)
+    keywords["unit"] = keywords["unit"]._replace(help="What one token is.  [default: word]")
+    return with_options([_flag(*each) for each in keywords.items()], command)
+
+
 def _flag(name: str, keyword: Keyword) -> Any:
     flag, text = option(name).in_flags, in_flags(keyword.help)
     if keyword.default is False:

@@ -7,11 +7,6 @@ from ..suffixes._part import Parts
 from ..support.arrays import Array
 
 @disjoint_base
-class FirstDocuments:
-    def __new__(cls, files: Parts, offsets: Array, table: Array, seed: int) -> Self: ...
-    def add(self, file: int, starts: Array, lengths: Array) -> Array: ...
-
-@disjoint_base
 class Scan:
     def __new__(
         cls,
@@ -19,6 +14,7 @@ class Scan:
         offsets: Array,
         length: int,
         kept: Array,
+        ends: Array,
         marks: Array,
         asked: Array | None = None,
         answers: Array | None = None,

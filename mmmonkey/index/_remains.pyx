@@ -4,18 +4,11 @@ A *mark* stands where a repeated run of `length` tokens starts, and *covers* tha
 Documents come as their `starts`, and their `stops`, which are after their 0s.
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 import numpy as np
 
-from ..suffixes._part cimport Part, SuffixArray, token_at
-from ..support._bits cimport after_last_bit, bits_in, clear_bits, next_bit
-from ..support._pages cimport confirm
-
-
-cpdef enum Kind:  # of a symbol
-    INSIDE = 1  # it starts with a continuation byte of UTF-8
-    BLANK = 2  # it would not make a document
+from ..support._bits cimport bits_in, clear_bits, next_bit
 
 
 def clear(uint64_t[::1] kept, const int64_t[::1] starts, const int64_t[::1] stops):
@@ -25,25 +18,24 @@ def clear(uint64_t[::1] kept, const int64_t[::1] starts, const int64_t[::1] stop
             clear_bits(&kept[0], starts[i], stops[i])
 
 
-def coverage(
+def covered(
     const uint64_t[::1] marks, int64_t length, const int64_t[::1] starts, const int64_t[::1] stops
 ):
-    """For each document: its covered tokens, and the middle mark of the longest stretch of them."""
-    table = np.zeros((2, starts.shape[0]), np.int64)
-    cdef int64_t[:, ::1] cells = table
-    cdef int64_t i, start, end, last, longest
+    """A row for each covered stretch: its document's number among these, its start and its end."""
+    cdef int64_t i, start, last, count = 0, most = 0
+    for i in range(starts.shape[0]):
+        most += (stops[i] - starts[i]) // (length + 1) + 1
+    table = np.empty((most, 3), np.int64)
+    cdef int64_t[:, ::1] rows = table
     with nogil:
         for i in range(starts.shape[0]):
-            last, longest = stops[i] - 1, 0
+            last = stops[i] - 1
             start = next_bit(&marks[0], starts[i], last, True)
             while start < last:
-                end = covered_to(&marks[0], length, start, last)
-                cells[0, i] += end - start
-                if end - start > longest:
-                    longest = end - start
-                    cells[1, i] = after_last_bit(&marks[0], start + 1, (start + end) // 2 + 1) - 1
-                start = next_bit(&marks[0], end, last, True)
-    return table
+                rows[count, 0], rows[count, 1] = i, start
+                rows[count, 2] = covered_to(&marks[0], length, start, last)
+                start, count = next_bit(&marks[0], rows[count, 2], last, True), count + 1
+    return table[:count].copy()
 
 
 cdef inline int64_t covered_to(
@@ -57,88 +49,6 @@ cdef inline int64_t covered_to(
         mark = next_bit(marks, mark, min(end + 1, last), True)
         if mark >= min(end + 1, last):
             return end
-
-
-def cut(
-    uint64_t[::1] kept,
-    uint64_t[::1] marks,
-    int64_t length,
-    const int64_t[::1] starts,
-    const int64_t[::1] stops,
-    Part file not None,
-    int64_t offset,
-    const uint8_t[::1] kinds,
-):
-    """Clear the covered tokens, but for those that share a character with a kept one.
-
-    Only the first mark of each covered stretch stays. Gives the tokens that each document loses:
-    all of them if only blanks would be left. `file` is a part that begins at the position `offset`.
-    """
-    lost = np.zeros(starts.shape[0], np.int64)
-    cdef int64_t[::1] cells = lost
-    cdef int64_t i, start, end, last, low, high
-    cdef Text text = Text(&file.sa, offset, &kinds[0], kinds.shape[0] - 1)
-    with nogil:
-        for i in range(starts.shape[0]):
-            last = stops[i] - 1
-            start = next_bit(&marks[0], starts[i], last, True)
-            while start < last:
-                end = covered_to(&marks[0], length, start, last)
-                clear_bits(&marks[0], start + 1, end)
-                low, high = start, end
-                while starts[i] < low < high and kind_at(&text, low) & INSIDE:
-                    low += 1
-                while low < high < last and kind_at(&text, high) & INSIDE:
-                    high -= 1
-                clear_bits(&kept[0], low, high)
-                cells[i] += high - low
-                start = next_bit(&marks[0], end, last, True)
-            if cells[i]:
-                start = next_bit(&kept[0], starts[i], last, True)
-                while start < last and kind_at(&text, start) & BLANK:
-                    start = next_bit(&kept[0], start + 1, last, True)
-                if start == last:
-                    cells[i] = last - starts[i]
-    confirm(&file.sa.pages)
-    return lost
-
-
-cdef struct Text:
-    const SuffixArray* sa
-    int64_t offset
-    const uint8_t* kinds
-    int64_t greatest
-
-
-cdef inline uint8_t kind_at(const Text* text, int64_t position) noexcept nogil:
-    return text.kinds[min(<int64_t>token_at(text.sa, position - text.offset), text.greatest)]
-
-
-def kept_runs(
-    const uint64_t[::1] kept,
-    const int64_t[::1] starts,
-    const int64_t[::1] stops,
-    int64_t start,
-    int64_t stop,
-):
-    """Each run of kept positions between `start` and `stop`, in the documents that lie there.
-
-    Its row has its document's number among those, first position and 0; then where the cut before
-    it starts, which is at its own start if there is none; and its start and stop.
-    """
-    table = np.empty((starts.shape[0] + (stop - start) // 2 + 1, 6), np.int64)
-    cdef int64_t[:, ::1] cells = table
-    cdef int64_t i, at, end, count = 0
-    with nogil:
-        for i in range(starts.shape[0]):
-            end = min(stops[i], stop)
-            at = next_bit(&kept[0], max(starts[i], start), end, True)
-            while at < end:
-                cells[count, 0], cells[count, 1], cells[count, 2] = i, starts[i], stops[i] - 1
-                cells[count, 3], cells[count, 4] = after_last_bit(&kept[0], starts[i], at), at
-                at = cells[count, 5] = next_bit(&kept[0], at, end, False)
-                at, count = next_bit(&kept[0], at, end, True), count + 1
-    return table[:count].copy()
 
 
 def fill_sieve(const uint64_t[::1] kept, uint64_t[:, ::1] sieve):

@@ -46,7 +46,7 @@ class Field:
         self._lock, self._corpus = Lock(), contents.name
         self.values: list[tuple[Value, ...]] = []  # of each kind; several if it is a list
         if not any(map(self._read, range(len(self._frames)))):
-            raise UsageError(f"No document has the field {name!r}; the fields are {self._known()}.")
+            raise no_such_field(name, self._known())
 
     def kinds_of(self, documents: Array) -> Array:
         """For some ascending ones."""
@@ -87,7 +87,7 @@ class Field:
             raise ValueError("a label is for no document")
         if self._section == "sources":
             return firsts, list(map(os.fsdecode, labels))
-        return firsts, METADATA.decode(f"[{b','.join(x or b'{}' for x in labels).decode()}]")
+        return firsts, parse_metadata(labels)
 
     def _kind(self, found: str | int | list[Any]) -> int:
         key = (repr(found),) if isinstance(found, list) else found
@@ -96,13 +96,10 @@ class Field:
             self.values.append(_different(found))
         return kind
 
-    def _known(self) -> str:
-        names = dict.fromkeys(["source", "document"])
+    def _known(self) -> list[str]:
+        frames = range(0, len(self._frames), len(self._frames) // FRAMES_LISTED + 1)
         with parsing(self._corpus, LABELS):
-            for frame in range(0, len(self._frames), len(self._frames) // FRAMES_LISTED + 1):
-                for record in self._labels(frame)[1]:
-                    names |= dict.fromkeys(map(column_name, _paths(record)))
-        return listed(names)
+            return field_names(record for frame in frames for record in self._labels(frame)[1])
 
 
 def field_of(contents: Contents, name: str) -> Field:
@@ -118,6 +115,31 @@ def known_values(contents: Contents, name: str) -> Iterable[str]:
         return map(str, range(contents.documents))
     values = chain.from_iterable(field_of(contents, name).values)
     return dict.fromkeys(filter(None, map(text_of, values)))
+
+
+def parse_metadata(labels: Iterable[bytes]) -> list[Any]:
+    return list(METADATA.decode(f"[{b','.join(x or b'{}' for x in labels).decode()}]"))
+
+
+def values_at(record: Any, path: str) -> tuple[Value, ...]:
+    """The different ones; or None alone."""
+    return _different(_at(record, path))
+
+
+def field_names(records: Iterable[Any]) -> list[str]:
+    return [column_name(path) for record in records for path in _paths(record)]
+
+
+def no_such_field(name: str, known: Iterable[str]) -> UsageError:
+    names = listed(dict.fromkeys(chain(["source", "document"], known)))
+    return UsageError(f"No document has the field {name!r}; the fields are {names}.")
+
+
+def source_names(contents: Contents) -> list[str]:
+    """Each once."""
+    with parsing(contents.name, LABELS):
+        frames = (read()[1] for _, read in _frames_of(contents, "sources"))
+        return list(map(os.fsdecode, dict.fromkeys(chain.from_iterable(frames))))
 
 
 def text_of(value: Any) -> str:

@@ -26,6 +26,7 @@ from .results import Document
 
 METADATA = json.JSONDecoder(parse_constant=lambda _: None)  # version 1 may hold NaN
 ORIGINAL_TEXT, LABELS = "its original text", "its sources and metadata"  # as errors name them
+OUTLINE = "its outline"
 TEXT_BLOCK = 1 << 16  # positions
 
 

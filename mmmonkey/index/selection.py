@@ -1,8 +1,9 @@
 """Choosing documents by their fields' values, as `where` and `drop` do."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from ..errors import UsageError, WrongTypeError
 from ..support.arrays import Array
 from .contents import Contents
-from .fields import INSIDE, Value, field_of, text_of
+from .fields import INSIDE, Value, field_of, source_names, text_of
 
 Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
 
@@ -20,10 +21,18 @@ GLOB = re.compile(r"[*?[]")
 class Wanted:
     """Some values of one field, any of which will do. `unmet` has those that nothing has fitted."""
 
-    def __init__(self, name: str, texts: list[str]) -> None:
+    def __init__(self, name: str, texts: list[str], sources: Callable[[], Iterable[str]]) -> None:
+        """A text that is one of the `sources` means that file alone, even if it is a glob."""
         self.name, self.texts, self.unmet = name, texts, dict.fromkeys(texts)
         self._exact = set(texts)
         self._globs = list(filter(GLOB.search, texts)) if name == "source" else []
+        if self._globs:
+            names = set(map(text_of, sources()))
+            self._globs = [glob for glob in self._globs if glob not in names]
+
+    @property
+    def is_all_unmet(self) -> bool:
+        return len(self.unmet) == len(self._exact) > 0
 
     def fits(self, values: tuple[Value, ...]) -> bool:
         """Whether a document with these is wanted."""
@@ -45,8 +54,10 @@ class Selection:
 
     def __init__(self, contents: Contents, where: Where) -> None:
         wanted = conditions_of(where)
-        self._numbers = list(map(_number, wanted.pop("document"))) if "document" in wanted else None
-        self._conditions = [_Condition(contents, Wanted(*each)) for each in wanted.items()]
+        self._numbers = (
+            list(map(document_number, wanted.pop("document"))) if "document" in wanted else None
+        )
+        self._conditions = [_Condition(contents, each) for each in _each_wanted(contents, wanted)]
 
     def allows(self, documents: Array) -> Array:
         """For some ascending ones."""
@@ -58,10 +69,10 @@ class Selection:
         return allowed
 
 
-def documents_with(contents: Contents, wanted: Wanted) -> Iterator[Array]:
+def _documents_with(contents: Contents, wanted: Wanted) -> Iterator[Array]:
     """In ascending blocks, all that a `Selection` of one field allows."""
     if wanted.name == "document":
-        numbers = np.unique(np.array(list(map(_number, wanted.texts)), np.int64))
+        numbers = np.unique(np.array(list(map(document_number, wanted.texts)), np.int64))
         wanted.unmet = {text: None for text in wanted.texts if int(text) >= contents.documents}
         return iter([numbers[numbers < contents.documents]])
     return _Condition(contents, wanted).field.documents_with(wanted.fits)
@@ -72,12 +83,12 @@ def unmet(contents: Contents, where: Where) -> dict[str, list[str]]:
 
     It reads metadata only until each is met, and none for those that a search has met already.
     """
-    each = [Wanted(*condition) for condition in conditions_of(where).items()]
+    each = _each_wanted(contents, conditions_of(where))
     for wanted in each:
         for values in () if wanted.name == "document" else field_of(contents, wanted.name).values:
             if wanted.fits(values) and not wanted.unmet:
                 break
-        blocks = documents_with(contents, wanted) if wanted.unmet else iter(())
+        blocks = _documents_with(contents, wanted) if wanted.unmet else iter(())
         while wanted.unmet and next(blocks, None) is not None:
             pass
     return {wanted.name: list(wanted.unmet) for wanted in each if wanted.unmet}
@@ -114,6 +125,10 @@ def conditions_of(where: Where) -> dict[str, list[str]]:
     return wanted
 
 
+def _each_wanted(contents: Contents, conditions: dict[str, list[str]]) -> list[Wanted]:
+    return [Wanted(*each, partial(source_names, contents)) for each in conditions.items()]
+
+
 def _one_or_many(given: Any) -> Iterable[Any]:
     return given if np.iterable(given) and not isinstance(given, str) else [given]
 
@@ -123,12 +138,16 @@ def _check_not_hidden(contents: Contents, value: str) -> None:
         field_of(contents, INSIDE + "source")
     except UsageError:
         return
-    raise UsageError(
+    raise hidden_source(value)
+
+
+def hidden_source(value: str) -> UsageError:
+    return UsageError(
         f"No file is named {value!r}; for the metadata's own field, write {INSIDE}source={value}."
     )
 
 
-def _number(text: str) -> int:
+def document_number(text: str) -> int:
     if not (text.isascii() and text.isdigit() and len(text) < 19):
         raise UsageError(f"A document is named by its number, from 0, not by {text!r}.")
     return int(text)

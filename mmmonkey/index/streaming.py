@@ -1,176 +1,220 @@
-"""The remains of a corpus in order, as batches of documents with their labels and their text."""
+"""A corpus in order, a window of whole documents at a time, with its outline and its text."""
 
+import json
 import os
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
-from ..sources.records import as_metadata
+from ..sources.json_text import as_metadata
+from ..storage._outline import Mark
+from ..storage.outline import DOCUMENT, UNKNOWN, read_outline
 from ..support.arrays import Array
 from ..support.failures import parsing
-from ..support.threads import in_parallel
-from ..text.batch import Batch, Given
-from ._remains import kept_runs
-from .member import METADATA, ORIGINAL_TEXT, Member
-from .remains import Remains
+from ..support.threads import slices
+from ..text._numbering import decimals
+from ..text.batch import Given
+from .contents import Contents
+from .member import METADATA, ORIGINAL_TEXT, OUTLINE, Member
 
-Result = TypeVar("Result")
+# Of a window, unless one record has more.
+MOST_POSITIONS, MOST_DOCUMENTS, MOST_OUTLINE = 1 << 17, 1 << 11, 1 << 18
+STEP = 1 << 14  # documents
 
-MOST_POSITIONS, MOST_DOCUMENTS = 1 << 17, 1 << 11  # of a window
-DOCUMENT, FIRST, LAST, CUT, START, STOP = range(6)  # the columns of `kept_runs`
+
+class Spelled(NamedTuple):
+    documents: Given
+    places: Array  # where each token starts and ends in the text, if that was asked
 
 
 class Window:
-    """Some whole documents of one file, or a piece of a long one, less what has gone."""
+    """Some documents of one file, by their numbers there."""
 
-    def __init__(
-        self, kept: Array, member: Member, table: Array | None, documents: range, span: range
-    ) -> None:
-        self._member, self._table, offset = member, table, member.first_position
-        bounds = self._starts[documents.start : documents.stop + 1] + offset
-        self._runs = kept_runs(
-            kept, bounds[:-1], bounds[1:], span.start + offset, span.stop + offset
-        )
-        self._runs[:, FIRST:] -= offset
-        self._opening = np.flatnonzero(np.diff(self._runs[:, DOCUMENT], prepend=-1))
-        self._documents = self._runs[self._opening, DOCUMENT] + documents.start
+    def __init__(self, member: Member, table: Array | None, documents: range) -> None:
+        self._member, self._table = member, table
+        self._documents = np.arange(documents.start, documents.stop)
+        self.path, self.rules = member.file.path, member.rules
+        self.has_originals = member.originals is not None
+        self._spaces_tokens = self.rules.is_spelled and bool(self.rules.gap)
+        starts = _starts(member)[documents.start : documents.stop + 1]
+        self._extent = slice(int(starts[0]), int(starts[-1]))
+        self.zeros = starts[1:] - starts[0] - 1  # where each document ends, among its positions
+        self.lengths = np.diff(starts) - 1
 
     def __len__(self) -> int:
-        """Its documents."""
         return len(self._documents)
 
     @property
-    def _starts(self) -> Array:
-        return self._member.scan.document_starts.unchecked.view(np.int64)  # `Remains` has checked
+    def positions(self) -> int:
+        return self._extent.stop - self._extent.start
 
     @property
-    def is_continued(self) -> bool:
-        """Its first document began in an earlier one."""
-        return bool(self._runs[0, CUT] > self._runs[0, FIRST])
+    def was_given_as_ids(self) -> bool:
+        """Under the first text rules no index kept its text, so a tokenizer's may have had it."""
+        traits = self.rules.traits
+        has_no_text = not self.has_originals and self.rules.edition > 1
+        return traits.takes_ids and (has_no_text or not traits.takes_text)
 
     @property
-    def is_unfinished(self) -> bool:
-        return bool(self._runs[-1, STOP] <= self._runs[-1, LAST])
+    def is_literal(self) -> bool:
+        return self._member.codec.is_literal
 
-    def cuts(self) -> tuple[Array, Array]:
-        """Where those that end here start and stop, in the whole corpus."""
-        runs = self._runs[self._runs[:, CUT] < self._runs[:, START]] + self._member.first_position
-        return runs[:, CUT], runs[:, START]
+    def sources(self) -> list[str]:
+        sources = self._member.raw_labels("sources", self._documents)
+        names = {source: os.fsdecode(source) for source in set(sources)}
+        return list(map(names.__getitem__, sources))
+
+    def lines(self) -> Array:
+        return self._member.scan.arrays["document_lines"].take(self._documents).astype(np.int64)
 
     def metadata(self) -> list[bytes]:
         """Each document's, as a JSON object or as nothing."""
         labels = self._member.raw_labels("metadata", self._documents)
-        if self._member.file.directory.version > 1 and self._member.rules.edition > 1:
+        if self._member.file.directory.version > 1 and self.rules.edition > 1:
             return labels
-        with parsing(self._member.file.path, "its metadata"):
+        with parsing(self.path, "its metadata"):
             return list(map(_without_nan, labels))
 
-    def text(self) -> Given:
-        """Where a document lacks its own, it has what its tokens spell."""
-        member, traits = self._member, self._member.rules.traits
-        with parsing(member.file.path, ORIGINAL_TEXT):
-            are_words = traits.is_scanned and not traits.is_small
-            data, ends, lacks = member.speller_to_scan().kept(self._runs, are_words)
-        bounds = np.append(0, ends)[np.append(self._opening, len(ends))]
-        lacking = np.flatnonzero(lacks[self._opening]).tolist()
-        return Given(np.frombuffer(data, np.uint8), bounds[:-1], bounds[1:], lacking)
+    def spelled(self, *, as_ids: bool, with_places: bool = False) -> Spelled:
+        """Where a document lacks its own text, it has what its tokens spell."""
+        if not len(self):
+            return Spelled(Given(np.empty(0, np.uint8), self.zeros, self.zeros), self.zeros)
+        if as_ids:
+            ids = self._member.codec.sort_keys(np.maximum(self._own_symbols, 1))
+            text, places = decimals(ids, self.zeros)
+            ends, lacks = places[self.zeros], np.ones(len(self), bool)
+        else:
+            with parsing(self.path, ORIGINAL_TEXT):
+                text, places, ends, lacks = self._text(with_places)
+        starts = np.append(0, ends[:-1, 1])
+        if self._spaces_tokens and not as_ids:
+            starts += lacks  # past the space before the first token
+        data = np.frombuffer(text, np.uint8)
+        starts, ends = np.minimum(starts, ends[:, 0]), ends[:, 0].copy()
+        return Spelled(Given(data, starts, ends, np.flatnonzero(lacks).tolist()), places)
 
-    def symbols(self) -> tuple[Array, Array]:
-        """In the corpus's numbering, with a 0 after each document's; and where those 0s are."""
-        member, runs = self._member, self._runs
-        symbols, lengths = member.scan.tokens[self._extent], runs[:, STOP] - runs[:, START]
-        if lengths.sum() < len(symbols):
-            symbols = symbols[self._mask()]
-        if self.is_unfinished:
-            symbols = np.pad(symbols, (0, 1))
-        zeros = np.append(lengths.cumsum()[self._opening[1:] - 1], len(symbols)) - 1
-        if (
-            symbols.max() > member.settings.symbols
-            or symbols[zeros].any()
-            or np.count_nonzero(symbols) != len(symbols) - len(zeros)
-        ):
-            raise member.damage()
-        return symbols if self._table is None else self._table[symbols], zeros
+    def symbols(self) -> Array:
+        """In the corpus's numbering, with a 0 after each document."""
+        return self._own_symbols if self._table is None else self._table[self._own_symbols]
 
-    def batch(self) -> Batch:
-        """Its `data` are its symbols."""
-        member, (symbols, zeros) = self._member, self.symbols()
-        sources = member.raw_labels("sources", self._documents)
-        names = {source: os.fsdecode(source) for source in set(sources)}
-        return Batch(
-            symbols,
-            np.append(0, zeros[:-1] + 1),
-            zeros,
-            member.scan.arrays["document_lines"].take(self._documents).astype(np.uint64),
-            names[sources[0]],
-            self.is_unfinished,
-            self.metadata(),
-            breaks=self._line_breaks(),
-            zeros=zeros,
-            sources=list(map(names.__getitem__, sources)) if len(names) > 1 else (),
-            given=self.text() if member.originals else None,
-        )
+    def token_keys(self, positions: Array) -> Array:
+        with parsing(self.path, "its vocabulary"):
+            return self._member.codec.token_keys(np.maximum(self._own_symbols[positions], 1))
 
-    @property
-    def _extent(self) -> slice:
-        return slice(int(self._runs[0, START]), int(self._runs[-1, STOP]))
-
-    def _mask(self) -> Array:
-        """Which of the positions from the first run to the last are kept."""
-        sizes = np.diff(self._runs[:, START:].ravel())
-        return np.repeat(np.arange(len(sizes)) % 2 == 0, sizes)
-
-    def _line_breaks(self) -> Array:
-        breaks, runs, extent = self._member.scan.arrays.get("line_breaks"), self._runs, self._extent
+    def line_breaks(self) -> Array:
+        breaks, extent = self._member.scan.arrays.get("line_breaks"), self._extent
         if breaks is None:
             return np.empty(0, np.int64)
         low, high = breaks.searchsorted(np.array([extent.start, extent.stop], breaks.dtype))
-        places = breaks[low:high].astype(np.int64)
-        holders = runs[:, START].searchsorted(places, "right") - 1
-        if holders.min(initial=0) < 0:
+        places = breaks[low:high].astype(np.int64) - extent.start
+        if len(places) and not 0 <= places.min() <= places.max() < self.positions:
             raise self._member.damage("its line breaks are out of order")
-        shifts = runs[:, STOP] - (runs[:, STOP] - runs[:, START]).cumsum()
-        return np.asarray((places - shifts[holders])[places < runs[holders, STOP]])
+        return np.asarray(places)
+
+    @cached_property
+    def _own_symbols(self) -> Array:
+        symbols = self._member.scan.tokens[self._extent]
+        if (
+            symbols.max(initial=0) > self._member.settings.symbols
+            or symbols[self.zeros].any()
+            or np.count_nonzero(symbols) != len(symbols) - len(self)
+        ):
+            raise self._member.damage()
+        return np.asarray(symbols)
+
+    def _text(self, with_places: bool) -> tuple[bytes, Array, Array, Array]:
+        """With the places of the tokens; those of the 0s; and which documents lack their own."""
+        speller, first, size = self._member.speller_to_scan(), self._extent.start, 0
+        texts, places, ends, lacks = [], [np.empty((0, 2), np.int64)], [], []
+        for some in slices(self.positions, 2 * MOST_POSITIONS):
+            bounds = first + some.start, first + some.stop
+            text, own, is_lacking = speller.stretch(*bounds, self._spaces_tokens)
+            zeros = self.zeros[slice(*self.zeros.searchsorted([some.start, some.stop]))]
+            ends.append(own[zeros - some.start] + size)
+            lacks.append(is_lacking[zeros - some.start])
+            if with_places:
+                places.append(own + size)
+            texts.append(text)
+            size += len(text)
+        return b"".join(texts), np.concatenate(places), np.concatenate(ends), np.concatenate(lacks)
 
 
-class _Task(NamedTuple):
-    member: Member
-    table: Array | None
-    documents: range
-    span: range
+def windows(contents: Contents) -> Iterator[tuple[Window, bytes, bytes]]:
+    """Each with the header of its file and its piece of the outline, which splits no record."""
+    for member, table in zip(contents.members, contents.tables, strict=True):
+        check_documents(member)
+        first = 0
+        with parsing(member.file.path, OUTLINE):
+            for header, same in groupby(read_outline(member.scan.arrays), itemgetter(0)):
+                pieces = map(itemgetter(1), same)
+                for outline in _outlines(pieces, _starts(member)[first:], _may_split(header)):
+                    documents = range(first, first := first + outline.count(DOCUMENT))
+                    yield Window(member, table, documents), header, outline
 
 
-def through(
-    remains: Remains, work: Callable[[Window], Result], threads: int, advance: Callable[[int], None]
-) -> Iterator[Result]:
-    """What `work` makes of each window that has anything left. `advance` hears of positions."""
-
-    def on_window(task: _Task) -> tuple[int, list[Result]]:
-        window = Window(remains.kept, *task)
-        return len(task.span), [work(window)] if window else []
-
-    contents = remains.contents
-    tasks = (
-        _Task(member, table, *each)
-        for member, table in zip(contents.members, contents.tables, strict=True)
-        for each in _windows(member.scan.document_starts.unchecked.view(np.int64))
-    )
-    for positions, results in in_parallel(on_window, tasks, threads):
-        yield from results
-        advance(positions)
+def window_of(contents: Contents, first: int, last: int) -> Window:
+    """The documents from one to another of the same file."""
+    member, own = contents.holder_of(first)
+    return Window(member, None, range(own, own + last - first + 1))
 
 
-def _windows(starts: Array) -> Iterator[tuple[range, range]]:
-    """Their documents and their positions."""
-    first = 0
-    while first < len(starts) - 1:
-        start = int(starts[first])
-        fitting = int(starts.searchsorted(start + MOST_POSITIONS, "right")) - 1 - first
-        documents = range(first, first + min(max(fitting, 1), MOST_DOCUMENTS))
-        first, stop = documents.stop, int(starts[documents.stop])
-        for piece in range(start, stop, MOST_POSITIONS):
-            yield documents, range(piece, min(piece + MOST_POSITIONS, stop))
+def headers(contents: Contents) -> list[bytes]:
+    """Each once."""
+    found: dict[bytes, None] = {}
+    for member in contents.members:
+        with parsing(member.file.path, OUTLINE):
+            found |= dict.fromkeys(map(itemgetter(0), read_outline(member.scan.arrays)))
+    return list(found)
+
+
+def check_documents(member: Member) -> int:
+    """The kernels trust their starts. Gives the position after the last."""
+    starts, end = member.scan.document_starts.view(np.int64), member.tokens + member.documents
+    if starts[0] or starts[member.documents] != end:
+        raise member.damage()
+    for some in slices(member.documents, STEP):
+        own = starts[some.start : some.stop + 1]
+        if np.diff(own).min() < 2 or own.min() < 0 or own.max() > end:
+            raise member.damage()
+    return member.first_position + end
+
+
+def _starts(member: Member) -> Array:
+    """Once `check_documents` has passed them."""
+    return member.scan.document_starts.unchecked.view(np.int64)
+
+
+def _may_split(header: bytes) -> bool:
+    """A text file is one record of any length, and loose documents have none."""
+    return header == UNKNOWN or json.loads(header)["format"] in ("text", "ids")
+
+
+def _outlines(pieces: Iterable[bytes], starts: Array, may_split: bool) -> Iterator[bytes]:
+    """`starts` are those of the documents, from the first that the pieces have."""
+    held, done = b"", 0
+    for piece in pieces:
+        held += piece
+        data = np.frombuffer(held, np.uint8)
+        marks = np.flatnonzero(data >= Mark.RECORD)
+        is_document = data[marks] == Mark.DOCUMENT
+        is_cut = ~is_document
+        if may_split:  # but a record's first document stays with its head
+            is_cut[1:] |= is_document[:-1]
+        cuts, counts = marks[is_cut], (is_document.cumsum() - is_document)[is_cut] + done
+        at = 0
+        while (least := int(cuts.searchsorted(at, "right"))) < len(cuts):
+            fitting = int(starts.searchsorted(starts[done] + MOST_POSITIONS, "right")) - 1
+            most = counts.searchsorted(min(fitting, done + MOST_DOCUMENTS), "right")
+            chosen = max(min(most, cuts.searchsorted(at + MOST_OUTLINE)) - 1, least)
+            yield held[at : (at := int(cuts[chosen]))]
+            done = int(counts[chosen])
+        held = held[at:]
+    if held:
+        yield held
 
 
 def _without_nan(label: bytes) -> bytes:

@@ -1,7 +1,10 @@
 """Checking that an index is as it was written, and that it was written right."""
 
+from collections import deque
+
 import numpy as np
 
+from ..storage.outline import read_outline
 from ..suffixes._compact_part import CompactPart
 from ..suffixes._part import suffix_bits
 from ..suffixes.columns import first_rows, make_columns
@@ -10,7 +13,7 @@ from ..support.failures import parsing
 from ..support.threads import in_parallel, interruptibly, slices, thread_count
 from . import Index, contents_of
 from ._verification import is_sorted
-from .member import ORIGINAL_TEXT, Member
+from .member import ORIGINAL_TEXT, OUTLINE, Member
 
 STEP = 1 << 22
 WALK = 1 << 17  # positions; a multiple of any spacing of samples
@@ -29,6 +32,8 @@ def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> N
             member.file.check_pages()
             _check_documents(member)
             _check_originals(member)
+            with parsing(member.file.path, OUTLINE):
+                deque(read_outline(member.scan.arrays), 0)
             for number, part in enumerate(member.scan.each_part):
                 if isinstance(part, CompactPart):
                     _check_compact_part(member, number, part, thread_count(threads))

@@ -20,48 +20,60 @@ cdef struct Line:
     int64_t field_length
     uint8_t* text
     uint8_t* rest
+    int64_t position, members  # the other keys of the record: those before the text, and all
     bint has_text
     bint is_plain  # the rest is valid, and `json` would write it just so
 
 
-def split_records(bytes lines not None, bytes field not None):
-    """None; or the texts end to end, their bounds, and for each record its line from 0.
+cdef struct Found:
+    int64_t text, rest  # where those end
+    int64_t number, start, end, position
+    int64_t members  # or -1 if they are plain
 
-    Then the other fields of each record, without blanks; and the records where those are not plain,
-    and so are still to be checked.
+
+def split_records(bytes lines not None, bytes field not None):
+    """None; or the texts end to end, their bounds, and four rows about the records.
+
+    Those have each one's line from 0, where that starts and ends, and the position of its text
+    among its fields. Then come the other fields of each record, without blanks; and the records
+    where those are not plain, and so are still to be checked, each with their number.
     """
-    cdef Py_ssize_t most = len(lines) // 6 + 1, count = 0, number = 0
+    cdef Py_ssize_t most = len(lines) // 6 + 1, count = 0, number = 0, start
     texts, rests = np.empty(len(lines) + 1, np.uint8), np.empty(len(lines) + 1, np.uint8)
-    cells = np.empty((4, most + 1), np.int64)
+    cells = np.empty((most + 1, 7), np.int64)
     cdef uint8_t[::1] text = texts, rest = rests
-    cdef int64_t[::1] bounds = cells[0], rest_bounds = cells[1]
-    cdef int64_t[::1] numbers = cells[2], doubts = cells[3]
+    cdef int64_t[:, ::1] table = cells
+    cdef Found* found = <Found*>&table[0, 0]
     cdef const uint8_t* data = lines
     cdef const uint8_t* end = data + len(lines)
-    cdef Line line = Line(data, end, field, len(field), &text[0], &rest[0], False, False)
-    bounds[0] = rest_bounds[0] = 0
+    cdef Line line = Line(data, end, field, len(field), &text[0], &rest[0], 0, 0, False, False)
+    found.text = found.rest = 0
     with nogil:
         while line.at < end:
             line.end = <const uint8_t*>memchr(line.at, b"\n", end - line.at)
             line.end = line.end if line.end else end
+            start = line.at - data
             skip_blanks(&line)
             if line.at < line.end:
                 if not take_record(&line):
                     break
-                numbers[count], doubts[count] = number, not line.is_plain
                 count += 1
-                bounds[count], rest_bounds[count] = line.text - &text[0], line.rest - &rest[0]
+                found[count] = Found(
+                    line.text - &text[0], line.rest - &rest[0], number, start, line.end - data,
+                    line.position, -1 if line.is_plain else line.members,
+                )
             line.at, number = line.end + 1, number + 1
         else:
             line.at = NULL
     if line.at:
         return None
+    columns = cells[:count + 1].T.copy()
     return (
-        (&text[0])[:bounds[count]],
-        cells[0, :count + 1],
-        cells[2, :count],
-        [(&rest[0])[rest_bounds[number]:rest_bounds[number + 1]] for number in range(count)],
-        np.flatnonzero(cells[3, :count]).tolist(),
+        (&text[0])[:found[count].text],
+        columns[0],
+        columns[2:6, 1:],
+        [(&rest[0])[found[number].rest:found[number + 1].rest] for number in range(count)],
+        [(n, found[n + 1].members) for n in np.flatnonzero(columns[6, 1:] >= 0).tolist()],
     )
 
 
@@ -116,7 +128,7 @@ cdef bint copy_object(Line* line, int depth) noexcept nogil:
         if is_field and memcmp(key + 1, line.field, line.field_length) == 0:
             if line.has_text or not take_text(line):
                 return False
-            line.has_text, line.rest = True, key
+            line.has_text, line.rest, line.position = True, key, count
             if count:  # the comma before it goes; or else the one after it
                 line.rest -= 1
             elif copy_sign(line, b","):
@@ -134,6 +146,7 @@ cdef bint copy_object(Line* line, int depth) noexcept nogil:
             if not copy_value(line, depth + 1):
                 return False
         if not copy_sign(line, b","):
+            line.members = count
             return copy_sign(line, b"}")
 
 

@@ -4,23 +4,25 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import chain, islice, tee
 
 from ..errors import InputError
 from ..text.rules import BYTE_ORDER_MARK
 from ..wording import option
 from .fields import distinct, listed
 from .files import Source
-from .records import RECORD_LIMIT, Row, whole_lines
+from .json_text import exact_json
+from .records import RECORD_LIMIT, Row, Table, framing_row, whole_lines
 
 STATED_DELIMITER = re.compile(r'"?sep=([^"\r\n])"?[,;\t ]*\r?\n?', re.IGNORECASE)  # Excel's
 QUOTED = re.compile(r'"[^"]*"')
 LINES_COMPARED = 20
 
 
-def table_rows(
+def read_table(
     blocks: Iterable[str],
     source: Source,
     form: str,
@@ -28,7 +30,7 @@ def table_rows(
     *,
     has_header: bool,
     doubts_quotes: bool,
-) -> Iterator[Row]:
+) -> Table:
     """Without a header, the columns are named 1, 2 and so on.
 
     `doubts_quotes` is for a TSV file of which nobody has said whether it quotes its cells.
@@ -36,67 +38,123 @@ def table_rows(
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_LIMIT))
     texts = (text for _, text in whole_lines(blocks, source))
     lines = chain.from_iterable(io.StringIO(f"{text}\n", newline="") for text in texts)
-    before, stated, top = _first_row(lines)
+    head, before, stated, top = _first_row(lines)
     if not top:
-        return
-    line, opening = before + 1, [top, *islice(lines, LINES_COMPARED)]
-    try:
+        return Table({"format": form, "head": head}, [framing_row()])
+    opening = [top, *islice(lines, LINES_COMPARED)]
+    with _table_errors(source, form, lambda: before + 1):
         if has_header:
             delimiter = stated or _delimiter_by_header(top, form, fields)
         else:
             delimiter = stated or ("\t" if form != "csv" else _delimiter_by_rows(opening, source))
-        reader = csv.reader(
-            chain(opening, lines),
-            delimiter=delimiter,
-            quoting=csv.QUOTE_NONE if form == "plain-tsv" else csv.QUOTE_MINIMAL,
-            skipinitialspace=_is_spaced(opening, delimiter, has_header),
-            strict=True,
-        )
-        rows: Iterator[list[str]] = reader
-        first = next(reader)
-        if has_header:
-            names = _names(first, fields)
-            _check_header(names, fields, f"{source}, whose header must be line {line:,},")
-            names, line = distinct(names), before + reader.line_num + 1
-        else:
-            # A quoted cell may have hidden some of the first row's tabs.
-            width = top.count("\t") + 1 if doubts_quotes else len(first)
-            names, rows = [str(number + 1) for number in range(width)], chain([first], reader)
-            _check_numbers(names, fields, source)
-        last = max(fields, key=names.index)
-        least = names.index(last) + 1
-        for cells in rows:
-            if doubts_quotes and delimiter == "\t" and _are_joined_rows(cells, len(names)):
-                raise _doubtful_quote(source, line)
-            if any(map(str.strip, cells[len(names) :])):
-                raise csv.Error(f"it has more cells than line {before + 1:,} has")
-            if any(map(str.strip, cells)):
-                if len(cells) < least:
-                    raise csv.Error(f"it ends before the column {last!r}")
-                record = {name: cell for name, cell in zip(names, cells, strict=False) if name}
-                yield line, record, fields
-            elif len(cells) >= len(names):
-                yield line, dict.fromkeys(fields), fields
-            line = before + reader.line_num + 1
+        is_spaced = _is_spaced(opening, delimiter, has_header)
+        rows = _rows_with_text(chain(opening, lines), delimiter, is_spaced, form, before + 1)
+        first = cells, text, line = next(rows)
+    if has_header:
+        names = _names(cells, fields)
+        _check_header(names, fields, f"{source}, whose header must be line {before + 1:,},")
+        head += text
+    else:
+        # A quoted cell may have hidden some of the first row's tabs.
+        width = top.count("\t") + 1 if doubts_quotes else len(cells)
+        names = [str(number + 1) for number in range(width)]
+        _check_numbers(names, fields, source)
+        rows, line = chain([first], rows), before + 1
+    columns, doubts_quotes = distinct(names), doubts_quotes and delimiter == "\t"
+    unnamed = [column for column, name in zip(columns, names, strict=True) if not name]
+    last = max(fields, key=columns.index)
+    least, can_quote = columns.index(last) + 1, form != "plain-tsv"
+
+    def records() -> Iterator[Row]:
+        nonlocal line
+        yield framing_row(line=line)  # so that a table with no rows is known too
+        with _table_errors(source, form, lambda: line):
+            for cells, text, next_line in rows:
+                if doubts_quotes and _are_joined_rows(cells, len(columns)):
+                    raise _doubtful_quote(source, line)
+                if len(cells) > len(columns) and any(map(str.strip, cells[len(columns) :])):
+                    raise csv.Error(f"it has more cells than line {before + 1:,} has")
+                record: dict[str, str | None] = dict(zip(columns, cells, strict=False))
+                for column in unnamed:
+                    if record.get(column) == "":
+                        del record[column]
+                if any(map(str.strip, cells)):
+                    if len(cells) < least:
+                        raise csv.Error(f"it ends before the column {last!r}")
+                    yield line, record, fields, _style(text, cells, is_spaced, can_quote), None
+                elif len(cells) >= len(columns):
+                    yield line, record | dict.fromkeys(fields), fields, exact_json(text), None
+                else:
+                    yield framing_row(exact_json(text), line)
+                line = next_line
+
+    between = delimiter + " " * is_spaced
+    return Table({"format": form, "head": head, "columns": columns, "between": between}, records())
+
+
+def _rows_with_text(
+    lines: Iterable[str], delimiter: str, is_spaced: bool, form: str, first_line: int
+) -> Iterator[tuple[list[str], str, int]]:
+    """Each row's cells, its text, and the line after it."""
+    lines, again = tee(lines)
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if form == "plain-tsv" else csv.QUOTE_MINIMAL,
+        skipinitialspace=is_spaced,
+        strict=True,
+    )
+    done = 0
+    for cells in reader:
+        count = reader.line_num - done
+        done += count
+        yield cells, next(again) if count == 1 else "".join(islice(again, count)), first_line + done
+
+
+def _style(text: str, cells: list[str], is_spaced: bool, can_quote: bool) -> bytes:
+    """Which cells were quoted, and how the row ended. To some readers `""` is not a null."""
+    quoted = at = 0
+    if can_quote and '"' in text:
+        for number, cell in enumerate(cells):
+            while is_spaced and text[at] == " ":
+                at += 1
+            if text[at] == '"':
+                quoted |= 1 << number
+                at += cell.count('"') + 2
+            at += len(cell) + 1
+    return _style_note(len(cells), quoted, "\r\n" if text[-2:] == "\r\n" else text[-1])
+
+
+@lru_cache(1 << 10)
+def _style_note(cells: int, quoted: int, line_end: str) -> bytes:
+    return exact_json([f"{quoted:0{cells}b}"[::-1], line_end])
+
+
+@contextmanager
+def _table_errors(source: Source, form: str, line: Callable[[], int]) -> Iterator[None]:
+    try:
+        yield
     except csv.Error as error:
         hint = "; if its quotation marks are only text, use " + option("format", "plain-tsv")
         raise InputError(
-            f"{source}, line {line:,}, is not a row of the table ({error})"
+            f"{source}, line {line():,}, is not a row of the table ({error})"
             + (hint if form == "tsv" else "")
             + "."
         ) from None
 
 
-def _first_row(lines: Iterator[str]) -> tuple[int, str | None, str]:
-    """How many lines stand before it, the delimiter that one of them states, and its own line."""
+def _first_row(lines: Iterator[str]) -> tuple[str, int, str | None, str]:
+    """The text before it, in so many lines; the delimiter that one of them states; and its line."""
+    head: list[str] = []
     stated = None
-    for before, line in enumerate(lines):
-        line = line.removeprefix(BYTE_ORDER_MARK)
+    for before, whole in enumerate(lines):
+        line = whole.removeprefix(BYTE_ORDER_MARK)
         if found := STATED_DELIMITER.fullmatch(line):
             stated = found[1]
         elif line.strip(" \t\r\n,;"):
-            return before, stated, line
-    return 0, stated, ""
+            return "".join(head) + whole.removesuffix(line), before, stated, line
+        head.append(whole)
+    return "".join(head), 0, stated, ""
 
 
 def _delimiter_by_header(top: str, form: str, fields: tuple[str, ...]) -> str:

@@ -12,35 +12,65 @@ FIELDS_SHOWN = 20
 ELEMENTS_SEARCHED = 100  # of a list, for paths to suggest
 
 
-def take(value: Any, path: str) -> tuple[list[Any], Any]:
-    """The values at the path, and a copy of `value` without them. With no values it is missing.
+def take(value: Any, path: str) -> tuple[list[Any], Any, Any]:
+    """The values at the path, a copy of `value` without them, and the holes that they leave.
 
-    A list on the way stands for each of its elements; an empty one, or a null, for a null.
+    With no values the path is missing. A list on the way stands for each of its elements; an empty
+    one, or a null, for a null.
+
+    The holes mirror the way to the values: 0 for a value, None for nothing taken, a list for a
+    list, and for an object `{key: [position, holes]}`, with the rest of its value if the key went.
     """
-    if value is None:
-        return [None], None
-    if isinstance(value, (list, tuple)):
-        values, rests = [], []
-        for element in value:  # a comprehension would double the depth of the calls
-            found, rest_of_element = take(element, path)
-            values += found
-            rests.append(rest_of_element)
-        return values if value else [None], rests
-    if not isinstance(value, Mapping):
-        return [], value
+    if type(value) is not dict:
+        if value is None:
+            return [None], None, 0
+        if isinstance(value, (list, tuple)):
+            values, rests, holes = [], [], []
+            for element in value:  # a comprehension would double the depth of the calls
+                found, rest_of_element, own = take(element, path)
+                values += found
+                rests.append(rest_of_element)
+                holes.append(own)
+            return values if value else [None], rests, holes
+        if not isinstance(value, Mapping):
+            return [], value, None
     if path in value:
-        return list(_leaves(value[path])), {k: v for k, v in value.items() if k != path}
+        rest = dict(value)
+        found = rest.pop(path)
+        values, own = ([found], 0) if type(found) is str else _leaves(found)
+        return values, rest, {path: [list(value).index(path), own]}
     key = path
     while "." in key:  # the longest key wins
         key = key.rpartition(".")[0]
         if key in value:
-            values, inner = take(value[key], path[len(key) + 1 :])
+            values, inner, own = take(value[key], path[len(key) + 1 :])
             if values:
-                rest = {**value, key: inner}
+                rest, hole = {**value, key: inner}, [list(value).index(key), own]
                 if not (any(inner) if isinstance(inner, list) else inner):
-                    del rest[key]
-                return values, rest
-    return [], value
+                    hole.append(rest.pop(key))
+                return values, rest, {key: hole}
+    return [], value, None
+
+
+def put_back(rest: Any, holes: Any, values: list[Any]) -> Any:
+    """Undo `take`. The values are taken from the end of their list."""
+    if holes is None:
+        return rest
+    if holes == 0:
+        return values.pop()
+    if isinstance(holes, list):
+        if not holes:
+            values.pop()
+        whole = []
+        for inner, own in zip(rest or [None] * len(holes), holes, strict=True):
+            whole.append(put_back(inner, own, values))
+        return whole
+    [(key, (position, own, *gone))] = holes.items()
+    others = dict(rest)
+    value = put_back(others.pop(key, gone[0] if gone else None), own, values)
+    items = list(others.items())
+    items.insert(position, (key, value))
+    return dict(items)
 
 
 def has(value: Any, path: str) -> bool:
@@ -66,11 +96,11 @@ def listed(names: Iterable[str]) -> str:
 
 
 def distinct(names: list[str]) -> list[str]:
-    """A second column `note` becomes `note.1`, as in pandas. Those with no name get none."""
+    """A second column `note` becomes `note.1`, as in pandas."""
     taken, counts, result = set(names), dict[str, int](), []
     for name in names:
         unique = name
-        if name and name in counts:
+        if name in counts:
             while unique in taken:
                 counts[name] += 1
                 unique = f"{name}.{counts[name]}"
@@ -80,14 +110,18 @@ def distinct(names: list[str]) -> list[str]:
     return result
 
 
-def _leaves(value: Any) -> Iterator[Any]:
+def _leaves(value: Any) -> tuple[list[Any], Any]:
+    """With their holes."""
     if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "OUS":
         value = value.tolist()
-    if isinstance(value, (list, tuple)) and not is_ids(value):
-        for element in value or [None]:
-            yield from _leaves(element)
-    else:
-        yield value
+    if not isinstance(value, (list, tuple)) or is_ids(value):
+        return [value], 0
+    leaves, holes = [], []
+    for element in value:
+        found, own = _leaves(element)
+        leaves += found
+        holes.append(own)
+    return leaves or [None], holes
 
 
 def _paths(value: Any, path: str) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """The folders that Hugging Face's `save_to_disk` writes."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
 from .files import Source, byte_blocks
@@ -22,3 +23,13 @@ def data_files_among(files: Mapping[str, Source]) -> list[str] | None:
         return [str(file["filename"]) for file in state["_data_files"]]
     except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError(f"{files[STATE]} does not list the files of a saved dataset.") from None
+
+
+def own_files_beside(data_files: Iterable[Source]) -> list[Source]:
+    """Those that `load_from_disk` needs, as far as they lie in the folder that was given."""
+    found: dict[PurePosixPath, Path] = {}
+    for source in data_files:
+        names = PurePosixPath(source.name).parents[:-1]
+        for folder, name in zip(source.path.parents[:2], names, strict=False):
+            found |= {name / own: folder / own for own in OWN_FILES if (folder / own).is_file()}
+    return [Source(path, str(name)) for name, path in found.items()]

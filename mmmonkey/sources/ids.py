@@ -1,7 +1,7 @@
 """Corpora that are ids already: arrays, raw files and records."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from math import prod
 from tokenize import TokenError
@@ -14,19 +14,25 @@ from ..support.arrays import Array
 from ..support.failures import first_line
 from ..support.threads import slices
 from ..text import batch
-from ..text.batch import RECORD_COST, Batch
+from ..text.batch import RECORD_COST, Batch, Given
+from ..text.characters import LINE_FEED
+from ..text.documents import Labels
 from ..text.drafts import Draft
 from ..wording import option
 from .files import Advance, Source, byte_blocks, mapped
+from .record_shapes import header_of
 
 SPARE = np.zeros(1, np.int64)  # the place after a document, for its 0
 NPY_HEADER_LIMIT = 1 << 16
+LOOSE_IDS = header_of("ids", "file", ids=True)
 
 
 class IdRecord(NamedTuple):
-    ids: Array
+    runs: list[Array]  # no id stands for a blank line, so each is a document
     line: int
     metadata: bytes = b""
+    shape: bytes = b""
+    raw: Any = None
 
 
 def as_ids(values: Any, place: str) -> Array:
@@ -41,27 +47,42 @@ def as_ids(values: Any, place: str) -> Array:
 
 
 def id_record_batches(
-    records: Iterable[IdRecord], separator: int | None, source: Source
+    records: Iterable[IdRecord], separator: int | None, source: Source, header: bytes | None
 ) -> Iterator[Batch]:
+    """With no header, they were never records, and only have metadata."""
+
     def weigh(record: IdRecord) -> int:
-        return len(record.ids) + len(record.metadata) + RECORD_COST
+        return sum(map(len, record.runs)) + len(record.metadata) + RECORD_COST
 
     for some in batch.in_groups(records, weigh, batch.BATCH_SIZE):
-        yield _record_batch(some, separator, source)
+        runs, lines, *rest = zip(*some, strict=True)
+        made = _record_batch(runs, Labels(header or b"", np.array(lines), *rest), separator, source)
+        yield made if header else _alone(made)
 
 
-def _record_batch(records: list[IdRecord], separator: int | None, source: Source) -> Batch:
-    runs, lines, metadata = zip(*records, strict=True)
-    lengths = np.fromiter(map(len, runs), np.int64)
+def _record_batch(
+    runs: Sequence[list[Array]], labels: Labels, separator: int | None, source: Source
+) -> Batch:
+    each = [run for own in runs for run in own]
+    lengths = np.fromiter(map(len, each), np.int64)
     ends = np.cumsum(lengths + 1) - 1
-    pieces = [piece for run in runs for piece in (run, SPARE)]
+    pieces = [piece for run in each for piece in (run, SPARE)]
     whole = _batch(pieces[:-1], ends[:-1].tolist(), separator, source)
-    owners = ends.searchsorted(whole.ends)
+    owners = ends[np.cumsum(list(map(len, runs))) - 1].searchsorted(whole.ends)
+    firsts, spans = owners.searchsorted(np.arange(len(runs) + 1)), np.arange(len(owners))
+    empty_lines = Given(np.full(len(spans), LINE_FEED, np.uint8), spans, spans)
+    metadata = labels.metadata
     return whole._replace(
-        lines=np.array(lines)[owners],
+        lines=labels.lines[owners],
         metadata=[metadata[owner] for owner in owners.tolist()] if any(metadata) else [],
         skipped=int((lengths == 0).sum()),
+        records=labels.at(firsts[:-1], firsts[1:] - 1, owners)._replace(text=empty_lines),
     )
+
+
+def _alone(ids: Batch) -> Batch:
+    """Documents that no record holds."""
+    return ids._replace(records=None, header=LOOSE_IDS)
 
 
 def id_batches(
@@ -71,7 +92,7 @@ def id_batches(
 
     def make(pieces: list[Array], ends: list[int], unfinished: bool) -> list[Batch]:
         made = _batch(pieces, ends, separator, source)
-        return [made._replace(unfinished=unfinished, passes=len(made.ends) - 1)]
+        return [_alone(made)._replace(unfinished=unfinished, passes=len(made.ends) - 1)]
 
     pieces: list[Array] = []
     ends: list[int] = []

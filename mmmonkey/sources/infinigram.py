@@ -14,7 +14,8 @@ from ..support.arrays import Array
 from ..text.batch import Batch
 from .files import Advance, Source, byte_blocks, text_blocks
 from .ids import IdRecord, id_record_batches, raw_arrays
-from .records import as_metadata, lines_of
+from .json_text import as_metadata
+from .records import lines_of
 
 USUAL_VERSION, BACKWARDS_VERSION = 4, 5
 OWN_FILES = re.compile(r"(tokenized|table|offset|metadata|metaoff|unigram)\.\d+")
@@ -51,7 +52,7 @@ def shards_among(files: Mapping[str, Source]) -> list[Shard]:
 def shard_batches(shard: Shard, version: int | None, advance: Advance) -> Iterator[Batch]:
     for name, same in groupby(_named_records(shard, version, advance), itemgetter(0)):
         records = map(itemgetter(1), same)
-        yield from id_record_batches(records, None, shard.tokens._replace(name=name))
+        yield from id_record_batches(records, None, shard.tokens._replace(name=name), None)
 
 
 def _width(tokens: Source, table: Source) -> int:
@@ -72,14 +73,14 @@ def _named_records(
         documents = (ids[::-1] for ids in documents)
     if shard.metadata is None:
         for number, ids in enumerate(documents, 1):
-            yield shard.tokens.name, IdRecord(ids, number)
+            yield shard.tokens.name, IdRecord([ids], number)
         return
     blocks = text_blocks(byte_blocks(shard.metadata, text=True), shard.metadata, "utf-8", "strict")
     for document, line in zip_longest(documents, lines_of(blocks, shard.metadata)):
         origin = _origin(line)
         if document is None or origin is None:
             raise InputError(f"{shard.metadata} does not fit {shard.tokens}, so one is damaged.")
-        yield origin[0], IdRecord(document, *origin[1:])
+        yield origin[0], IdRecord([document], *origin[1:])
 
 
 def _origin(line: Any) -> tuple[str, int, bytes] | None:

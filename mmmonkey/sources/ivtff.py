@@ -14,6 +14,7 @@ from ..text.rules import BYTE_ORDER_MARK, Rules
 from ..wording import option
 from .files import Source
 from .options import PageConditions
+from .record_shapes import header_of
 from .records import lines_of
 
 SIGNATURE = "#=IVTFF"
@@ -62,7 +63,7 @@ def ivtff_batches(
             record_of(text, rules, "strict", folio, line, json.dumps(more).encode())
             for _, line, _, text, more in same
         )
-        yield from record_batches(records, rules, folio)
+        yield from record_batches(records, rules, folio, header_of("ivtff", rules.cuts_at))
 
 
 def _chosen(loci: Iterator[Locus], source: Source, choice: Choice) -> Iterator[Locus]:

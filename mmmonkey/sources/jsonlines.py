@@ -2,21 +2,24 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
 from ..errors import InputError
+from ..support.arrays import Array
 from ..support.failures import first_line
 from ..text.batch import Batch
-from ..text.documents import cut_records, suits_a_thread, tidy_record
+from ..text.documents import Labels, cut_records, suits_a_thread, tidy_record
 from ..text.drafts import Draft
 from ..text.rules import BYTE_ORDER_MARK
 from ..text.tidying import tidy_all
 from ._jsonlines import split_records
 from .files import Source
-from .records import RecordReader, Row, as_metadata, whole_lines
+from .json_text import exact_json, split_metadata
+from .record_shapes import Header, usual_shape
+from .records import RecordReader, Row, Table, framing_row, whole_lines
 
 NESTING_LIMIT = 500
 LOOKAHEAD = 1 << 20  # characters that `holds_lines` wants
@@ -38,41 +41,62 @@ def holds_lines(head: str, form: str, fields: tuple[str, ...]) -> bool:
     return bool(rest.strip()) or not isinstance(first.get(fields[0], []), list)
 
 
-def line_batches(
-    blocks: Iterable[str], reader: RecordReader, fields: tuple[str, ...]
-) -> Iterator[Draft]:
+class Lines(Sequence[bytes]):
+    """Some of a text's, which are cut out of it only when they are wanted."""
+
+    def __init__(self, text: bytes, starts: Array, ends: Array) -> None:
+        self.text, self.starts, self.ends = text, starts, ends
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, which: Any) -> Any:
+        if isinstance(which, int):
+            return self.text[self.starts[which] : self.ends[which]]
+        return Lines(self.text, self.starts[which], self.ends[which])
+
+
+def line_batches(blocks: Iterable[str], reader: RecordReader, header: Header) -> Iterator[Draft]:
     """Usual records are split on any thread. One that is not sends its block the general way."""
+    fields, is_empty = header["fields"], True
 
     def in_general(first: int, text: str) -> Iterable[Batch]:
-        return reader.batches(_line_rows(text, first, reader.source, fields))
+        return reader.batches(Table(header, _line_rows(text, first, reader.source, fields)))
 
     def make(first: int, text: str) -> Iterable[Batch]:
-        return _usual_batch(text, first, reader, fields[0]) or in_general(first, text)
+        return _usual_batch(text, first, reader, header) or in_general(first, text)
 
     # A key is compared as it is written, so the field's must need no escapes.
     is_one_key = len(fields) == 1 and re.fullmatch(r"[\w -]+", fields[0])
     for first, text in whole_lines(blocks, reader.source):
+        is_empty = is_empty and not text.strip(BYTE_ORDER_MARK + " \t\r\n")
         if is_one_key and reader.takes_plain_text and suits_a_thread(text):
             yield partial(make, first, text)
         else:
             yield from in_general(first, text)
+    if is_empty:
+        yield from reader.batches(Table(header, [framing_row()]))
 
 
-def _usual_batch(text: str, first: int, reader: RecordReader, field: str) -> list[Batch] | None:
-    split = split_records(text.encode(errors="surrogatepass"), field.encode())
-    if split is None:
+def _usual_batch(text: str, first: int, reader: RecordReader, header: Header) -> list[Batch] | None:
+    [field], data = header["fields"], text.encode(errors="surrogatepass")
+    if (split := split_records(data, field.encode())) is None:
         return None
-    joined, bounds, lines, metadata, unchecked = split
+    joined, bounds, (lines, starts, ends, positions), metadata, unchecked = split
     if not len(lines):
         return None
-    for record in unchecked:
+    shape_at = {position: usual_shape(field, position) for position in set(positions.tolist())}
+    shapes = list(map(shape_at.__getitem__, positions.tolist()))
+    for record, members in unchecked:
         try:
             rest = json.loads(metadata[record] or "{}")
         except ValueError:
             return None
-        if field in rest:
+        if field in rest or len(rest) != members:
             return None
-        metadata[record] = as_metadata(rest)
+        metadata[record], exact = split_metadata(rest)
+        if exact:
+            shapes[record] = usual_shape(field, int(positions[record]), b"", exact_json(exact))
     rules, source, lines = reader.rules, reader.source, lines + first
 
     def by_rules(text: str, record: int) -> bytes:
@@ -80,7 +104,8 @@ def _usual_batch(text: str, first: int, reader: RecordReader, field: str) -> lis
 
     texts = tidy_all(joined, bounds, rules, by_rules, are_documents=True)
     given = [joined[start:end] for start, end in pairwise(bounds.tolist())]
-    return [cut_records(texts, given, lines, metadata, rules, source.name)]
+    labels = Labels(reader.header(header), lines, metadata, shapes, Lines(data, starts, ends))
+    return [cut_records(texts, given, labels, rules, source.name)]
 
 
 def _line_rows(text: str, first: int, source: Source, fields: tuple[str, ...]) -> Iterator[Row]:
@@ -110,7 +135,7 @@ def _line_rows(text: str, first: int, source: Source, fields: tuple[str, ...]) -
             raise InputError(
                 f"{source}, line {number:,}, is not a JSON object; JSON Lines has one on each line."
             )
-        yield number, record, fields
+        yield number, record, fields, b"", line
 
 
 def _check_nesting(value: Any) -> None:

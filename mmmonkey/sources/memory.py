@@ -17,7 +17,8 @@ from ..text.traits import TRAITS
 from .files import Source
 from .ids import id_batches
 from .options import ReadingOptions, fields_given, fields_wanted
-from .records import RecordReader, Row, usual_unit
+from .record_shapes import header_of
+from .records import RecordReader, Row, Table, usual_unit
 
 IN_MEMORY = Source(Path("The corpus"), "")
 
@@ -43,11 +44,16 @@ class InMemory:
         options = self._options
         errors, separator = options["errors"], options["separator"]
         if self._are_records:
+            rows = _rows(self._numbered, fields := fields_wanted(options))
             reader = RecordReader(IN_MEMORY, rules, options["encoding"], errors, separator)
-            return reader.batches(_rows(self._numbered, fields_wanted(options)))
+            return reader.batches(Table({"format": "mappings", "fields": fields}, rows))
         if not rules.traits.takes_text or (rules.traits.takes_ids and self._are_ids):
             return id_batches(_id_arrays(self._numbered), separator, IN_MEMORY)
-        return record_batches(_records(self._numbered, rules, errors), rules, IN_MEMORY.name)
+        records, header = (
+            _records(self._numbered, rules, errors),
+            header_of("strings", rules.cuts_at),
+        )
+        return record_batches(records, rules, IN_MEMORY.name, header)
 
 
 def _rows(documents: Iterable[tuple[int, Any]], fields: tuple[str, ...]) -> Iterator[Row]:
@@ -55,7 +61,7 @@ def _rows(documents: Iterable[tuple[int, Any]], fields: tuple[str, ...]) -> Iter
         if not isinstance(document, Mapping | None):
             raise WrongTypeError(f"Document {number} is {type(document).__name__}, not a mapping.")
         record = dict.fromkeys(fields) if document is None else document
-        yield number, {str(key): value for key, value in record.items()}, fields
+        yield number, {str(key): value for key, value in record.items()}, fields, b"", None
 
 
 def _id_arrays(documents: Iterable[tuple[int, Any]]) -> Iterator[tuple[Array, bool]]:

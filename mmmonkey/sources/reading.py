@@ -1,19 +1,20 @@
 """Choosing each input's reader, and reading it as batches."""
 
+import codecs
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 
 import numpy as np
 
 from ..errors import InputError, UsageError
-from ..text.documents import byte_batches, text_batches
+from ..text.documents import TextFile, byte_batches, text_batches
 from ..text.drafts import Draft
 from ..text.rules import BYTE_ORDER_MARK, Rules
 from ..wording import option
 from . import ids, infinigram
-from .columnar import columnar_rows
-from .delimited import table_rows
+from .columnar import columnar_tables
+from .delimited import read_table
 from .files import Advance, Archive, UnfitError, byte_blocks, text_blocks, unheeded
 from .finding import Input
 from .formats import COLUMNAR_FORMATS, HEAD_SIZE, ID_FORMATS, JSON_FORMATS, content_of
@@ -24,22 +25,25 @@ from .left_out import LeftOut
 from .megatron import megatron_arrays
 from .options import TextOptions, fields_wanted
 from .packing import peek
-from .records import RecordReader, usual_unit
+from .record_shapes import WITH_MARK, text_header
+from .records import RecordReader, Table, usual_unit
 from .small_files import small_ones_together
 
 ROWS_SEEN = 1000  # in search of a value that tells text from ids
 
 
-def usual_unit_of(first: Input, options: TextOptions) -> str:
+def usual_unit_of(first: Input, options: TextOptions, text_unit: str) -> str:
     if (
         first.format in COLUMNAR_FORMATS
         and options["unit"] is None
         and options["tokenizer"] is None
     ):
         with _closing(archive_of(first)):
-            rows = columnar_rows(first.source, first.format, fields_wanted(options), unheeded)
-            return usual_unit(islice(rows, ROWS_SEEN))
-    return "id" if first.format in ID_FORMATS else "char"
+            tables = columnar_tables(first.source, first.format, fields_wanted(options), unheeded)
+            return usual_unit(
+                islice((row for table in tables for row in table.rows), ROWS_SEEN), text_unit
+            )
+    return "id" if first.format in ID_FORMATS else text_unit
 
 
 def check_formats(inputs: list[Input], rules: Rules) -> None:
@@ -65,15 +69,17 @@ def read_inputs(
     leave_out: Callable[[LeftOut], None],
     *,
     marks_pieces: bool = False,
+    longest: int | None = None,
 ) -> Iterator[Draft]:
     """`leave_out` hears of a folder's files that prove unfit only when they are read.
 
+    Given the `longest` that a document may be, none is split between batches.
     An index is not for these readers.
     """
 
     def alone(item: Input) -> Iterator[Draft]:
         try:
-            yield from _read(item, rules, options, advance, marks_pieces)
+            yield from _read(item, rules, options, advance, marks_pieces, longest)
         except UnfitError as error:
             if not item.loose:
                 raise
@@ -98,7 +104,12 @@ def _closing(archive: Archive | None) -> Iterator[None]:
 
 
 def _read(
-    item: Input, rules: Rules, options: TextOptions, advance: Advance, marks_pieces: bool
+    item: Input,
+    rules: Rules,
+    options: TextOptions,
+    advance: Advance,
+    marks_pieces: bool,
+    longest: int | None,
 ) -> Iterable[Draft]:
     source, form = item.source, item.format
     if form in ID_FORMATS:
@@ -107,14 +118,16 @@ def _read(
         source, rules, options["encoding"], options["errors"], options["separator"], marks_pieces
     )
     if form in COLUMNAR_FORMATS:
-        return reader.batches(columnar_rows(source, form, fields_wanted(options), advance))
+        tables = columnar_tables(source, form, fields_wanted(options), advance)
+        return chain.from_iterable(map(reader.batches, tables))
+    file = TextFile(source.name, text_header(rules, options["encoding"]), b"", longest)
     as_bytes = form == "text" and rules.traits.is_raw
     data = byte_blocks(source, advance, text=not as_bytes)
     if source.piped:
         start, data = peek(data, HEAD_SIZE, b"")
         form = _piped_format(item, content_of(start, options["encoding"]), options, as_bytes)
     if form == "text" and as_bytes:
-        return byte_batches(data, rules, source.name)
+        return byte_batches(data, rules, file)
     blocks = text_blocks(data, source, options["encoding"], options["errors"])
     if form == "text" and options["format"] is None:
         head, blocks = peek(blocks, HEAD_SIZE, "")
@@ -124,7 +137,10 @@ def _read(
         choice = Choice(options["transcriber"], pages, options["uncertain_spaces"])
         return ivtff_batches(blocks, source, rules, choice)
     if form == "text":
-        return text_batches(blocks, rules, source.name)
+        rest = filter(None, blocks)
+        if (first := next(rest, "")).startswith(BYTE_ORDER_MARK):
+            first, file = first[1:], file._replace(shape=WITH_MARK)
+        return text_batches(chain([first], rest), rules, file)
     return _read_records(blocks, form, reader, options)
 
 
@@ -140,8 +156,9 @@ def _read_records(
     blocks: Iterable[str], form: str, reader: RecordReader, options: TextOptions
 ) -> Iterator[Draft]:
     source, fields = reader.source, fields_wanted(options)
+    header = {"fields": fields, "encoding": codecs.lookup(options["encoding"]).name}
     if form not in JSON_FORMATS:
-        rows = table_rows(
+        table = read_table(
             blocks,
             source,
             form,
@@ -149,14 +166,14 @@ def _read_records(
             has_header=not options["no_header"],
             doubts_quotes=form == "tsv" and options["format"] is None,
         )
-        return reader.batches(rows)
+        return reader.batches(table._replace(header=header | table.header))
     head, blocks = peek(blocks, LOOKAHEAD if form == "json" else HEAD_SIZE, "")
     if source.share or holds_lines(head, form, fields):
-        return line_batches(blocks, reader, fields)
+        return line_batches(blocks, reader, header | {"format": "jsonl"})
     from .jsontrees import TreeReader  # which other formats should not wait for
 
     trees = TreeReader(blocks, source, fields, options["errors"])
-    return reader.batches(trees.rows(may_hold=form == "json"))
+    return reader.batches(Table(header | {"format": "json"}, trees.rows(may_hold=form == "json")))
 
 
 def _read_ids(item: Input, options: TextOptions, advance: Advance) -> Iterable[Draft]:

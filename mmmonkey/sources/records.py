@@ -1,57 +1,66 @@
 """From the rows of any format to documents: their text or ids, and their metadata."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..errors import InputError, WrongTypeError
 from ..support.failures import first_line
 from ..text._tidying import count_line_feeds
 from ..text.batch import BETWEEN_FIELDS, Batch
-from ..text.documents import Record, record_batches, record_of
-from ..text.originals.cutting import joined_fields
+from ..text.documents import Record, record_batches, record_of, tidy_record
+from ..text.originals.cutting import trimmed_field
 from ..text.rules import Rules
 from ..wording import option
 from .fields import choices, is_ids, take
 from .files import Source
 from .ids import IdRecord, as_ids, id_record_batches
+from .json_text import exact_json, split_metadata
+from .record_shapes import (
+    ABSENT,
+    BYTES,
+    IDS,
+    MIXED,
+    TEXT,
+    Header,
+    Piece,
+    framing,
+    header_of,
+    piece_of,
+    shape_of,
+    usual_shape,
+)
 
 RECORD_LIMIT = 256 << 20  # characters
+BETWEEN = BETWEEN_FIELDS.encode()
 
-# A record's line or number, the record, which is ours to change, and the paths of its text.
-Row = tuple[int, Mapping[str, Any], tuple[str, ...]]
-
-
-def _plain(value: Any) -> Any:
-    """What JSON has no type for."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    return value.tolist() if hasattr(value, "tolist") else str(value)
+# A record's line or number; the record, which is ours to change; the paths of its text; what its
+# format notes of it, as JSON; and the record as that format's library holds it. A part of the
+# file that is no record has None for one.
+Row = tuple[int, Mapping[str, Any] | None, tuple[str, ...], bytes, Any]
 
 
-_dump = json.JSONEncoder(separators=(",", ":"), default=_plain, allow_nan=False).encode
+class Table(NamedTuple):
+    """Rows that share a header."""
+
+    header: Header
+    rows: Iterable[Row]
 
 
-def as_metadata(fields: Mapping[str, Any]) -> bytes:
-    """JSON, which has null in place of NaN and the infinities."""
-    if not fields:
-        return b""
-    try:
-        return _dump(fields).encode()
-    except ValueError:
-        finite = json.loads(json.dumps(fields, default=_plain), parse_constant=lambda _: None)
-        return _dump(finite).encode()
+def framing_row(note: bytes = b"", line: int = 1) -> Row:
+    return line, None, (), note, None
 
 
-def usual_unit(rows: Iterable[Row]) -> str:
+def usual_unit(rows: Iterable[Row], text_unit: str = "char") -> str:
     """The one that suits the first value that is not null."""
-    for _, record, paths in rows:
-        for value in take(record, paths[0])[0] or [""]:
+    for _, record, paths, *_ in rows:
+        for value in (take(record, paths[0])[0] or [""]) if paths else ():
             if value is not None:
-                return "id" if is_ids(value) else "byte" if isinstance(value, bytes) else "char"
-    return "char"
+                return "id" if is_ids(value) else "byte" if isinstance(value, bytes) else text_unit
+    return text_unit
 
 
 @dataclass(frozen=True)
@@ -70,59 +79,95 @@ class RecordReader:
         """Whether a field that is one string is, once tidied, all of a document."""
         return self.rules.traits.takes_text and not self.marks_pieces
 
-    def batches(self, rows: Iterable[Row]) -> Iterator[Batch]:
+    def header(self, header: Header, *, of_ids: bool = False) -> bytes:
+        more = {name: value for name, value in header.items() if name != "format"}
+        if of_ids:
+            return header_of(header["format"], "line", **more, ids=True, separator=self.separator)
+        return header_of(header["format"], self.rules.cuts_at, **more)
+
+    def batches(self, table: Table) -> Iterator[Batch]:
+        source = self.source
         same: Any
-        for kind, same in groupby(self._records(rows), type):
+        for kind, same in groupby(self._records(table.rows), type):
+            header = self.header(table.header, of_ids=kind is IdRecord)
             if kind is IdRecord:
-                yield from id_record_batches(same, self.separator, self.source)
+                made = id_record_batches(same, self.separator, source, header)
             else:
-                yield from record_batches(same, self.rules, self.source.name)
+                made = record_batches(same, self.rules, source.name, header)
+            for batch in made:
+                if batch.skipped and batch.records:  # framing has no text either
+                    framings = sum(not s.startswith(b'{"fields"') for s in batch.records.shapes)
+                    yield batch._replace(skipped=batch.skipped - framings)
+                else:
+                    yield batch
 
     def _records(self, rows: Iterable[Row]) -> Iterator[Record | IdRecord]:
         source, rules, errors = self.source, self.rules, self.errors
         is_usual = self.takes_plain_text
-        for line, record, paths in rows:
-            text = record.get(paths[0])
+        for line, record, paths, note, raw in rows:
+            if record is None:
+                yield self._blank(line, b"", framing(note), raw)
+                continue
+            text = record.get(key := paths[0])
             if is_usual and type(text) is str and len(paths) == 1 and type(record) is dict:
-                del record[paths[0]]  # nearly every corpus goes this shorter way
-                metadata = self._metadata(record, line) if record else b""
-                yield record_of(text, rules, errors, source, line, metadata)
+                position = list(record).index(key)  # nearly every corpus goes this shorter way
+                del record[key]
+                metadata, exact = self._metadata(record, line) if record else (b"", {})
+                shape = usual_shape(key, position, note, exact_json(exact) if exact else b"")
+                yield record_of(text, rules, errors, source, line, metadata, shape, raw)
             else:
-                yield from self._documents(line, record, paths)
+                yield from self._documents(line, record, paths, note, raw)
 
     def _documents(
-        self, line: int, record: Mapping[str, Any], paths: tuple[str, ...]
+        self, line: int, record: Mapping[str, Any], paths: tuple[str, ...], note: bytes, raw: Any
     ) -> Iterator[Record | IdRecord]:
-        place = f"{self.source}, line {line:,},"
-        texts, runs, rest = [], [], record
-        pieces: list[tuple[int, int, str]] = []
+        texts: list[tuple[bytes, bytes, str]] = []  # tidied, as given, and the path
+        runs: list[tuple[Any, str]] = []
+        fields, rest = [], record
         for path in paths:
-            values, rest = take(rest, path)
+            values, rest, holes = take(rest, path)
             if not values:
                 raise InputError(
-                    f"{place} has no field {path!r}; choose with "
+                    f"{self._place(line)} has no field {path!r}; choose with "
                     + option("field")
                     + f" from: {choices(record)}."
                 )
+            pieces: list[Piece] = []
             for value in values:
                 if isinstance(value, (str, bytes)) and self.rules.traits.takes_text:
-                    if (field := self._field(value, line)).text:
-                        texts.append(field)
-                        pieces.append((len(field.text), len(field.given), path))
+                    tidied, given, piece = self._piece(value, line)
+                    if tidied:
+                        texts.append((tidied, given, path))
                 elif is_ids(value) and self.rules.traits.takes_ids:
-                    runs.append((as_ids(value, place), path))
-                elif value is not None:
-                    raise self._wrong_value(value, path, record, place)
-        metadata = self._metadata(rest, line)
-        for run, path in runs:  # no id stands for a blank line, so each is a document
-            yield IdRecord(run, line, self._marked(metadata, [(0, 0, path)]))
-        metadata = self._marked(metadata, pieces)
-        if not self.rules.traits.takes_text and not runs:
-            yield IdRecord(as_ids([], place), line, metadata)
-        elif texts or not runs:
-            text = BETWEEN_FIELDS.encode().join(field.text for field in texts)
-            given = joined_fields([field.given for field in texts], self.rules)
-            yield Record(text, given, line, metadata)
+                    runs.append((run := as_ids(value, self._place(line)), path))
+                    piece = piece_of(int(np.count_nonzero(run == self.separator)), IDS, "")
+                elif (piece := value) is not None:
+                    raise self._wrong_value(value, path, record, self._place(line))
+                pieces.append(piece)
+            fields.append([holes, pieces])
+        _forget_last_count(fields)
+        metadata, exact = self._metadata(rest, line)
+        shape = shape_of(fields, exact_json(exact) if exact else b"", note)
+        if runs and texts:  # its two kinds of documents part ways, and cannot meet again
+            shape = MIXED
+        if runs and self.marks_pieces:
+            for run, path in runs:
+                yield IdRecord([run], line, self._marked(metadata, [(b"", b"", path)]), shape)
+        elif runs:
+            yield IdRecord([run for run, _ in runs], line, metadata, shape, raw)
+        if texts:
+            tidied, given = BETWEEN.join([t[0] for t in texts]), BETWEEN.join([t[1] for t in texts])
+            yield Record(tidied, given, line, self._marked(metadata, texts), shape, raw)
+        elif not runs:
+            yield self._blank(line, self._marked(metadata, []), shape, raw)
+
+    def _blank(self, line: int, metadata: bytes, shape: bytes, raw: Any) -> Record | IdRecord:
+        if self.rules.traits.takes_text:
+            return Record(b"", b"", line, metadata, shape, raw)
+        return IdRecord([np.empty(0, np.int64)], line, metadata, shape, raw)
+
+    def _place(self, line: int) -> str:
+        return f"{self.source}, line {line:,},"
 
     def _wrong_value(self, value: Any, path: str, record: object, place: str) -> InputError:
         if is_ids(value):
@@ -136,32 +181,51 @@ class RecordReader:
             " choose with " + option("field") + f" from: {choices(record)}."
         )
 
-    def _metadata(self, fields: Mapping[str, Any], line: int) -> bytes:
+    def _metadata(self, fields: Mapping[str, Any], line: int) -> tuple[bytes, dict[str, Any]]:
         try:
-            return as_metadata(fields)
+            return split_metadata(fields)
         except (TypeError, ValueError, RecursionError) as error:  # a program's own objects
             raise WrongTypeError(
-                f"{self.source}, line {line:,}, has a field that cannot be kept as JSON"
+                f"{self._place(line)} has a field that cannot be kept as JSON"
                 f" ({first_line(error)})."
             ) from None
 
-    def _marked(self, metadata: bytes, pieces: list[tuple[int, int, str]]) -> bytes:
+    def _marked(self, metadata: bytes, texts: list[tuple[bytes, bytes, str]]) -> bytes:
         if not self.marks_pieces:
             return metadata
-        return b"[%b,%b]" % (_dump(pieces).encode(), metadata or b"{}")
+        pieces = [(len(tidied), len(given), path) for tidied, given, path in texts]
+        return b"[%b,%b]" % (exact_json(pieces), metadata or b"{}")
 
-    def _field(self, value: str | bytes, line: int) -> Record:
+    def _piece(self, value: str | bytes, line: int) -> tuple[bytes, bytes, Piece]:
+        """Its text, tidied and as given, and what the record's shape says of it."""
+        kind = TEXT
         if isinstance(value, bytes):
             if self.rules.traits.is_raw:
-                return Record(value, value, line)
+                return value, value, piece_of(value.count(b"\n") if value else ABSENT, BYTES, "")
             try:
-                value = value.decode(self.encoding, self.errors)
+                value, kind = value.decode(self.encoding, self.errors), self.encoding
             except UnicodeError:
                 raise InputError(
-                    f"{self.source}, line {line:,}, holds bytes that are not {self.encoding} text;"
+                    f"{self._place(line)} holds bytes that are not {self.encoding} text;"
                     " name their " + option("encoding") + ", or use " + option("unit", "byte") + "."
                 ) from None
-        return record_of(value, self.rules, self.errors, self.source, line)
+        if not (tidied := tidy_record(value, self.rules, self.errors, self.source, line)):
+            return b"", b"", piece_of(ABSENT, kind, value)
+        whole = value.encode(errors="surrogatepass")
+        given = trimmed_field(whole, self.rules)
+        return tidied, given, piece_of(given.count(b"\n"), kind, whole[len(given) :].decode())
+
+
+def _forget_last_count(fields: list[list[Any]]) -> None:
+    """The last piece runs to the end of the text, and shapes that are alike take less room."""
+    for _, pieces in reversed(fields):
+        for number, piece in reversed(list(enumerate(pieces))):
+            if isinstance(piece, int) and piece != ABSENT:
+                pieces[number] = 0
+                return
+            if isinstance(piece, list) and piece[0] != ABSENT:
+                piece[0] = 0
+                return
 
 
 def lines_of(blocks: Iterable[str], source: Source) -> Iterator[str]:

@@ -9,13 +9,15 @@ import numpy as np
 
 from ..text import batch
 from ..text.batch import RECORD_COST, Batch, in_groups
-from ..text.documents import cut_files, tidy_record, without_line_end
+from ..text.characters import is_utf8
+from ..text.documents import TextFile, cut_files, tidy_record, without_line_end
 from ..text.drafts import Draft
 from ..text.rules import Rules
 from ..text.tidying import tidy_all
 from .files import Advance, plain_start
 from .finding import Input
 from .ivtff import SIGNATURE
+from .record_shapes import WITH_MARK, text_header
 
 FILES_PER_BATCH = 4  # at least
 IVTFF = SIGNATURE.encode()
@@ -55,22 +57,21 @@ def small_ones_together(
 
 def _is_plain_text(data: bytes) -> bool:
     """A last carriage return would join the line feed that follows a file in its batch."""
-    try:
-        data.decode()
-    except UnicodeError:
-        return False
-    return IVTFF not in data and not data.endswith((b"\r\r", b"\r\r\n"))
+    return is_utf8(data) and IVTFF not in data and not data.endswith((b"\r\r", b"\r\r\n"))
 
 
 def _batch_of(texts: list[bytes], names: list[str], rules: Rules) -> list[Batch]:
     def by_rules(text: str, file: int) -> bytes:
         return tidy_record(text, rules, "strict", names[file], 1)
 
-    given = texts
+    given, header = texts, text_header(rules, "utf-8")
+    files = [TextFile(name, header) for name in names]
     if not rules.traits.is_raw:
         given = [text.removeprefix(codecs.BOM_UTF8) for text in texts]
+        for number in (n for n, text in enumerate(texts) if text is not given[n]):
+            files[number] = TextFile(names[number], header, WITH_MARK)
         bounds = np.cumsum([0, *map(len, texts)])
         texts = tidy_all(b"".join(texts), bounds, rules, by_rules, are_documents=True)
         if rules.verbatim:
             texts = list(map(without_line_end, texts))
-    return [cut_files(texts, given, names, rules)]
+    return [cut_files(texts, given, files, rules)]

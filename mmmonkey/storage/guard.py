@@ -52,7 +52,7 @@ def check_output(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Acces
 
     `sources` are the files and folders that it is made from, with `-` for standard input.
     """
-    files = _files_of(sources)
+    files = files_of(sources)
     with file_errors("write", target):
         if target.exists():
             _refuse_input(target, files)
@@ -102,7 +102,7 @@ def _refuse_other_name(target: Path, kind: Kind) -> None:
         )
 
 
-def _files_of(sources: Iterable[PathLike]) -> Files:
+def files_of(sources: Iterable[PathLike]) -> Files:
     """A plain file takes one system call, since there may be very many."""
     files: Files = {}
     real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))

@@ -1,9 +1,9 @@
 """Output that is compressed if its name ends in .gz or the like."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from xopen import xopen
 
@@ -29,9 +29,13 @@ def opens_unpacked_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
 def replacing_packed(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Iterator[BinaryIO]:
     """As `replacing`."""
     packing = target.suffix.lower()
-    with replacing(target, kind, sources) as file:
-        if packing in PACKINGS:
-            with xopen(file, "wb", format=packing[1:], threads=0) as out:
-                yield out
-        else:
-            yield file
+    with (
+        replacing(target, kind, sources) as file,
+        packed(file, packing[1:] if packing in PACKINGS else None) as out,
+    ):
+        yield out
+
+
+def packed(file: BinaryIO, packing: Any) -> AbstractContextManager[BinaryIO]:
+    """`packing` is gz, bz2, xz, zst or None. The file stays open."""
+    return xopen(file, "wb", format=packing, threads=0) if packing else nullcontext(file)

@@ -3,6 +3,7 @@
 import os
 import platform
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from hashlib import sha256
@@ -73,6 +74,20 @@ def checkpointing(target: Path, identity: bytes, *, lasting: bool) -> Iterator[C
             _discard(file)
 
 
+@contextmanager
+def working_folder(target: Path) -> Iterator[Path]:
+    """A private one, beside a file or in a folder. If we are killed, a later run removes it."""
+    real = Path(os.path.realpath(target))
+    real = real / real.name if real.is_dir() else real
+    _remove_useless(real)
+    file = _new_draft(real)
+    try:
+        _folder_of(file).mkdir(0o700)
+        yield _folder_of(file)
+    finally:
+        _discard(file)
+
+
 def as_input(items: Iterable[Item]) -> Iterator[Item]:
     """For what is read while a draft is written, so that its failures stay its own."""
     try:
@@ -106,8 +121,14 @@ def _new_draft(target: Path) -> BinaryIO:
         file.close()
 
 
+def _folder_of(draft: BinaryIO) -> Path:
+    """The claim on a draft covers this too."""
+    return Path(draft.name).with_suffix(".work")
+
+
 def _discard(file: BinaryIO) -> None:
     with file:
+        shutil.rmtree(_folder_of(file), ignore_errors=True)
         Path(file.name).unlink(missing_ok=True)
 
 
@@ -119,7 +140,7 @@ def _remove_useless(target: Path) -> None:
         ours = for_target == _tag(target.name) or from_host == _tag(platform.node())
         with file, suppress(OSError):
             if ours and not is_checkpoint(file):
-                os.unlink(file.name)
+                _discard(file)
 
 
 def _take_over_checkpoint(target: Path) -> BinaryIO | None:

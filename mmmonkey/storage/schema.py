@@ -9,7 +9,8 @@ SUCCESSORS = ("successors", "successors_groups", "successors_codes")
 LINE_GAPS = ("line_gaps", "line_gaps_groups", "line_gaps_codes")
 COMPACT_SECTIONS = ("shape", *SUCCESSORS, "sampled_positions", "sampled_ranks", *LINE_GAPS)
 PAGE_SUMS = "page_sums"
-OPTIONAL_SECTIONS = ("originals", "originals_frames")  # a reader can answer without them
+# A reader can answer without these.
+OPTIONAL_SECTIONS = ("originals", "originals_frames", "outline", "outline_frames")
 SECTIONS = frozenset(
     {
         "tokens",

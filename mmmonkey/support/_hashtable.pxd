@@ -1,7 +1,7 @@
 cimport cython
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from ._machine cimport prefetch
+from ._machine cimport load64, prefetch
 
 
 cdef struct Cell:
@@ -40,3 +40,14 @@ cdef inline uint64_t extended(uint64_t key, uint64_t symbol) noexcept nogil:
     key = (key * 0x9E3779B97F4A7C15ULL + symbol + 1) * 0xBF58476D1CE4E5B9ULL
     key = (key ^ (key >> 31)) * 0x94D049BB133111EBULL
     return (key ^ (key >> 29)) | <uint64_t>1 << 63
+
+
+cdef inline uint64_t key_of_bytes(uint64_t key, const uint8_t* some, int64_t size) noexcept nogil:
+    """The key of a sequence with these bytes more, and their number."""
+    cdef uint64_t tail = 0
+    cdef int64_t at
+    for at in range(0, size - 7, 8):
+        key = extended(key, load64(some + at))
+    for at in range(size & ~7, size):
+        tail = tail << 8 | some[at]
+    return extended(key, tail << 8 | size & 0xFF)

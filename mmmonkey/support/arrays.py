@@ -22,6 +22,13 @@ def narrowest(greatest: int) -> np.dtype[Any]:
     return np.min_scalar_type(greatest)
 
 
+def spread(starts: Array, lengths: Array) -> Array:
+    """The numbers of some ranges, end to end."""
+    return np.asarray(
+        np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+    )
+
+
 def in_numbering(symbols: Array, table: Array | None) -> Array:
     """Symbols of a union of vocabularies, as the one with this `table` numbers them, or 0."""
     if table is None:

@@ -1,5 +1,6 @@
 """Arrays that wait on disk, in files that have no name and so never outlive the process."""
 
+import os
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -68,6 +69,14 @@ class Spool:
             for start in range(0, size, step):
                 yield np.frombuffer(self.file.read(min(step, size - start) * dtype.itemsize), dtype)
         self.close()
+
+    def read(self, start: int, stop: int) -> Array:
+        """Some of what was appended to a spool of one type. More may be appended afterwards."""
+        size = np.dtype(self._dtype).itemsize
+        self.file.seek(start * size)
+        data = self.file.read((stop - start) * size)
+        self.file.seek(0, os.SEEK_END)
+        return np.frombuffer(data, self._dtype)
 
     def mapped(self) -> Array:
         """All that was appended to a spool of one type."""

@@ -3,6 +3,7 @@
 cimport cython
 from cpython cimport array
 from cpython.long cimport PyLong_AsLongLong, PyLong_AsLongLongAndOverflow
+from libc.string cimport memcpy
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 
 import array
@@ -45,6 +46,33 @@ def number_spans(
             cells[size] = 0
             size += 1
     return numbers[:size]
+
+
+def decimals(const int64_t[::1] ids, const int64_t[::1] zeros):
+    """Ids as text, with commas between those of a document; and where each starts and ends in it.
+
+    A document ends at its place in `zeros`, which spells nothing.
+    """
+    text, places = np.empty(21 * ids.shape[0], np.uint8), np.empty((ids.shape[0], 2), np.int64)
+    cdef uint8_t[::1] out = text
+    cdef int64_t[:, ::1] cells = places
+    cdef uint8_t digits[20]
+    cdef int64_t document, i, size = 0, first, start = 0
+    cdef uint64_t value
+    with nogil:
+        for document in range(zeros.shape[0]):
+            for i in range(start, zeros[document]):
+                out[size] = b","
+                size += i > start
+                value, first = ids[i], 20
+                while value or first == 20:
+                    first -= 1
+                    digits[first], value = 48 + value % 10, value // 10
+                memcpy(&out[size], &digits[first], 20 - first)
+                cells[i, 0], cells[i, 1], size = size, size + 20 - first, size + 20 - first
+            cells[zeros[document], 0] = cells[zeros[document], 1] = size
+            start = zeros[document] + 1
+    return text[:size].tobytes(), places
 
 
 def mark(const uint32_t[::1] numbers not None, uint8_t[::1] seen not None):

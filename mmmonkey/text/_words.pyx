@@ -11,6 +11,7 @@ import array
 
 import numpy as np
 
+from ..support._hashtable cimport key_of_bytes
 from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, confirm, touch_all, watch_of
 from ._interner cimport Interner
@@ -48,6 +49,42 @@ def number_words(
             offset_cells[size], cells[size] = at, 0
             size += 1
     return numbers[:size], offsets[:size]
+
+
+def count_words(
+    const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends, Scanner scanner
+):
+    """The number of tokens in each span."""
+    counts = np.empty(starts.shape[0], np.int64)
+    cdef int64_t[::1] cells = counts
+    cdef int64_t span, at, count
+    cdef Token token
+    with nogil:
+        for span in range(starts.shape[0]):
+            at, count = starts[span], 0
+            while scanner.next(&text[0], &at, ends[span], &token):
+                count += 1
+            cells[span] = count
+    return counts
+
+
+def hash_words(
+    const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends, Scanner scanner
+):
+    """Each token's key, with a 0 after each span; and where those 0s are."""
+    keys = np.empty(text.shape[0] + starts.shape[0], np.uint64)
+    zeros = np.empty(starts.shape[0], np.int64)
+    cdef uint64_t[::1] cells = keys
+    cdef int64_t[::1] zero_cells = zeros
+    cdef int64_t span, at, size = 0
+    cdef Token token
+    with nogil:
+        for span in range(starts.shape[0]):
+            at = starts[span]
+            while scanner.next(&text[0], &at, ends[span], &token):
+                cells[size], size = key_of_bytes(0, token.spelling, token.length), size + 1
+            cells[size], zero_cells[span], size = 0, size, size + 1
+    return keys[:size], zeros
 
 
 @cython.final
@@ -131,6 +168,20 @@ cdef class Vocabulary:
                 size += has_shape(word + skip, length - skip, shape, signs.shape[0])
         confirm(&self.watch)
         return symbols[:size]
+
+    def keys(self, const uint32_t[::1] symbols not None):
+        """Those that `hash_words` gives the same words."""
+        keys = np.empty(symbols.shape[0], np.uint64)
+        cdef uint64_t[::1] cells = keys
+        cdef const uint8_t* word
+        cdef int64_t i, length
+        with nogil:
+            for i in range(symbols.shape[0]):
+                prefetch_spellings(self, &symbols[i], symbols.shape[0] - i)
+                length = spelling(self, symbols[i], &word)
+                cells[i] = key_of_bytes(0, word, length)
+        confirm(&self.watch)
+        return keys
 
     def in_bytes(self):
         """A list of all the words."""

@@ -1,7 +1,7 @@
 """What every reader gives, and every unit takes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -53,6 +53,22 @@ class Given(NamedTuple):
     lacking: Sequence[int] = ()  # the spans that have no such text
 
 
+class Records(NamedTuple):
+    """What the spans of a batch were cut from. A text file, or a piece of one, is one record."""
+
+    header: bytes  # of their file
+    starts: Array  # of each one's text, in the batch's `given`
+    ends: Array
+    owners: Array  # each span's record
+    lines: Array
+    shapes: Sequence[bytes]
+    metadata: Sequence[bytes]
+    sources: Sequence[str] = ()  # if they are whole files
+    is_continued: bool = False  # the first began in an earlier batch
+    raw: Sequence[Any] = ()  # each as its format's library holds it, so that it can be copied
+    text: Given | None = None  # in place of `given`, for tokens that had no text
+
+
 class Batch(NamedTuple):
     """Some of one source's documents, as spans of `data`."""
 
@@ -71,6 +87,9 @@ class Batch(NamedTuple):
     opens_index: str | None = None  # the index whose first tokens these are, which has their rows
     sources: Sequence[str] = ()  # each span's, if they are whole files; `source` is the first
     given: Given | None = None
+    records: Records | None = None
+    header: bytes = b"{}"  # for documents that no record holds; by default, nothing is known
+    outline: Iterable[tuple[bytes, bytes]] | None = None  # an index's own, in place of `records`
 
     def of_ids(self, ids: Array, ends: Array) -> "Batch":
         """The same documents as spans of ids, each of which ends at its spare place."""

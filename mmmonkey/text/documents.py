@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import AnyStr, NamedTuple
+from typing import Any, AnyStr, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 import regex
 
-from ..errors import InputError
+from ..errors import BudgetError, InputError
 from ..support.arrays import Array
 from ..wording import option
 from . import batch
-from ._tidying import line_bounds
-from .batch import RECORD_COST, Batch
+from ._tidying import count_line_feeds, line_bounds
+from .batch import RECORD_COST, Batch, Records
 from .characters import CARRIAGE_RETURN, LINE_FEED
 from .drafts import Draft
 from .originals.cutting import with_given
@@ -28,35 +28,74 @@ IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
 AWAY_FROM_SIGMA = r"(?<![Σ\p{Case_Ignorable}])(?![Σ\p{Case_Ignorable}])"
 
 
+# Where a text may be cut so that each of its documents stays whole.
+BETWEEN_DOCUMENTS = {
+    "file": r"(?!)",
+    "paragraph": r"(?r)(?<=\n[ \t\r]*\n)",
+    "line": r"(?r)(?<=\n)",
+    "space": r"(?r)(?<=[ \n])",
+}
+
+
 class Record(NamedTuple):
     text: bytes
     given: bytes  # before tidying
     line: int
     metadata: bytes = b""
+    shape: bytes = b""
+    raw: Any = None
 
 
-def text_batches(blocks: Iterable[str], rules: Rules, source: str) -> Iterator[Draft]:
-    """A file's text, given in blocks that may end anywhere."""
+class Labels(NamedTuple):
+    """All that some records have apart from their text."""
 
-    def make(piece: str, continued: bool, unfinished: bool) -> list[Batch]:
+    header: bytes
+    lines: Array
+    metadata: Sequence[bytes]
+    shapes: Sequence[bytes]
+    raw: Sequence[Any] = ()
+
+    def at(self, starts: Array, ends: Array, owners: Array) -> Records:
+        columns = starts, ends, owners, self.lines, self.shapes, self.metadata
+        return Records(self.header, *columns, raw=self.raw)
+
+
+class TextFile(NamedTuple):
+    source: str
+    header: bytes
+    shape: bytes = b""
+    # If no document is to be split between batches: the most characters that one may have.
+    longest: int | None = None
+
+
+def text_batches(blocks: Iterable[str], rules: Rules, file: TextFile) -> Iterator[Draft]:
+    """A file's text, without its byte-order mark, given in blocks that may end anywhere."""
+
+    def make(piece: str, place: _Place) -> list[Batch]:
         text = _tidy_piece(piece, rules)
-        if not unfinished:
+        if not place.unfinished:
             text = without_line_end(text) if rules.verbatim else text.decode().rstrip().encode()
-        given = piece.encode(errors="replace")
-        return _cut_piece(text, given, rules, source, continued, unfinished)
+        return _cut_piece(text, piece.encode(errors="replace"), rules, file, place)
 
-    rest = filter(None, blocks)
-    first = next(rest, "").removeprefix(BYTE_ORDER_MARK)
-    pieces = _pieces(chain([first], rest), _last_safe_cut(rules))
-    for number, (piece, unfinished) in enumerate(pieces):
-        draft = partial(make, piece, number > 0, unfinished)
+    cut = regex.compile(BETWEEN_DOCUMENTS[rules.cuts_at]) if file.longest else _last_safe_cut(rules)
+    for piece, place in _placed(filter(None, blocks), "", cut, file):
+        draft = partial(make, piece, place)
         yield from [draft] if suits_a_thread(piece) else draft()
 
 
-def byte_batches(blocks: Iterable[bytes], rules: Rules, source: str) -> Iterator[Draft]:
+def byte_batches(blocks: Iterable[bytes], rules: Rules, file: TextFile) -> Iterator[Draft]:
     cut = rb"(?r)(?<=[\s\S])" if rules.documents == "file" else rb"(?r)(?<=\S)"
-    for number, (piece, unfinished) in enumerate(_pieces(blocks, regex.compile(cut))):
-        yield partial(_cut_piece, piece, piece, rules, source, number > 0, unfinished)
+    if file.longest:
+        cut = BETWEEN_DOCUMENTS[rules.documents].encode()
+    for piece, place in _placed(blocks, b"", regex.compile(cut), file):
+        yield partial(_cut_piece, piece, piece, rules, file, place)
+
+
+def too_long(source: object, longest: int) -> BudgetError:
+    return BudgetError(
+        f"{source} has a document of over {longest:,} characters, which is too long to hold whole;"
+        " raise " + option("memory") + ", or cut it up with " + option("documents") + "."
+    )
 
 
 def without_line_end(text: bytes) -> bytes:
@@ -99,19 +138,28 @@ def half_a_pair(source: object, line: int) -> InputError:
 
 
 def record_of(
-    text: str, rules: Rules, errors: str, source: object, line: int, metadata: bytes = b""
+    text: str,
+    rules: Rules,
+    errors: str,
+    source: object,
+    line: int,
+    metadata: bytes = b"",
+    shape: bytes = b"",
+    raw: Any = None,
 ) -> Record:
     tidied = tidy_record(text, rules, errors, source, line)
-    return Record(tidied, text.encode(errors="surrogatepass"), line, metadata)
+    return Record(tidied, text.encode(errors="surrogatepass"), line, metadata, shape, raw)
 
 
-def record_batches(records: Iterable[Record], rules: Rules, source: str) -> Iterator[Batch]:
+def record_batches(
+    records: Iterable[Record], rules: Rules, source: str, header: bytes
+) -> Iterator[Batch]:
     def weigh(record: Record) -> int:
         return len(record.given) + len(record.metadata) + RECORD_COST
 
     for some in batch.in_groups(records, weigh, batch.BATCH_SIZE):
-        texts, given, lines, metadata = zip(*some, strict=True)
-        yield cut_records(texts, given, np.array(lines), metadata, rules, source)
+        texts, given, lines, *rest = zip(*some, strict=True)
+        yield cut_records(texts, given, Labels(header, np.array(lines), *rest), rules, source)
 
 
 def _last_safe_cut(rules: Rules) -> "regex.Pattern[str]":
@@ -139,67 +187,100 @@ def _inside_a_run(traits: Traits) -> str:
     return "(?!)"
 
 
+class _Place(NamedTuple):
+    """Of a piece in its file."""
+
+    is_first: bool
+    continued: bool  # its first document began in the piece before
+    unfinished: bool
+    line: int = 1
+
+
+def _placed(
+    blocks: Iterable[AnyStr], empty: AnyStr, cut: "regex.Pattern[AnyStr]", file: TextFile
+) -> Iterator[tuple[AnyStr, _Place]]:
+    line = 1
+    for number, (piece, has_more) in enumerate(_pieces(blocks, empty, cut, file)):
+        if file.longest:
+            yield piece, _Place(not number, False, False, line)
+            line += count_line_feeds(piece) if isinstance(piece, str) else piece.count(b"\n")
+        else:
+            yield piece, _Place(not number, number > 0, has_more)
+
+
 def _pieces(
-    blocks: Iterable[AnyStr], cut: "regex.Pattern[AnyStr]"
+    blocks: Iterable[AnyStr], empty: AnyStr, cut: "regex.Pattern[AnyStr]", file: TextFile
 ) -> Iterator[tuple[AnyStr, bool]]:
     """Each piece, and whether another follows."""
     held: list[AnyStr] = []
+    size = 0
     for block in blocks:
         if held and (found := cut.search(held[-1])):
             last = held.pop()
-            yield last[:0].join(chain(held, [last[: found.start()]])), True
-            held = [last[found.start() :]]
+            yield empty.join(chain(held, [last[: found.start()]])), True
+            held, size = [last[found.start() :]], len(last) - found.start()
+        if file.longest and size > file.longest:
+            raise too_long(file.source, file.longest)
         held.append(block)
-    if held:
-        yield held[0][:0].join(held), False
+        size += len(block)
+    yield empty.join(held), False
 
 
 def _cut_piece(
-    piece: bytes, given: bytes, rules: Rules, source: str, continued: bool, unfinished: bool
+    piece: bytes, given: bytes, rules: Rules, file: TextFile, place: _Place
 ) -> list[Batch]:
     data = np.frombuffer(piece, np.uint8)
     if rules.cuts_at == "file":
         starts, ends, lines = np.array([[0], [len(data)], [0]])
         passes = 0
     else:
-        starts, ends, lines = _spans(data, rules, continued)
+        starts, ends, lines = _spans(data, rules, place.continued)
         passes = int(np.count_nonzero(data == LINE_FEED))
-    whole = Batch(data, starts, ends, lines + 1, source, unfinished, passes=passes)
-    whole = with_given(whole, np.zeros(1, np.int64), np.zeros_like(starts), [given], rules)
-    return [whole._replace(counts_lines=_counts_lines(rules))]
+    whole = Batch(data, starts, ends, lines + place.line, file.source, place.unfinished)
+    owners = np.zeros_like(starts)
+    whole, first, end = with_given(whole, np.zeros(1, np.int64), owners, [given], rules)
+    labels = Labels(file.header, np.array([place.line]), [b""], [file.shape])
+    records = labels.at(first, end, owners)._replace(is_continued=not place.is_first)
+    return [whole._replace(passes=passes, counts_lines=_counts_lines(rules), records=records)]
 
 
 def cut_records(
-    texts: Sequence[bytes],
-    given: Sequence[bytes],
-    lines: Array,
-    metadata: Sequence[bytes],
-    rules: Rules,
-    source: str,
+    texts: Sequence[bytes], given: Sequence[bytes], labels: Labels, rules: Rules, source: str
 ) -> Batch:
-    joined, owners = _cut_texts(texts, given, rules, source)
-    labels: Sequence[bytes] = metadata if any(metadata) else []
-    if labels and rules.cuts_at != "file":
-        labels = [metadata[owner] for owner in owners.tolist()]
-    return joined._replace(lines=lines[owners], metadata=labels, skipped=texts.count(b""))
+    joined, records = _cut_texts(texts, given, labels, rules, source)
+    metadata: Sequence[bytes] = labels.metadata if any(labels.metadata) else []
+    if metadata and rules.cuts_at != "file":
+        metadata = [metadata[owner] for owner in records.owners.tolist()]
+    return joined._replace(
+        lines=labels.lines[records.owners],
+        metadata=metadata,
+        skipped=texts.count(b""),
+        records=records,
+    )
 
 
 def cut_files(
-    texts: Sequence[bytes], given: Sequence[bytes], names: Sequence[str], rules: Rules
+    texts: Sequence[bytes], given: Sequence[bytes], files: Sequence[TextFile], rules: Rules
 ) -> Batch:
     """Each text is a whole file's."""
-    joined, owners = _cut_texts(texts, given, rules, names[0])
+    names, headers, shapes, _ = zip(*files, strict=True)
+    labels = Labels(headers[0], np.ones(len(names), np.int64), [b""] * len(names), shapes)
+    joined, records = _cut_texts(texts, given, labels, rules, names[0])
     lines = joined.lines
     if rules.cuts_at != "file":
-        lines = lines - np.cumsum([0, *(text.count(b"\n") + 2 for text in texts)])[owners]
-    sources = [names[owner] for owner in owners.tolist()]
-    return joined._replace(lines=lines, counts_lines=_counts_lines(rules), sources=sources)
+        lines = lines - np.cumsum([0, *(text.count(b"\n") + 2 for text in texts)])[records.owners]
+    return joined._replace(
+        lines=lines,
+        counts_lines=_counts_lines(rules),
+        sources=[names[owner] for owner in records.owners.tolist()],
+        records=records._replace(sources=names),
+    )
 
 
 def _cut_texts(
-    texts: Sequence[bytes], given: Sequence[bytes], rules: Rules, source: str
-) -> tuple[Batch, Array]:
-    """The texts, with blank lines between them; and the number of the text that has each span."""
+    texts: Sequence[bytes], given: Sequence[bytes], labels: Labels, rules: Rules, source: str
+) -> tuple[Batch, Records]:
+    """The texts, with blank lines between them."""
     data = np.frombuffer(b"\n\n".join(texts), np.uint8)
     lengths = np.fromiter(map(len, texts), np.int64)
     firsts = np.cumsum(lengths + 2) - 2 - lengths
@@ -209,7 +290,8 @@ def _cut_texts(
         starts, ends, lines = _spans(data, rules, continued=False)
     whole = Batch(data, starts, ends, lines + 1, source)
     owners = firsts.searchsorted(starts, "right") - 1
-    return with_given(whole, firsts, owners, given, rules), owners
+    whole, starts, ends = with_given(whole, firsts, owners, given, rules)
+    return whole, labels.at(starts, ends, owners)
 
 
 def _counts_lines(rules: Rules) -> bool:
@@ -224,8 +306,8 @@ def _spans(data: Array, rules: Rules, continued: bool) -> tuple[Array, Array, Ar
         return np.append(0, gaps + 1), np.append(gaps, len(data)), lines
     breaks = np.flatnonzero(data == LINE_FEED)
     starts, ends = np.append(0, breaks + 1), np.append(breaks, len(data))
-    if not rules.traits.is_raw:
-        ends[:-1] -= (breaks > 0) & (data[breaks - 1] == CARRIAGE_RETURN)
+    if len(data) and not rules.traits.is_raw:
+        ends -= (ends > 0) & (data[ends - 1] == CARRIAGE_RETURN)
     if rules.documents == "line":
         return starts, ends, np.arange(len(starts))
     inked = np.logical_or.reduceat(np.append(IS_INK[data], False), starts)

@@ -111,6 +111,11 @@ class Rules(NamedTuple):
             text = "\n".join([*map(str.rstrip, lines), last])
         return text
 
+    def tidies_as_usual(self, text: bytes) -> bool:
+        """Whether these rules make of some UTF-8 just what the default ones do."""
+        may_be_curly = self.traits.is_prose and b"\xe2\x80" in text
+        return self == Rules(self.unit, self.documents) and not may_be_curly
+
     def apply_each(self, texts: list[str]) -> list[str]:
         """`apply` to each. Printed ASCII seldom needs it, and that is seen of all at once."""
         whole = "".join(texts)

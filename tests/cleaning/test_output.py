@@ -1,6 +1,7 @@
 """What `clean` writes, and where it will not."""
 
 import json
+import os
 import random
 import shutil
 import stat
@@ -9,9 +10,12 @@ from pathlib import Path
 import forge
 import pytest
 import zstandard
-from test_rules import lines_of, sections_of
+from shards import lines_of, load, save, save_lines
+from test_rules import sections_of
 
 import mmmonkey
+from mmmonkey.storage.publishing import _tag
+from mmmonkey.support.frames import compress
 
 FORMATS = Path(__file__).parents[2] / "formats"
 TEXTS = [
@@ -41,7 +45,9 @@ def test_it_builds_again_into_what_was_given(index_of, monkeypatch, name, unit):
     monkeypatch.setattr("mmmonkey.index.streaming.MOST_POSITIONS", 64)
     mmmonkey.clean(index, name, threads=1)
     mmmonkey.build(name, "again.mmk", **options)
-    assert documents_of("again.mmk") == list(zip(texts, METADATA, strict=True))
+    if name != "o.parquet":  # where a key that is absent and a null are one
+        assert documents_of("again.mmk") == list(zip(texts, METADATA, strict=True))
+    assert [text for text, _ in documents_of("again.mmk")] == texts
     mmmonkey.clean(index, "twin-" + name, threads=3, memory="600M")
     assert Path("twin-" + name).read_bytes() == Path(name).read_bytes()
 
@@ -56,18 +62,23 @@ def test_usual_metadata_gets_usual_columns(index_of):
 
 
 @pytest.mark.parametrize("name", ["o.jsonl", "o.parquet"])
-def test_metadata_with_the_name_of_the_text(index_of, name):
+def test_the_text_may_get_a_new_name(index_of, name):
     records = [{"body": "a", "inner": {"content": 1}}, {"body": "b", "text": "a title"}]
     index = index_of(*records, field="body")
-    assert mmmonkey.clean(index, name).field == "content"
-    mmmonkey.build(name, "again.mmk", field="content")
+    assert mmmonkey.clean(index, name).field == "body"
+    assert mmmonkey.clean(index, "2" + name, out_field="content").field == "content"
+    mmmonkey.clean("2" + name, "3" + name, field="content", out_field="last")
+    mmmonkey.build("3" + name, "again.mmk", field="last")
     assert documents_of("again.mmk") == [
         ("a", {"inner": {"content": 1}}),
         ("b", {"text": "a title"}),
     ]
-    assert mmmonkey.clean(index, "2" + name, out_field="body").field == "body"
     with pytest.raises(mmmonkey.UsageError, match="has the key 'text' already"):
-        mmmonkey.clean(index, "3" + name, out_field="text")
+        mmmonkey.clean(index, "4" + name, out_field="text")
+    with pytest.raises(mmmonkey.UsageError, match="at its top level"):
+        mmmonkey.clean(index_of({"a": {"b": "x"}}, field="a.b"), "5" + name, out_field="text")
+    mmmonkey.clean(index_of("a"), "loose.jsonl", out_field="body")
+    assert lines_of("loose.jsonl") == [{"body": "a"}]
 
 
 def test_bytes_that_are_not_text(index_of):
@@ -81,13 +92,84 @@ def test_bytes_that_are_not_text(index_of):
 
 
 def test_a_document_too_long_to_read_back(index_of, monkeypatch):
-    monkeypatch.setattr("mmmonkey.index.streaming.MOST_POSITIONS", 16)
-    monkeypatch.setattr("mmmonkey.cleaning.jsonlines.RECORD_LIMIT", 100)
-    monkeypatch.setattr("mmmonkey.cleaning.parquet.LONGEST", 100)
-    for name in "o.jsonl", "o.parquet":
-        mmmonkey.clean(index_of(*["a" * 40] * 9), name)
-        with pytest.raises(mmmonkey.Error, match="100"):
-            mmmonkey.clean(index_of("a" * 200), name, overwrite=True)
+    monkeypatch.setattr("mmmonkey.cleaning.writers.json_lines.RECORD_LIMIT", 100)
+    mmmonkey.clean(index_of(*["é" * 100] * 9), "o.jsonl")
+    with pytest.raises(mmmonkey.UsageError, match="100 characters"):
+        mmmonkey.clean(index_of("a" * 101), "p.jsonl")
+
+
+def test_a_document_too_long_to_hold(cleaned, monkeypatch):
+    monkeypatch.setattr("mmmonkey.cleaning.corpus.Workspace.longest", 1000)
+    monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 256)
+    save("a.txt", "a line\n" * 1000)
+    assert cleaned("a.txt", "o.jsonl", {"documents": "line"}).documents == 1000
+    with pytest.raises(mmmonkey.BudgetError, match="over 1,000 characters"):
+        cleaned("a.txt", "o.jsonl")
+
+
+def test_files_are_not_sorted_where_that_would_not_help(monkeypatch):
+    monkeypatch.delattr("mmmonkey.building.pipeline.write_parts")
+    save_lines("in/a.jsonl", [{"text": "a b c d e f"}, {"text": "a b c d e f g"}, {"text": "x"}])
+    options = {"duplicates": True, "near": 0.6, "drop_query": "x", "drop": "document=9"}
+    assert mmmonkey.clean("in", "out/", **options).documents == 1
+    assert sorted(os.listdir()) == ["in", "out"]
+
+
+@pytest.mark.parametrize("options", [["--duplicates"], ["--near", 1], ["--cut-repeats"]])
+def test_standard_input(run, options):
+    line = json.dumps({"text": " ".join(map(str, range(50)))}) + "\n"
+    run("clean", "-", "o.jsonl", "--format", "jsonl", *options, input=line * 2)
+    assert load("o.jsonl").decode() == line
+
+
+def test_a_folder_appears_whole_or_not_at_all():
+    save_lines("in/a.jsonl", [{"text": "a"}])
+    save("in/b.jsonl", '{"text": "b"}\n{"text": ')
+    with pytest.raises(mmmonkey.InputError, match=r"b.jsonl, line 2"):
+        mmmonkey.clean("in", "out/", log="log.jsonl")
+    assert os.listdir() == ["in"]
+
+
+def test_a_folder_that_exists_keeps_its_other_files(cleaned):
+    save_lines("in/a.jsonl", [{"text": "a"}] * 2)
+    save_lines("in/b/c.jsonl", [{"text": "a"}])
+    save("out/b/notes.txt", "mine")
+    mmmonkey.clean("in", "out")
+    with pytest.raises(mmmonkey.UsageError, match="only with overwrite=True"):
+        mmmonkey.clean("in", "out/", duplicates=True)
+    cleaned("in", "out/", duplicates=True)
+    contents = {str(path): load(path).count(b"a") for path in Path("out").rglob("*.*")}
+    assert contents == {"out/a.jsonl": 1, "out/b/c.jsonl": 0, "out/b/notes.txt": 0}
+
+
+def test_two_files_of_one_name(index_of):
+    for folder in "xy":
+        save(f"{folder}/a.txt", folder)
+        mmmonkey.build(f"{folder}/a.txt", f"{folder}.mmk")
+    with pytest.raises(mmmonkey.UsageError, match=r"two files named a.txt"):
+        mmmonkey.clean(["x.mmk", "y.mmk"], "out/")
+    with pytest.raises(mmmonkey.UsageError, match="did not come from a file"):
+        mmmonkey.clean(index_of({"text": "a"}), "out/")
+
+
+def test_a_forged_source_stays_inside_the_folder():
+    save("a.txt", "a")
+    mmmonkey.build("a.txt", "a.mmk")
+    sections, settings = forge.read(Path("a.mmk").read_bytes())
+    for name in b"x/../../b.txt", os.fsencode(Path("b.txt").absolute()).replace(b"/", b"//", 1):
+        sections[0, "sources"] = compress(b"0 %b\n" % name)
+        Path("bad.mmk").write_bytes(forge.write(sections, settings))
+        with pytest.raises(mmmonkey.UsageError, match="did not come from a file"):
+            mmmonkey.clean("bad.mmk", "out/")
+
+
+def test_what_a_killed_run_left_goes_with_the_next():
+    save("a.txt", "a")
+    draft = Path(f".mmmonkey-{_tag('o.jsonl')}-0-0.tmp")
+    draft.touch()
+    save(draft.with_suffix(".work") / "private.txt", "a")
+    mmmonkey.clean("a.txt", "o.jsonl")
+    assert sorted(os.listdir()) == ["a.txt", "o.jsonl"]
 
 
 def everything_in(path):
@@ -136,27 +218,44 @@ def test_no_part_is_sorted_again(any_index_of, monkeypatch):
     mmmonkey.verify(mmmonkey.open("out.mmk"), deep=True)
 
 
-def test_a_cut_keeps_the_lines_of_plain_text(monkeypatch):
+def test_a_cut_keeps_the_lines_of_plain_text(cleaned):
     Path("a.txt").write_text("one two three\n\nfour\nfive one two three six\nseven\n")
-    mmmonkey.build("a.txt", "a.mmk", unit="word", documents="paragraph")
-    for size in 3, 1000:
-        monkeypatch.setattr("mmmonkey.index.streaming.MOST_POSITIONS", size)
-        mmmonkey.clean(mmmonkey.open("a.mmk"), f"{size}.mmk", cut_repeats=True, min_length=3)
-        [hit] = mmmonkey.find(mmmonkey.open(f"{size}.mmk"), "seven").hits
-        assert hit[:5] == (1, "a.txt", 5, 3, "four\nfive six\n")
+    options = {"cut_repeats": True, "cut_length": 3, "cut_at": "token"}
+    cleaned("a.txt", "b.mmk", {"documents": "paragraph"}, **options)
+    [hit] = mmmonkey.find(mmmonkey.open("b.mmk"), "seven").hits
+    assert hit[:5] == (1, "a.txt", 5, 3, "four\nfive six\n")
 
 
-def test_format_version_1(run):
-    done = run("clean", FORMATS / "v1.mmk", "o.jsonl")
-    assert "lacks original text" in done.stderr
-    assert lines_of("o.jsonl") == lines_of(FORMATS / "v1.jsonl")
+@pytest.mark.parametrize("name", ["v1.mmk", "v2.mmk"])
+@pytest.mark.parametrize("out", ["o.jsonl", "o.parquet", "o/"])
+def test_an_older_index_of_records_says_that_it_cannot_give_them_back(run, name, out):
+    assert "mmmonkey build" in run("clean", FORMATS / name, out, status=2).stderr
+    mmmonkey.build_from([{"text": "A"}], "merged.mmk")
+    mmmonkey.build(["merged.mmk", FORMATS / name], "merged.mmk")
+    mmmonkey.clean("merged.mmk", "cleaned.mmk", drop_query="cab")
+    assert mmmonkey.open("cleaned.mmk").count("A") == 6
+    with pytest.raises(mmmonkey.UsageError, match="older index"):
+        mmmonkey.clean("cleaned.mmk", "o.jsonl")
+    assert sorted(os.listdir()) == ["cleaned.mmk", "merged.mmk"]
+
+
+def test_an_older_index_of_text_files_gives_its_documents(run):
+    run("clean", FORMATS / "v2-words.mmk", "o.jsonl")
+    assert lines_of("o.jsonl") == [{"text": (FORMATS / "v1-words.txt").read_bytes().decode()}]
+    assert "lacks original text" in run("clean", FORMATS / "v1-graphemes.mmk", "g.jsonl").stderr
     assert "format version 1" in run("clean", FORMATS / "v1-words.mmk", "w.jsonl", status=2).stderr
-    assert not Path("w.jsonl").exists()
-    for name in "v1.mmk", "v1-words.mmk", "v1-graphemes.mmk":
-        index = mmmonkey.open([FORMATS / name, shutil.copy(FORMATS / name, "copy-" + name)])
-        assert not mmmonkey.clean(index, name, duplicates=True).original_text
-        mmmonkey.build(FORMATS / name, "fresh.mmk", order=index.info.order, overwrite=True)
-        assert Path(name).read_bytes() == Path("fresh.mmk").read_bytes()
+    assert "older index" in run("clean", FORMATS / "v2-words.mmk", "w/", status=2).stderr
+    assert sorted(os.listdir()) == ["g.jsonl", "o.jsonl"]
+
+
+@pytest.mark.parametrize("name", ["v1.mmk", "v1-words.mmk", "v1-graphemes.mmk", "v2-words.mmk"])
+@pytest.mark.parametrize("rule", [{"duplicates": True}, {"cut_repeats": True, "cut_length": 2}])
+def test_an_older_index_is_cleaned_into_an_index(name, rule):
+    index = mmmonkey.open([FORMATS / name, shutil.copy(FORMATS / name, "copy.mmk")])
+    assert mmmonkey.clean(index, name, **rule).original_text == name.startswith("v2")
+    mmmonkey.build(FORMATS / name, "fresh.mmk", order=index.info.order)
+    assert documents_of(name) == documents_of("fresh.mmk")
+    assert "cut_repeats" in rule or Path(name).read_bytes() == Path("fresh.mmk").read_bytes()
 
 
 def test_forged_rows_are_found_out(index_of):
@@ -186,6 +285,13 @@ def test_forged_rows_are_found_out(index_of):
         ("o.jsonl", {"field": "body"}, "needs against="),
         ("o.jsonl", {"drop": "lang=fr"}, "No document has the field"),
         ("o.jsonl", {"drop_query": ""}, "at least one token"),
+        ("o.csv", {}, "only be written from files of its own format"),
+        ("corpus.jsonl/", {}, "is not a folder"),
+        ("o.jsonl", {"cut_repeats": True, "min_length": 5}, "to cut is cut_length="),
+        ("o.jsonl", {"cut_at": "line"}, "needs cut_repeats=True"),
+        ("o.jsonl", {"cut_repeats": True, "cut_at": "word"}, "one of line, paragraph, token"),
+        ("o.jsonl", {"seen": "a.mmk"}, "needs duplicates=True"),
+        ("o.jsonl", {"unit": "word"}, "keeps its own rules"),
         ("o.jsonl", {"memory": "1M"}, "too small"),
     ],
 )
@@ -199,6 +305,32 @@ def test_refusals_change_nothing(out, options, complaint):
     with pytest.raises(mmmonkey.Error, match=complaint):
         mmmonkey.clean(mmmonkey.open("a.mmk"), out, **options)
     assert {path: path.read_bytes() for path in Path().rglob("*.*")} == before
+
+
+@pytest.mark.parametrize(
+    ("corpus", "out", "complaint"),
+    [
+        ("in", "in/", "twice"),
+        ("in", "in/clean/", "twice"),
+        ("in", "in/a.jsonl", "one of the inputs"),
+        ("in/a.jsonl", "in/", "one of the inputs"),
+    ],
+)
+def test_files_are_never_cleaned_in_their_own_place(corpus, out, complaint):
+    save_lines("in/a.jsonl", [{"text": "a"}] * 2)
+    with pytest.raises(mmmonkey.Error, match=complaint):
+        mmmonkey.clean(corpus, out, duplicates=True, overwrite=True)
+    assert os.listdir("in") == ["a.jsonl"] and len(lines_of("in/a.jsonl")) == 2
+
+
+def test_a_folder_is_as_private_as_its_corpus():
+    save("in/sub/a.txt", "a")
+    Path("in/sub/a.txt").chmod(0o600)
+    mmmonkey.clean("in", "out/")
+    modes = [
+        stat.S_IMODE(Path(each).stat().st_mode) for each in ("out", "out/sub", "out/sub/a.txt")
+    ]
+    assert modes == [0o700, 0o700, 0o600]
 
 
 def test_a_compact_index_is_refused(index_of):
@@ -224,7 +356,7 @@ def test_output_is_as_private_as_the_index(index_of, name):
 
 def test_the_command(run):
     mmmonkey.build_from([[1, 2, 3], [1, 2, 3], [4, 5], [9, 1, 2]], "a.mmk")
-    options = "--cut-repeats", "--min-length", 2, "--duplicates", "--drop-query", "4 5", "--json"
+    options = "--cut-repeats", "--cut-length", 2, "--duplicates", "--drop-query", "4 5", "--json"
     rows = run("clean", "a.mmk", "o.jsonl", *options).stdout.splitlines()
     assert [list(json.loads(row).values()) for row in rows] == [
         ["drop-query", 1, 0, 2, 2 / 11],

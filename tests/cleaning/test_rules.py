@@ -3,69 +3,21 @@
 import functools
 import itertools
 import json
+import os
 import random
 from pathlib import Path
 
 import forge
+import naive
 import pytest
 from corpora import SPELLINGS
+from naive import OPTIONS, covered, holds, jaccard
+from shards import lines_of, save, save_lines
 
 import mmmonkey
 from mmmonkey.building.budget import Budget
 
-OPTIONS = ("drop", "drop_query", "against", "duplicates", "near", "cut_repeats")
-
-
-def runs(tokens, length):
-    return [tokens[start : start + length] for start in range(len(tokens) - length + 1)]
-
-
-def covered(corpus, length):
-    """For each document, its tokens in runs that also start earlier; and where runs first start."""
-    firsts, found = {}, {}
-    for number, tokens in corpus.items():
-        found[number] = set()
-        for start, run in enumerate(runs(tokens, length)):
-            if firsts.setdefault(run, (number, start)) != (number, start):
-                found[number].update(range(start, start + length))
-    return found, firsts
-
-
-def holds(tokens, item, length):
-    if len(item) < 8:
-        return tokens == item
-    length = min(length, len(item))
-    return bool(set(runs(tokens, length)) & set(runs(item, length)))
-
-
-def naive(documents, length, drop=(), drop_query=(), against=(), **others):
-    """The documents that are left, by their numbers, and the log."""
-    corpus, log = dict(enumerate(documents)), []
-
-    def remove(reason, is_doomed):
-        for number in [number for number in corpus if is_doomed(number, corpus[number])]:
-            log.append((number, 0, len(corpus.pop(number)), reason))
-
-    remove("drop", lambda number, _: number in drop)
-    remove("drop-query", lambda _, own: any(q in runs(own, len(q)) for q in drop_query))
-    remove("against", lambda _, own: any(holds(own, item, length) for item in against))
-    if others.get("duplicates"):
-        remove(
-            "duplicates", lambda number, own: any(corpus[n] == own for n in corpus if n < number)
-        )
-    if share := others.get("near"):
-        repeated, _ = covered(corpus, length)
-        remove("near", lambda number, own: len(repeated[number]) / len(own) >= share)
-    if others.get("cut_repeats"):
-        repeated, _ = covered(corpus, length)
-        remove("cut-repeats", lambda number, own: len(repeated[number]) == len(own))
-        for number, own in corpus.items():
-            for is_cut, same in itertools.groupby(range(len(own)), repeated[number].__contains__):
-                if is_cut:
-                    places = list(same)
-                    log.append((number, places[0], len(places), "cut-repeats"))
-            corpus[number] = tuple(t for at, t in enumerate(own) if at not in repeated[number])
-    return corpus, sorted(log)
+BARE_WORDS = {"unit": "word", "lowercase": True, "punctuation": "drop"}
 
 
 def random_corpus(rng, spelling):
@@ -86,8 +38,8 @@ def random_corpus(rng, spelling):
     for _ in range(rng.randint(2, 14)):
         documents.append([n for _ in range(rng.choice([1, 1, 2, 4])) for n in piece()])
         documents += [rng.choice(documents)] * (rng.random() < 0.3)
-    if spelling.unit == "byte":  # none that continues a character
-        documents = [[n % 60 + 1 for n in document] for document in documents]
+    if spelling.unit == "byte":  # none that is blank, or part of a character
+        documents = [[-(n % 60) - 40 for n in document] for document in documents]
     return list(map(spelling.tokens, documents))
 
 
@@ -107,8 +59,10 @@ def random_options(rng, documents, names):
     return {name: options[name] for name in names}
 
 
-def keywords(options, spelling):
+def keywords(options, spelling, length):
     given = dict(options)
+    if "cut_repeats" in given:
+        given |= {"cut_at": "token", "cut_length": length}
     if "drop" in given:
         given["drop"] = [f"document={number}" for number in given["drop"]]
     if "drop_query" in given:
@@ -118,18 +72,14 @@ def keywords(options, spelling):
 
         items = pyarrow.table({"text": list(map(spelling.query, given["against"]))})
         pyarrow.parquet.write_table(items, "items.parquet")
-        given["against"] = "items.parquet"
+        given |= {"against": "items.parquet", "min_length": length}
     return given
-
-
-def lines_of(path):
-    return [json.loads(line) for line in Path(path).read_text("utf-8").splitlines()]
 
 
 def sections_of(path):
     """But for where the documents came from."""
     sections, settings = forge.read(Path(path).read_bytes())
-    apart = ("sources", "document_lines", "page_sums")
+    apart = ("sources", "document_lines", "outline", "page_sums")
     kept = {
         key: a.tobytes() for key, a in sections.items() if not any(n in str(key) for n in apart)
     }
@@ -141,22 +91,30 @@ EVERY_CHOICE = [
 ]
 
 
-@pytest.mark.parametrize("unit", ["char", "word", "byte", "id", "sparse id"])
-def test_every_combination(any_index_of, unit, monkeypatch, request):
+UNITS = ["char", "word", "byte", "id", "sparse id"]
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_every_combination(any_index_of, index_of, small_steps, unit, monkeypatch, request):
     rng, spelling = random.Random(request.node.name), SPELLINGS[unit]
-    for names in EVERY_CHOICE[["char", "word", "byte", "id", "sparse id"].index(unit) :: 5]:
+    for names in EVERY_CHOICE[UNITS.index(unit) :: 5]:
+        if unit in ("char", "byte"):  # a phrase is whole words, and these have none
+            names = [name for name in names if name != "drop_query"]
         documents, length = random_corpus(rng, spelling), rng.choice([1, 2, 4, 13, 127, 128, 200])
-        options = random_options(rng, documents, names)
-        index = any_index_of(*map(spelling.query, documents), unit=spelling.unit)
-        budget = Budget(rng.choice([4000, 10**8]), rng.randint(1, 3))
+        seen = rng.randrange(len(documents) // 2) if {*names} & {*OPTIONS[3:]} else 0
+        options = random_options(rng, documents[seen:], names)
+        given = keywords(options, spelling, length) | {"overwrite": True}
+        if seen:
+            given["seen"] = index_of(*map(spelling.query, documents[:seen]), unit=spelling.unit)
+        index = any_index_of(*map(spelling.query, documents[seen:]), unit=spelling.unit)
+        budget = Budget(10**8, rng.randint(1, 3))
         monkeypatch.setattr("mmmonkey.cleaning.entry.plan_budget", lambda *_, b=budget: b)
-        monkeypatch.setattr("mmmonkey.index.streaming.MOST_POSITIONS", rng.choice([61, 1 << 17]))
-        monkeypatch.setattr("mmmonkey.index.remains.STEP", rng.choice([3, 1000]))
+        monkeypatch.setattr("mmmonkey.cleaning.entry.SHARE_FOR_TABLES", rng.choice([4, 10**5]))
+        small_steps(rng)
         monkeypatch.setattr("mmmonkey.suffixes.reusing.STEP", rng.choice([50, 1000]))
         monkeypatch.setattr("mmmonkey.suffixes.sifting.STEP", rng.choice([20, 150]))
         monkeypatch.setattr(Budget, "page_cache", lambda _: 10**8)
-        corpus, log = naive(documents, length, **options)
-        given = keywords(options, spelling) | {"min_length": length, "overwrite": True}
+        corpus, log = naive.clean(documents, length, seen, **options)
         if not corpus:
             with pytest.raises(mmmonkey.UsageError, match="No document would be left"):
                 mmmonkey.clean(index, "out.mmk", **given)
@@ -169,15 +127,26 @@ def test_every_combination(any_index_of, unit, monkeypatch, request):
         assert [name.replace("-", "_") for name in cleaned.removed] == list(names)
         for reason, removed in cleaned.removed.items():
             assert removed.tokens == sum(tokens for *_, tokens, why in log if why == reason)
-        check_matches(entries, documents, options, length)
+        check_matches(entries, dict(enumerate(documents, -seen)), options, length)
 
         expected = list(map(spelling.query, corpus.values()))
         monkeypatch.setattr("mmmonkey.building.entry.plan_budget", lambda *_: Budget(10**8, 1))
         mmmonkey.build_from(expected, "fresh.mmk", unit=spelling.unit)
         assert sections_of("out.mmk") == sections_of("fresh.mmk")
-        if unit != "byte":
-            mmmonkey.clean(index, "out.jsonl", **given)
-            assert [record["text"] for record in lines_of("out.jsonl")] == expected
+        mmmonkey.clean(index, "out.jsonl", **given)
+        if unit == "byte":
+            expected = [text.decode() for text in expected]
+        assert [record["text"] for record in lines_of("out.jsonl")] == expected
+
+        save_lines("in.jsonl", [{"text": text_of(spelling, own)} for own in documents[seen:]])
+        given |= {"log": "log.jsonl", "unit": spelling.unit}
+        assert mmmonkey.clean("in.jsonl", "out.jsonl", **given)[:3] == cleaned[:3]
+        assert [record["text"] for record in lines_of("out.jsonl")] == expected
+        check_matches(lines_of("log.jsonl"), dict(enumerate(documents, -seen)), options, length)
+
+
+def text_of(spelling, tokens):
+    return text.decode() if isinstance(text := spelling.query(tokens), bytes) else text
 
 
 def check_matches(entries, documents, options, length):
@@ -187,21 +156,22 @@ def check_matches(entries, documents, options, length):
     def left_for(reason):
         earlier = OPTIONS[: OPTIONS.index(reason.replace("-", "_"))]
         gone = {e["document"] for e in entries if e["reason"].replace("-", "_") in earlier}
-        left = {number: own for number, own in enumerate(documents) if number not in gone}
+        left = {number: own for number, own in documents.items() if number not in gone}
         return left, covered(left, length)[1]
 
     for entry in entries:
         own, match, reason = documents[entry["document"]], entry["match"], entry["reason"]
+        first = match.get("document", 0) + min(documents) * match.get("seen", False)
         if reason == "against":
             items = options["against"]
             assert match["item"] == [holds(own, item, length) for item in items].index(True)
         elif reason == "duplicates":
-            assert match["document"] == min(n for n, d in left_for(reason)[0].items() if d == own)
-        elif reason in ("near", "cut-repeats"):
-            candidates = runs(own, length) if reason == "near" else [own[entry["start"] :][:length]]
-            place = match["document"], match["start"]
-            assert place in map(left_for(reason)[1].get, candidates)
-            assert place < (entry["document"], entry["start"] if reason != "near" else len(own))
+            assert first == min(n for n, other in left_for(reason)[0].items() if other == own)
+        elif reason == "near":
+            assert first < entry["document"] and first in left_for("cut-repeats")[0]
+            assert jaccard(own, documents[first]) >= options["near"]
+        elif reason == "cut-repeats":
+            assert (first, match["start"]) == left_for(reason)[1][own[entry["start"] :][:length]]
 
 
 def texts_left(index, **options):
@@ -211,7 +181,7 @@ def texts_left(index, **options):
 
 def test_a_copy_stays_if_its_first_is_dropped(any_index_of):
     index = any_index_of("a b c d", "a b c d", "a b c d", "x a b c d", unit="word")
-    options = {"duplicates": True, "cut_repeats": True, "min_length": 3}
+    options = {"duplicates": True, "cut_repeats": True, "cut_length": 3, "cut_at": "token"}
     assert texts_left(index, drop="document=0", **options) == ["a b c d", "x"]
 
 
@@ -220,44 +190,67 @@ def test_each_drop_removes_by_itself(index_of):
     assert texts_left(index_of(*records), drop=["lang=f", "year=4", "lang=g"]) == ["a"]
 
 
+def test_a_name_that_exists_means_that_file_alone(cleaned):
+    for name in "report [1].txt", "report 1.txt", "report 2.txt":
+        save(f"c/{name}", name)
+    cleaned("c", "out/", drop="source=c/report [1].txt")
+    assert sorted(os.listdir("out")) == ["report 1.txt", "report 2.txt"]
+    assert cleaned("c", "out.jsonl", drop="source=c/report [12].txt").documents == 1
+    mmmonkey.build("c", "c.mmk")
+    found = mmmonkey.find(mmmonkey.open("c.mmk"), "report", where="source=c/report [1].txt")
+    assert [hit.source for hit in found.hits] == ["c/report [1].txt"]
+
+
 @pytest.mark.parametrize(
-    ("options", "second", "left"),
-    [
-        ({"unit": "word"}, "Well,ONE two three,four", "Well, ,four"),
-        ({"unit": "word"}, "so(one two three)then", "so( )then"),
-        ({"unit": "word"}, "One two three\n\nÉtÉ  “x”", "ÉtÉ  “x”"),
-        ({"unit": "word"}, "x one two three\n\ny", "x\n\ny"),
-        ({"unit": "word", "punctuation": "drop"}, "Stop! One, two, three. Go", "Stop! Go"),
-        ({"unit": "word", "punctuation": "drop"}, "Stop! One, two, three", "Stop!"),
-        ({"unit": "char"}, " \nONE TWO three", None),
-    ],
+    "reading", [BARE_WORDS, {"unit": "char", "lowercase": True}, {"unit": "byte"}, {"unit": "word"}]
 )
-def test_the_text_around_a_cut(index_of, monkeypatch, options, second, left):
-    index = index_of("one two three", second, lowercase=True, **options)
-    for size in 1, 2, 1000:
-        monkeypatch.setattr("mmmonkey.index.streaming.MOST_POSITIONS", size)
-        assert texts_left(index, cut_repeats=True, min_length=3)[1:] == [left] * bool(left)
+def test_duplicates_are_the_same_text_whatever_the_tokens(cleaned, reading):
+    different = ["3 * 4 =", "3 / 4 =", "Go", "go", "go.", "a  b", "a b", "it's", "it’s", "🙂", "🙁"]
+    different += ["café\nau lait", " Go", "", "", " "]
+    copies = ["🙂", "cafe\u0301 \r\nau\u00a0la\u00adit\n", "Go "]
+    save_lines("a.jsonl", [{"text": text} for text in different + copies])
+    result = cleaned("a.jsonl", "b.jsonl", reading, duplicates=True, log="log.jsonl")
+    assert [record["text"] for record in lines_of("b.jsonl")] == different
+    assert (result.documents, result.removed["duplicates"].documents) == (len(different), 3)
+    log = lines_of("log.jsonl")
+    assert [(entry["line"], entry["match"]["line"]) for entry in log] == [
+        (17, 10),
+        (18, 12),
+        (19, 3),
+    ]
 
 
-@pytest.mark.parametrize("kind", ["byte", "tokenizer"])
-def test_a_cut_never_splits_a_character(index_of, kind):
-    from tokenizers import ByteLevelBPETokenizer
+def test_verbatim_duplicates_are_the_same_in_every_character(cleaned):
+    save_lines("a.jsonl", [{"text": text} for text in ("a", "a ", "a")])
+    assert cleaned("a.jsonl", "b.jsonl", {"verbatim": True}, duplicates=True).documents == 2
 
-    rng, letters = random.Random(1), "aéèÅ中丮渭😀😁"
-    texts = ["".join(rng.choices(letters, k=rng.randint(1, 40))) for _ in range(60)]
-    tokenizer = ByteLevelBPETokenizer()
-    tokenizer.train_from_iterator(texts, vocab_size=261, show_progress=False)
-    tokenizer.save("tokenizer.json")
-    options = {"unit": kind} if kind == "byte" else {"tokenizer": "tokenizer.json"}
-    index = index_of(*({"text": text, "n": n} for n, text in enumerate(texts)), **options)
-    for name in "out.jsonl", "out.mmk":
-        cleaned = mmmonkey.clean(index, name, cut_repeats=True, min_length=7)
-    assert cleaned.removed["cut-repeats"].shortened > 20
-    for record in lines_of("out.jsonl"):
-        whole = iter(texts[record["n"]])
-        assert all(letter in whole for letter in record["text"])
-    mmmonkey.build("out.jsonl", "fresh.mmk", **options)
-    assert sections_of("out.mmk") == sections_of("fresh.mmk")
+
+def test_what_was_seen_may_be_any_index_or_files(cleaned):
+    old = [" ".join(f"{letter}{n}" for n in range(60)) for letter in "abc"]
+    mmmonkey.build_from(old[:1], "a.mmk", unit="word", compact=True)
+    save_lines("b.jsonl", [{"text": text} for text in old[1:]])
+    new = [old[0], "x", old[1] + " more", "x", old[2]]
+    save_lines("today.jsonl", [{"text": text} for text in new])
+    cleaned("today.jsonl", "out.jsonl", duplicates=True, near=0.9, seen=["a.mmk", "b.jsonl"])
+    assert lines_of("out.jsonl") == [{"text": "x"}]
+    mmmonkey.build_from(old, "letters.mmk")
+    assert cleaned("today.jsonl", "out.jsonl", duplicates=True, seen="letters.mmk").documents == 2
+    with pytest.raises(mmmonkey.CollectionError, match="differ in unit="):
+        cleaned("today.jsonl", "out.jsonl", near=0.9, seen="letters.mmk")
+
+
+def test_files_and_test_files_each_take_the_fields_that_they_have():
+    leak = "one two three four five six seven eight"
+    chats = [{"messages": [{"content": "Hello"}, {"content": text}]} for text in (leak, "no")]
+    save_lines("chat.jsonl", chats)
+    save_lines("plain.jsonl", [{"text": leak}, {"text": "no"}])
+    save_lines("test.jsonl", [{"question": leak}])
+    options = {"against": "test.jsonl", "overwrite": True}
+    mmmonkey.clean("chat.jsonl", "out.jsonl", field=["question", "messages.content"], **options)
+    assert lines_of("out.jsonl") == chats[1:]
+    assert texts_left("plain.jsonl", against="test.jsonl", field="question") == ["no"]
+    with pytest.raises(mmmonkey.InputError, match="no field 'qestion'"):
+        mmmonkey.clean("plain.jsonl", "out.jsonl", field="qestion", **options)
 
 
 def test_short_items_are_counted(index_of):

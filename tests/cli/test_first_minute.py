@@ -141,7 +141,7 @@ def test_tables_fit_the_terminal(book, command, kept):
 
 def test_a_text_is_cleaned_with_no_build_and_never_in_its_own_place(book):
     Path("a.jsonl").write_text(records := '{"text":"a b"}\n' * 2)
-    assert "being read" in typed("clean a.jsonl ./a.jsonl --duplicates --overwrite", 2).stderr
+    assert "the inputs" in typed("clean a.jsonl ./a.jsonl --duplicates --overwrite", 1).stderr
     typed("clean a.jsonl b.jsonl --duplicates")
     assert Path("a.jsonl").read_text() == records == 2 * Path("b.jsonl").read_text()
 

@@ -78,7 +78,7 @@ def test_a_record_is_split_as_json_reads_it_or_not_at_all():
         pairs.insert(rng.randint(0, len(pairs)), f'"text" : {rng.choice(TEXTS)}')
         line = "{" + " , ".join(pairs) + rng.choice(["}"] * 8 + [" } \r", ",}", "}}", ""])
         if found := split_records(f"\n{line}".encode(), b"text"):
-            text, _, lines, [rest], unchecked = found
+            text, _, places, [rest], unchecked = found
             try:
                 record = json.loads(line)
             except ValueError:
@@ -89,7 +89,10 @@ def test_a_record_is_split_as_json_reads_it_or_not_at_all():
             if unchecked and "text" in json.loads(rest):
                 continue
             split += 1
-            assert (text.decode(errors="surrogatepass"), *lines) == (record.pop("text"), 1)
+            position = list(record).index("text")
+            assert text.decode(errors="surrogatepass") == record.pop("text")
+            assert places[:3, 0].tolist() == [1, 1, 1 + len(line.encode())]
+            assert unchecked or places[3, 0] == position
             given = (
                 json.dumps(json.loads(rest), separators=(",", ":")) if unchecked else rest.decode()
             )

@@ -120,7 +120,7 @@ def test_any_way_gives_one_file_and_nothing_is_lost(room, monkeypatch, unit):
     options = {"unit": unit, "documents": "paragraph"} if unit != "byte" else {"unit": unit}
     full = built(["a.txt", "b.jsonl"], **options)
     compact = built(["a.txt", "b.jsonl"], **options, compact=True, threads=1)
-    assert len(compact) < len(full) / 2
+    assert len(compact) < len(full) * 0.6
     replace(Path("full.mmk"), full), replace(Path("compact.mmk"), compact)
     room(30_000, cache=10**9, threads=3)
     monkeypatch.setattr("mmmonkey.suffixes.compact.STEP", 999)

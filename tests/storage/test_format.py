@@ -1,6 +1,7 @@
 """The golden file, and each way for a file to be malformed."""
 
 import io
+import json
 import os
 import struct
 from itertools import pairwise
@@ -87,13 +88,50 @@ def test_the_golden_file_of_subwords_in_parts_opens_whole():
         assert index.count(query) == sum(line.count(query) for line in lines)
 
 
+def test_the_outline_follows_the_specification():
+    sections, _ = forge.read((FORMATS / "v2-records.mmk").read_bytes())
+    assert sections[0, "outline_frames"].tolist() == [len(sections[0, "outline"])]
+    _, *files = zstandard.decompress(bytes(sections[0, "outline"])).split(b"\xfa")
+    (header, chat), (table_header, table) = (file.split(b"\xfd", 1) for file in files)
+    shared = {"documents": "line", "fields": ["chat.says"], "encoding": "utf-8"}
+    assert json.loads(header) == {"format": "jsonl", **shared}
+    columns = {"head": "id,chat.says\r\n", "columns": ["id", "chat.says"], "between": ","}
+    assert json.loads(table_header) == {"format": "csv", **shared, **columns}
+    (head, text), (blank_head, blank) = (each.split(b"\xfd") for each in chat.split(b"\xfe")[1:])
+    holes = {"chat": [1, [{"says": [0, 0]}, {"says": [1, 0]}]]}
+    shape = json.loads(head, parse_constant=str)
+    assert shape == {"fields": [[holes, [1, 0]]], "exact": {"score": "NaN"}}
+    assert (text, blank) == (b"\xff\n\xff\n\n\xfb?!\xfc", b"")
+    _, place, metadata = map(json.loads, blank_head.split(b"\n"))
+    assert (place, metadata) == (["v2-records/chat.jsonl", 2], {"id": 2})
+    assert json.loads(table.split(b"\xfe")[-1].split(b"\xfd")[0])["note"] == ["01", "\r\n"]
+
+
+def test_the_golden_file_of_records_gives_them_back():
+    mmmonkey.verify(index := mmmonkey.open(FORMATS / "v2-records.mmk"), deep=True)
+    mmmonkey.clean(index, "out/")
+    for name, read in ("chat.jsonl", lambda data: data.replace(b" ", b"")), ("table.csv", bytes):
+        given = (FORMATS / "v2-records" / name).read_bytes()
+        assert Path("out", name).read_bytes() == read(given)
+
+
+def test_deep_verify_finds_an_outline_that_lacks_a_document():
+    sections, settings = forge.read((FORMATS / "v2-records.mmk").read_bytes())
+    frame = zstandard.compress(zstandard.decompress(bytes(sections[0, "outline"]))[:-1])
+    sections[0, "outline"] = np.frombuffer(frame, "u1")
+    sections[0, "outline_frames"][0] = len(frame)
+    with pytest.raises(mmmonkey.DamagedIndexError, match="outline"):
+        mmmonkey.verify(opened(forge.write(sections, settings)), deep=True)
+
+
 def test_a_build_still_writes_the_golden_file():
     mmmonkey.build(FORMATS / "v1.jsonl", "new.mmk", order=4)
     (new, settings), (old, old_settings) = (
         forge.read(Path("new.mmk").read_bytes()),
         forge.read(GOLDEN),
     )
-    assert (settings, list(new)) == (old_settings, list(old))
+    assert settings == old_settings
+    assert [key for key in new if not key[1].startswith("outline")] == list(old)
     packed = "sources", "metadata", *forge.OPTIONAL  # these follow zstd's version
     for key in old.keys() - {(0, name) for name in packed}:
         np.testing.assert_array_equal(new[key], old[key], strict=True)

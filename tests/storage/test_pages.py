@@ -81,6 +81,8 @@ def test_no_call_trusts_any_section(unit, compact):
     """One bit seldom matters to one call, so here a whole section is wrong."""
     subject = Subject(unit, compact)
     for section in subject.sections:
+        if compact and section.name.startswith("outline"):
+            continue  # only `clean` reads it, and that needs the full form
         data = bytearray(subject.data)
         data[section.extent] = bytes(byte ^ 3 for byte in data[section.extent])
         seen = set(subject.outcomes(data, range(len(subject.right))))

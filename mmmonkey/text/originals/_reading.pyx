@@ -36,10 +36,6 @@ cdef struct Wanted:  # positions: a hit, and its document's first token and 0
     int64_t start, end, first, last
 
 
-cdef struct Kept:  # positions: a document's first and 0, the start of a cut, and the run after it
-    int64_t document, first, last, cut, start, stop
-
-
 @cython.final
 cdef class Speller:
     """For one thread. `frame` gives a frame's bytes, and its document's characters before it."""
@@ -48,7 +44,7 @@ cdef class Speller:
     cdef const uint8_t* words_end
     cdef object tokens, frame
     cdef int64_t positions, frame_size, step
-    cdef bint marks_words
+    cdef bint marks_words, spaces_tokens
     # The frame at hand.
     cdef bytes data
     cdef int64_t number, characters_before, blocks
@@ -97,44 +93,21 @@ cdef class Speller:
                 begin = place.end
         return pieces
 
-    def kept(self, const int64_t[:, ::1] rows not None, bint are_words):
-        """The text of some runs, each a `Kept`; where each ends in it; and which have no text.
-
-        Of the gaps on the two sides of a cut, the first stays, unless the other has more lines.
+    def stretch(self, int64_t start, int64_t stop, bint spaces_tokens):
+        """The text of some positions; where each one's token starts and ends in it; and if it lacks
+        its original text. Such a token gets a space before it if `spaces_tokens`.
         """
-        cdef const Kept* runs = <const Kept*>&rows[0, 0]
-        cdef int64_t i, begin, end, size = 0, count = rows.shape[0]
-        cdef int64_t[::1] ends = np.empty(count, np.int64)
-        cdef uint8_t[::1] lacks = np.empty(count, np.uint8)
-        cdef const Kept* run
-        cdef bytes seam = b""
-        cdef list pieces = []
-        if runs.first < runs.cut < runs.start:
-            self.spell(runs.cut, runs.cut + 1)
-            seam = self.gap_before(runs.cut)
-        self.spell(runs.start, runs[count - 1].stop)
-        for i in range(count):
-            run = &runs[i]
-            begin, end = self.end_before(run.start), self.place(run.stop - 1).end
-            if run.cut < run.start:
-                begin = self.place(run.start).start
-            if run.stop > run.last:
-                end = self.place(run.last).start
-            if run.first < run.cut < run.start:
-                seam = self.gap_before(run.cut) if i else seam
-                if run.start == run.last:
-                    seam = seam.rstrip()
-                else:
-                    seam = joining(seam, self.gap_before(run.start), are_words)
-                pieces.append(seam)
-                size += len(seam)
-            pieces.append(self.text.data[begin:end])
-            size = ends[i] = size + end - begin
-            lacks[i] = self.place(run.start).code == NO_TEXT
-        return b"".join(pieces), np.asarray(ends), np.asarray(lacks)
-
-    cdef bytes gap_before(self, int64_t position):
-        return self.text.data[self.end_before(position):self.place(position).start]
+        cdef int64_t[:, ::1] rows = np.empty((stop - start, 2), np.int64)
+        cdef uint8_t[::1] lacks = np.empty(stop - start, np.uint8)
+        self.spaces_tokens = spaces_tokens
+        self.spell(start, stop)
+        cdef int64_t i, begin = self.end_before(start)
+        cdef const Place* places = self.place(start)
+        with nogil:
+            for i in range(stop - start):
+                rows[i, 0], rows[i, 1] = places[i].start - begin, places[i].end - begin
+                lacks[i] = places[i].code == NO_TEXT
+        return self.text.data[begin:self.text.size], np.asarray(rows), np.asarray(lacks).view(bool)
 
     def excerpts(self, const int64_t[:, ::1] rows not None, int64_t width):
         """For each row, a `Wanted` in ascending order: left, match, right, and the match's bounds.
@@ -306,6 +279,8 @@ cdef class Speller:
         cdef const uint8_t* word = <const uint8_t*>"\n"
         cdef int64_t length = spelling(self.words, symbol, &word) if symbol else 1
         cdef int gap = code // FORMS, form = code % FORMS if symbol else 0
+        if code == NO_TEXT and symbol:
+            gap = self.spaces_tokens  # the first gaps are so many spaces
         if gap == WRITTEN_OUT:
             append_literal(&self.text, &self.literals)
         else:
@@ -315,12 +290,6 @@ cdef class Speller:
         append_token(&self.text, &self.literals, form, word, length, limit)
         place.end = self.text.size
         return 0
-
-
-cdef bytes joining(bytes before, bytes behind, bint are_words):
-    """Words that a cut brings together must not become one."""
-    cdef bytes gap = behind if behind.count(b"\n") > before.count(b"\n") else before
-    return gap + b" " if are_words and (not gap or gap.split() == [gap]) else gap
 
 
 cdef inline int64_t reach_back(const Wanted* hit, int64_t width) noexcept:

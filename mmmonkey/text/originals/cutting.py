@@ -17,10 +17,14 @@ LAST_BLANK = 0x3000
 
 def with_given(
     cut: Batch, firsts: Array, owners: Array, texts: Sequence[bytes], rules: Rules
-) -> Batch:
-    """`cut` is of some texts, tidied, which start at `firsts`. `owners` has each span's text."""
+) -> tuple[Batch, Array, Array]:
+    """Gives too where each text starts and ends in the batch's `given`.
+
+    `cut` is of the texts, tidied, which start at `firsts`. `owners` has each span's text.
+    """
     if rules.traits.is_raw:
-        return cut._replace(given=Given(cut.data, cut.starts, cut.ends))
+        ends = np.append(firsts[1:] - len(BETWEEN_FIELDS), len(cut.data))
+        return cut._replace(given=Given(cut.data, cut.starts, cut.ends)), firsts, ends
     if rules.cuts_at == "space":
         texts = [text.removeprefix(BYTE_ORDER_MARK.encode()) for text in texts]
     text = b"\n".join([*texts, b""])
@@ -38,19 +42,17 @@ def with_given(
         shifts = (line_starts.searchsorted(own_firsts) - feeds.searchsorted(firsts))[owners]
         starts = line_starts.take(feeds.searchsorted(cut.starts) + shifts, mode="clip")
         ends = line_ends.take(feeds.searchsorted(cut.ends) + shifts, mode="clip")
-    return cut._replace(given=Given(np.frombuffer(text, np.uint8), starts, ends))
+    given = Given(np.frombuffer(text, np.uint8), starts, ends)
+    return cut._replace(given=given), own_firsts, own_firsts + lengths
 
 
-def joined_fields(fields: Sequence[bytes], rules: Rules) -> bytes:
+def trimmed_field(field: bytes, rules: Rules) -> bytes:
     """Where lines count, a field loses the blank ones at its end, as it does when tidied."""
-
-    def trimmed(field: bytes) -> bytes:
-        text = field.decode(errors="surrogatepass")
-        kept = rules.as_document(text)
-        return (kept + re.split("[\r\n]", text[len(kept) :])[0]).encode(errors="surrogatepass")
-
-    is_whole = rules.cuts_at == "file" or rules.traits.is_raw
-    return BETWEEN_FIELDS.encode().join(fields if is_whole else map(trimmed, fields))
+    if rules.cuts_at == "file" or rules.traits.is_raw:
+        return field
+    text = field.decode(errors="surrogatepass")
+    kept = rules.as_document(text)
+    return (kept + re.split("[\r\n]", text[len(kept) :])[0]).encode(errors="surrogatepass")
 
 
 def _lines(text: bytes, rules: Rules) -> tuple[Array, Array]:

@@ -241,6 +241,10 @@ class Codec(ABC):
     def sort_keys(self, symbols: Array) -> Array:
         """Values that sort and compare as the tokens do, whatever file they come from."""
 
+    def token_keys(self, symbols: Array) -> Array:
+        """Numbers of 64 bits that are equal where the tokens are, whatever they come from."""
+        return self.sort_keys(symbols).astype(np.uint64) + 1
+
     @abstractmethod
     def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
         """As a build would make it of only the symbols, from 1, that are `used`."""

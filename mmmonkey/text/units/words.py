@@ -150,6 +150,9 @@ class SpelledCodec(Codec):
     def sort_keys(self, symbols: Array) -> Array:
         return np.array(self.spell(symbols), object)
 
+    def token_keys(self, symbols: Array) -> Array:
+        return self._vocabulary.keys(symbols.astype(np.uint32, copy=False))
+
     def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
         pieces = list(union([codec._words for codec in codecs], WORDS_AT_ONCE))
         lengths = np.concatenate([np.zeros(1, np.uint64), *(np.diff(p.bounds) for p in pieces)])

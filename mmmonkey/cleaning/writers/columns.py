@@ -1,11 +1,15 @@
-"""Finding a type for each key of the metadata, so that every record can be read back as it was."""
+"""Finding a type for each key of some records, so that a table can hold them."""
 
 import json
 from typing import Any
 
-from ..sources.columnar import AS_JSON, HOW_STORED, OPTIONAL
+import pyarrow as pa
+
+from ...sources.arrow_values import AS_JSON, HOW_STORED, OPTIONAL
+from ...sources.json_text import plain
 
 DEEPEST = 8
+MOST_KEYS = 100  # of a struct; objects with more are maps, whose keys are data
 EXACT_FLOATS = 2**53
 MIXED = "mixed"
 WIDER = {("small", "int64"): "int64", ("small", "float64"): "float64"}
@@ -28,20 +32,21 @@ class Column:
         elif self._shape != MIXED and (shape := _shape_of(value)) != self._shape:
             self._shape = _joined(self._shape, shape)
 
-    def field(self, pyarrow: Any, name: str, records: int) -> Any:
-        """Where only some of the records have the key, a null says that one lacks it."""
-        is_optional = self._records < records
-        if self._shape == MIXED or (is_optional and self._has_null):
-            return pyarrow.field(name, pyarrow.string(), metadata={HOW_STORED: AS_JSON})
-        how = {HOW_STORED: OPTIONAL} if is_optional else None
-        return pyarrow.field(name, _type_of(pyarrow, self._shape), metadata=how)
+    def field(self, name: str, records: int) -> Any:
+        """Where no record has a null of its own, a null says that one lacks the key."""
+        if self._shape == MIXED:
+            return pa.field(name, pa.string(), metadata={HOW_STORED: AS_JSON})
+        is_optional = self._records < records and not self._has_null
+        return pa.field(
+            name, _type_of(self._shape), metadata={HOW_STORED: OPTIONAL} if is_optional else None
+        )
 
 
-def values_of(field: Any, records: list[dict[str, Any]]) -> list[Any]:
-    name = field.name
+def stored_values(field: Any, name: str, records: list[dict[str, Any]]) -> list[Any]:
+    values = [record.get(name) for record in records]
     if (field.metadata or {}).get(HOW_STORED) == AS_JSON:
-        return [json.dumps(record[name]) if name in record else None for record in records]
-    return [record.get(name) for record in records]
+        return [None if value is None else json.dumps(value, default=plain) for value in values]
+    return values
 
 
 def is_text(text: str) -> bool:
@@ -53,6 +58,8 @@ def _shape_of(value: Any, depth: int = 0) -> Shape:
     match value:
         case str():
             return "string" if is_text(value) else MIXED
+        case bytes():
+            return "binary"
         case bool():
             return "bool"
         case int() if abs(value) <= EXACT_FLOATS:
@@ -80,15 +87,15 @@ def _joined(one: Shape, other: Shape) -> Shape:
     if isinstance(one, list) and isinstance(other, list):
         shape = _joined(one[0], other[0])
         return MIXED if shape == MIXED else [shape]
-    if isinstance(one, dict) and isinstance(other, dict) and one.keys() == other.keys():
-        shapes = {key: _joined(one[key], other[key]) for key in one}
-        return MIXED if MIXED in shapes.values() else shapes
+    if isinstance(one, dict) and isinstance(other, dict):
+        shapes = {key: _joined(one.get(key), other.get(key)) for key in one | other}
+        return MIXED if MIXED in shapes.values() or len(shapes) > MOST_KEYS else shapes
     return MIXED
 
 
-def _type_of(pyarrow: Any, shape: Shape) -> Any:
+def _type_of(shape: Shape) -> Any:
     if isinstance(shape, list):
-        return pyarrow.list_(_type_of(pyarrow, shape[0]))
+        return pa.list_(_type_of(shape[0]))
     if isinstance(shape, dict):
-        return pyarrow.struct({key: _type_of(pyarrow, inner) for key, inner in shape.items()})
-    return pyarrow.type_for_alias("int64" if shape == "small" else shape or "null")
+        return pa.struct({key: _type_of(inner) for key, inner in shape.items()})
+    return pa.type_for_alias("int64" if shape == "small" else shape or "null")

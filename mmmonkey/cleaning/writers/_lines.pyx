@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from ..support._machine cimport load64, lowest_bit, store64
+from ...support._machine cimport load64, lowest_bit, store64
 
 cdef const char* HEXADECIMAL = b"0123456789abcdef"
 cdef const char* SHORT_ESCAPES = b"........btn.fr..................."
@@ -16,37 +16,64 @@ def json_lines(
     const int64_t[::1] starts,
     const int64_t[::1] ends,
     list labels,
+    const int64_t[::1] positions,
     bytes opening,
     bytes closing,
-    bint is_continued,
-    bint is_unfinished,
 ):
-    """A line for each span: its label's fields, and its escaped text between the two others.
+    """A line for each span: its label, with one more member at a position among the others.
 
-    The first line may have begun earlier, and the last may end later. The spans do not overlap.
+    That member is the span's escaped text between `opening` and `closing`. Spans do not overlap.
     """
     cdef bytes joined = b"".join(labels)
     cdef const int64_t[::1] sizes = np.fromiter(map(len, labels), np.int64, len(labels))
-    cdef int64_t i, count = starts.shape[0], opens = len(opening), closes = len(closing)
-    lines = np.empty(6 * text.shape[0] + len(joined) + count * (opens + closes + 1) + 8, np.uint8)
+    cdef int64_t i, split, count = starts.shape[0], opens = len(opening), closes = len(closing)
+    lines = np.empty(6 * text.shape[0] + len(joined) + count * (opens + closes + 5) + 8, np.uint8)
     cdef uint8_t[::1] cells = lines
     cdef uint8_t* out = &cells[0]
     cdef const uint8_t* label = joined
     cdef const uint8_t* before = opening
     cdef const uint8_t* after = closing
+    cdef int64_t inside
     with nogil:
         for i in range(count):
-            if i or not is_continued:
-                if sizes[i] > 2:
-                    out = copied(copied(out, label, sizes[i] - 1), <const uint8_t*>",", 1)
-                else:
-                    out = copied(out, <const uint8_t*>"{", 1)
-                out = copied(out, before, opens)
-            out = escaped(out, &text[0] + starts[i], &text[0] + ends[i])
-            if i + 1 < count or not is_unfinished:
-                out = copied(out, after, closes)
+            inside = max(sizes[i] - 2, 0)
+            split = after_members(label + 1, inside, positions[i])
+            out = copied(copied(out, <const uint8_t*>"{", 1), label + 1, split)
+            out = copied(copied(out, <const uint8_t*>",", split > 0), before, opens)
+            out = copied(escaped(out, &text[0] + starts[i], &text[0] + ends[i]), after, closes)
+            out = copied(out, <const uint8_t*>",", split == 0 < inside)
+            out = copied(copied(out, label + 1 + split, inside - split), <const uint8_t*>"}\n", 2)
             label += sizes[i]
     return (&cells[0])[: out - &cells[0]]
+
+
+cdef int64_t after_members(const uint8_t* members, int64_t size, int64_t count) noexcept nogil:
+    """Where the first so many of an object's end."""
+    cdef int64_t at = 0, depth = 0
+    cdef bint is_quoted = False
+    while count > 0 and at < size:
+        if is_quoted and members[at] == b"\\":
+            at += 1
+        elif members[at] == b'"':
+            is_quoted = not is_quoted
+        elif not is_quoted:
+            depth += (members[at] in b"[{") - (members[at] in b"]}")
+            count -= members[at] == b"," and not depth
+        at += count > 0
+    return min(at, size)
+
+
+def whole_lines(const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends):
+    """The spans, each with a line feed after it."""
+    lines = np.empty(np.subtract(ends, starts).sum() + starts.shape[0], np.uint8)
+    cdef uint8_t[::1] cells = lines
+    cdef uint8_t* out = &cells[0]
+    cdef int64_t i
+    with nogil:
+        for i in range(starts.shape[0]):
+            out = copied(out, &text[0] + starts[i], ends[i] - starts[i])
+            out = copied(out, <const uint8_t*>"\n", 1)
+    return lines.data
 
 
 cdef inline uint8_t* copied(uint8_t* out, const uint8_t* some, int64_t size) noexcept nogil:
@@ -101,28 +128,3 @@ cdef inline uint8_t* by_number(uint8_t* out, int point) noexcept nogil:
     for i in range(4):
         out[2 + i] = HEXADECIMAL[point >> (12 - 4 * i) & 15]
     return out + 6
-
-
-def decimals(
-    const int64_t[::1] ids, const int64_t[::1] starts, const int64_t[::1] ends, bint is_continued
-):
-    """Each span's ids with commas between, as one text, its spans' starts, and their ends."""
-    text, bounds = np.empty(21 * ids.shape[0] + 1, np.uint8), np.zeros(len(starts) + 1, np.int64)
-    cdef uint8_t[::1] out = text
-    cdef int64_t[::1] cells = bounds
-    cdef uint8_t digits[20]
-    cdef int64_t span, i, size = 0, first
-    cdef uint64_t value
-    with nogil:
-        for span in range(starts.shape[0]):
-            for i in range(starts[span], ends[span]):
-                out[size] = b","
-                size += i > starts[span] or (is_continued and span == 0)
-                value, first = ids[i], 20
-                while value or first == 20:
-                    first -= 1
-                    digits[first], value = 48 + value % 10, value // 10
-                memcpy(&out[size], &digits[first], 20 - first)
-                size += 20 - first
-            cells[span + 1] = size
-    return text[:size], bounds[: len(starts)], bounds[1:]

@@ -1,0 +1,117 @@
+"""A cleaned corpus as one file, in the format that its name says."""
+
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from ..errors import UsageError
+from ..sources.files import Source
+from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX, TABLE_FORMATS
+from ..sources.record_shapes import Header
+from ..storage.guard import INDEX, PACKINGS, Kind, check_output, opens_with
+from ..storage.packed import opens_unpacked_with, replacing_packed
+from ..support.checks import PathLike, import_extra
+from .block import Block
+from .corpus import Corpus, Workspace
+from .output import Output, own_writer, refuse_replacing, writing
+from .writers.json_lines import JsonLinesWriter
+from .writers.json_trees import ArrayWriter, TreeWriter
+from .writers.tables import TableWriter
+from .writers.writer import Style, Writer, cannot_rename
+
+BLANKS = rb"(\xef\xbb\xbf)?\s*"
+NAMES = {
+    "jsonl": ("a corpus in JSON Lines", opens_unpacked_with(BLANKS + rb'\{[ \t]*"')),
+    "json": ("a corpus in JSON", opens_unpacked_with(BLANKS + rb"[\[{]")),
+    "parquet": ("a corpus in Parquet", opens_with(b"PAR1")),
+    "arrow": ("a corpus in Arrow", opens_with(rb"ARROW1|\xff{4}")),
+}
+TEXT = "a corpus of text", lambda file: not INDEX.recognises(file)
+
+
+class FileOutput(Output):
+    def __init__(
+        self, target: Path, corpus: Corpus, sources: list[PathLike], overwrite: bool
+    ) -> None:
+        super().__init__(target, sources)
+        named, files = Source(target, target.name), corpus.sources()
+        self._form = FORMAT_BY_SUFFIX.get(named.suffix)
+        # One file, with the same ending, comes back just as a folder would have it.
+        self._is_copy = len(files) == 1 and Source("", files[0]).suffix == named.suffix != ""
+        self.uses_arrow = self._form in COLUMNAR_FORMATS
+        is_known = self._form in (*NAMES, *TABLE_FORMATS) or (self._is_copy and not self._form)
+        if not is_known or (
+            named.compressed and (self.uses_arrow or named.last_suffix not in PACKINGS)
+        ):
+            raise UsageError(
+                f"The name {target} does not say what to write; end it in .jsonl, which .gz or .zst"
+                " may follow, in .parquet, in .mmk, or in / for files like the corpus's own."
+            )
+        name, recognises = NAMES.get(self._form or "", TEXT)
+        self._kind = Kind(name, (named.suffix,), recognises, packs=not self.uses_arrow)
+        check_output(target, self._kind, sources)
+        if not overwrite:
+            refuse_replacing(target)
+        self._columnar = self._columnar_writer(corpus) if self.uses_arrow else None
+
+    def render(self, block: Block, style: Style) -> tuple[type[Writer], Header, Any]:
+        kind, header = self._writer_for(block.header)
+        if (
+            style.new_name
+            and issubclass(kind, (TreeWriter, TableWriter))
+            and kind is not ArrayWriter
+        ):
+            raise cannot_rename()
+        return kind, header, kind.render(block, style)
+
+    def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
+        rest = iter(rendered)
+        with replacing_packed(self.target, self._kind, self.sources) as file:
+            if (first := next(rest, None)) is None:
+                raise UsageError("The corpus has no file to write.")
+            with writing(first[0], file, first[1], style) as writer:
+                for kind, _, each in chain([first], rest):
+                    if kind is not first[0]:
+                        raise UsageError(f"The corpus's files are too unlike to be {self.target}.")
+                    writer.add(each)
+
+    def _writer_for(self, header: Header) -> tuple[type[Writer], Header]:
+        """With the header of the file that it is to write."""
+        form, own = header.get("format"), own_writer(header)
+        if self._columnar:
+            kind, new = self._columnar
+            return kind, (header if form == self._form and "schema" in new else {}) | new
+        is_table = (
+            own is TableWriter
+            and (form == "csv") == (self._form == "csv")
+            and self._form in TABLE_FORMATS
+        )
+        if own and (is_table or (self._is_copy and not (self._form and form == "text"))):
+            return own, header
+        if self._form not in NAMES:
+            raise UsageError(
+                f"{self.target} can only be written from files of its own format; write a folder,"
+                " JSON Lines or Parquet."
+            )
+        return JsonLinesWriter if self._form == "jsonl" else ArrayWriter, {}
+
+    def _columnar_writer(self, corpus: Corpus) -> tuple[type[Writer], Header]:
+        import_extra("pyarrow", "parquet")
+        from ..sources.arrow_values import is_like_json, schema_text
+        from .writers.columnar import ColumnarWriter, InferringWriter, common_schema
+
+        schemas = corpus.schemas()
+        if all(schema is not None for schema in schemas):
+            return ColumnarWriter, {
+                "format": self._form,
+                "schema": schema_text(common_schema(schemas)),
+            }
+        if not all(
+            is_like_json(field.type) for schema in filter(None, schemas) for field in schema
+        ):
+            raise UsageError(
+                f"Only some of the corpus's files have a schema, and in {self.target} they would"
+                " lose their types; write a folder."
+            )
+        return InferringWriter, {"format": self._form}

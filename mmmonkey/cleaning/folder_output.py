@@ -1,0 +1,141 @@
+"""A cleaned corpus as a folder, with a file like each one that it came from."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+from operator import attrgetter
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from ..errors import UsageError
+from ..sources.files import Source
+from ..sources.huggingface import own_files_beside
+from ..sources.packing import PACKING_BY_SUFFIX
+from ..sources.record_shapes import Header
+from ..storage.folders import FolderDraft, check_folder, refuse_inside
+from ..storage.packed import packed
+from ..support.checks import PathLike
+from ..wording import option
+from .block import Block
+from .corpus import Corpus, Workspace
+from .file_corpus import FileCorpus
+from .index_corpus import cannot_give_back
+from .output import Output, own_writer, refuse_replacing, writing
+from .writers.writer import Style, Writer, cannot_rename
+
+JOINED = (
+    "format",
+    "schema",
+    "columns",
+    "between",
+    "encoding",
+)  # the parts of one file agree in these
+
+
+class Part(NamedTuple):
+    """Of one file."""
+
+    name: str
+    kind: type[Writer]
+    header: Header
+    is_continued: bool
+    rendered: Any
+
+
+class FolderOutput(Output):
+    def __init__(
+        self, target: Path, corpus: Corpus, sources: list[PathLike], overwrite: bool
+    ) -> None:
+        super().__init__(target, sources)
+        self._corpus, self._overwrite, names = corpus, overwrite, corpus.sources()
+        # The sources in a folder that was given alone start with its name, which is not wanted.
+        tops = {name.partition("/")[0] + "/" * ("/" in name) for name in names}
+        self._top = top if len(tops) == 1 and (top := tops.pop()).endswith("/") else ""
+        if isinstance(corpus, FileCorpus):
+            refuse_inside(target, corpus.given)
+        self._check(map(self._path_of, names))
+
+    def render(self, block: Block, style: Style) -> list[Part]:
+        header, kind = block.header, own_writer(block.header)
+        if style.new_name is not None:
+            raise cannot_rename()
+        if "format" not in header:
+            raise cannot_give_back(self._corpus.name)
+        if kind is None:
+            raise self._no_file(block.files[0])
+        return [
+            Part(name, kind, header, own.is_continued, kind.render(own, style))
+            for name, own in block.by_file()
+            if len(own) or header["format"] != "text"  # a text that has gone leaves no file
+        ]
+
+    def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
+        draft = FolderDraft(self.target, space.folder, self.sources)
+        for name, same in groupby(chain.from_iterable(rendered), attrgetter("name")):
+            first, path = next(same), self._path_of(name)
+            if draft.has(path):
+                raise _twice(name)
+            packing = (
+                PACKING_BY_SUFFIX.get(Source("", name).last_suffix)
+                if first.header.get("packed", True)
+                else None
+            )
+            with (
+                draft.new_file(path) as file,
+                packed(file, packing) as out,
+                writing(first.kind, out, first.header, style) as writer,
+            ):
+                for part in chain([first], _of_the_same_file(first, same)):
+                    writer.add(part.rendered)
+        if isinstance(self._corpus, FileCorpus):
+            for source in own_files_beside(
+                item.source for item in self._corpus.found.inputs if item.format == "arrow"
+            ):
+                with (
+                    draft.new_file(self._path_of(source.name)) as file,
+                    source.path.open("rb") as own,
+                ):
+                    shutil.copyfileobj(own, file)
+        self._check(draft.paths)
+        draft.publish()
+
+    def _check(self, paths: Iterable[Path]) -> None:
+        for path in check_folder(self.target, paths, self.sources):
+            if not self._overwrite:
+                refuse_replacing(path)
+
+    def _path_of(self, name: str) -> Path:
+        path = PurePosixPath(name.removeprefix(self._top))
+        if (
+            path.name in ("", "-")
+            or ".." in path.parts
+            or Path(path).anchor
+            or os.pardir in Path(path).parts
+            or "\0" in name
+        ):
+            raise self._no_file(name)
+        return Path(path)
+
+    def _no_file(self, name: str) -> UsageError:
+        what = repr(name) if name not in ("", "-") else "Some of the corpus"
+        return UsageError(
+            f"{what} did not come from a file of text or of records, so {self.target} cannot have"
+            " one like it; write a .jsonl, a .parquet or a .mmk."
+        )
+
+
+def _of_the_same_file(first: Part, others: Iterable[Part]) -> Iterator[Part]:
+    """A build on a cluster puts the parts of a file of records into several indexes."""
+    for part in others:
+        is_new_text = part.header["format"] == "text" and not part.is_continued
+        if is_new_text or any(part.header.get(key) != first.header.get(key) for key in JOINED):
+            raise _twice(part.name)
+        yield part
+
+
+def _twice(name: str) -> UsageError:
+    return UsageError(
+        f"The corpus has two files named {name}, which one folder cannot hold; clean them apart,"
+        " with " + option("seen") + ", or write one file."
+    )

@@ -1,0 +1,103 @@
+"""A cleaned corpus as a new index."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from ..building.options import build_options
+from ..building.pipeline import Recipe, write_index
+from ..building.reusing import Sifted
+from ..building.symbols import Symbols
+from ..building.targets import refuse_doubling
+from ..errors import CollectionError, EmptyCorpusError, UsageError
+from ..index import Contents
+from ..index.remains import Remains
+from ..sources.json_text import exact_json
+from ..storage.guard import INDEX, check_output
+from ..storage.schema import USUAL_ORDER
+from ..support.arrays import Array
+from ..support.checks import PathLike
+from ..text.batch import Batch
+from .block import Block
+from .corpus import Corpus, Workspace
+from .index_corpus import IndexCorpus
+from .output import Output, refuse_replacing
+from .writers.index_batches import batch_of_symbols, batch_of_text
+from .writers.writer import Style
+
+
+class IndexOutput(Output):
+    gives_records = False
+
+    def __init__(
+        self, target: Path, corpus: Corpus, sources: list[PathLike], overwrite: bool
+    ) -> None:
+        super().__init__(target, sources)
+        check_output(target, INDEX, sources)
+        if not overwrite:
+            refuse_replacing(target)
+        self._corpus, self._order = corpus, USUAL_ORDER
+        self._symbols: Symbols | None = None
+        if isinstance(corpus, IndexCorpus):
+            _check_editions(contents := corpus.contents)
+            self._order = contents.order
+            for folder in filter(os.path.isdir, contents.paths):
+                refuse_doubling(Path(folder), target)
+
+    def keep_rows(self, contents: Contents, gone: Iterable[Array], space: Workspace) -> None:
+        """If only whole documents go, the rows that are left are in order already."""
+        remains = Remains(contents, space.scratch)
+        for documents in gone:
+            remains.remove(documents)
+        files, sieve = (file for file, _ in contents.files()), remains.sieve()
+        sifted = [Sifted(*each, sieve) for each in zip(files, contents.file_offsets(), strict=True)]
+        self._symbols = Symbols(contents.codec, contents.name, sifted)
+
+    def render(self, block: Block, style: Style) -> Batch | None:
+        if not len(block):
+            return None
+        header = block.header_text
+        if style.bans and block.header.get("categories"):
+            from .writers.arrow_batches import categories_to_keep
+
+            header = exact_json(
+                block.header | {"categories": categories_to_keep(block.header, style.bans)}
+            )
+        if self._symbols:
+            return batch_of_symbols(block, header)
+        return batch_of_text(block, header, self._corpus.rules)
+
+    def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
+        corpus, batches = self._corpus, _with_their_heads(filter(None, rendered))
+        recipe = Recipe(corpus.rules, corpus.tokenizer, build_options({"order": self._order}))
+        try:
+            write_index(
+                batches,
+                recipe,
+                self.target,
+                space.budget,
+                space.progress,
+                self.sources,
+                self._symbols,
+            )
+        except EmptyCorpusError:
+            raise UsageError("No document would be left, and an index cannot be empty.") from None
+
+
+def _with_their_heads(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """A text file whose first documents have all gone begins with those that are left."""
+    last = None
+    for batch in batches:
+        if batch.records and batch.records.is_continued and batch.source != last:
+            batch = batch._replace(records=batch.records._replace(is_continued=False))
+        yield batch
+        last = batch.sources[-1] if batch.sources else batch.source
+
+
+def _check_editions(contents: Contents) -> None:
+    if len({file.settings.edition for file, _ in contents.files()}) > 1:
+        raise CollectionError(
+            f"The files of {contents.name} have text rules of different ages; first bring them up"
+            " to date as one file, with `mmmonkey build`."
+        )

@@ -1,0 +1,184 @@
+"""From what a user gives `clean` to the corpus, those that were seen, and the test files."""
+
+import os
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+from ..building.options import build_options
+from ..building.pipeline import Recipe
+from ..building.recipes import recipe_for
+from ..errors import CollectionError, InputError, UsageError
+from ..index import Index
+from ..sources.files import Source, unheeded
+from ..sources.finding import find_inputs
+from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX
+from ..sources.options import ReadingOptions, TextOptions, TokenOptions, fields_given
+from ..sources.reading import check_formats, read_inputs
+from ..sources.text_rules import rules_for
+from ..storage.collection import MANIFEST, is_index_name
+from ..storage.reading import is_index
+from ..storage.tokenizers import are_one_tokenizer
+from ..support.checks import PathLike, as_paths
+from ..support.failures import file_errors
+from ..text.drafts import finished
+from ..text.rules import EDITION, Rules
+from ..wording import option
+from .corpus import Corpus
+from .file_corpus import FileCorpus
+from .index_corpus import IndexCorpus
+from .options import CleaningOptions, is_chosen
+
+USUAL_UNIT = "word"  # of files of text: MinHash and the cutting of repeats are done by words
+
+
+class Inputs(NamedTuple):
+    corpus: Corpus
+    seen: Sequence[Corpus]
+    tests: list[str]
+    test_reading: dict[str, Any]  # how those are read
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        return [*self.seen, self.corpus]
+
+    @property
+    def paths(self) -> list[PathLike]:
+        """For the guard."""
+        return [*(path for corpus in self.corpora for path in corpus.paths), *self.tests]
+
+    @property
+    def has_columnar(self) -> bool:
+        files = (corpus.found.inputs for corpus in self.corpora if isinstance(corpus, FileCorpus))
+        forms = {item.format for inputs in files for item in inputs}
+        forms |= {FORMAT_BY_SUFFIX.get(Source(path, path).suffix, "") for path in self.tests}
+        return not forms.isdisjoint(COLUMNAR_FORMATS)
+
+
+def open_inputs(given: Index | PathLike | Iterable[PathLike], options: CleaningOptions) -> Inputs:
+    chosen = is_chosen(options)
+    reading = {name: options.get(name) for name in TextOptions.__annotations__}
+    own, tests = _opened(given), as_paths(options["against"]) if "against" in chosen else []
+    seen = list(map(_opened, _each(options["seen"]))) if "seen" in chosen else []
+    if isinstance(own, IndexCorpus):
+        own.contents.require_full_form()
+        _refuse_unused(chosen, bool(tests) or not all(isinstance(each, Corpus) for each in seen))
+    test_reading = {name: reading[name] for name in ReadingOptions.__annotations__}
+    if tests and not isinstance(own, Corpus):
+        reading["field"], test_reading["field"] = _fields_of_each(own, tests, reading)
+    compares_tokens = bool(chosen & {"near", "cut_repeats"})
+    lender = next((each for each in (own, *seen) if isinstance(each, Corpus)), None)
+    if lender and not (compares_tokens and not chosen & TokenOptions.__annotations__.keys()):
+        reading["documents"], lender = reading["documents"] or lender.rules.documents, None
+    corpus, *earlier = (
+        each if isinstance(each, Corpus) else _files(each, reading, lender) for each in (own, *seen)
+    )
+    for path in set(tests) - {"-"}:  # before an index is built for nothing
+        with file_errors("read", path):
+            os.stat(path)
+    for other in earlier if compares_tokens else ():
+        _check_same_tokens(corpus, other)
+    return Inputs(corpus, earlier, tests, test_reading)
+
+
+def _each(given: Any) -> list[Any]:
+    return (
+        [given]
+        if isinstance(given, (Index, str, bytes, os.PathLike)) or not isinstance(given, Iterable)
+        else list(given)
+    )
+
+
+def _opened(given: Any) -> IndexCorpus | list[str]:
+    """Or the paths of its files."""
+    if isinstance(given, Index):
+        return IndexCorpus(given)
+    paths = as_paths(given)
+    return IndexCorpus(Index(paths)) if is_an_index(paths) else paths
+
+
+def is_an_index(paths: list[str]) -> bool:
+    """A folder that has an index in it is that index, as it is to every verb."""
+    return any(map(_is_index, paths))
+
+
+def _is_index(path: str) -> bool:
+    if os.path.isdir(path) and os.access(path, os.R_OK):
+        return any(
+            name == MANIFEST or (is_index_name(name) and name[0] != ".")
+            for name in os.listdir(path)
+        )
+    return is_index_name(path) or (os.path.isfile(path) and is_index(path))
+
+
+def _files(paths: list[str], reading: dict[str, Any], lender: Corpus | None) -> FileCorpus:
+    """A lender gives its tokens to a corpus that is to be compared with it."""
+    options = build_options(reading)
+    found = find_inputs(paths, options)
+    if lender:
+        rules = rules_for(options, lender.rules._replace(edition=EDITION))
+        check_formats(found.inputs, rules)
+        return FileCorpus(paths, found, Recipe(rules, lender.tokenizer, options))
+    if indexes := [item.source for item in found.inputs if item.format == "index"]:
+        raise UsageError(f"{indexes[0]} is an index in a subfolder; name the folder that holds it.")
+    is_for_letters = options["glyphs"] is not None or options["spaces"] is not None
+    recipe = recipe_for(found.inputs, options, text_unit="char" if is_for_letters else USUAL_UNIT)
+    return FileCorpus(paths, found, recipe)
+
+
+def _refuse_unused(chosen: set[str], reads_files: bool) -> None:
+    for name in sorted(chosen & TokenOptions.__annotations__.keys()):
+        raise UsageError(option(name) + " is for a corpus of files; an index keeps its own rules.")
+    for name in () if reads_files else sorted(chosen & ReadingOptions.__annotations__.keys()):
+        raise UsageError(
+            option(name)
+            + " says how to read files, so with an index it needs "
+            + option("against")
+            + "."
+        )
+
+
+def _fields_of_each(corpus: list[str], tests: list[str], reading: dict[str, Any]) -> list[Any]:
+    """The corpus and the test files each take the fields that they have, or else the usual one."""
+    fields = fields_given(build_options(reading))
+    if "-" in (*corpus, *tests) or not all(map(_can_be_read_twice, (*corpus, *tests))):
+        return [reading["field"]] * 2
+    had = [
+        [f for f in fields if _has_field(paths, reading | {"field": f})]
+        for paths in (corpus, tests)
+    ]
+    unknown = [field for field in fields if field not in had[0] + had[1]]
+    return [had[0] + unknown, had[1] + unknown]  # reading then tells what fields there are
+
+
+def _can_be_read_twice(path: str) -> bool:
+    return os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)
+
+
+def _has_field(paths: list[str], reading: dict[str, Any]) -> bool:
+    """By the first records."""
+    options = build_options(reading | {"errors": "replace"})
+    try:
+        found = find_inputs(paths, options)
+        any_value = Rules(unit="tokenizer", verbatim=True)  # it takes both text and ids
+        drafts = read_inputs(found.inputs, any_value, options, unheeded, lambda _: None)
+        batches = (batch for batch in finished(drafts) if (batch.ends > batch.starts).any())
+        return bool(list(islice(batches, 1)))
+    except InputError:
+        return False
+
+
+def _check_same_tokens(corpus: Corpus, seen: Corpus) -> None:
+    own, other = (each.rules._replace(documents="", edition=0) for each in (corpus, seen))
+    changes = [name for name in Rules._fields if getattr(own, name) != getattr(other, name)]
+    if (
+        not changes
+        and corpus.tokenizer != seen.tokenizer
+        and not are_one_tokenizer(corpus.tokenizer or "", seen.tokenizer or "")
+    ):
+        changes = ["tokenizer"]
+    if changes:
+        raise CollectionError(
+            f"{corpus.name} and {seen.name} differ in " + option(changes[0]) + ", so their tokens"
+            " cannot be compared."
+        )

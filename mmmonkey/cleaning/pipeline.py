@@ -1,0 +1,155 @@
+"""The passes of `clean` over a corpus.
+
+One pass judges and writes, unless a rule needs all the other verdicts before it can give its own.
+Then a first pass keeps those in a ledger.
+"""
+
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+
+from ..index import Contents
+from ..support.threads import in_parallel
+from .corpus import Corpus, Workspace
+from .index_corpus import IndexCorpus
+from .index_output import IndexOutput
+from .judging import KEPT, REASONS, Judged, Ledger, Rule, judged_blocks
+from .log import Log
+from .output import Output
+from .rules.near import Near
+from .rules.repeats import Cut, Repeats
+from .writers.writer import Style
+
+
+class Removed(NamedTuple):
+    documents: int = 0
+    tokens: int = 0  # theirs, and those that were cut out of others
+    shortened: int = 0  # documents that lost only some of their tokens
+
+
+class Cutting(NamedTuple):
+    length: int
+    at: str
+
+
+class Pipeline:
+    def __init__(
+        self,
+        corpus: Corpus,
+        seen: list[Corpus],
+        rules: list[Rule],
+        cutting: Cutting | None,
+        space: Workspace,
+        log_file: BinaryIO | None,
+    ) -> None:
+        self._corpus, self._seen, self._rules, self._cutting, self._space = (
+            corpus,
+            seen,
+            rules,
+            cutting,
+            space,
+        )
+        self._log = Log(log_file, rules, space.scratch) if log_file else None
+        self._repeats: Repeats | None = None
+        self._documents, self._tokens = Counter[int](), Counter[int]()  # by reason
+        self._shortened = 0
+        self.has_loose = False  # some documents came from no record
+        self.fields: set[str] = set()  # that held the text of the others
+
+    def run(self, output: Output, style: Style) -> None:
+        corpus, space, first = self._corpus, self._space, self._read_seen()
+        near = next((rule for rule in self._rules if isinstance(rule, Near)), None)
+        keeps_rows = (
+            isinstance(output, IndexOutput)
+            and isinstance(corpus, IndexCorpus)
+            and not self._cutting
+        )
+        ledger = None
+        if self._rules and (near or self._cutting or keeps_rows):
+            ledger = Ledger(self._judged(corpus, "Reading", first), first, space.scratch)
+            for documents, causes in near.pairs([*self._seen, corpus], first) if near else ():
+                ledger.remove("near", documents, causes)
+        gone = ledger.gone() if ledger else ()
+        if self._cutting:
+            self._repeats = Repeats(
+                corpus, self._together(), gone, *self._cutting, space, traced=bool(self._log)
+            )
+        elif isinstance(output, IndexOutput) and isinstance(corpus, IndexCorpus):
+            output.keep_rows(corpus.contents, gone, space)
+        blocks = (
+            ledger.replay(corpus, space, "Writing")
+            if ledger
+            else self._judged(corpus, "Cleaning", first)
+        )
+        output.write(self._rendered(blocks, output, style), style, space)
+
+    def kept(self) -> Removed:
+        return Removed(self._documents[KEPT], self._tokens[KEPT], self._shortened)
+
+    def removed(self) -> dict[str, Removed]:
+        reasons = [rule.reason for rule in self._rules] + ["cut-repeats"] * bool(self._cutting)
+        return {
+            reason: Removed(
+                self._documents[n], self._tokens[n], self._shortened * (reason == "cut-repeats")
+            )
+            for n, reason in enumerate(REASONS)
+            if reason in reasons
+        }
+
+    def _read_seen(self) -> int:
+        """Gives the number of their documents."""
+        count = 0
+        for corpus in self._seen if any(rule.compares for rule in self._rules) else ():
+            for last in deque(self._judged(corpus, "Reading what was seen", count), 1):
+                count = last.first + len(last.block)
+        return count
+
+    def _judged(self, corpus: Corpus, stage: str, first: int) -> Iterator[Judged]:
+        is_seen = corpus is not self._corpus
+        blocks = judged_blocks(corpus, self._rules, self._space, stage, first, is_seen=is_seen)
+        return self._log.noting(blocks, are_seen=is_seen) if self._log else blocks
+
+    def _together(self) -> Contents:
+        each = [corpus.index(self._space).contents for corpus in (*self._seen, self._corpus)]
+        return (
+            Contents([path for contents in each for path in contents.paths])
+            if self._seen
+            else each[0]
+        )
+
+    def _rendered(self, blocks: Iterable[Judged], output: Output, style: Style) -> Iterator[Any]:
+        def finish(judged: Judged) -> tuple[Judged, list[Cut], Any]:
+            with self._corpus.taking_apart():
+                cuts = self._repeats.cuts(judged) if self._repeats else []
+                rest = judged.block.without(
+                    ~judged.is_kept, [each for cut in cuts for each in cut.ranges]
+                )
+                return judged, cuts, output.render(rest, style)
+
+        for judged, cuts, rendered in in_parallel(
+            finish, blocks, self._space.budget.reading_threads
+        ):
+            with self._corpus.taking_apart():
+                self._account_for(judged, cuts)
+            yield rendered
+
+    def _account_for(self, judged: Judged, cuts: list[Cut]) -> None:
+        """Framing is no document, but that it held a phrase must be told."""
+        block, reasons, cutting = judged.block, judged.reasons, REASONS.index("cut-repeats")
+        counts = ~block.documents.is_framing | (reasons == REASONS.index("drop-query"))
+        for reason in set(reasons.tolist()):
+            self._documents[reason] += int(np.count_nonzero(counts & (reasons == reason)))
+            self._tokens[reason] += int(judged.tokens[reasons == reason].sum())
+        lost = sum(cut.tokens for cut in cuts if cut.ranges)
+        self._tokens.update({KEPT: -lost, cutting: lost})
+        self._shortened += len({cut.document for cut in cuts if cut.ranges})
+        self.has_loose |= block.is_loose
+        self.fields.update(block.header.get("fields", ()))
+        if self._log:
+            listed = np.flatnonzero(counts & (reasons != KEPT) & (reasons != cutting)).tolist()
+            copies = (
+                list(self._repeats.first_copies(judged, cuts)) if self._repeats and cuts else []
+            )
+            self._log.add(judged, listed, cuts, copies)

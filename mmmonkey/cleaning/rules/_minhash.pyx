@@ -1,0 +1,132 @@
+"""Finding the documents that may be alike, by the bands of their MinHash sketches."""
+
+from libc.stdint cimport int64_t, uint64_t
+
+import numpy as np
+
+from ...support._hashtable cimport extended
+from ...support._machine cimport prefetch
+
+
+cpdef enum:
+    RUN = 5  # tokens
+
+
+cdef enum:
+    RECENT = 1 << 12
+
+
+def shingles_of(const uint64_t[::1] tokens, const int64_t[::1] zeros):
+    """The key of each run of tokens, end to end, and each document's bounds among them.
+
+    A document's tokens end at its place in `zeros`, and the next one's start after that.
+    """
+    keys, bounds = np.empty(tokens.shape[0], np.uint64), np.zeros(zeros.shape[0] + 1, np.int64)
+    cdef uint64_t[::1] cells = keys
+    cdef int64_t[::1] ends = bounds
+    cdef int64_t document, at, i, start = 0, size = 0
+    cdef uint64_t key
+    with nogil:
+        for document in range(zeros.shape[0]):
+            for at in range(start, zeros[document] - RUN + 1):
+                key = 0
+                for i in range(RUN):
+                    key = extended(key, tokens[at + i])
+                cells[size], size = key, size + 1
+            ends[document + 1], start = size, zeros[document] + 1
+    return keys[:size], bounds
+
+
+def band_keys(uint64_t[::1] shingles, const int64_t[::1] bounds, int64_t bands, int64_t rows):
+    """A key for each band of each document, or zeros if it has no shingle. It spoils those."""
+    keys = np.zeros((bounds.shape[0] - 1, bands), np.uint64)
+    cdef uint64_t[:, ::1] cells = keys
+    cdef uint64_t[::1] values = np.empty(bands * rows + 1, np.uint64)
+    cdef uint64_t key
+    cdef int64_t document, band, row, count
+    with nogil:
+        for document in range(cells.shape[0]):
+            count = bounds[document + 1] - bounds[document]
+            if count:
+                sketch(&shingles[bounds[document]], count, &values[0], bands * rows)
+                for band in range(bands):
+                    key = extended(0, band)
+                    for row in range(rows):
+                        key = extended(key, values[band * rows + row])
+                    cells[document, band] = key
+    return keys
+
+
+cdef void sketch(uint64_t* keys, int64_t count, uint64_t* values, int64_t size) noexcept nogil:
+    """Fast similarity sketching (Dahlgaard, Knudsen and Thorup, 2017).
+
+    Two sets agree in a value as often as their Jaccard similarity says. Each round throws every key
+    into one bin, and the rounds end once no bin is empty, so a long document needs only one.
+    """
+    cdef int64_t i, turn, place, empty = size
+    cdef uint64_t key, value, none = ~<uint64_t>0
+    for i in range(size):
+        values[i] = none
+    for turn in range(2 * size):
+        for i in range(count):
+            key = extended(keys[i], turn)
+            place = (key & 0xFFFFFFFFULL) * size >> 32 if turn < size else turn - size
+            value = <uint64_t>turn << 48 | key << 1 >> 17
+            empty -= values[place] == none
+            values[place] = min(values[place], value)
+        if not empty:
+            return
+        if turn == 0 and count > RECENT:
+            count = without_most_repeats(keys, count)
+
+
+cdef int64_t without_most_repeats(uint64_t* keys, int64_t count) noexcept nogil:
+    """A long document that leaves a bin empty has few different keys."""
+    cdef uint64_t recent[RECENT]
+    cdef int64_t i, kept = 0
+    for i in range(RECENT):
+        recent[i] = 0
+    for i in range(count):
+        if recent[keys[i] % RECENT] != keys[i]:
+            recent[keys[i] % RECENT] = keys[kept] = keys[i]
+            kept += 1
+    return kept
+
+
+def link(const uint64_t[::1] keys, int64_t first, uint64_t[:, ::1] table, int64_t[::1] parents):
+    """Join the sets of the documents that share a key in one band, for those from `first` on.
+
+    `table` has a power of two of rows, each of a key and its first document. In `parents`, 0 is for
+    a document that is alone, and otherwise it has 1 more than an earlier one or itself.
+    """
+    cdef uint64_t slot, mask = table.shape[0] - 1
+    cdef int64_t i, one, other
+    with nogil:
+        for i in range(keys.shape[0]):
+            prefetch(&table[keys[min(i + 16, keys.shape[0] - 1)] & mask, 0])
+            if not keys[i]:
+                continue
+            slot = keys[i] & mask
+            while table[slot, 0] and table[slot, 0] != keys[i]:
+                slot = (slot + 1) & mask
+            if table[slot, 0]:
+                one, other = root_of(&parents[0], table[slot, 1]), root_of(&parents[0], first + i)
+                parents[one] = parents[other] = min(one, other) + 1
+            else:
+                table[slot, 0], table[slot, 1] = keys[i], first + i
+
+
+def flatten(int64_t[::1] parents):
+    """Give each document the first of its set for its parent."""
+    cdef int64_t i
+    with nogil:
+        for i in range(parents.shape[0]):
+            if parents[i]:
+                parents[i] = parents[parents[i] - 1]
+
+
+cdef inline int64_t root_of(int64_t* parents, int64_t document) noexcept nogil:
+    while parents[document] and parents[document] != document + 1:
+        parents[document] = parents[parents[document] - 1]
+        document = parents[document] - 1
+    return document

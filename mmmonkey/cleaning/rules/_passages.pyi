@@ -1,0 +1,3 @@
+from ...support.arrays import Array
+
+def passages_of(text: Array, starts: Array, ends: Array, paragraphs: bool) -> Array: ...

@@ -1,0 +1,199 @@
+"""Arrow's columns as values that JSON can hold, and those values as the same columns again."""
+
+import json
+import re
+from base64 import b64decode, b64encode
+from collections.abc import Callable
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import types
+
+from .json_text import exact_json
+
+# A column may say of itself that a null is a key which the record lacks, and that it holds JSON.
+HOW_STORED, OPTIONAL, AS_JSON = b"mmmonkey", b"optional", b"json"
+DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
+ZONED = re.compile(r"(.*?)(?:Z|([-+])(\d\d)(\d\d))?")
+FAILURES = (pa.ArrowException, ValueError, TypeError, ArithmeticError, AttributeError)
+
+
+def shown(column: Any) -> list[Any]:
+    """Times become text, since Python's hold neither nanoseconds nor far years.
+
+    A float32 goes through text too, so that 0.1 stays 0.1.
+    """
+    for kind in _steps_to_show(column.type):
+        column = column.cast(kind)
+    return list(column.to_pylist())
+
+
+def column_of(values: list[Any], kind: Any) -> Any:
+    """From what `shown` gave, once that has been through JSON."""
+    if types.is_timestamp(kind) or types.is_date(kind):  # far sooner than one by one
+        return pa.array(values, pa.string()).cast(kind)
+    ready = with_leaves(kind, lambda leaf: getattr(leaf, "storage_type", leaf))
+    column = pa.array(list(map(revive, values)) if (revive := _reviver(kind)) else values, ready)
+    return column if ready == kind else column.cast(kind)
+
+
+def exceptions(column: Any, values: list[Any]) -> dict[int, str]:
+    """The rows that `column_of` would not give back, each in Arrow's own format."""
+    if _is_faithful(column.type):
+        return {}
+    try:
+        again = column_of(json.loads(exact_json(values)), column.type)
+        rows = [] if again.equals(column) else [n for n, v in enumerate(column) if v != again[n]]
+    except FAILURES:
+        rows = [row for row, value in enumerate(values) if value is not None]
+    return {row: _packed(taken(column, [row])) for row in rows}
+
+
+def unpacked_row(text: str) -> Any:
+    column = pa.ipc.open_stream(b64decode(text)).read_next_batch().column(0)
+    column.validate(full=True)
+    return column
+
+
+def taken(column: Any, rows: Any) -> Any:
+    """A copy that has nothing of the other rows. Arrow cannot take from views of strings."""
+    solid = with_leaves(column.type, _without_views)
+    if solid == column.type:
+        return column.take(rows)
+    return column.cast(solid).take(rows).cast(column.type)
+
+
+def schema_text(schema: Any) -> str:
+    return b64encode(schema.serialize()).decode()
+
+
+@lru_cache(16)
+def schema_from(text: str) -> Any:
+    return pa.ipc.read_schema(pa.py_buffer(b64decode(text)))
+
+
+def is_like_json(kind: Any) -> bool:
+    """Whether it holds only what JSON has a type for."""
+    return all(types.is_floating(leaf) or _is_plain(leaf) for leaf in _leaves(kind))
+
+
+def with_leaves(kind: Any, change: Callable[[Any], Any]) -> Any:
+    """The type, with a change made to each type in it that is no struct, map or list."""
+
+    def inner(field: Any) -> Any:
+        return field.with_type(with_leaves(field.type, change))
+
+    if types.is_struct(kind):
+        return pa.struct(map(inner, kind))
+    if types.is_map(kind):
+        return pa.map_(inner(kind.key_field), inner(kind.item_field), kind.keys_sorted)
+    if _is_list(kind):
+        element = inner(kind.value_field)
+        return kind if element == kind.value_field else pa.large_list(element)
+    return change(kind)
+
+
+def _leaves(kind: Any) -> list[Any]:
+    leaves = []
+
+    def note(leaf: Any) -> Any:
+        leaves.append(leaf.value_type if types.is_dictionary(leaf) else leaf)
+        return leaf
+
+    with_leaves(kind, note)
+    return leaves
+
+
+def _is_list(kind: Any) -> bool:
+    return bool(types.is_list(kind) or types.is_large_list(kind) or types.is_fixed_size_list(kind))
+
+
+def _is_plain(kind: Any) -> bool:
+    texts = pa.string(), pa.large_string(), pa.string_view()
+    return bool(kind in (pa.null(), pa.bool_(), *texts) or types.is_integer(kind))
+
+
+def _is_binary(kind: Any) -> bool:
+    binaries = pa.binary(), pa.large_binary(), pa.binary_view()
+    return bool(kind in binaries or types.is_fixed_size_binary(kind))
+
+
+def _is_time(kind: Any) -> bool:
+    return bool(types.is_temporal(kind) and not types.is_interval(kind))
+
+
+@lru_cache(256)
+def _is_faithful(kind: Any) -> bool:
+    tests = _is_plain, _is_binary, types.is_floating, types.is_decimal
+    return all(any(test(leaf) for test in tests) for leaf in _leaves(kind))
+
+
+@lru_cache(256)
+def _steps_to_show(kind: Any) -> list[Any]:
+    def changed(narrow: Any) -> Any:
+        return with_leaves(
+            kind, lambda t: pa.string() if _is_time(t) else narrow if t == pa.float32() else t
+        )
+
+    return [
+        step for step in dict.fromkeys(map(changed, (pa.string(), pa.float64()))) if step != kind
+    ]
+
+
+def _without_views(kind: Any) -> Any:
+    solid = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
+    return next((new for old, new in solid.items() if kind == old), kind)
+
+
+def _reviver(kind: Any) -> Callable[[Any], Any] | None:
+    """What makes a value of JSON one that Arrow takes for this type, if it needs anything."""
+    revive = _reviver_of_values(kind)
+    return None if revive is None else lambda value: None if value is None else revive(value)
+
+
+def _reviver_of_values(kind: Any) -> Callable[[Any], Any] | None:
+    if kind == pa.uuid():
+        return lambda text: UUID(text).bytes
+    if types.is_dictionary(kind):
+        return _reviver(kind.value_type)
+    if types.is_struct(kind):
+        inner = [(field.name, revive) for field in kind if (revive := _reviver(field.type))]
+        return (
+            (lambda value: value | {name: f(value[name]) for name, f in inner}) if inner else None
+        )
+    if types.is_map(kind):
+        key, item = (
+            _reviver(each) or (lambda same: same) for each in (kind.key_type, kind.item_type)
+        )
+        return lambda pairs: [(key(one), item(other)) for one, other in pairs]
+    if _is_list(kind) and (element := _reviver(kind.value_type)):
+        return lambda values: list(map(element, values))
+    if _is_binary(kind):  # those of a text field come as bytes already
+        return lambda value: value if isinstance(value, bytes) else b64decode(value)
+    if types.is_timestamp(kind) or types.is_date32(kind):
+        return lambda text: _since_1970(text, getattr(kind, "unit", "D"))
+    if types.is_time(kind):
+        return lambda text: _ticks(text, DIGITS[kind.unit])
+    return Decimal if types.is_decimal(kind) else int if types.is_duration(kind) else None
+
+
+def _since_1970(time: str, unit: Any) -> int:
+    local, sign, hours, minutes = ZONED.fullmatch(time).groups("0")  # type: ignore[union-attr]
+    ahead = np.timedelta64(int(f"{sign}1") * (60 * int(hours) + int(minutes)), "m")
+    return int((np.datetime64(local) - ahead).astype(f"datetime64[{unit}]").astype(np.int64))
+
+
+def _ticks(time: str, digits: int) -> int:
+    hours, minutes, seconds = map(Decimal, time.split(":"))
+    return int(((hours * 60 + minutes) * 60 + seconds).scaleb(digits))
+
+
+def _packed(column: Any) -> str:
+    batch, sink = pa.record_batch([column], [""]), pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema) as writer:
+        writer.write_batch(batch)
+    return b64encode(sink.getvalue()).decode()

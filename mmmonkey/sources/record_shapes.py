@@ -1,0 +1,148 @@
+"""What it takes to put a record together again from its metadata and its text.
+
+A file's *header* says what all its records share, and a record's *shape* says the rest. Both are
+JSON objects, which formats/README.md describes.
+"""
+
+import codecs
+import json
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from ..text.batch import BETWEEN_FIELDS
+from ..text.rules import Rules
+from .fields import put_back
+from .json_text import exact_json
+
+Header = dict[str, Any]
+Shape = dict[str, Any]
+# One value of a text field: null, or the line feeds in its text, its kind and what follows it.
+Piece = int | list[Any] | None
+
+ABSENT = -1  # in place of the line feeds of a value that has nothing to index
+TEXT, IDS, BYTES = "text", "ids", "bytes"  # the kinds; any other is an encoding
+MIXED = b'{"fields":null}'  # the shape of a record with both text and ids
+WITH_MARK = b'{"mark":true}'  # the shape of a text file that starts with a byte-order mark
+CODECS: dict[str, list[str | None]] = {
+    "parquet": ["none", "snappy", "gzip", "brotli", "lz4", "zstd"],
+    "arrow": [None, "lz4", "zstd"],
+}
+
+
+def header_of(form: str, documents: str, **more: Any) -> bytes:
+    return exact_json({"format": form, "documents": documents, **more})
+
+
+def text_header(rules: Rules, encoding: str) -> bytes:
+    """A file of raw bytes has no encoding."""
+    name = None if rules.traits.is_raw else codecs.lookup(encoding).name
+    return header_of("text", rules.cuts_at, encoding=name)
+
+
+def check_header(header: Header) -> None:
+    """Raises one of Python's own errors if a stored one could not start a file."""
+    "".encode(header.get("encoding") or "utf-8")
+    if "columns" in header:
+        header["head"].encode()
+    if header.get("codec") not in CODECS.get(header.get("format", ""), [None]):
+        raise ValueError("its codec is unknown")
+
+
+def shape_of(fields: list[Any], exact: bytes, note: bytes) -> bytes:
+    """`fields` has the holes and the pieces of each path. The two others are JSON, or empty."""
+    more = (b',"exact":' + exact if exact else b"") + (b',"note":' + note if note else b"")
+    return b'{"fields":%b%b}' % (exact_json(fields), more)
+
+
+@lru_cache(1 << 10)
+def usual_shape(key: str, position: int, note: bytes = b"", exact: bytes = b"") -> bytes:
+    """For a record whose text is one string at its top level."""
+    return shape_of([[{key: [position, 0]}, [0]]], exact, note)
+
+
+def framing(note: bytes = b"") -> bytes:
+    """The shape of a part of a file that is no record, such as the object around the records."""
+    return b'{"note":%b}' % note if note else b"{}"
+
+
+def usual_place(shape: Shape) -> tuple[str, int] | None:
+    """The key and the position that `usual_shape` was given, if it made this one."""
+    match shape:
+        case {"fields": [[dict(holes), [0]]]} if "exact" not in shape:
+            [(key, hole)] = holes.items()
+            return (key, hole[0]) if hole[1] == 0 else None
+    return None
+
+
+def piece_of(line_feeds: int, kind: str, tail: str) -> Piece:
+    return line_feeds if kind == TEXT and not tail else [line_feeds, kind, tail]
+
+
+def piece_spans(
+    header: Header, shape: Shape, text: bytes, start: int, end: int
+) -> list[tuple[int, int]]:
+    """Where each piece lies in the record's text, which runs from `start` to `end`."""
+    counts = [count for count, *_ in _pieces(shape) if count != ABSENT]
+    spans, between = [], 1 if header.get(IDS) else len(BETWEEN_FIELDS)
+    for count in counts[:-1]:
+        stop = start - 1
+        for _ in range(count + 1):
+            stop = text.index(b"\n", stop + 1, end)
+        spans.append((start, stop))
+        start = stop + between
+    return [*spans, (start, end)]
+
+
+def with_texts(shape: Shape, texts: list[bytes]) -> bytes:
+    """The shape, once its pieces have become these."""
+    counts = iter([*(text.count(b"\n") for text in texts[:-1]), 0])
+
+    def recounted(piece: Piece) -> Piece:
+        if piece is None or (parts := _in_full(piece))[0] == ABSENT:
+            return piece
+        return piece_of(next(counts), *parts[1:])
+
+    fields = [[holes, list(map(recounted, pieces))] for holes, pieces in shape["fields"]]
+    return exact_json(shape | {"fields": fields})
+
+
+def restored(header: Header, shape: Shape, metadata: bytes, text: bytes) -> dict[str, Any]:
+    """The record. Stored bytes that make no sense raise one of Python's own errors."""
+    texts = (text[start:end] for start, end in piece_spans(header, shape, text, 0, len(text)))
+    fields = [
+        (holes, [_value(header, piece, texts) for piece in pieces])
+        for holes, pieces in shape["fields"]
+    ]
+    record: dict[str, Any] = json.loads(metadata or b"{}") | shape.get("exact", {})
+    for holes, values in reversed(fields):
+        record = put_back(record, holes, values[::-1])
+    return record
+
+
+def ids_in(text: bytes, separator: int | None) -> list[int]:
+    """Ids are written as decimals with commas between, and a line feed for the separator."""
+    numbers = text.replace(b"\n", b",%d," % (separator or 0)).split(b",")
+    return list(map(int, filter(None, numbers)))
+
+
+def _pieces(shape: Shape) -> Iterator[list[Any]]:
+    each = (piece for _, pieces in shape.get("fields", ()) for piece in pieces)
+    return (_in_full(piece) for piece in each if piece is not None)
+
+
+def _in_full(piece: int | list[Any]) -> list[Any]:
+    return [piece, TEXT, ""] if isinstance(piece, int) else piece
+
+
+def _value(header: Header, piece: Piece, texts: Iterator[bytes]) -> Any:
+    if piece is None:
+        return None
+    count, kind, tail = _in_full(piece)
+    text = b"" if count == ABSENT else next(texts)
+    if kind == IDS:
+        return ids_in(text, header.get("separator"))
+    if kind == BYTES:
+        return text
+    whole = text.decode() + tail
+    return whole if kind == TEXT else whole.encode(kind, "replace")
