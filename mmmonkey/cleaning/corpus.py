@@ -30,6 +30,11 @@ class Workspace(NamedTuple):
         """Of a document."""
         return self.budget.memory // COPIES
 
+    @property
+    def block(self) -> int:
+        """The most bytes that one should have, with several under way on each thread."""
+        return self.longest // (8 * self.budget.reading_threads)
+
 
 class Corpus(ABC):
     name: str

@@ -80,7 +80,7 @@ class FileCorpus(Corpus):
         inputs, progress = self.found.inputs, space.progress
         progress.stage(stage, sum(item.source.size() for item in inputs))
         reading = self.rules, self.recipe.options, progress.advance, leave_out
-        return read_inputs(inputs, *reading, longest=longest)
+        return read_inputs(inputs, *reading, longest=longest, room=space.block if longest else 0)
 
     @cached_property
     def _scanner(self) -> Scanner | None:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..text._characters import is_utf8
 from ..text.batch import Given
-from ..text.characters import is_utf8
 from ..text.documents import tidy_record
 from ..text.rules import Rules
 from ..text.tidying import tidy_all

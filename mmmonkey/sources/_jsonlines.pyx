@@ -1,16 +1,22 @@
 """Taking one string out of each line of JSON. It gives up at whatever is unusual or wrong."""
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
 
 import numpy as np
 
-from ..text._utf8 cimport write_character
+from ..support._machine cimport load64, lowest_bit, store64
+from ..text._utf8 cimport read_character, write_character
+from ._json_strings cimport escapable, write_unit
 
 cdef enum:
     DEEPEST = 32
     MOST_KEYS = 48  # of an object, that are searched for a repeated one
     MOST_DIGITS = 18
+
+cdef uint8_t UNESCAPED[256]
+for escape, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
+    UNESCAPED[escape] = meaning
 
 
 cdef struct Line:
@@ -20,7 +26,8 @@ cdef struct Line:
     int64_t field_length
     uint8_t* text
     uint8_t* rest
-    int64_t position, members  # the other keys of the record: those before the text, and all
+    const uint8_t** fractions  # where the next is to be noted; whether they are plain takes Python
+    int64_t position  # the number of keys before the text
     bint has_text
     bint is_plain  # the rest is valid, and `json` would write it just so
 
@@ -28,25 +35,29 @@ cdef struct Line:
 cdef struct Found:
     int64_t text, rest  # where those end
     int64_t number, start, end, position
-    int64_t members  # or -1 if they are plain
+    int64_t is_plain
 
 
 def split_records(bytes lines not None, bytes field not None):
     """None; or the texts end to end, their bounds, and four rows about the records.
 
     Those have each one's line from 0, where that starts and ends, and the position of its text
-    among its fields. Then come the other fields of each record, without blanks; and the records
-    where those are not plain, and so are still to be checked, each with their number.
+    among its fields. Then come the other fields of each record, as `json` would write them; and the
+    records where that is not sure. `lines` is UTF-8, and `field` is as `json` would write it.
     """
     cdef Py_ssize_t most = len(lines) // 6 + 1, count = 0, number = 0, start
-    texts, rests = np.empty(len(lines) + 1, np.uint8), np.empty(len(lines) + 1, np.uint8)
+    texts, rests = np.empty(len(lines) + 1, np.uint8), np.empty(6 * len(lines) + 1, np.uint8)
     cells = np.empty((most + 1, 7), np.int64)
+    cdef int64_t[::1] room = np.empty(len(lines) // 4 + 1, np.int64)
+    cdef const uint8_t** fractions = <const uint8_t**>&room[0]
     cdef uint8_t[::1] text = texts, rest = rests
     cdef int64_t[:, ::1] table = cells
     cdef Found* found = <Found*>&table[0, 0]
     cdef const uint8_t* data = lines
     cdef const uint8_t* end = data + len(lines)
-    cdef Line line = Line(data, end, field, len(field), &text[0], &rest[0], 0, 0, False, False)
+    cdef Line line = Line(
+        data, end, field, len(field), &text[0], &rest[0], fractions, 0, False, False
+    )
     found.text = found.rest = 0
     with nogil:
         while line.at < end:
@@ -60,21 +71,36 @@ def split_records(bytes lines not None, bytes field not None):
                 count += 1
                 found[count] = Found(
                     line.text - &text[0], line.rest - &rest[0], number, start, line.end - data,
-                    line.position, -1 if line.is_plain else line.members,
+                    line.position, line.is_plain,
                 )
             line.at, number = line.end + 1, number + 1
         else:
             line.at = NULL
     if line.at:
         return None
+    number = 1
+    while fractions < line.fractions:
+        while fractions[0] > data + found[number].end:
+            number += 1
+        found[number].is_plain &= is_shortest(fractions[0])
+        fractions += 1
     columns = cells[:count + 1].T.copy()
     return (
         (&text[0])[:found[count].text],
         columns[0],
         columns[2:6, 1:],
         [(&rest[0])[found[number].rest:found[number + 1].rest] for number in range(count)],
-        [(n, found[n + 1].members) for n in np.flatnonzero(columns[6, 1:] >= 0).tolist()],
+        np.flatnonzero(columns[6, 1:] == 0).tolist(),
     )
+
+
+cdef bint is_shortest(const uint8_t* fraction) except -1:
+    """Whether Python would write it just so."""
+    cdef bytes written = fraction[:word_length(fraction)]
+    try:
+        return repr(float(written)).encode() == written
+    except ValueError:
+        return False
 
 
 cdef bint take_record(Line* line) noexcept nogil:
@@ -100,13 +126,6 @@ cdef inline bint copy_sign(Line* line, uint8_t sign) noexcept nogil:
     line.at += 1
     skip_blanks(line)
     return True
-
-
-cdef inline void copy_up_to(Line* line, const uint8_t* stop) noexcept nogil:
-    memcpy(line.rest, line.at, stop - line.at)
-    line.rest += stop - line.at
-    line.at = stop
-    skip_blanks(line)
 
 
 cdef bint copy_object(Line* line, int depth) noexcept nogil:
@@ -138,15 +157,16 @@ cdef bint copy_object(Line* line, int depth) noexcept nogil:
             if count < MOST_KEYS:
                 for i in range(count):
                     if lengths[i] == length and memcmp(keys[i], key, length) == 0:
-                        line.is_plain = False
+                        return False
                 keys[count], lengths[count] = key, length
-            else:
+            elif depth or line.has_text:
                 line.is_plain = False
+            else:  # a key that came twice would move the text's position
+                return False
             count += 1
             if not copy_value(line, depth + 1):
                 return False
         if not copy_sign(line, b","):
-            line.members = count
             return copy_sign(line, b"}")
 
 
@@ -169,54 +189,81 @@ cdef bint copy_value(Line* line, int depth) noexcept nogil:
 
 cdef bint copy_string(Line* line) noexcept nogil:
     cdef const uint8_t* at = line.at + 1
+    cdef uint8_t* out = line.rest + 1
+    cdef int64_t value, size
     if line.at[0] != b'"':
         return False
-    while at < line.end and at[0] != b'"':
-        if at[0] == b"\\" or not b" " <= at[0] <= b"~":
-            line.is_plain = False
-        at += 2 if at[0] == b"\\" else 1
-    if at >= line.end:
-        return False
-    copy_up_to(line, at + 1)
-    return True
+    while at[0] != b'"':
+        if at[0] < b" ":
+            return False
+        size = 0
+        if at[0] != b"\\":
+            value = read_character(at, &size, line.end - at)
+        elif at[1] == b"u":
+            value, size = escaped_unit(at), 6
+        else:
+            value, size = UNESCAPED[at[1]] or -1, 2
+        if value < 0:
+            return False
+        if value > 0xFFFF:
+            out, value = write_unit(out, 0xD7C0 + (value >> 10)), 0xDC00 | value & 0x3FF
+        out, at = write_unit(out, value), at + size
+    line.rest[0], line.rest, line.at = b'"', out, at
+    return copy_sign(line, b'"')
 
 
 cdef bint copy_word(Line* line) noexcept nogil:
     """A number, or a name such as null."""
     cdef const uint8_t* word = line.at
-    cdef int64_t size = 0, digits = 0
-    while b"a" <= word[size] | 0x20 <= b"z" or b"0" <= word[size] <= b"9" or word[size] in b"+-.":
-        digits += b"0" <= word[size] <= b"9"
-        size += 1
-    if digits == size <= MOST_DIGITS:
-        line.is_plain &= size == 1 or word[0] != b"0"
+    cdef int64_t i, size = word_length(word), sign = word[0] == b"-", digits = 0
+    for i in range(size):
+        digits += b"0" <= word[i] <= b"9"
+    if 0 < digits == size - sign <= MOST_DIGITS:
+        line.is_plain &= size == 1 or word[sign] != b"0"
+    elif digits and size > 2:
+        line.fractions[0], line.fractions = word, line.fractions + 1
     elif size == 4:
         line.is_plain &= memcmp(word, b"null", 4) == 0 or memcmp(word, b"true", 4) == 0
     else:
         line.is_plain &= size == 5 and memcmp(word, b"false", 5) == 0
-    copy_up_to(line, word + size)
+    memcpy(line.rest, word, size)
+    line.rest, line.at = line.rest + size, word + size
+    skip_blanks(line)
     return size > 0
+
+
+cdef inline int64_t word_length(const uint8_t* word) noexcept nogil:
+    cdef int64_t size = 0
+    while b"a" <= word[size] | 0x20 <= b"z" or b"0" <= word[size] <= b"9" or word[size] in b"+-.":
+        size += 1
+    return size
 
 
 cdef bint take_text(Line* line) noexcept nogil:
     cdef const uint8_t* at = line.at + 1
     cdef uint8_t* text = line.text
-    cdef const char* escapes = b'"\\/bfnrt'
-    cdef const char* escape
+    cdef uint64_t special
     cdef int64_t value, low
     if line.at[0] != b'"':
         return False
-    while at[0] != b'"':
+    while True:
+        while at + 8 <= line.end:
+            store64(text, load64(at))
+            if special := escapable(load64(at)):
+                text, at = text + (lowest_bit(special) >> 3), at + (lowest_bit(special) >> 3)
+                break
+            text, at = text + 8, at + 8
+        if at[0] == b'"':
+            break
         if at[0] < b" ":
             return False
         if at[0] != b"\\":
             text[0] = at[0]
             text, at = text + 1, at + 1
         elif at[1] != b"u":
-            escape = <const char*>memchr(escapes, at[1], 8)
-            if not escape:
+            text[0] = UNESCAPED[at[1]]
+            if not text[0]:
                 return False
-            text[0] = (<const char*>b'"\\/\b\f\n\r\t')[escape - escapes]
             text, at = text + 1, at + 2
         else:
             value = escaped_unit(at)

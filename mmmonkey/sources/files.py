@@ -19,7 +19,7 @@ from ..support.failures import file_errors
 from ..support.system import READ_BYTES
 from ..support.threads import slices
 from ..text import batch
-from ..text._tidying import count_line_feeds
+from ..text._characters import count_line_feeds
 from ..wording import in_flags, option
 from .formats import HEAD_SIZE
 from .left_out import LeftOut

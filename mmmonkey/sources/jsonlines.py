@@ -10,19 +10,21 @@ from typing import Any
 from ..errors import InputError
 from ..support.arrays import Array
 from ..support.failures import first_line
+from ..text._characters import is_utf8
 from ..text.batch import Batch
 from ..text.documents import Labels, cut_records, suits_a_thread, tidy_record
 from ..text.drafts import Draft
 from ..text.rules import BYTE_ORDER_MARK
 from ..text.tidying import tidy_all
 from ._jsonlines import split_records
-from .files import Source
+from .files import Source, text_blocks
 from .json_text import exact_json, split_metadata
 from .record_shapes import Header, usual_shape
 from .records import RecordReader, Row, Table, framing_row, whole_lines
 
 NESTING_LIMIT = 500
-LOOKAHEAD = 1 << 20  # characters that `holds_lines` wants
+LOOKAHEAD = 1 << 20  # bytes that `holds_lines` wants
+BLANK = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r\n])*+")
 
 
 def holds_lines(head: str, form: str, fields: tuple[str, ...]) -> bool:
@@ -56,43 +58,49 @@ class Lines(Sequence[bytes]):
         return Lines(self.text, self.starts[which], self.ends[which])
 
 
-def line_batches(blocks: Iterable[str], reader: RecordReader, header: Header) -> Iterator[Draft]:
-    """Usual records are split on any thread. One that is not sends its block the general way."""
-    fields, is_empty = header["fields"], True
+def line_batches(blocks: Iterable[bytes], reader: RecordReader, header: Header) -> Iterator[Draft]:
+    """Usual records are split on any thread. One that is not sends its block the general way.
 
-    def in_general(first: int, text: str) -> Iterable[Batch]:
-        return reader.batches(Table(header, _line_rows(text, first, reader.source, fields)))
+    The blocks should be UTF-8, which those threads check.
+    """
+    source, fields, is_empty = reader.source, header["fields"], True
 
-    def make(first: int, text: str) -> Iterable[Batch]:
-        return _usual_batch(text, first, reader, header) or in_general(first, text)
+    def in_general(first: int, offset: int, data: bytes) -> Iterable[Batch]:
+        place = source._replace(first_line=first, share=range(offset, offset + len(data)))
+        text = "".join(text_blocks([data], place, "utf-8", reader.errors))
+        return reader.batches(Table(header, _line_rows(text, first, source, fields)))
 
-    # A key is compared as it is written, so the field's must need no escapes.
-    is_one_key = len(fields) == 1 and re.fullmatch(r"[\w -]+", fields[0])
-    for first, text in whole_lines(blocks, reader.source):
-        is_empty = is_empty and not text.strip(BYTE_ORDER_MARK + " \t\r\n")
-        if is_one_key and reader.takes_plain_text and suits_a_thread(text):
-            yield partial(make, first, text)
+    def make(first: int, offset: int, data: bytes) -> Iterable[Batch]:
+        return _usual_batch(data, first, reader, header) or in_general(first, offset, data)
+
+    offset = source.share.start if source.share else 0
+    is_one_key = len(fields) == 1 and "." not in fields[0]
+    for first, data in whole_lines(blocks, source):
+        is_empty = is_empty and BLANK.fullmatch(data) is not None
+        if is_one_key and reader.takes_plain_text and suits_a_thread(data):
+            yield partial(make, first, offset, data)
         else:
-            yield from in_general(first, text)
+            yield from in_general(first, offset, data)
+        offset += len(data) + 1
     if is_empty:
         yield from reader.batches(Table(header, [framing_row()]))
 
 
-def _usual_batch(text: str, first: int, reader: RecordReader, header: Header) -> list[Batch] | None:
-    [field], data = header["fields"], text.encode(errors="surrogatepass")
-    if (split := split_records(data, field.encode())) is None:
+def _usual_batch(
+    data: bytes, first: int, reader: RecordReader, header: Header
+) -> list[Batch] | None:
+    [field] = header["fields"]
+    if not is_utf8(data) or (split := split_records(data, exact_json(field)[1:-1])) is None:
         return None
     joined, bounds, (lines, starts, ends, positions), metadata, unchecked = split
     if not len(lines):
         return None
     shape_at = {position: usual_shape(field, position) for position in set(positions.tolist())}
     shapes = list(map(shape_at.__getitem__, positions.tolist()))
-    for record, members in unchecked:
+    for record in unchecked:
         try:
             rest = json.loads(metadata[record] or "{}")
         except ValueError:
-            return None
-        if field in rest or len(rest) != members:
             return None
         metadata[record], exact = split_metadata(rest)
         if exact:

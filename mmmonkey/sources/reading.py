@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice
 import numpy as np
 
 from ..errors import InputError, UsageError
-from ..text.documents import TextFile, byte_batches, text_batches
+from ..text.documents import TextFile, byte_batches, in_larger_blocks, text_batches
 from ..text.drafts import Draft
 from ..text.rules import BYTE_ORDER_MARK, Rules
 from ..wording import option
@@ -25,7 +25,7 @@ from .left_out import LeftOut
 from .megatron import megatron_arrays
 from .options import TextOptions, fields_wanted
 from .packing import peek
-from .record_shapes import WITH_MARK, text_header
+from .record_shapes import WITH_MARK, Header, text_header
 from .records import RecordReader, Table, usual_unit
 from .small_files import small_ones_together
 
@@ -70,16 +70,18 @@ def read_inputs(
     *,
     marks_pieces: bool = False,
     longest: int | None = None,
+    room: int = 0,
 ) -> Iterator[Draft]:
     """`leave_out` hears of a folder's files that prove unfit only when they are read.
 
-    Given the `longest` that a document may be, none is split between batches.
+    Given the `longest` that a document may be, none is split between batches. Batches of JSON Lines
+    may grow to `room` bytes, and threads then wait less for the GIL.
     An index is not for these readers.
     """
 
     def alone(item: Input) -> Iterator[Draft]:
         try:
-            yield from _read(item, rules, options, advance, marks_pieces, longest)
+            yield from _read(item, rules, options, advance, marks_pieces, longest, room)
         except UnfitError as error:
             if not item.loose:
                 raise
@@ -110,6 +112,7 @@ def _read(
     advance: Advance,
     marks_pieces: bool,
     longest: int | None,
+    room: int,
 ) -> Iterable[Draft]:
     source, form = item.source, item.format
     if form in ID_FORMATS:
@@ -128,6 +131,8 @@ def _read(
         form = _piped_format(item, content_of(start, options["encoding"]), options, as_bytes)
     if form == "text" and as_bytes:
         return byte_batches(data, rules, file)
+    if form in JSON_FORMATS:
+        return _read_json(in_larger_blocks(data, room), form, reader, options)
     blocks = text_blocks(data, source, options["encoding"], options["errors"])
     if form == "text" and options["format"] is None:
         head, blocks = peek(blocks, HEAD_SIZE, "")
@@ -141,7 +146,7 @@ def _read(
         if (first := next(rest, "")).startswith(BYTE_ORDER_MARK):
             first, file = first[1:], file._replace(shape=WITH_MARK)
         return text_batches(chain([first], rest), rules, file)
-    return _read_records(blocks, form, reader, options)
+    return _read_table(blocks, form, reader, options)
 
 
 def _piped_format(item: Input, content: str, options: TextOptions, as_bytes: bool) -> str:
@@ -152,27 +157,37 @@ def _piped_format(item: Input, content: str, options: TextOptions, as_bytes: boo
     return format_of(item.source, content, options, loose=False)
 
 
-def _read_records(
+def _header(options: TextOptions) -> Header:
+    return {"fields": fields_wanted(options), "encoding": codecs.lookup(options["encoding"]).name}
+
+
+def _read_table(
     blocks: Iterable[str], form: str, reader: RecordReader, options: TextOptions
 ) -> Iterator[Draft]:
-    source, fields = reader.source, fields_wanted(options)
-    header = {"fields": fields, "encoding": codecs.lookup(options["encoding"]).name}
-    if form not in JSON_FORMATS:
-        table = read_table(
-            blocks,
-            source,
-            form,
-            fields,
-            has_header=not options["no_header"],
-            doubts_quotes=form == "tsv" and options["format"] is None,
-        )
-        return reader.batches(table._replace(header=header | table.header))
-    head, blocks = peek(blocks, LOOKAHEAD if form == "json" else HEAD_SIZE, "")
-    if source.share or holds_lines(head, form, fields):
-        return line_batches(blocks, reader, header | {"format": "jsonl"})
+    table = read_table(
+        blocks,
+        reader.source,
+        form,
+        fields_wanted(options),
+        has_header=not options["no_header"],
+        doubts_quotes=form == "tsv" and options["format"] is None,
+    )
+    return reader.batches(table._replace(header=_header(options) | table.header))
+
+
+def _read_json(
+    data: Iterable[bytes], form: str, reader: RecordReader, options: TextOptions
+) -> Iterator[Draft]:
+    source, header, errors = reader.source, _header(options), options["errors"]
+    if header["encoding"] != "utf-8":
+        texts = text_blocks(data, source, options["encoding"], errors)
+        data = (text.encode(errors="surrogatepass") for text in texts)
+    head, data = peek(data, LOOKAHEAD if form == "json" else HEAD_SIZE, b"")
+    if source.share or holds_lines(head.decode(errors="replace"), form, header["fields"]):
+        return line_batches(data, reader, header | {"format": "jsonl"})
     from .jsontrees import TreeReader  # which other formats should not wait for
 
-    trees = TreeReader(blocks, source, fields, options["errors"])
+    trees = TreeReader(text_blocks(data, source, "utf-8", errors), source, header["fields"], errors)
     return reader.batches(Table(header | {"format": "json"}, trees.rows(may_hold=form == "json")))
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, AnyStr, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError, WrongTypeError
 from ..support.failures import first_line
-from ..text._tidying import count_line_feeds
+from ..text._characters import count_line_feeds
 from ..text.batch import BETWEEN_FIELDS, Batch
 from ..text.documents import Record, record_batches, record_of, tidy_record
 from ..text.originals.cutting import trimmed_field
@@ -234,21 +234,26 @@ def lines_of(blocks: Iterable[str], source: Source) -> Iterator[str]:
         yield from text.split("\n")
 
 
-def whole_lines(blocks: Iterable[str], source: Source) -> Iterator[tuple[int, str]]:
+def whole_lines(blocks: Iterable[AnyStr], source: Source) -> Iterator[tuple[int, AnyStr]]:
     """Some lines at a time, without the last one's line feed, after the first one's number."""
-    held: list[str] = []
+    held: list[AnyStr] = []
     size, number = 0, source.first_line
     for block in blocks:
-        lines, feed, rest = block.rpartition("\n")
-        size += block.find("\n") if feed else len(block)
-        check_length(size, source, number)
-        if feed:
-            text, held, size = "".join([*held, lines]), [], len(rest)
-            yield number, text
-            number += count_line_feeds(block)
-        held.append(rest)
-    if size:
-        yield number, "".join(held)
+        feed = "\n" if isinstance(block, str) else b"\n"
+        if (end := block.rfind(feed)) < 0:
+            held.append(block)
+            check_length(size := size + _characters(block), source, number)
+            continue
+        check_length(size + _characters(block[: block.find(feed)]), source, number)
+        text, held = block[:0].join([*held, block[:end]]), [block[end + 1 :]]
+        yield number, text
+        size, number = _characters(held[0]), number + count_line_feeds(block)
+    if any(held):
+        yield number, held[0][:0].join(held)
+
+
+def _characters(text: str | bytes) -> int:
+    return len(text if isinstance(text, str) else text.decode(errors="replace"))
 
 
 def check_length(size: int, source: Source, line: int) -> None:

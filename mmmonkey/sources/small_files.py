@@ -8,8 +8,8 @@ from itertools import groupby
 import numpy as np
 
 from ..text import batch
+from ..text._characters import is_utf8
 from ..text.batch import RECORD_COST, Batch, in_groups
-from ..text.characters import is_utf8
 from ..text.documents import TextFile, cut_files, tidy_record, without_line_end
 from ..text.drafts import Draft
 from ..text.rules import Rules

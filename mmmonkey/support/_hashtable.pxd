@@ -1,5 +1,6 @@
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from ._machine cimport load64, prefetch
 
@@ -42,12 +43,19 @@ cdef inline uint64_t extended(uint64_t key, uint64_t symbol) noexcept nogil:
     return (key ^ (key >> 29)) | <uint64_t>1 << 63
 
 
-cdef inline uint64_t key_of_bytes(uint64_t key, const uint8_t* some, int64_t size) noexcept nogil:
-    """The key of a sequence with these bytes more, and their number."""
+cdef inline uint64_t key_of_bytes(
+    uint64_t key, const uint8_t* some, int64_t size, bint may_overrun
+) noexcept nogil:
+    """The key of a sequence with these bytes more, and their number.
+
+    It is quicker if it `may_overrun` them by 8.
+    """
     cdef uint64_t tail = 0
     cdef int64_t at
     for at in range(0, size - 7, 8):
         key = extended(key, load64(some + at))
-    for at in range(size & ~7, size):
-        tail = tail << 8 | some[at]
+    if may_overrun:
+        tail = load64(some + (size & ~7)) & ((<uint64_t>1 << 8 * (size & 7)) - 1)
+    else:
+        memcpy(&tail, some + (size & ~7), size & 7)
     return extended(key, tail << 8 | size & 0xFF)

@@ -7,12 +7,21 @@ cdef struct Token:
     int64_t length
 
 
+cdef enum:
+    WINDOW = 64  # bytes; and the most tokens that `next_many` gives
+
+
 cdef class Scanner:
     cdef const uint8_t[::1] classes, grapheme_classes, glyphs
     cdef const uint64_t[::1] glyph_bounds
     cdef bint letters, only_words
+    cdef uint64_t flags[256]  # of each byte: one of `Flag`, or 0 for a space
 
     cdef bint next(self, const uint8_t* text, int64_t* at, int64_t end, Token* token) noexcept nogil
+    cdef int next_many(
+        self, const uint8_t* text, int64_t* at, int64_t end, Token* tokens
+    ) noexcept nogil
+    cdef int next_plain(self, const uint8_t* text, int64_t* at, Token* tokens) noexcept nogil
     cdef int64_t end_of_glyph(self, const uint8_t* text, int64_t at, int64_t end) noexcept nogil
     cdef int64_t first_glyph(
         self, int64_t low, int64_t high, int64_t depth, int byte

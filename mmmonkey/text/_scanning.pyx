@@ -3,6 +3,7 @@
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
+from ..support._machine cimport lowest_bit
 from ._utf8 cimport read_character
 
 
@@ -10,6 +11,12 @@ cpdef enum Kind:  # formats/README.md gives their numbers
     OTHER, SPACE, LETTER, MARK, APOSTROPHE, BLANK, CONTROL, CR, LF
     EXTEND, NON_JOINER, LINKER, JOINER, SPACING_MARK, PREPEND, REGIONAL
     L, V, T, LV, LVT, PICTURE, OLD_CONSONANT, UNSPACED, CONSONANT, LINKING_LETTER
+
+
+cdef enum Flag:  # the shifts of the bits of 16 bytes
+    IN_WORD = 0
+    ALONE = 16
+    HARD = 32  # it takes the general rules
 
 
 @cython.final
@@ -22,6 +29,47 @@ cdef class Scanner:
         self.classes, self.grapheme_classes = classes, grapheme_classes
         self.letters, self.only_words = letters, only_words
         self.glyphs, self.glyph_bounds = glyphs, glyph_bounds
+        cdef uint64_t one = 1
+        for byte in range(256):
+            kind = self.classes[byte] if byte < 0x80 else None
+            plain = {SPACE: 0, LETTER: one << IN_WORD, OTHER: 0 if only_words else one << ALONE}
+            self.flags[byte] = plain.get(kind, one << HARD)
+
+    cdef int next_many(
+        self, const uint8_t* text, int64_t* at, int64_t end, Token* tokens
+    ) noexcept nogil:
+        """As `next`, for up to `WINDOW` tokens. Gives their number."""
+        cdef int64_t stop = at[0] + WINDOW
+        cdef int count = 0
+        if stop <= end and not self.letters and text[at[0]] < 0x80:
+            count = self.next_plain(text, at, tokens)
+            if count and stop - at[0] < WINDOW // 2:
+                return count
+        while count < WINDOW and at[0] < stop and self.next(text, at, end, tokens + count):
+            count += 1
+        return count
+
+    cdef int next_plain(self, const uint8_t* text, int64_t* at, Token* tokens) noexcept nogil:
+        """The words that end before a window's first hard byte, found with no branch for each."""
+        cdef const uint8_t* window = text + at[0]
+        cdef uint64_t some, inside = 0, alone = 0, hard = 0, firsts, lasts
+        cdef int i, quarter, first, count = 0
+        for quarter in range(0, WINDOW, 16):
+            some = 0
+            for i in range(16):
+                some |= self.flags[window[quarter + i]] << i
+            inside |= (some >> IN_WORD & 0xFFFFULL) << quarter
+            alone |= (some >> ALONE & 0xFFFFULL) << quarter
+            hard |= (some >> HARD & 0xFFFFULL) << quarter
+        firsts, lasts = inside & ~(inside << 1) | alone, inside & ~(inside >> 1) | alone
+        lasts &= ((hard - 1) & ~hard) >> 1  # the byte after each must be known to end it
+        while lasts:
+            first = lowest_bit(firsts)
+            tokens[count] = Token(at[0] + first, window + first, lowest_bit(lasts) + 1 - first)
+            firsts, lasts, count = firsts & (firsts - 1), lasts & (lasts - 1), count + 1
+        if count:
+            at[0] = tokens[count - 1].start + tokens[count - 1].length
+        return count
 
     cdef bint next(
         self, const uint8_t* text, int64_t* at, int64_t end, Token* token
@@ -41,7 +89,7 @@ cdef class Scanner:
             ahead = at[0]
             while ahead < end and classes[read_character(text, &ahead, end)] == BLANK:
                 at[0] = ahead
-            token.spelling, token.length = <const uint8_t*>" ", 1
+            token.spelling, token.length = <const uint8_t*>" \0\0\0\0\0\0\0", 1  # for `load64`
             return True
         if self.letters:
             at[0] = self.end_of_glyph(text, start, end)

@@ -1,8 +1,7 @@
 """Changing UTF-8 by a table of what each character becomes, which `tidying.py` fills."""
 
-from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
-from libc.string cimport memchr
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memchr, memcpy
 
 import numpy as np
 
@@ -19,12 +18,13 @@ cpdef enum Fate:  # an entry of the table has these above its new character; 0 i
 
 cdef enum:
     CHARACTER = KEPT - 1
+    STRIDE = 32  # bytes that are tested together
 
 
-ctypedef fused letter_t:
-    uint8_t
-    uint16_t
-    uint32_t
+cdef struct Table:
+    const uint32_t* entries
+    bint is_plain  # printed ASCII stays ink, and spaces and tabs stay
+    bint is_same  # and none of them changes
 
 
 def tidy_spans(
@@ -38,23 +38,60 @@ def tidy_spans(
     cdef uint8_t[::1] new = np.empty(len(text) + 1, np.uint8)
     cdef int64_t[::1] sizes = np.empty(bounds.shape[0], np.int64)
     cdef Py_ssize_t span, spans = bounds.shape[0] - 1
+    cdef Table own = table_of(&table[0])
     with nogil:
         for span in range(spans):
-            sizes[span] = tidy(
-                old, bounds[span], bounds[span + 1], &table[0], trims, &new[bounds[span]]
-            )
+            sizes[span] = tidy(old, bounds[span], bounds[span + 1], &own, trims, &new[bounds[span]])
     return [
         (&new[bounds[span]])[:sizes[span]] if sizes[span] >= 0 else None for span in range(spans)
     ]
 
 
+cdef Table table_of(const uint32_t* entries) noexcept:
+    cdef Table table = Table(entries, True, True)
+    cdef uint32_t byte, entry
+    for byte in range(0x7F):
+        if byte >= b" " or byte == b"\t":
+            entry = entries[byte] & ~BLANK if byte <= b" " else entries[byte]
+            table.is_plain &= entry & ~0x7F == KEPT
+            table.is_same &= entry == KEPT | byte
+    return table
+
+
+cdef inline int64_t plain_length(const uint8_t* text, int64_t size) noexcept nogil:
+    """Of a start that ends in ink, and is printed ASCII with no blank at the end of a line."""
+    cdef int64_t i, length = 0
+    cdef uint8_t byte, is_odd
+    while length + STRIDE < size:
+        is_odd = 0
+        for i in range(STRIDE):  # which compilers do in vectors
+            byte = text[length + i]
+            is_odd |= (<uint8_t>(byte - 32) >= 95) & (<uint8_t>(byte - 9) >= 2)
+            is_odd |= ((byte == b" ") | (byte == b"\t")) & (text[length + i + 1] == b"\n")
+        if is_odd:
+            break
+        length += STRIDE
+    while length and text[length - 1] <= b" ":
+        length -= 1
+    return length
+
+
 cdef int64_t tidy(
-    const uint8_t* text, int64_t at, int64_t end, const uint32_t* table, bint trims, uint8_t* new
+    const uint8_t* text, int64_t at, int64_t end, const Table* own, bint trims, uint8_t* new
 ) noexcept nogil:
     """The new size, or -1. A line is cut back to `inked`, and a whole text to `last_inked`."""
     cdef int64_t size = 0, inked = 0, last_inked = 0, line = 0, after_mark = -1, ahead
+    cdef int64_t i, length, next_try = at if own.is_plain else end
+    cdef const uint32_t* table = own.entries
     cdef uint32_t entry
     while at < end:
+        if at >= next_try and b" " < text[at] < 0x7F:
+            length = plain_length(text + at, end - at)
+            memcpy(new + size, text + at, length)
+            for i in range(0 if own.is_same else length):
+                new[size + i] = b"\n" if text[at + i] == b"\n" else <uint8_t>table[text[at + i]]
+            at, size = at + length, size + length
+            inked, next_try = size if length else inked, at + STRIDE
         entry = table[text[at]]
         if text[at] == b"\n":
             last_inked = inked if inked > line else last_inked
@@ -93,24 +130,3 @@ def line_bounds(bytes text not None, int64_t size):
         at = feed - data + 1 if feed else end
         bounds.append(at)
     return np.array(bounds, np.int64)
-
-
-def count_line_feeds(str text not None):
-    """As `str.count`, ten times as fast."""
-    cdef void* data = PyUnicode_DATA(text)
-    if PyUnicode_KIND(text) == 1:
-        return feeds_in(<const uint8_t*>data, len(text))
-    if PyUnicode_KIND(text) == 2:
-        return feeds_in(<const uint16_t*>data, len(text))
-    return feeds_in(<const uint32_t*>data, len(text))
-
-
-cdef Py_ssize_t feeds_in(const letter_t* text, Py_ssize_t length) noexcept nogil:
-    cdef Py_ssize_t i, start, count = 0
-    cdef uint8_t some  # narrow sums fill a vector
-    for start in range(0, length, 240):
-        some = 0
-        for i in range(start, min(start + 240, length)):
-            some += text[i] == 10
-        count += some
-    return count

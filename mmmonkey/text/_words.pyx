@@ -15,7 +15,7 @@ from ..support._hashtable cimport key_of_bytes
 from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, confirm, touch_all, watch_of
 from ._interner cimport Interner
-from ._scanning cimport Scanner, Token
+from ._scanning cimport WINDOW, Scanner, Token
 from ._shapes cimport Sign, has_shape
 
 cdef array.array NO_SYMBOLS = array.array("I")
@@ -38,14 +38,16 @@ def number_words(
     numbers = np.empty(text.shape[0] + starts.shape[0], np.uint32)
     cdef uint32_t[::1] cells = numbers
     cdef int64_t span, at, size = 0
-    cdef Token token
+    cdef Token tokens[WINDOW]
+    cdef int i
     with nogil:
         for span in range(starts.shape[0]):
             at = starts[span]
-            while scanner.next(&text[0], &at, ends[span], &token):
-                offset_cells[size] = token.start
-                cells[size] = interner.number(token.spelling, token.length)
-                size += 1
+            while at < ends[span]:
+                for i in range(scanner.next_many(&text[0], &at, ends[span], tokens)):
+                    offset_cells[size] = tokens[i].start
+                    cells[size] = interner.number(tokens[i].spelling, tokens[i].length)
+                    size += 1
             offset_cells[size], cells[size] = at, 0
             size += 1
     return numbers[:size], offsets[:size]
@@ -58,12 +60,12 @@ def count_words(
     counts = np.empty(starts.shape[0], np.int64)
     cdef int64_t[::1] cells = counts
     cdef int64_t span, at, count
-    cdef Token token
+    cdef Token tokens[WINDOW]
     with nogil:
         for span in range(starts.shape[0]):
             at, count = starts[span], 0
-            while scanner.next(&text[0], &at, ends[span], &token):
-                count += 1
+            while at < ends[span]:
+                count += scanner.next_many(&text[0], &at, ends[span], tokens)
             cells[span] = count
     return counts
 
@@ -77,12 +79,17 @@ def hash_words(
     cdef uint64_t[::1] cells = keys
     cdef int64_t[::1] zero_cells = zeros
     cdef int64_t span, at, size = 0
-    cdef Token token
+    cdef Token tokens[WINDOW]
+    cdef int i
     with nogil:
         for span in range(starts.shape[0]):
             at = starts[span]
-            while scanner.next(&text[0], &at, ends[span], &token):
-                cells[size], size = key_of_bytes(0, token.spelling, token.length), size + 1
+            while at < ends[span]:
+                for i in range(scanner.next_many(&text[0], &at, ends[span], tokens)):
+                    cells[size] = key_of_bytes(
+                        0, tokens[i].spelling, tokens[i].length, at + 8 <= text.shape[0]
+                    )
+                    size += 1
             cells[size], zero_cells[span], size = 0, size, size + 1
     return keys[:size], zeros
 
@@ -179,7 +186,7 @@ cdef class Vocabulary:
             for i in range(symbols.shape[0]):
                 prefetch_spellings(self, &symbols[i], symbols.shape[0] - i)
                 length = spelling(self, symbols[i], &word)
-                cells[i] = key_of_bytes(0, word, length)
+                cells[i] = key_of_bytes(0, word, length, False)
         confirm(&self.watch)
         return keys
 

@@ -7,13 +7,6 @@ from ..support.arrays import Array
 LINE_FEED, CARRIAGE_RETURN = b"\n\r"
 
 
-def is_utf8(data: bytes) -> bool:
-    try:
-        return data.isascii() or bool(data.decode())
-    except UnicodeError:
-        return False
-
-
 def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
 

@@ -13,7 +13,8 @@ from ..errors import BudgetError, InputError
 from ..support.arrays import Array
 from ..wording import option
 from . import batch
-from ._tidying import count_line_feeds, line_bounds
+from ._characters import count_line_feeds
+from ._tidying import line_bounds
 from .batch import RECORD_COST, Batch, Records
 from .characters import CARRIAGE_RETURN, LINE_FEED
 from .drafts import Draft
@@ -103,9 +104,15 @@ def without_line_end(text: bytes) -> bytes:
     return text.removesuffix(b"\n").removesuffix(b"\r")
 
 
-def suits_a_thread(text: str) -> bool:
+def suits_a_thread(text: str | bytes) -> bool:
     """A short text is not worth passing on, and several long ones would take too much memory."""
     return batch.BATCH_SIZE // RUNS_PER_BATCH <= len(text) <= 4 * batch.BATCH_SIZE
+
+
+def in_larger_blocks(blocks: Iterable[bytes], room: int) -> Iterator[bytes]:
+    """Which still suit a thread."""
+    size = min(room, 3 * batch.BATCH_SIZE) // batch.BATCH_SIZE * batch.BATCH_SIZE
+    return map(b"".join, batch.in_groups(blocks, len, size))
 
 
 def _tidy_piece(piece: str, rules: Rules) -> bytes:
@@ -203,7 +210,7 @@ def _placed(
     for number, (piece, has_more) in enumerate(_pieces(blocks, empty, cut, file)):
         if file.longest:
             yield piece, _Place(not number, False, False, line)
-            line += count_line_feeds(piece) if isinstance(piece, str) else piece.count(b"\n")
+            line += count_line_feeds(piece)
         else:
             yield piece, _Place(not number, number > 0, has_more)
 

@@ -113,7 +113,7 @@ class Rules(NamedTuple):
 
     def tidies_as_usual(self, text: bytes) -> bool:
         """Whether these rules make of some UTF-8 just what the default ones do."""
-        may_be_curly = self.traits.is_prose and b"\xe2\x80" in text
+        may_be_curly = self.traits.is_prose and b"\xe2" in text
         return self == Rules(self.unit, self.documents) and not may_be_curly
 
     def apply_each(self, texts: list[str]) -> list[str]:

@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import unicodedata
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from saving import tidied
 
 import mmmonkey
 from mmmonkey.sources._jsonlines import split_records
-from mmmonkey.text._tidying import count_line_feeds
+from mmmonkey.text._characters import count_line_feeds, is_utf8
 from mmmonkey.text.rules import Rules
 from mmmonkey.text.tidying import tidy_all
 
@@ -31,6 +32,8 @@ RULES = [
 ]
 VALUES = ["1", "0", "-0", "01", "1.50", "1e3", "NaN", "null", "true", "fals", "9" * 30, "1 2", ""]
 VALUES += ['"a b"', '"é"', r'"\u00e9\/"', '"\x7f"', r'"\x"', "[]", "[1, [ {} ]]", "[1,]"]
+VALUES += ["0.1", "-0.5", "0.30000000000000004", "1e-07", "1e-7", "-7", "1e999", "-inf", "1.", "-"]
+VALUES += ['"😀"', r'"\ud83d\u0041\u0022\u000A"', '"\t"', r'"\"\\\b"', r'"\u12"']
 VALUES += ['{"text": 1}', '{"a": 1, "a": 2}', "[" * 40 + "]" * 40]
 TEXTS = ['"a"', '"a"', '"é 😀"', r'"\"\\\/\b\f\n\r\t."', r'"\uD83D\ude00\u0416"', '""', "null"]
 TEXTS += [r'"\ud83d"', r'"\ude00"', r'"\ud83d\u0041"', r'"\u12"', '"\t"', '"a', r'"\q"']
@@ -41,6 +44,9 @@ TEXTS += [r'"\ud83d"', r'"\ude00"', r'"\ud83d\u0041"', r'"\u12"', '"\t"', '"a', 
 def test_the_table_tidies_as_the_rules_do(rules, are_documents):
     rng, handed_back = random.Random(0), []
     texts = ["".join(rng.choices(USUAL * 3 + AWKWARD, k=rng.randrange(9))) for _ in range(4000)]
+    plain = [*USUAL, "Long words", "go on\n\tand on"]
+    weights = [3] * len(USUAL) + [60, 60] + [0.03] * len(AWKWARD)
+    texts += ["".join(rng.choices(plain + AWKWARD, weights, k=40)) for _ in range(500)]
     bounds = np.cumsum([0, *(len(text.encode()) for text in texts)])
 
     def by_rules(text, number):
@@ -67,12 +73,46 @@ def test_marks_that_are_out_of_order_are_sorted():
 
 @pytest.mark.parametrize("letter", "aЖĊ😀")
 def test_line_feeds_are_counted(letter):
-    assert count_line_feeds(letter + "\n" * 1000 + letter) == 1000
+    text = letter + "\n" * 1000 + letter
+    assert count_line_feeds(text) == count_line_feeds(text.encode()) == 1000
+
+
+def test_utf8_is_checked_as_python_checks_it():
+    edges = bytes.fromhex("00 7f 80 8f 90 9f a0 bf c1 c2 df e0 e1 ed ef f0 f1 f4 f5")
+    for number, some in enumerate(product(edges, repeat=4)):
+        text = b"a" * (number % 37) + bytes(some) + b"b" * (number % 3 * 11)
+        assert is_utf8(text) == (text.decode(errors="ignore").encode() == text), text
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_bad_byte_among_records_is_named_by_its_place(monkeypatch, threads):
+    monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 200)
+    before = '{"text": "é"}\n'.encode() * 99 + b'{"text": "a'
+    Path("a.jsonl").write_bytes(before + b'\xff"}\n' + b'{"text": "b"}\n' * 50)
+    with pytest.raises(mmmonkey.InputError, match=f"line 100, byte {len(before) + 1:,};"):
+        mmmonkey.build("a.jsonl", "a.mmk", threads=threads)
+    mmmonkey.build("a.jsonl", "a.mmk", threads=threads, errors="replace")
+    assert mmmonkey.open("a.mmk").document(99).text == "a\ufffd"
+
+
+@pytest.mark.parametrize("options", [{"unit": "whitespace"}, {}, {"punctuation": "drop"}])
+def test_words_of_long_ascii_are_cut_as_a_query_is(options):
+    """A query is cut a token at a time, and a corpus many bytes at once."""
+    rng, pieces = random.Random(0), [*"ab1_ \n.,(", "word", "x" * 70, " " * 70]
+    odd = ["'", "é", "\u0301", "李", "’"]
+    texts = [
+        "w" + "".join(rng.choices(pieces + odd, [30] * 10 + [1] * 7, k=rng.randrange(300)))
+        for _ in range(200)
+    ]
+    mmmonkey.build_from(texts, "a.mmk", **{"unit": "word"} | options)
+    found = list(mmmonkey.overlap(index := mmmonkey.open("a.mmk"), texts))
+    assert all(each.share == 1 for each in found) and index.count_many(texts).all()
+    assert sum(each.tokens for each in found) == index.info.tokens
 
 
 def test_a_record_is_split_as_json_reads_it_or_not_at_all():
     rng, split = random.Random(0), 0
-    for _ in range(10_000):
+    for _ in range(15_000):
         keys = rng.choices(["a", "b", "b", "c", "text", r"te\u0078t"], k=rng.randrange(3))
         pairs = [f'"{key}":{rng.choice(VALUES)}' for key in keys]
         pairs.insert(rng.randint(0, len(pairs)), f'"text" : {rng.choice(TEXTS)}')
@@ -86,13 +126,11 @@ def test_a_record_is_split_as_json_reads_it_or_not_at_all():
                 with pytest.raises(json.JSONDecodeError):
                     json.loads(rest)
                 continue
-            if unchecked and "text" in json.loads(rest):
-                continue
             split += 1
             position = list(record).index("text")
             assert text.decode(errors="surrogatepass") == record.pop("text")
             assert places[:3, 0].tolist() == [1, 1, 1 + len(line.encode())]
-            assert unchecked or places[3, 0] == position
+            assert places[3, 0] == position
             given = (
                 json.dumps(json.loads(rest), separators=(",", ":")) if unchecked else rest.decode()
             )

@@ -23,8 +23,8 @@ def fingerprints(
                 one = extended(one, load64(&text[at]))
                 other = extended(other, load64(&text[at]))
                 at += 8
-            cells[span, 0] = key_of_bytes(one, &text[0] + at, ends[span] - at)
-            cells[span, 1] = key_of_bytes(other, &text[0] + at, ends[span] - at)
+            cells[span, 0] = key_of_bytes(one, &text[0] + at, ends[span] - at, False)
+            cells[span, 1] = key_of_bytes(other, &text[0] + at, ends[span] - at, False)
     return keys
 
 

@@ -24,15 +24,19 @@ def shingles_of(const uint64_t[::1] tokens, const int64_t[::1] zeros):
     keys, bounds = np.empty(tokens.shape[0], np.uint64), np.zeros(zeros.shape[0] + 1, np.int64)
     cdef uint64_t[::1] cells = keys
     cdef int64_t[::1] ends = bounds
-    cdef int64_t document, at, i, start = 0, size = 0
-    cdef uint64_t key
+    cdef int64_t document, at, start = 0, size = 0
+    cdef uint64_t total, factor = 0x9E3779B97F4A7C15ULL, oldest = pow(factor, RUN, 2**64)
+    cdef uint64_t mixed[8]
     with nogil:
         for document in range(zeros.shape[0]):
-            for at in range(start, zeros[document] - RUN + 1):
-                key = 0
-                for i in range(RUN):
-                    key = extended(key, tokens[at + i])
-                cells[size], size = key, size + 1
+            total = 0  # a polynomial of the last tokens, which rolls along
+            for at in range(start, zeros[document]):
+                mixed[at & 7] = extended(0, tokens[at])
+                total = total * factor + mixed[at & 7]
+                if at - start >= RUN:
+                    total -= oldest * mixed[at - RUN & 7]
+                if at - start >= RUN - 1:
+                    cells[size], size = extended(0, total), size + 1
             ends[document + 1], start = size, zeros[document] + 1
     return keys[:size], bounds
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...index import Contents
 from ...index.found import Found
 from ...support.arrays import Array
-from ...text.characters import is_utf8
+from ...text._characters import is_utf8
 from ..block import Block, parsed
 from ..judging import NO_CAUSE, Judged, Rule
 from ..tidied import end_to_end

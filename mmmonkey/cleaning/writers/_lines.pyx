@@ -5,10 +5,8 @@ from libc.string cimport memcpy
 
 import numpy as np
 
+from ...sources._json_strings cimport bytes_of, escapable, write_unit
 from ...support._machine cimport load64, lowest_bit, store64
-
-cdef const char* HEXADECIMAL = b"0123456789abcdef"
-cdef const char* SHORT_ESCAPES = b"........btn.fr..................."
 
 
 def json_lines(
@@ -89,42 +87,18 @@ cdef uint8_t* escaped(uint8_t* out, const uint8_t* at, const uint8_t* end) noexc
     while at < end:
         if at + 8 <= end:
             store64(out, load64(at))
-            special = special_bytes(load64(at))
+            special = escapable(load64(at)) | bytes_of(load64(at) | 0x2020202020202020ULL, 0xE2)
             plain = lowest_bit(special) >> 3 if special else 8
             out, at = out + plain, at + plain
             if not special:
                 continue
         byte, at = at[0], at + 1
-        if byte == b'"' or byte == b"\\" or (byte < 32 and SHORT_ESCAPES[byte] != b"."):
-            out[0], out[1] = b"\\", SHORT_ESCAPES[byte] if byte < 32 else byte
-            out += 2
-        elif byte < 32:
-            out = by_number(out, byte)
+        if byte == b'"' or byte == b"\\" or byte < 32:
+            out = write_unit(out, byte)
         elif byte == 0xC2 and at < end and at[0] == 0x85:
-            out, at = by_number(out, 0x85), at + 1
+            out, at = write_unit(out, 0x85), at + 1
         elif byte == 0xE2 and at + 1 < end and at[0] == 0x80 and at[1] | 1 == 0xA9:
-            out, at = by_number(out, 0x2028 | at[1] & 1), at + 2
+            out, at = write_unit(out, 0x2028 | at[1] & 1), at + 2
         else:
             out[0], out = byte, out + 1
     return out
-
-
-cdef inline uint64_t special_bytes(uint64_t word) noexcept nogil:
-    """Its lowest set bit is in the first byte that may need an escape."""
-    cdef uint64_t ones = 0x0101010101010101ULL
-    cdef uint64_t quote = word ^ 0x22 * ones, slash = word ^ 0x5C * ones
-    cdef uint64_t lead = (word | 0x20 * ones) ^ 0xE2 * ones
-    return 0x80 * ones & (
-        (word - 32 * ones) & ~word
-        | (quote - ones) & ~quote
-        | (slash - ones) & ~slash
-        | (lead - ones) & ~lead
-    )
-
-
-cdef inline uint8_t* by_number(uint8_t* out, int point) noexcept nogil:
-    cdef int i
-    out[0], out[1] = b"\\", b"u"
-    for i in range(4):
-        out[2 + i] = HEXADECIMAL[point >> (12 - 4 * i) & 15]
-    return out + 6

@@ -11,7 +11,7 @@ from ...errors import UsageError
 from ...sources.jsonlines import Lines
 from ...sources.record_shapes import usual_place
 from ...sources.records import RECORD_LIMIT
-from ...text.characters import is_utf8
+from ...text._characters import is_utf8
 from ..block import Block, parsed
 from ._lines import json_lines, whole_lines
 from .writer import Style, Writer, as_records
