@@ -16,6 +16,7 @@ SUITES = (
     "growth",
     "cleaning",
     "cleaning:kernel",
+    "shapes",
     "lookup",
     "lookup:dictionary",
     "sampling",

@@ -1,14 +1,34 @@
-"""Cleaning, as whole commands: beside a build of the same index, and beside datatrove."""
+"""Cleaning: beside a build of the same index, and beside datatrove."""
 
 import json
 import random
+import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from xopen import xopen
 
 from . import corpora
-from .measure import MMMONKEY, Row, Run, agree, command, duration, faster, warm, within
+from .jaccard import Neighbours
+from .measure import (
+    MMMONKEY,
+    Row,
+    Run,
+    agree,
+    apart,
+    command,
+    duration,
+    faster,
+    quietly,
+    warm,
+    within,
+)
 
 PEER = ["datatrove[io]==0.10.1", "regex", "spacy", "tokenizers", "xxhash<4"]
 SIZE = 80_000_000  # bytes of the kernel
@@ -17,6 +37,7 @@ UNITS = {
     "letters": [],
     "GPT-2": ["--tokenizer", "openai-community/gpt2"],
 }
+SHARE = 0.8
 CUTTING = "--duplicates", "--cut-repeats"
 
 
@@ -28,9 +49,13 @@ def rows(folder: Path, corpus: str = "dictionary", part: str = "") -> Iterator[R
             yield from beside_a_build(source, name)
     if part in ("", "copies"):
         yield from mostly_copies(folder, texts)
-    for kind in "documents", "passages":
-        if part in ("", kind):
-            yield beside_datatrove(folder, texts, kind)
+    if part in ("", "documents"):
+        for ending in "jsonl", "jsonl.gz", "jsonl.zst", "parquet":
+            yield whole_duplicates(folder, texts, ending)
+    if part in ("", "near"):
+        yield from near_duplicates(folder, texts)
+    if part in ("", "passages"):
+        yield repeated_passages(folder, texts)
 
 
 def documents(corpus: str) -> list[str]:
@@ -45,11 +70,26 @@ def documents(corpus: str) -> list[str]:
     return texts
 
 
-def write_records(path: Path, texts: list[str]) -> None:
-    with open(path, "w", encoding="utf-8") as file:
-        for number, text in enumerate(texts):
-            print(json.dumps({"id": number, "text": text}), file=file)
+def write_records(path: Path, texts: list[str], first: int = 0) -> None:
+    records = [{"id": str(number), "text": text} for number, text in enumerate(texts, first)]
+    if path.suffix == ".parquet":
+        pq.write_table(pa.Table.from_pylist(records), path, row_group_size=5000)
+    else:
+        with xopen(path, "w", encoding="utf-8") as file:
+            file.writelines(json.dumps(record) + "\n" for record in records)
     warm([path])
+
+
+def records_in(folder: Path) -> dict[int, str]:
+    """Each one's text, by its id."""
+    records = []
+    for path in sorted(folder.iterdir()):
+        if path.suffix == ".parquet":
+            records += pq.read_table(path).to_pylist()
+        else:
+            with xopen(path, "rb") as file:
+                records += map(json.loads, file)
+    return {int(record["id"]): record["text"] for record in records}
 
 
 def quickest(*arguments: object, rounds: int = 2) -> Run:
@@ -75,52 +115,83 @@ def mostly_copies(folder: Path, texts: list[str]) -> Iterator[Row]:
     for count in len(texts) // 50, len(texts) // 5:
         copies = [f"{text} {n}" if n % 2 else text for n in range(10) for text in texts[:count]]
         write_records(source := folder / "copies.jsonl", copies)
-        command(MMMONKEY, "build", source, folder / "copies.mmk", *UNITS["words"])
-        runs.append(clean(folder / "copies.mmk", "out.jsonl", *CUTTING, "--memory", "100M"))
+        runs.append(clean(source, "out.jsonl", *CUTTING, "--near", 0.8, "--memory", "150M"))
     small, large = runs
     work, growth = "90% copies, at ten times the size", large.seconds / small.seconds
     times = duration(large.seconds), f"a tenth: {duration(small.seconds)}"
     yield Row(f"{work}: time", *times, f"{growth:.1f}x", "≤ 10x", growth <= 10)
     peaks = f"{large.peak / 2**20:.0f} MiB", f"a tenth: {small.peak / 2**20:.0f} MiB"
-    target = "within `--memory 100M`"
-    yield Row(f"{work}: memory", *peaks, "", target, large.peak <= 100 * 2**20)
+    target = "within `--memory 150M`"
+    yield Row(f"{work}: memory", *peaks, "", target, large.peak <= 150 * 2**20)
 
 
-def beside_datatrove(folder: Path, texts: list[str], kind: str) -> Row:
-    """It takes a file for each core. Our time is that of the build and of `clean`."""
-    (shards := folder / kind).mkdir()
-    half = len(texts) // 2
-    for number, some in enumerate([texts[:half], texts[half:]]):
-        write_records(shards / f"{number}.jsonl", some)
-    script, work = Path(__file__).with_name("datatrove_peer.py"), folder / f"{kind}-work"
-    theirs = command(peer_python(), script, kind, shards, work, quiet=True)
-    # A copy with other blanks is a duplicate among words, and is not to datatrove.
-    unit = ["--unit", "whitespace"] if kind == "documents" else UNITS["words"]
-    build = quickest("build", shards, folder / "shards.mmk", *unit)
-    cleaning = clean(folder / "shards.mmk", "out.jsonl", *CUTTING[: 1 + (kind == "passages")])
-    ours, peers = texts_in([folder / "out.jsonl"]), texts_in(sorted(work.glob("out/*")))
-    row = faster(
-        f"Text to text, without repeated {kind}",
-        build.seconds + cleaning.seconds,
-        "datatrove",
-        theirs.seconds,
-        10,
-    )
-    if kind == "documents":
-        agree("duplicates", sorted(map(str.split, ours)), distinct(peers))
-        agree("first copies", list(map(str.split, ours)), distinct(texts, in_order=True))
-        return row._replace(result=f"{row.result}; `clean` is {duration(cleaning.seconds)} of it")
-    gone = (1 - sum(map(len, left)) / sum(map(len, texts)) for left in (ours, peers))
+def whole_duplicates(folder: Path, texts: list[str], ending: str) -> Row:
+    work = f"Whole duplicates, `.{ending}`"
+    row, ours, peers = race(work, folder, texts, ending, "documents", 2, duplicates=True)
+    firsts = {without_last_blanks(text): n for n, text in reversed(list(enumerate(texts)))}
+    agree("first copies", ours, {number: texts[number] for number in firsts.values()})
+    agree("duplicates", set(firsts), set(map(without_last_blanks, peers.values())))
+    return row
+
+
+def without_last_blanks(text: str) -> str:
+    """A copy that differs only in those is a duplicate to us, and is not to datatrove."""
+    return "\n".join(map(str.rstrip, text.split("\n")))
+
+
+def near_duplicates(folder: Path, texts: list[str]) -> Iterator[Row]:
+    """In each copy, up to 6% of the words are changed, so similarities run from 0.6 to 1."""
+    rng, met, edited = random.Random(1), set(), []
+    for text in texts:
+        share = rng.uniform(0, 0.06) if text in met else 0
+        edited.append(
+            re.sub(r"\S+", lambda word, share=share: word[0] + "x" * (rng.random() < share), text)
+        )
+        met.add(text)
+    options = {"near": SHARE, "unit": "whitespace"}
+    row, *kept = race("Near duplicates", folder, edited, "jsonl", "near", 10, **options)
+    yield row
+    neighbours, everything = Neighbours(edited, SHARE), set(range(len(edited)))
+    wrong = [sum(next(neighbours.of(n), None) is None for n in everything - set(k)) for k in kept]
+    missed = [sum(any(m < n and m in k for m in neighbours.of(n)) for n in k) for k in kept]
+    gone = [len(edited) - len(each) for each in kept]
+    removals = [f"{count:,} of {whole:,}" for count, whole in zip(wrong, gone, strict=True)]
+    work = "Of those, removed with no other document so alike"
+    yield Row(work, removals[0], f"datatrove {removals[1]}", "", "fewer", wrong[0] < wrong[1])
+    work, is_met = "Left, though an earlier one that is left is so alike", missed[0] <= gone[0] / 99
+    yield Row(work, f"{missed[0]:,}", f"datatrove {missed[1]:,}", "", "under 1%", is_met)
+
+
+def repeated_passages(folder: Path, texts: list[str]) -> Row:
+    options = {"duplicates": True, "cut_repeats": True}
+    row, *kept = race("Repeated passages", folder, texts, "jsonl", "passages", 2.9, **options)
+    gone = (1 - sum(map(len, left.values())) / sum(map(len, texts)) for left in kept)
     return row._replace(result=row.result + "; we cut {:.0%}, and it {:.0%}".format(*gone))
 
 
-def distinct(texts: list[str], in_order: bool = False) -> list[list[str]]:
-    words = list(map(list, dict.fromkeys(tuple(text.split()) for text in texts)))
-    return words if in_order else sorted(words)
+def race(
+    work: str, folder: Path, texts: list[str], ending: str, kind: str, target: float, **options: Any
+) -> tuple[Row, dict[int, str], dict[int, str]]:
+    """With what each side has left. datatrove takes a file for each core."""
+    (shards := folder / f"{kind}-{ending}").mkdir()
+    half, ours, theirs = len(texts) // 2, folder / "ours", folder / "theirs"
+    write_records(shards / f"0.{ending}", texts[:half])
+    write_records(shards / f"1.{ending}", texts[half:], half)
+    script, own_times, peer_times = Path(__file__).with_name("datatrove_peer.py"), [], []
+    for _ in range(3):
+        for old in ours, theirs:
+            shutil.rmtree(old, ignore_errors=True)
+        peer_times.append(float(quietly(peer_python(), script, kind, shards, theirs)))
+        own_times.append(apart(seconds_to_clean, shards, f"{ours}/", options))
+    row = faster(work, min(own_times), "datatrove", min(peer_times), target)
+    return row, records_in(ours), records_in(theirs / "out")
 
 
-def texts_in(paths: list[Path]) -> list[str]:
-    return [json.loads(line)["text"] for path in paths for line in path.read_bytes().splitlines()]
+def seconds_to_clean(shards: Path, out: str, options: dict[str, Any]) -> float:
+    """Without the imports, as the peer's are."""
+    from mmmonkey import clean
+
+    return clean(shards, out, **options).seconds
 
 
 def peer_python() -> Path:

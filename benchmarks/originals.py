@@ -8,6 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import mmmonkey
+from mmmonkey.building.originals import GivenText
 
 from . import corpora, released
 from .measure import MMMONKEY, Row, agree, best, faster, quietly, within
@@ -43,7 +44,7 @@ def costs(folder: Path, text: str, label: str, options: dict, most: float) -> It
         target.unlink(missing_ok=True)
         with ExitStack() as stack:
             if not keeps_text:
-                stack.enter_context(patch("mmmonkey.text.documents.with_given", lambda b, *_: b))
+                stack.enter_context(patch.object(GivenText, "add", lambda *_: None))
             return best(lambda: mmmonkey.build(source, target, **options), 1)[0]
 
     without, seconds = map(min, zip(*((build(False), build(True)) for _ in range(5)), strict=True))

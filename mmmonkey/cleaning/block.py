@@ -107,7 +107,7 @@ class Block:
     def pieces(self, record: int) -> list[Range]:
         """The text of each of its fields."""
         start, end = int(self.records.starts[record]), int(self.records.ends[record])
-        if self.is_loose:
+        if self.is_loose or _has_one_piece(self.records.shapes[record]):
             return [(start, end)]
         return piece_spans(self.header, parsed(self.records.shapes[record]), self.text, start, end)
 
@@ -177,6 +177,11 @@ class Block:
 def parsed(text: bytes) -> Shape:
     """A shape or a header, which nobody may change."""
     return dict(json.loads(text or b"{}"))
+
+
+@lru_cache(1 << 10)
+def _has_one_piece(shape: bytes) -> bool:
+    return sum(len(pieces) for _, pieces in parsed(shape).get("fields", ())) == 1
 
 
 def framing_among(header: Header, shapes: Sequence[bytes], owners: Array, is_blank: Array) -> Array:

@@ -15,6 +15,7 @@ cdef enum:
     MOST_DIGITS = 18
 
 cdef uint8_t UNESCAPED[256]
+cdef uint8_t escape, meaning
 for escape, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
     UNESCAPED[escape] = meaning
 
@@ -27,6 +28,8 @@ cdef struct Line:
     uint8_t* text
     uint8_t* rest
     const uint8_t** fractions  # where the next is to be noted; whether they are plain takes Python
+    const uint8_t* opening  # of the string with the text
+    const uint8_t* closing
     int64_t position  # the number of keys before the text
     bint has_text
     bint is_plain  # the rest is valid, and `json` would write it just so
@@ -34,20 +37,21 @@ cdef struct Line:
 
 cdef struct Found:
     int64_t text, rest  # where those end
-    int64_t number, start, end, position
+    int64_t number, position, start, end, opening, closing
     int64_t is_plain
 
 
 def split_records(bytes lines not None, bytes field not None):
-    """None; or the texts end to end, their bounds, and four rows about the records.
+    """None; or the texts end to end, their bounds, and six rows about the records.
 
-    Those have each one's line from 0, where that starts and ends, and the position of its text
-    among its fields. Then come the other fields of each record, as `json` would write them; and the
-    records where that is not sure. `lines` is UTF-8, and `field` is as `json` would write it.
+    Those have each one's line from 0, the position of its text among its fields, and where the line
+    and the text's string start and end. Then come the other fields of each record, as `json` would
+    write them; and the records where that is not sure. `lines` is UTF-8, and `field` is as `json`
+    would write it.
     """
     cdef Py_ssize_t most = len(lines) // 6 + 1, count = 0, number = 0, start
     texts, rests = np.empty(len(lines) + 1, np.uint8), np.empty(6 * len(lines) + 1, np.uint8)
-    cells = np.empty((most + 1, 7), np.int64)
+    cells = np.empty((most + 1, 9), np.int64)
     cdef int64_t[::1] room = np.empty(len(lines) // 4 + 1, np.int64)
     cdef const uint8_t** fractions = <const uint8_t**>&room[0]
     cdef uint8_t[::1] text = texts, rest = rests
@@ -56,7 +60,7 @@ def split_records(bytes lines not None, bytes field not None):
     cdef const uint8_t* data = lines
     cdef const uint8_t* end = data + len(lines)
     cdef Line line = Line(
-        data, end, field, len(field), &text[0], &rest[0], fractions, 0, False, False
+        data, end, field, len(field), &text[0], &rest[0], fractions, data, data, 0, False, False
     )
     found.text = found.rest = 0
     with nogil:
@@ -70,8 +74,8 @@ def split_records(bytes lines not None, bytes field not None):
                     break
                 count += 1
                 found[count] = Found(
-                    line.text - &text[0], line.rest - &rest[0], number, start, line.end - data,
-                    line.position, line.is_plain,
+                    line.text - &text[0], line.rest - &rest[0], number, line.position, start,
+                    line.end - data, line.opening - data, line.closing - data, line.is_plain,
                 )
             line.at, number = line.end + 1, number + 1
         else:
@@ -88,9 +92,9 @@ def split_records(bytes lines not None, bytes field not None):
     return (
         (&text[0])[:found[count].text],
         columns[0],
-        columns[2:6, 1:],
+        columns[2:8, 1:],
         [(&rest[0])[found[number].rest:found[number + 1].rest] for number in range(count)],
-        np.flatnonzero(columns[6, 1:] == 0).tolist(),
+        np.flatnonzero(columns[8, 1:] == 0).tolist(),
     )
 
 
@@ -274,6 +278,7 @@ cdef bint take_text(Line* line) noexcept nogil:
             if value < 0:
                 return False
             text, at = text + write_character(text, <uint32_t>value), at + 6
+    line.opening, line.closing = line.at, at + 1
     line.at, line.text = at + 1, text
     skip_blanks(line)
     return True

@@ -8,8 +8,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..errors import InputError, UsageError, WrongTypeError
-from ..text.batch import Batch
-from ..text.documents import record_batches, record_of
+from ..text.documents import Record, record_drafts, utf8_of
+from ..text.drafts import Draft
 from ..text.rules import BYTE_ORDER_MARK, Rules
 from ..wording import option
 from .files import Source
@@ -56,14 +56,15 @@ def parse_pages(pages: PageConditions | None) -> dict[str, set[str]]:
 
 def ivtff_batches(
     blocks: Iterable[str], source: Source, rules: Rules, choice: Choice
-) -> Iterator[Batch]:
+) -> Iterator[Draft]:
     loci = _chosen(_loci(blocks, source, choice.uncertain_spaces), source, choice)
     for folio, same in groupby(loci, attrgetter("folio")):
         records = (
-            record_of(text, rules, "strict", folio, line, json.dumps(more).encode())
+            Record(utf8_of(text), line, json.dumps(more).encode())
             for _, line, _, text, more in same
         )
-        yield from record_batches(records, rules, folio, header_of("ivtff", rules.cuts_at))
+        header = header_of("ivtff", rules.cuts_at)
+        yield from record_drafts(records, rules, folio, header, "strict", folio)
 
 
 def _chosen(loci: Iterator[Locus], source: Source, choice: Choice) -> Iterator[Locus]:

@@ -7,15 +7,16 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import Any
 
+import numpy as np
+
 from ..errors import InputError
 from ..support.arrays import Array
 from ..support.failures import first_line
 from ..text._characters import is_utf8
 from ..text.batch import Batch
-from ..text.documents import Labels, cut_records, suits_a_thread, tidy_record
-from ..text.drafts import Draft
+from ..text.documents import Labels, cut_records, suits_a_thread, tidy_records
+from ..text.drafts import Draft, finished
 from ..text.rules import BYTE_ORDER_MARK
-from ..text.tidying import tidy_all
 from ._jsonlines import split_records
 from .files import Source, text_blocks
 from .json_text import exact_json, split_metadata
@@ -46,16 +47,17 @@ def holds_lines(head: str, form: str, fields: tuple[str, ...]) -> bool:
 class Lines(Sequence[bytes]):
     """Some of a text's, which are cut out of it only when they are wanted."""
 
-    def __init__(self, text: bytes, starts: Array, ends: Array) -> None:
-        self.text, self.starts, self.ends = text, starts, ends
+    def __init__(self, text: bytes, places: Array) -> None:
+        """The rows have each line's start and end, and then those of the string with its text."""
+        self.text, self.places = text, np.ascontiguousarray(places)
 
     def __len__(self) -> int:
-        return len(self.starts)
+        return len(self.places[0])
 
     def __getitem__(self, which: Any) -> Any:
         if isinstance(which, int):
-            return self.text[self.starts[which] : self.ends[which]]
-        return Lines(self.text, self.starts[which], self.ends[which])
+            return self.text[slice(*self.places[:2, which])]
+        return Lines(self.text, self.places[:, which])
 
 
 def line_batches(blocks: Iterable[bytes], reader: RecordReader, header: Header) -> Iterator[Draft]:
@@ -65,13 +67,14 @@ def line_batches(blocks: Iterable[bytes], reader: RecordReader, header: Header) 
     """
     source, fields, is_empty = reader.source, header["fields"], True
 
-    def in_general(first: int, offset: int, data: bytes) -> Iterable[Batch]:
+    def in_general(first: int, offset: int, data: bytes) -> Iterable[Draft]:
         place = source._replace(first_line=first, share=range(offset, offset + len(data)))
         text = "".join(text_blocks([data], place, "utf-8", reader.errors))
         return reader.batches(Table(header, _line_rows(text, first, source, fields)))
 
     def make(first: int, offset: int, data: bytes) -> Iterable[Batch]:
-        return _usual_batch(data, first, reader, header) or in_general(first, offset, data)
+        usual = _usual_batch(data, first, reader, header)
+        return usual or finished(in_general(first, offset, data))
 
     offset = source.share.start if source.share else 0
     is_one_key = len(fields) == 1 and "." not in fields[0]
@@ -92,7 +95,8 @@ def _usual_batch(
     [field] = header["fields"]
     if not is_utf8(data) or (split := split_records(data, exact_json(field)[1:-1])) is None:
         return None
-    joined, bounds, (lines, starts, ends, positions), metadata, unchecked = split
+    joined, bounds, rows, metadata, unchecked = split
+    lines, positions = rows[:2]
     if not len(lines):
         return None
     shape_at = {position: usual_shape(field, position) for position in set(positions.tolist())}
@@ -106,13 +110,9 @@ def _usual_batch(
         if exact:
             shapes[record] = usual_shape(field, int(positions[record]), b"", exact_json(exact))
     rules, source, lines = reader.rules, reader.source, lines + first
-
-    def by_rules(text: str, record: int) -> bytes:
-        return tidy_record(text, rules, reader.errors, source, int(lines[record]))
-
-    texts = tidy_all(joined, bounds, rules, by_rules, are_documents=True)
+    texts = tidy_records(joined, bounds, lines.tolist(), rules, reader.errors, source)
     given = [joined[start:end] for start, end in pairwise(bounds.tolist())]
-    labels = Labels(reader.header(header), lines, metadata, shapes, Lines(data, starts, ends))
+    labels = Labels(reader.header(header), lines, metadata, shapes, Lines(data, rows[2:]))
     return [cut_records(texts, given, labels, rules, source.name)]
 
 

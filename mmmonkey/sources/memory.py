@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import EmptyCorpusError, WrongTypeError
 from ..support.arrays import Array
 from ..support.checks import several
-from ..text.documents import Record, record_batches, record_of
+from ..text.documents import Record, record_drafts, utf8_of
 from ..text.drafts import Draft
 from ..text.rules import Rules
 from ..text.traits import TRAITS
@@ -49,11 +49,8 @@ class InMemory:
             return reader.batches(Table({"format": "mappings", "fields": fields}, rows))
         if not rules.traits.takes_text or (rules.traits.takes_ids and self._are_ids):
             return id_batches(_id_arrays(self._numbered), separator, IN_MEMORY)
-        records, header = (
-            _records(self._numbered, rules, errors),
-            header_of("strings", rules.cuts_at),
-        )
-        return record_batches(records, rules, IN_MEMORY.name, header)
+        records, header = _records(self._numbered, rules), header_of("strings", rules.cuts_at)
+        return record_drafts(records, rules, IN_MEMORY.name, header, errors, IN_MEMORY)
 
 
 def _rows(documents: Iterable[tuple[int, Any]], fields: tuple[str, ...]) -> Iterator[Row]:
@@ -75,11 +72,11 @@ def _id_arrays(documents: Iterable[tuple[int, Any]]) -> Iterator[tuple[Array, bo
         yield array, True
 
 
-def _records(documents: Iterable[tuple[int, Any]], rules: Rules, errors: str) -> Iterator[Record]:
+def _records(documents: Iterable[tuple[int, Any]], rules: Rules) -> Iterator[Record]:
     for number, document in documents:
         if isinstance(document, str | None):
-            yield record_of(document or "", rules, errors, IN_MEMORY, number)
+            yield Record(utf8_of(document or ""), number)
         elif isinstance(document, bytes) and rules.traits.is_raw:
-            yield Record(document, document, number)
+            yield Record(document, number, text=document)
         else:
             raise WrongTypeError(f"Document {number} is {type(document).__name__}, not text.")

@@ -11,7 +11,8 @@ from ..errors import InputError, WrongTypeError
 from ..support.failures import first_line
 from ..text._characters import count_line_feeds
 from ..text.batch import BETWEEN_FIELDS, Batch
-from ..text.documents import Record, record_batches, record_of, tidy_record
+from ..text.documents import Record, record_drafts, tidy_record, utf8_of
+from ..text.drafts import Draft
 from ..text.originals.cutting import trimmed_field
 from ..text.rules import Rules
 from ..wording import option
@@ -85,24 +86,18 @@ class RecordReader:
             return header_of(header["format"], "line", **more, ids=True, separator=self.separator)
         return header_of(header["format"], self.rules.cuts_at, **more)
 
-    def batches(self, table: Table) -> Iterator[Batch]:
-        source = self.source
+    def batches(self, table: Table) -> Iterator[Draft]:
+        source, rules = self.source, self.rules
         same: Any
         for kind, same in groupby(self._records(table.rows), type):
             header = self.header(table.header, of_ids=kind is IdRecord)
             if kind is IdRecord:
-                made = id_record_batches(same, self.separator, source, header)
+                yield from map(_recounted, id_record_batches(same, self.separator, source, header))
             else:
-                made = record_batches(same, self.rules, source.name, header)
-            for batch in made:
-                if batch.skipped and batch.records:  # framing has no text either
-                    framings = sum(not s.startswith(b'{"fields"') for s in batch.records.shapes)
-                    yield batch._replace(skipped=batch.skipped - framings)
-                else:
-                    yield batch
+                for make in record_drafts(same, rules, source.name, header, self.errors, source):
+                    yield lambda make=make: map(_recounted, make())  # type: ignore[misc]
 
     def _records(self, rows: Iterable[Row]) -> Iterator[Record | IdRecord]:
-        source, rules, errors = self.source, self.rules, self.errors
         is_usual = self.takes_plain_text
         for line, record, paths, note, raw in rows:
             if record is None:
@@ -114,7 +109,7 @@ class RecordReader:
                 del record[key]
                 metadata, exact = self._metadata(record, line) if record else (b"", {})
                 shape = usual_shape(key, position, note, exact_json(exact) if exact else b"")
-                yield record_of(text, rules, errors, source, line, metadata, shape, raw)
+                yield Record(utf8_of(text), line, metadata, shape, raw)
             else:
                 yield from self._documents(line, record, paths, note, raw)
 
@@ -157,13 +152,13 @@ class RecordReader:
             yield IdRecord([run for run, _ in runs], line, metadata, shape, raw)
         if texts:
             tidied, given = BETWEEN.join([t[0] for t in texts]), BETWEEN.join([t[1] for t in texts])
-            yield Record(tidied, given, line, self._marked(metadata, texts), shape, raw)
+            yield Record(given, line, self._marked(metadata, texts), shape, raw, tidied)
         elif not runs:
             yield self._blank(line, self._marked(metadata, []), shape, raw)
 
     def _blank(self, line: int, metadata: bytes, shape: bytes, raw: Any) -> Record | IdRecord:
         if self.rules.traits.takes_text:
-            return Record(b"", b"", line, metadata, shape, raw)
+            return Record(b"", line, metadata, shape, raw, b"")
         return IdRecord([np.empty(0, np.int64)], line, metadata, shape, raw)
 
     def _place(self, line: int) -> str:
@@ -211,9 +206,16 @@ class RecordReader:
                 ) from None
         if not (tidied := tidy_record(value, self.rules, self.errors, self.source, line)):
             return b"", b"", piece_of(ABSENT, kind, value)
-        whole = value.encode(errors="surrogatepass")
+        whole = utf8_of(value)
         given = trimmed_field(whole, self.rules)
         return tidied, given, piece_of(given.count(b"\n"), kind, whole[len(given) :].decode())
+
+
+def _recounted(batch: Batch) -> Batch:
+    """Framing has no text either, but is no record that was skipped."""
+    shapes = batch.records.shapes if batch.skipped and batch.records else ()
+    framings = sum(not shape.startswith(b'{"fields"') for shape in shapes)
+    return batch._replace(skipped=batch.skipped - framings)
 
 
 def _forget_last_count(fields: list[list[Any]]) -> None:
@@ -236,7 +238,7 @@ def lines_of(blocks: Iterable[str], source: Source) -> Iterator[str]:
 
 def whole_lines(blocks: Iterable[AnyStr], source: Source) -> Iterator[tuple[int, AnyStr]]:
     """Some lines at a time, without the last one's line feed, after the first one's number."""
-    held: list[AnyStr] = []
+    held: list[Any] = []
     size, number = 0, source.first_line
     for block in blocks:
         feed = "\n" if isinstance(block, str) else b"\n"

@@ -1,6 +1,6 @@
 """Cutting text into documents, a batch at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, AnyStr, NamedTuple
@@ -22,6 +22,7 @@ from .originals.cutting import with_given
 from .rules import BYTE_ORDER_MARK, CURLY_APOSTROPHES, INVISIBLE, LIKE_APOSTROPHES, WHITE, Rules
 from .tidying import tidy_all
 from .traits import Traits
+from .units import bounds_of
 
 RUNS_PER_BATCH = 64  # of lines; a character that is hard to tidy slows only its own run
 IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
@@ -39,12 +40,12 @@ BETWEEN_DOCUMENTS = {
 
 
 class Record(NamedTuple):
-    text: bytes
-    given: bytes  # before tidying
+    given: bytes  # its text, before tidying
     line: int
     metadata: bytes = b""
     shape: bytes = b""
     raw: Any = None
+    text: bytes | None = None  # if it has been tidied already
 
 
 class Labels(NamedTuple):
@@ -144,29 +145,41 @@ def half_a_pair(source: object, line: int) -> InputError:
     )
 
 
-def record_of(
-    text: str,
-    rules: Rules,
-    errors: str,
-    source: object,
-    line: int,
-    metadata: bytes = b"",
-    shape: bytes = b"",
-    raw: Any = None,
-) -> Record:
-    tidied = tidy_record(text, rules, errors, source, line)
-    return Record(tidied, text.encode(errors="surrogatepass"), line, metadata, shape, raw)
+def utf8_of(text: str) -> bytes:
+    """Half of a surrogate pair is left for tidying to find."""
+    return text.encode(errors="surrogatepass")
 
 
-def record_batches(
-    records: Iterable[Record], rules: Rules, source: str, header: bytes
-) -> Iterator[Batch]:
+def record_drafts(
+    records: Iterable[Record], rules: Rules, name: str, header: bytes, errors: str, source: object
+) -> Iterator[Callable[[], list[Batch]]]:
+    """`name` is for the index, and `source` for messages."""
+
     def weigh(record: Record) -> int:
         return len(record.given) + len(record.metadata) + RECORD_COST
 
-    for some in batch.in_groups(records, weigh, batch.BATCH_SIZE):
-        texts, given, lines, *rest = zip(*some, strict=True)
-        yield cut_records(texts, given, Labels(header, np.array(lines), *rest), rules, source)
+    def make(some: list[Record]) -> list[Batch]:
+        given, lines, *rest, texts = zip(*some, strict=True)
+        if None in texts:
+            joined = b"".join(given)
+            new = tidy_records(joined, bounds_of(given), lines, rules, errors, source)
+            texts = tuple(
+                each if old is None else old for old, each in zip(texts, new, strict=True)
+            )
+        return [cut_records(texts, given, Labels(header, np.array(lines), *rest), rules, name)]
+
+    return (partial(make, some) for some in batch.in_groups(records, weigh, batch.BATCH_SIZE))
+
+
+def tidy_records(
+    texts: bytes, bounds: Array, lines: Sequence[int], rules: Rules, errors: str, source: object
+) -> list[bytes]:
+    """As `tidy_record` for each span, and mostly without the GIL."""
+
+    def by_rules(text: str, record: int) -> bytes:
+        return tidy_record(text, rules, errors, source, lines[record])
+
+    return tidy_all(texts, bounds, rules, by_rules, are_documents=True)
 
 
 def _last_safe_cut(rules: Rules) -> "regex.Pattern[str]":

@@ -129,8 +129,9 @@ def test_a_record_is_split_as_json_reads_it_or_not_at_all():
             split += 1
             position = list(record).index("text")
             assert text.decode(errors="surrogatepass") == record.pop("text")
-            assert places[:3, 0].tolist() == [1, 1, 1 + len(line.encode())]
-            assert places[3, 0] == position
+            assert places[:4, 0].tolist() == [1, position, 1, 1 + len(line.encode())]
+            string = f"\n{line}".encode()[slice(*places[4:, 0])]
+            assert json.loads(string) == text.decode(errors="surrogatepass")
             given = (
                 json.dumps(json.loads(rest), separators=(",", ":")) if unchecked else rest.decode()
             )

@@ -15,6 +15,8 @@ cpdef enum:
 cdef enum:
     RECENT = 1 << 12
 
+cdef uint64_t FACTOR = 0x9E3779B97F4A7C15ULL  # of polynomials of keys that are random already
+
 
 def shingles_of(const uint64_t[::1] tokens, const int64_t[::1] zeros):
     """The key of each run of tokens, end to end, and each document's bounds among them.
@@ -25,14 +27,14 @@ def shingles_of(const uint64_t[::1] tokens, const int64_t[::1] zeros):
     cdef uint64_t[::1] cells = keys
     cdef int64_t[::1] ends = bounds
     cdef int64_t document, at, start = 0, size = 0
-    cdef uint64_t total, factor = 0x9E3779B97F4A7C15ULL, oldest = pow(factor, RUN, 2**64)
+    cdef uint64_t total, oldest = pow(FACTOR, RUN, 2**64)
     cdef uint64_t mixed[8]
     with nogil:
         for document in range(zeros.shape[0]):
             total = 0  # a polynomial of the last tokens, which rolls along
             for at in range(start, zeros[document]):
                 mixed[at & 7] = extended(0, tokens[at])
-                total = total * factor + mixed[at & 7]
+                total = total * FACTOR + mixed[at & 7]
                 if at - start >= RUN:
                     total -= oldest * mixed[at - RUN & 7]
                 if at - start >= RUN - 1:
@@ -54,10 +56,10 @@ def band_keys(uint64_t[::1] shingles, const int64_t[::1] bounds, int64_t bands, 
             if count:
                 sketch(&shingles[bounds[document]], count, &values[0], bands * rows)
                 for band in range(bands):
-                    key = extended(0, band)
+                    key = band
                     for row in range(rows):
-                        key = extended(key, values[band * rows + row])
-                    cells[document, band] = key
+                        key = key * FACTOR + values[band * rows + row]
+                    cells[document, band] = extended(0, key)
     return keys
 
 
@@ -67,17 +69,18 @@ cdef void sketch(uint64_t* keys, int64_t count, uint64_t* values, int64_t size) 
     Two sets agree in a value as often as their Jaccard similarity says. Each round throws every key
     into one bin, and the rounds end once no bin is empty, so a long document needs only one.
     """
-    cdef int64_t i, turn, place, empty = size
-    cdef uint64_t key, value, none = ~<uint64_t>0
+    cdef int64_t i, turn, place, empty
+    cdef uint64_t key, factor, none = ~<uint64_t>0
     for i in range(size):
         values[i] = none
     for turn in range(2 * size):
+        factor, empty = extended(0, turn) | 1, 0
         for i in range(count):
-            key = extended(keys[i], turn)
-            place = (key & 0xFFFFFFFFULL) * size >> 32 if turn < size else turn - size
-            value = <uint64_t>turn << 48 | key << 1 >> 17
-            empty -= values[place] == none
-            values[place] = min(values[place], value)
+            key = keys[i] * factor  # the keys are random, so their products' high bits are enough
+            place = (key >> 32) * size >> 32 if turn < size else turn - size
+            values[place] = min(values[place], <uint64_t>turn << 48 | key >> 16)
+        for i in range(size):
+            empty += values[i] == none
         if not empty:
             return
         if turn == 0 and count > RECENT:

@@ -61,17 +61,29 @@ cdef int64_t after_members(const uint8_t* members, int64_t size, int64_t count) 
     return min(at, size)
 
 
-def whole_lines(const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends):
-    """The spans, each with a line feed after it."""
-    lines = np.empty(np.subtract(ends, starts).sum() + starts.shape[0], np.uint8)
-    cdef uint8_t[::1] cells = lines
+def whole_lines(
+    const uint8_t[::1] lines,
+    const int64_t[:, ::1] places,
+    const uint8_t[::1] text,
+    const int64_t[::1] starts,
+    const int64_t[::1] ends,
+    are_cut,
+):
+    """Some `Lines`, each with a line feed. One that is cut gets its span of the text instead."""
+    cdef const uint8_t[::1] is_cut = are_cut.view(np.uint8)
+    cdef int64_t i, at
+    # Only Unicode's line ends can take more bytes than they did.
+    new = np.empty(3 * lines.shape[0] + starts.shape[0] + 8, np.uint8)
+    cdef uint8_t[::1] cells = new
     cdef uint8_t* out = &cells[0]
-    cdef int64_t i
     with nogil:
         for i in range(starts.shape[0]):
-            out = copied(out, &text[0] + starts[i], ends[i] - starts[i])
-            out = copied(out, <const uint8_t*>"\n", 1)
-    return lines.data
+            at = places[0, i]
+            if is_cut[i]:
+                out = copied(out, &lines[at], places[2, i] + 1 - at)
+                out, at = escaped(out, &text[0] + starts[i], &text[0] + ends[i]), places[3, i] - 1
+            out = copied(copied(out, &lines[at], places[1, i] - at), <const uint8_t*>"\n", 1)
+    return new[: out - &cells[0]].data
 
 
 cdef inline uint8_t* copied(uint8_t* out, const uint8_t* some, int64_t size) noexcept nogil:

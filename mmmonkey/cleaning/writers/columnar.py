@@ -3,6 +3,7 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
@@ -37,6 +38,8 @@ class ColumnarWriter(Writer):
         self._size = 0
         self._dictionaries: dict[int, Any] = {}
         self._old_name: str | None = None
+        self._thread = ThreadPoolExecutor(1)  # one group is written while the next is gathered
+        self._job: Future[None] | None = None
 
     def add(self, rendered: tuple[Any, str | None]) -> None:
         batch, self._old_name = rendered
@@ -44,12 +47,14 @@ class ColumnarWriter(Writer):
             self._put(_conformed(batch, self._schema))
 
     def finish(self) -> None:
-        with _arrow_errors():
+        with _arrow_errors(), self._thread:
             self._end_group()
+            self._wait()
             self._out.close()
 
     def abandon(self) -> None:
         """Left open, it would try to finish a file that is closed."""
+        self._thread.shutdown()
         with suppress(AttributeError, OSError, ValueError):
             self._out.close()
 
@@ -66,8 +71,13 @@ class ColumnarWriter(Writer):
             table = _renamed(table, self._old_name, self._style.new_name)
         self._out = self._out or self._opened(table.schema)
         if len(table):
-            self._out.write_table(table)
+            self._wait()
+            self._job = self._thread.submit(self._out.write_table, table)
         self._group, self._size = [], 0
+
+    def _wait(self) -> None:
+        if self._job:
+            self._job.result()
 
     def _opened(self, schema: Any) -> Any:
         header = self._header

@@ -58,9 +58,9 @@ def _check_utf8(data: bytes) -> None:
 
 def _copied(block: Block) -> bytes | memoryview:
     raw, cut = block.records.raw, np.flatnonzero(block.records.is_cut)
-    if isinstance(raw, Lines) and not len(cut):
-        return whole_lines(np.frombuffer(raw.text, np.uint8), raw.starts, raw.ends)
-    lines = list(raw) if isinstance(raw, Lines) else [line and line.encode() for line in raw]
+    if isinstance(raw, Lines):
+        return whole_lines(raw.text, raw.places, block.text, *block.records[:3])
+    lines = [line and line.encode() for line in raw]
     for number, record in zip(cut.tolist(), block.values(cut), strict=True):
         lines[number] = _spliced(lines[number].decode(), record)
     return b"".join([line + b"\n" for line in lines if line])
