@@ -145,7 +145,7 @@ def _spans(symbols: Array, codec: Codec, words: Array | None) -> tuple[Array, Ar
         return ids, starts, ends
     runs = (symbols[start:end] for start, end in zip(starts, ends, strict=True))
     texts = [codec.utf8(run) if words is None else b" ".join(words[run]) for run in runs]
-    return _end_to_end(texts)
+    return Given.of(texts)[:3]
 
 
 def _given(originals: Originals, start: int, stop: int, spans: int) -> Given:
@@ -153,7 +153,7 @@ def _given(originals: Originals, start: int, stop: int, spans: int) -> Given:
     if len(texts) != spans:
         raise ValueError("their text does not fit their tokens")
     lacking = [span for span, text in enumerate(texts) if text is None]
-    return Given(*_end_to_end([text or b"" for text in texts]), lacking)
+    return Given.of([text or b"" for text in texts])._replace(lacking=lacking)
 
 
 def _retidied(some: Batch, symbols: Array, codec: Codec, rules: Rules, has_lines: bool) -> Batch:
@@ -168,12 +168,7 @@ def _retidied(some: Batch, symbols: Array, codec: Codec, rules: Rules, has_lines
         if rules.traits.is_prose:  # a soft hyphen used to cut its word in three
             text = text.replace(" \u00ad ", "")
         texts.append(rules.apply(text).encode())
-    data, starts, ends = _end_to_end(texts)
+    data, starts, ends, _ = Given.of(texts)
     return some._replace(
         data=data, starts=starts, ends=ends, counts_lines=has_lines, breaks=breaks[:0]
     )
-
-
-def _end_to_end(texts: list[bytes]) -> tuple[Array, Array, Array]:
-    bounds = np.cumsum([0, *map(len, texts)])
-    return np.frombuffer(b"".join(texts), np.uint8), bounds[:-1], bounds[1:]

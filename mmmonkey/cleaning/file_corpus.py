@@ -111,8 +111,11 @@ def save_pipes(inputs: list[Input], folder: Path) -> None:
 class TextTokens:
     def __init__(self, tidied: Given, scanner: Scanner | None, is_raw: bool) -> None:
         self._tidied, self._scanner, self._is_raw = tidied, scanner, is_raw
+        self._zeros: Array | None = None  # of all the documents, once that pass has been made
 
     def counts(self) -> Array:
+        if self._zeros is not None:
+            return np.diff(self._zeros, prepend=-1) - 1
         if self._scanner:
             return count_words(*self._tidied[:3], self._scanner)
         return np.diff(self._numbers(slice(None))[1], prepend=-1) - 1
@@ -120,7 +123,9 @@ class TextTokens:
     def keys(self, documents: Array) -> tuple[Array, Array]:
         data, starts, ends, _ = self._tidied
         if self._scanner:
-            return hash_words(data, starts[documents], ends[documents], self._scanner)
+            keys, zeros = hash_words(data, starts[documents], ends[documents], self._scanner)
+            self._zeros = zeros if len(documents) == len(starts) else None
+            return keys, zeros
         numbers, zeros = self._numbers(documents)
         return numbers.astype(np.uint64), zeros
 

@@ -65,7 +65,8 @@ def judged_blocks(
     """A corpus that `is_seen` is only compared with, and loses nothing."""
 
     def examine(block: Block) -> tuple[Block, Array, list[Any]]:
-        return block, block.tokens.counts(), [rule.examine(block) for rule in rules]
+        evidence = [rule.examine(block) for rule in rules]  # which may count the tokens on its way
+        return block, block.tokens.counts(), evidence
 
     rules, indexed = [rule for rule in rules if rule.compares or not is_seen], 0
     for block, tokens, evidence in corpus.each(examine, space, stage):

@@ -42,9 +42,9 @@ cdef struct Found:
 
 
 def split_records(bytes lines not None, bytes field not None):
-    """None; or the texts end to end, their bounds, and six rows about the records.
+    """None; or the texts, each with a line feed after it; their bounds; and six rows.
 
-    Those have each one's line from 0, the position of its text among its fields, and where the line
+    Those have each record's line from 0, its text's position among its fields, and where the line
     and the text's string start and end. Then come the other fields of each record, as `json` would
     write them; and the records where that is not sure. `lines` is UTF-8, and `field` is as `json`
     would write it.
@@ -90,7 +90,7 @@ def split_records(bytes lines not None, bytes field not None):
         fractions += 1
     columns = cells[:count + 1].T.copy()
     return (
-        (&text[0])[:found[count].text],
+        texts[:found[count].text],
         columns[0],
         columns[2:8, 1:],
         [(&rest[0])[found[number].rest:found[number + 1].rest] for number in range(count)],
@@ -279,7 +279,7 @@ cdef bint take_text(Line* line) noexcept nogil:
                 return False
             text, at = text + write_character(text, <uint32_t>value), at + 6
     line.opening, line.closing = line.at, at + 1
-    line.at, line.text = at + 1, text
+    text[0], line.at, line.text = b"\n", at + 1, text + 1
     skip_blanks(line)
     return True
 

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..support.arrays import Array
 from ..support.failures import first_line
 from ..text._characters import is_utf8
-from ..text.batch import Batch
+from ..text.batch import Batch, Given
 from ..text.documents import Labels, cut_records, suits_a_thread, tidy_records
 from ..text.drafts import Draft, finished
 from ..text.rules import BYTE_ORDER_MARK
@@ -110,8 +110,8 @@ def _usual_batch(
         if exact:
             shapes[record] = usual_shape(field, int(positions[record]), b"", exact_json(exact))
     rules, source, lines = reader.rules, reader.source, lines + first
-    texts = tidy_records(joined, bounds, lines.tolist(), rules, reader.errors, source)
-    given = [joined[start:end] for start, end in pairwise(bounds.tolist())]
+    given = Given(joined, bounds[:-1], bounds[1:] - 1)
+    texts = tidy_records(given, lines, rules, reader.errors, source)
     labels = Labels(reader.header(header), lines, metadata, shapes, Lines(data, rows[2:]))
     return [cut_records(texts, given, labels, rules, source.name)]
 

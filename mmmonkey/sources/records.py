@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError, WrongTypeError
 from ..support.failures import first_line
 from ..text._characters import count_line_feeds
-from ..text.batch import BETWEEN_FIELDS, Batch
+from ..text.batch import BLANK_LINE, Batch
 from ..text.documents import Record, record_drafts, tidy_record, utf8_of
 from ..text.drafts import Draft
 from ..text.originals.cutting import trimmed_field
@@ -36,7 +36,6 @@ from .record_shapes import (
 )
 
 RECORD_LIMIT = 256 << 20  # characters
-BETWEEN = BETWEEN_FIELDS.encode()
 
 # A record's line or number; the record, which is ours to change; the paths of its text; what its
 # format notes of it, as JSON; and the record as that format's library holds it. A part of the
@@ -151,7 +150,7 @@ class RecordReader:
         elif runs:
             yield IdRecord([run for run, _ in runs], line, metadata, shape, raw)
         if texts:
-            tidied, given = BETWEEN.join([t[0] for t in texts]), BETWEEN.join([t[1] for t in texts])
+            tidied, given = map(BLANK_LINE.join, list(zip(*texts, strict=True))[:2])
             yield Record(given, line, self._marked(metadata, texts), shape, raw, tidied)
         elif not runs:
             yield self._blank(line, self._marked(metadata, []), shape, raw)

@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import groupby
 
-import numpy as np
-
 from ..text import batch
 from ..text._characters import is_utf8
-from ..text.batch import RECORD_COST, Batch, in_groups
+from ..text.batch import RECORD_COST, Batch, Given, in_groups
 from ..text.documents import TextFile, cut_files, tidy_record, without_line_end
 from ..text.drafts import Draft
 from ..text.rules import Rules
@@ -70,8 +68,7 @@ def _batch_of(texts: list[bytes], names: list[str], rules: Rules) -> list[Batch]
         given = [text.removeprefix(codecs.BOM_UTF8) for text in texts]
         for number in (n for n, text in enumerate(texts) if text is not given[n]):
             files[number] = TextFile(names[number], header, WITH_MARK)
-        bounds = np.cumsum([0, *map(len, texts)])
-        texts = tidy_all(b"".join(texts), bounds, rules, by_rules, are_documents=True)
+        texts = tidy_all(Given.of(texts), rules, by_rules, are_documents=True).texts()
         if rules.verbatim:
             texts = list(map(without_line_end, texts))
     return [cut_files(texts, given, files, rules)]

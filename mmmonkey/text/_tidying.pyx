@@ -28,23 +28,32 @@ cdef struct Table:
 
 
 def tidy_spans(
-    bytes text not None,
-    const int64_t[::1] bounds not None,
+    const uint8_t[::1] text not None,
+    const int64_t[::1] starts not None,
+    const int64_t[::1] ends not None,
     const uint32_t[::1] table not None,
     bint trims,
+    bytes between not None,
 ):
-    """Each span's new text, or None where the table cannot say. `trims` drops its last blanks."""
-    cdef const uint8_t* old = text
-    cdef uint8_t[::1] new = np.empty(len(text) + 1, np.uint8)
-    cdef int64_t[::1] sizes = np.empty(bounds.shape[0], np.int64)
-    cdef Py_ssize_t span, spans = bounds.shape[0] - 1
+    """The new text, where each span starts in it, and its size; or -1, where the table cannot say.
+
+    `trims` drops a span's last blanks.
+    """
+    cdef const uint8_t* gap = between
+    cdef int64_t span, at = 0, spans = starts.shape[0], width = len(between)
+    data = np.empty(np.subtract(ends, starts).sum() + width * spans + 1, np.uint8)
+    rows = np.empty((2, spans), np.int64)
+    cdef uint8_t[::1] new = data
+    cdef int64_t[:, ::1] cells = rows
     cdef Table own = table_of(&table[0])
     with nogil:
         for span in range(spans):
-            sizes[span] = tidy(old, bounds[span], bounds[span + 1], &own, trims, &new[bounds[span]])
-    return [
-        (&new[bounds[span]])[:sizes[span]] if sizes[span] >= 0 else None for span in range(spans)
-    ]
+            cells[0, span] = at
+            cells[1, span] = tidy(&text[0], starts[span], ends[span], &own, trims, &new[at])
+            at += max(cells[1, span], 0)
+            memcpy(&new[at], gap, width)
+            at += width
+    return data[: max(at - width, 0)], *rows
 
 
 cdef Table table_of(const uint32_t* entries) noexcept:

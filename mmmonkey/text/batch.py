@@ -12,6 +12,7 @@ Each = TypeVar("Each")
 BATCH_SIZE = 1 << 18  # bytes or ids
 RECORD_COST = 16  # added to each one's size, so that a batch is not a great many tiny objects
 BETWEEN_FIELDS = "\n\n"
+BLANK_LINE = BETWEEN_FIELDS.encode()  # which also stands between the tidied texts of a batch
 
 
 def in_groups(
@@ -45,12 +46,25 @@ class Item(str):
 
 
 class Given(NamedTuple):
-    """The spans of a batch as they were before tidying, in UTF-8."""
+    """Texts in UTF-8, as spans of one array. Those of a batch are as they were before tidying."""
 
     data: Array
     starts: Array
     ends: Array
     lacking: Sequence[int] = ()  # the spans that have no such text
+
+    @classmethod
+    def of(cls, texts: Sequence[bytes], between: bytes = b"") -> "Given":
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        ends = np.cumsum(lengths + len(between)) - len(between)
+        return cls(np.frombuffer(between.join(texts), np.uint8), ends - lengths, ends)
+
+    def texts(self) -> list[bytes]:
+        text, spans = (
+            self.data.tobytes(),
+            zip(self.starts.tolist(), self.ends.tolist(), strict=True),
+        )
+        return [text[start:end] for start, end in spans]
 
 
 class Records(NamedTuple):

@@ -15,14 +15,13 @@ from ..wording import option
 from . import batch
 from ._characters import count_line_feeds
 from ._tidying import line_bounds
-from .batch import RECORD_COST, Batch, Records
+from .batch import BLANK_LINE, RECORD_COST, Batch, Given, Records
 from .characters import CARRIAGE_RETURN, LINE_FEED
 from .drafts import Draft
-from .originals.cutting import with_given
+from .originals.cutting import as_lines, with_given
 from .rules import BYTE_ORDER_MARK, CURLY_APOSTROPHES, INVISIBLE, LIKE_APOSTROPHES, WHITE, Rules
 from .tidying import tidy_all
 from .traits import Traits
-from .units import bounds_of
 
 RUNS_PER_BATCH = 64  # of lines; a character that is hard to tidy slows only its own run
 IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
@@ -122,9 +121,9 @@ def _tidy_piece(piece: str, rules: Rules) -> bytes:
 
     if not suits_a_thread(piece):
         return by_rules(piece)
-    text = piece.encode(errors="surrogatepass")
-    bounds = line_bounds(text, batch.BATCH_SIZE // RUNS_PER_BATCH)
-    return b"".join(tidy_all(text, bounds, rules, by_rules, are_documents=False))
+    bounds = line_bounds(text := utf8_of(piece), batch.BATCH_SIZE // RUNS_PER_BATCH)
+    runs = Given(np.frombuffer(text, np.uint8), bounds[:-1], bounds[1:])
+    return tidy_all(runs, rules, by_rules, are_documents=False).data.tobytes()
 
 
 def tidy_record(text: str, rules: Rules, errors: str, source: object, line: int) -> bytes:
@@ -159,27 +158,26 @@ def record_drafts(
         return len(record.given) + len(record.metadata) + RECORD_COST
 
     def make(some: list[Record]) -> list[Batch]:
-        given, lines, *rest, texts = zip(*some, strict=True)
-        if None in texts:
-            joined = b"".join(given)
-            new = tidy_records(joined, bounds_of(given), lines, rules, errors, source)
-            texts = tuple(
-                each if old is None else old for old, each in zip(texts, new, strict=True)
-            )
-        return [cut_records(texts, given, Labels(header, np.array(lines), *rest), rules, name)]
+        texts, lines, *rest, done = zip(*some, strict=True)
+        given, labels = as_lines(texts), Labels(header, np.array(lines), *rest)
+        is_done = np.array([text is not None for text in done])
+        waiting = given._replace(ends=np.where(is_done, given.starts, given.ends))
+        tidied = tidy_records(waiting, labels.lines, rules, errors, source)
+        if any(done):
+            pairs = zip(done, tidied.texts(), strict=True)
+            tidied = Given.of([old or new for old, new in pairs], BLANK_LINE)
+        return [cut_records(tidied, given, labels, rules, name)]
 
     return (partial(make, some) for some in batch.in_groups(records, weigh, batch.BATCH_SIZE))
 
 
-def tidy_records(
-    texts: bytes, bounds: Array, lines: Sequence[int], rules: Rules, errors: str, source: object
-) -> list[bytes]:
+def tidy_records(given: Given, lines: Array, rules: Rules, errors: str, source: object) -> Given:
     """As `tidy_record` for each span, and mostly without the GIL."""
 
     def by_rules(text: str, record: int) -> bytes:
-        return tidy_record(text, rules, errors, source, lines[record])
+        return tidy_record(text, rules, errors, source, int(lines[record]))
 
-    return tidy_all(texts, bounds, rules, by_rules, are_documents=True)
+    return tidy_all(given, rules, by_rules, are_documents=True)
 
 
 def _last_safe_cut(rules: Rules) -> "regex.Pattern[str]":
@@ -258,15 +256,14 @@ def _cut_piece(
         passes = int(np.count_nonzero(data == LINE_FEED))
     whole = Batch(data, starts, ends, lines + place.line, file.source, place.unfinished)
     owners = np.zeros_like(starts)
-    whole, first, end = with_given(whole, np.zeros(1, np.int64), owners, [given], rules)
+    whole, first, end = with_given(whole, np.zeros(1, np.int64), owners, as_lines([given]), rules)
     labels = Labels(file.header, np.array([place.line]), [b""], [file.shape])
     records = labels.at(first, end, owners)._replace(is_continued=not place.is_first)
     return [whole._replace(passes=passes, counts_lines=_counts_lines(rules), records=records)]
 
 
-def cut_records(
-    texts: Sequence[bytes], given: Sequence[bytes], labels: Labels, rules: Rules, source: str
-) -> Batch:
+def cut_records(texts: Given, given: Given, labels: Labels, rules: Rules, source: str) -> Batch:
+    """The texts are as `tidy_all` gives them, and `given` as `as_lines` does."""
     joined, records = _cut_texts(texts, given, labels, rules, source)
     metadata: Sequence[bytes] = labels.metadata if any(labels.metadata) else []
     if metadata and rules.cuts_at != "file":
@@ -274,7 +271,7 @@ def cut_records(
     return joined._replace(
         lines=labels.lines[records.owners],
         metadata=metadata,
-        skipped=texts.count(b""),
+        skipped=int(np.count_nonzero(texts.starts == texts.ends)),
         records=records,
     )
 
@@ -285,7 +282,9 @@ def cut_files(
     """Each text is a whole file's."""
     names, headers, shapes, _ = zip(*files, strict=True)
     labels = Labels(headers[0], np.ones(len(names), np.int64), [b""] * len(names), shapes)
-    joined, records = _cut_texts(texts, given, labels, rules, names[0])
+    joined, records = _cut_texts(
+        Given.of(texts, BLANK_LINE), as_lines(given), labels, rules, names[0]
+    )
     lines = joined.lines
     if rules.cuts_at != "file":
         lines = lines - np.cumsum([0, *(text.count(b"\n") + 2 for text in texts)])[records.owners]
@@ -298,14 +297,11 @@ def cut_files(
 
 
 def _cut_texts(
-    texts: Sequence[bytes], given: Sequence[bytes], labels: Labels, rules: Rules, source: str
+    texts: Given, given: Given, labels: Labels, rules: Rules, source: str
 ) -> tuple[Batch, Records]:
-    """The texts, with blank lines between them."""
-    data = np.frombuffer(b"\n\n".join(texts), np.uint8)
-    lengths = np.fromiter(map(len, texts), np.int64)
-    firsts = np.cumsum(lengths + 2) - 2 - lengths
+    data, firsts, lasts, _ = texts
     if rules.cuts_at == "file":
-        starts, ends, lines = firsts, firsts + lengths, np.zeros_like(firsts)
+        starts, ends, lines = firsts, lasts, np.zeros_like(firsts)
     else:
         starts, ends, lines = _spans(data, rules, continued=False)
     whole = Batch(data, starts, ends, lines + 1, source)

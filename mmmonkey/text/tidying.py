@@ -13,30 +13,33 @@ import regex
 
 from ..support.arrays import Array
 from ._tidying import Fate, tidy_spans
+from .batch import BLANK_LINE, Given
 from .characters import code_points
 from .rules import BYTE_ORDER_MARK, Rules
 
 
 def tidy_all(
-    text: bytes,
-    bounds: Array,
-    rules: Rules,
-    otherwise: Callable[[str, int], bytes],
-    *,
-    are_documents: bool,
-) -> list[bytes]:
-    """The spans of some UTF-8, tidied. `otherwise` takes a span's text and its number."""
-    table = _table(rules)
+    spans: Given, rules: Rules, otherwise: Callable[[str, int], bytes], *, are_documents: bool
+) -> Given:
+    """`otherwise` takes a span's text and its number. Documents get a blank line between them."""
+    table, between = _table(rules), BLANK_LINE if are_documents else b""
 
     def hand_back(span: int) -> bytes:
-        some = text[bounds[span] : bounds[span + 1]].decode(errors="surrogatepass")
+        some = str(spans.data[spans.starts[span] : spans.ends[span]].data, errors="surrogatepass")
         points = code_points(some)
         for point in set(points[table.take(points) == 0].tolist()):
             table[point] = _entry(chr(point), rules)
         return otherwise(some, span)
 
-    spans = tidy_spans(text, bounds, table, are_documents and not rules.verbatim)
-    return [hand_back(span) if new is None else new for span, new in enumerate(spans)]
+    trims = are_documents and not rules.verbatim
+    data, starts, sizes = tidy_spans(*spans[:3], table, trims, between)
+    tidied = Given(data, starts, starts + sizes)
+    if not (hard := np.flatnonzero(sizes < 0).tolist()):
+        return tidied
+    texts = tidied.texts()
+    for span in hard:
+        texts[span] = hand_back(span)
+    return Given.of(texts, between)
 
 
 @lru_cache(2)

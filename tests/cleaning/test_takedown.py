@@ -14,7 +14,7 @@ from test_output import everything_in
 from test_rules import BARE_WORDS
 
 from mmmonkey.cleaning.rules.phrase import Phrase, QuickTest, folded
-from mmmonkey.cleaning.tidied import end_to_end
+from mmmonkey.text.batch import Given
 
 HOLDING = [
     *({"text": text} for text in ("Ask Ida Moss.", "IDA MOSS", "ida moss's hat", "Ida Moss’s")),
@@ -96,7 +96,7 @@ def test_a_text_always_holds_itself():
         phrase, around = Phrase(text), f"so {text} it"
         (test := QuickTest([phrase])).learn(around)
         assert phrase.is_in(folded(around)), ascii(text)
-        assert test.passing(end_to_end([around.encode()])).all(), ascii(text)
+        assert test.passing(Given.of([around.encode()])).all(), ascii(text)
 
 
 def test_many_phrases_against_a_regular_expression(cleaned, small_steps):

@@ -7,7 +7,6 @@ import unicodedata
 from itertools import product
 from pathlib import Path
 
-import numpy as np
 import pytest
 from hub import GPT2, description_of
 from saving import tidied
@@ -15,6 +14,7 @@ from saving import tidied
 import mmmonkey
 from mmmonkey.sources._jsonlines import split_records
 from mmmonkey.text._characters import count_line_feeds, is_utf8
+from mmmonkey.text.batch import Given
 from mmmonkey.text.rules import Rules
 from mmmonkey.text.tidying import tidy_all
 
@@ -47,7 +47,7 @@ def test_the_table_tidies_as_the_rules_do(rules, are_documents):
     plain = [*USUAL, "Long words", "go on\n\tand on"]
     weights = [3] * len(USUAL) + [60, 60] + [0.03] * len(AWKWARD)
     texts += ["".join(rng.choices(plain + AWKWARD, weights, k=40)) for _ in range(500)]
-    bounds = np.cumsum([0, *(len(text.encode()) for text in texts)])
+    given = Given.of([text.encode() for text in texts])
 
     def by_rules(text, number):
         handed_back.append(number)
@@ -57,8 +57,7 @@ def test_the_table_tidies_as_the_rules_do(rules, are_documents):
     expected = [by_rules(text, 0) for text in texts]
     for _ in range(2):  # the first time, it learns
         handed_back.clear()
-        joined = "".join(texts).encode()
-        assert tidy_all(joined, bounds, rules, by_rules, are_documents=are_documents) == expected
+        assert tidy_all(given, rules, by_rules, are_documents=are_documents).texts() == expected
     assert len(handed_back) < len(texts) / 2
 
 
@@ -118,7 +117,8 @@ def test_a_record_is_split_as_json_reads_it_or_not_at_all():
         pairs.insert(rng.randint(0, len(pairs)), f'"text" : {rng.choice(TEXTS)}')
         line = "{" + " , ".join(pairs) + rng.choice(["}"] * 8 + [" } \r", ",}", "}}", ""])
         if found := split_records(f"\n{line}".encode(), b"text"):
-            text, _, places, [rest], unchecked = found
+            data, _, places, [rest], unchecked = found
+            text = data.tobytes().removesuffix(b"\n")
             try:
                 record = json.loads(line)
             except ValueError:

@@ -11,9 +11,9 @@ from ...index import Contents
 from ...index.found import Found
 from ...support.arrays import Array
 from ...text._characters import is_utf8
+from ...text.batch import Given
 from ..block import Block, parsed
 from ..judging import NO_CAUSE, Judged, Rule
-from ..tidied import end_to_end
 from .phrase import Phrase, QuickTest, folded
 
 APART = " \u0298\u0298 "  # a word that no phrase has, so that none runs from one value to the next
@@ -98,7 +98,7 @@ class Takedown(Rule):
             )
 
     def _in_json(self, labels: Sequence[bytes]) -> Iterator[tuple[int, str, str]]:
-        spans = end_to_end([_unescaped(label) if b"\\" in label else label for label in labels])
+        spans = Given.of([_unescaped(label) if b"\\" in label else label for label in labels])
         for number in np.flatnonzero(self._test.passing(spans)).tolist():
             keys: list[str] = []
             values = list(_values_in(json.loads(labels[number] or b"{}"), keys))

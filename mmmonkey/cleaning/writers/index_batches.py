@@ -7,12 +7,12 @@ import numpy as np
 from ...sources.record_shapes import ids_in
 from ...storage.outline import UNKNOWN
 from ...text import batch
-from ...text.batch import BETWEEN_FIELDS, Batch, Given
+from ...text.batch import BLANK_LINE, Batch, Given
 from ...text.documents import without_line_end
 from ...text.rules import Rules
 from ..block import Block
 from ..index_corpus import StoredTokens
-from ..tidied import end_to_end, tidied, tidied_each
+from ..tidied import tidied
 
 
 def batch_of_symbols(block: Block, header: bytes) -> Batch:
@@ -50,10 +50,10 @@ def _tidied_as_read(block: Block, rules: Rules) -> Given:
     if block.header.get("documents") != "file" or (block.is_loose and form != "text"):
         return tidied(given, rules)
     pieces = [block.pieces(record) for record in block.documents.owners.tolist()]
-    starts, ends = np.array(list(chain.from_iterable(pieces))).T
-    each = iter(tidied_each(Given(given.data, starts, ends), rules))
-    texts = [BETWEEN_FIELDS.encode().join(filter(None, islice(each, len(own)))) for own in pieces]
-    return end_to_end(list(map(without_line_end, texts)) if form == "text" else texts)
+    starts, ends = np.array(list(chain.from_iterable(pieces))).T.copy()
+    each = iter(tidied(Given(given.data, starts, ends), rules).texts())
+    texts = [BLANK_LINE.join(filter(None, islice(each, len(own)))) for own in pieces]
+    return Given.of(list(map(without_line_end, texts)) if form == "text" else texts)
 
 
 def _labelled(block: Block, header: bytes, spans: Given) -> Batch:

@@ -15,35 +15,39 @@ IS_BLANK = np.array([byte < 0x80 and chr(byte).isspace() for byte in range(256)]
 LAST_BLANK = 0x3000
 
 
+def as_lines(texts: Sequence[bytes]) -> Given:
+    """As `with_given` takes them."""
+    data, starts, ends, _ = Given.of([*texts, b""], b"\n")
+    return Given(data, starts[:-1], ends[:-1])
+
+
 def with_given(
-    cut: Batch, firsts: Array, owners: Array, texts: Sequence[bytes], rules: Rules
+    cut: Batch, firsts: Array, owners: Array, texts: Given, rules: Rules
 ) -> tuple[Batch, Array, Array]:
     """Gives too where each text starts and ends in the batch's `given`.
 
-    `cut` is of the texts, tidied, which start at `firsts`. `owners` has each span's text.
+    The texts each have a line feed after them. `cut` is of the same, tidied, which start at
+    `firsts`. `owners` has each span's text.
     """
     if rules.traits.is_raw:
         ends = np.append(firsts[1:] - len(BETWEEN_FIELDS), len(cut.data))
         return cut._replace(given=Given(cut.data, cut.starts, cut.ends)), firsts, ends
     if rules.cuts_at == "space":
-        texts = [text.removeprefix(BYTE_ORDER_MARK.encode()) for text in texts]
-    text = b"\n".join([*texts, b""])
-    if b"\xed" in text:  # half of a surrogate pair, which was let through
-        text = re.sub(b"\xed[\xa0-\xbf].", "\ufffd".encode(), text)
-    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
-    own_firsts = np.cumsum(lengths + 1) - 1 - lengths
+        texts = as_lines([text.removeprefix(BYTE_ORDER_MARK.encode()) for text in texts.texts()])
+    data, own_firsts, own_ends, _ = texts
+    if 0xED in data:  # perhaps half of a surrogate pair, which was let through
+        data = np.frombuffer(re.sub(b"\xed[\xa0-\xbf].", "\ufffd".encode(), data.data), np.uint8)
     if rules.cuts_at == "file":
-        starts, ends = own_firsts, own_firsts + lengths
+        starts, ends = own_firsts, own_ends
     elif rules.cuts_at == "space":
-        starts, ends = _words(text, cut.ends > cut.starts, rules)
+        starts, ends = _words(data.tobytes(), cut.ends > cut.starts, rules)
     else:
         feeds = np.flatnonzero(cut.data == LINE_FEED)
-        line_starts, line_ends = _lines(text, rules)
+        line_starts, line_ends = _lines(data.tobytes(), rules)
         shifts = (line_starts.searchsorted(own_firsts) - feeds.searchsorted(firsts))[owners]
         starts = line_starts.take(feeds.searchsorted(cut.starts) + shifts, mode="clip")
         ends = line_ends.take(feeds.searchsorted(cut.ends) + shifts, mode="clip")
-    given = Given(np.frombuffer(text, np.uint8), starts, ends)
-    return cut._replace(given=given), own_firsts, own_firsts + lengths
+    return cut._replace(given=Given(data, starts, ends)), own_firsts, own_ends
 
 
 def trimmed_field(field: bytes, rules: Rules) -> bytes:
