@@ -1,6 +1,7 @@
 """Cleaning: beside a build of the same index, and beside datatrove."""
 
 import json
+import os
 import random
 import re
 import shutil
@@ -181,7 +182,9 @@ def race(
     for _ in range(3):
         for old in ours, theirs:
             shutil.rmtree(old, ignore_errors=True)
+        os.sync()  # so that neither side waits for what was written before it
         peer_times.append(float(quietly(peer_python(), script, kind, shards, theirs)))
+        os.sync()
         own_times.append(apart(seconds_to_clean, shards, f"{ours}/", options))
     row = faster(work, min(own_times), "datatrove", min(peer_times), target)
     return row, records_in(ours), records_in(theirs / "out")

@@ -9,6 +9,8 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
+import numpy as np
+
 from ..building.budget import plan_budget
 from ..building.progress import Progress
 from ..building.targets import is_same_file
@@ -142,6 +144,9 @@ def _workspace(
     extras = {"parquet"} if output.uses_arrow or inputs.has_columnar else set()
     tokenizer = inputs.corpus.tokenizer if tokenizes else None
     budget = plan_budget(options["memory"], options["threads"], extras, tokenizer)
+    budget.tidy()
+    # Once it has freed one so large, glibc keeps the blocks' memory, and does not clear it anew.
+    np.empty(min(budget.memory // 32, 30 << 20), np.uint8)
     tables = budget.memory // SHARE_FOR_TABLES
     folder = stack.enter_context(working_folder(output.target))
     scratch = stack.enter_context(closing(Scratch(folder, tables)))

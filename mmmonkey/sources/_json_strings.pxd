@@ -1,20 +1,6 @@
-"""What reading and writing JSON's strings share."""
+"""Writing JSON's escapes."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
-
-
-cdef inline uint64_t escapable(uint64_t word) noexcept nogil:
-    """Its lowest set bit is in the first byte that a string cannot hold as it is."""
-    return bytes_under(word, 32) | bytes_of(word, b'"') | bytes_of(word, b"\\")
-
-
-cdef inline uint64_t bytes_of(uint64_t word, uint8_t byte) noexcept nogil:
-    return bytes_under(word ^ byte * 0x0101010101010101ULL, 1)
-
-
-cdef inline uint64_t bytes_under(uint64_t word, uint8_t limit) noexcept nogil:
-    """Only the lowest set bit is sure."""
-    return (word - limit * 0x0101010101010101ULL) & ~word & 0x8080808080808080ULL
+from libc.stdint cimport uint8_t, uint32_t
 
 
 cdef inline uint8_t* write_unit(uint8_t* out, uint32_t unit) noexcept nogil:

@@ -5,14 +5,17 @@ from libc.string cimport memchr, memcmp, memcpy
 
 import numpy as np
 
-from ..support._machine cimport load64, lowest_bit, store64
+from ..text._characters import count_line_feeds
+
+from ..support._machine cimport load64, lowest_bit
 from ..text._utf8 cimport read_character, write_character
-from ._json_strings cimport escapable, write_unit
+from ._json_strings cimport write_unit
 
 cdef enum:
     DEEPEST = 32
     MOST_KEYS = 48  # of an object, that are searched for a repeated one
     MOST_DIGITS = 18
+    WINDOW = 64  # bytes
 
 cdef uint8_t UNESCAPED[256]
 cdef uint8_t escape, meaning
@@ -49,7 +52,7 @@ def split_records(bytes lines not None, bytes field not None):
     write them; and the records where that is not sure. `lines` is UTF-8, and `field` is as `json`
     would write it.
     """
-    cdef Py_ssize_t most = len(lines) // 6 + 1, count = 0, number = 0, start
+    cdef Py_ssize_t most = count_line_feeds(lines) + 1, count = 0, number = 0, start
     texts, rests = np.empty(len(lines) + 1, np.uint8), np.empty(6 * len(lines) + 1, np.uint8)
     cells = np.empty((most + 1, 9), np.int64)
     cdef int64_t[::1] room = np.empty(len(lines) // 4 + 1, np.int64)
@@ -246,17 +249,11 @@ cdef inline int64_t word_length(const uint8_t* word) noexcept nogil:
 cdef bint take_text(Line* line) noexcept nogil:
     cdef const uint8_t* at = line.at + 1
     cdef uint8_t* text = line.text
-    cdef uint64_t special
     cdef int64_t value, low
     if line.at[0] != b'"':
         return False
     while True:
-        while at + 8 <= line.end:
-            store64(text, load64(at))
-            if special := escapable(load64(at)):
-                text, at = text + (lowest_bit(special) >> 3), at + (lowest_bit(special) >> 3)
-                break
-            text, at = text + 8, at + 8
+        copy_simple_text(&at, line.end, &text)
         if at[0] == b'"':
             break
         if at[0] < b" ":
@@ -282,6 +279,44 @@ cdef bint take_text(Line* line) noexcept nogil:
     text[0], line.at, line.text = b"\n", at + 1, text + 1
     skip_blanks(line)
     return True
+
+
+cdef inline void copy_simple_text(
+    const uint8_t** source, const uint8_t* end, uint8_t** target
+) noexcept nogil:
+    """Up to a string's end or a long escape. Code has an escape every few bytes, and a window's
+    are found together, so that the processor need not guess where each is.
+    """
+    cdef const uint8_t* at = source[0]
+    cdef const uint8_t* window
+    cdef const uint8_t* special
+    cdef uint8_t* text = target[0]
+    cdef uint64_t specials = 0
+    while not specials and at + 2 * WINDOW <= end and (at[0] != b"\\" or at[1] != b"u"):
+        window, specials = at, escapable_among(at)
+        while specials:
+            special = window + lowest_bit(specials)
+            memcpy(text, at, WINDOW)
+            text, at = text + (special - at), special
+            if at[0] != b"\\" or not UNESCAPED[at[1]]:
+                break
+            text[0], text, at = UNESCAPED[at[1]], text + 1, at + 2
+            specials &= ~(<uint64_t>3 << (special - window))
+        else:
+            memcpy(text, at, WINDOW)
+            text, at = text + max(window + WINDOW - at, 0), max(window + WINDOW, at)
+    source[0], target[0] = at, text
+
+
+cdef inline uint64_t escapable_among(const uint8_t* window) noexcept nogil:
+    cdef uint8_t flags[WINDOW]
+    cdef uint64_t bits = 0
+    cdef int i
+    for i in range(WINDOW):  # which compilers do in vectors
+        flags[i] = (window[i] < b" ") | (window[i] == b'"') | (window[i] == b"\\")
+    for i in range(0, WINDOW, 8):
+        bits |= load64(flags + i) * 0x0102040810204080ULL >> 56 << i
+    return bits
 
 
 cdef int64_t escaped_unit(const uint8_t* at) noexcept nogil:

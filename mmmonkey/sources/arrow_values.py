@@ -61,6 +61,8 @@ def unpacked_row(text: str) -> Any:
 
 def taken(column: Any, rows: Any) -> Any:
     """A copy that has nothing of the other rows. Arrow cannot take from views of strings."""
+    # pyarrow would import pandas to convert them.
+    rows = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(np.array(rows, "i8"))])
     solid = with_leaves(column.type, _without_views)
     if solid == column.type:
         return column.take(rows)

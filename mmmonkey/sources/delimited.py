@@ -81,9 +81,9 @@ def read_table(
                 if any(map(str.strip, cells)):
                     if len(cells) < least:
                         raise csv.Error(f"it ends before the column {last!r}")
-                    yield line, record, fields, _style(text, cells, is_spaced, can_quote), None
+                    yield line, record, fields, _style(text, cells, is_spaced, can_quote), text
                 elif len(cells) >= len(columns):
-                    yield line, record | dict.fromkeys(fields), fields, exact_json(text), None
+                    yield line, record | dict.fromkeys(fields), fields, exact_json(text), text
                 else:
                     yield framing_row(exact_json(text), line)
                 line = next_line

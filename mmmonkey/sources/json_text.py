@@ -16,7 +16,7 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-_encoder = partial(json.JSONEncoder, separators=(",", ":"), default=plain)
+_encoder = partial(json.JSONEncoder, separators=(",", ":"), default=plain, check_circular=False)
 _strict, _lenient = _encoder(allow_nan=False).encode, _encoder().encode
 
 

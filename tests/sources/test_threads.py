@@ -139,6 +139,16 @@ def test_a_record_is_split_as_json_reads_it_or_not_at_all():
     assert split > 2000
 
 
+def test_long_texts_are_unescaped_as_json_does_it():
+    rng, pieces = random.Random(0), [*'a"\\\n\té😀\0/', "b" * 9, "c" * 70]
+    texts = ["".join(rng.choices(pieces, k=rng.randrange(150))) for _ in range(2000)]
+    lines = [json.dumps({"text": t, "n": "\\"}, ensure_ascii=rng.random() < 0.5) for t in texts]
+    data, *_ = split_records("\n".join(lines).encode(), b"text")
+    assert data.tobytes().decode() == "".join(text + "\n" for text in texts)
+    for bad in "\t", "\\q":
+        assert not split_records(f'{{"text": "{"a" * 99}{bad}{"a" * 200}"}}'.encode(), b"text")
+
+
 def test_records_keep_their_lines_and_metadata_on_threads(monkeypatch):
     monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 200)
     rests = [[{}, {"n": n}, {"é": n / 7}][n % 3] for n in range(300)]

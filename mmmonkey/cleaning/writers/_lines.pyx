@@ -5,7 +5,7 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from ...sources._json_strings cimport bytes_of, escapable, write_unit
+from ...sources._json_strings cimport write_unit
 from ...support._machine cimport load64, lowest_bit, store64
 
 
@@ -99,7 +99,7 @@ cdef uint8_t* escaped(uint8_t* out, const uint8_t* at, const uint8_t* end) noexc
     while at < end:
         if at + 8 <= end:
             store64(out, load64(at))
-            special = escapable(load64(at)) | bytes_of(load64(at) | 0x2020202020202020ULL, 0xE2)
+            special = special_bytes(load64(at))
             plain = lowest_bit(special) >> 3 if special else 8
             out, at = out + plain, at + plain
             if not special:
@@ -114,3 +114,16 @@ cdef uint8_t* escaped(uint8_t* out, const uint8_t* at, const uint8_t* end) noexc
         else:
             out[0], out = byte, out + 1
     return out
+
+
+cdef inline uint64_t special_bytes(uint64_t word) noexcept nogil:
+    """Its lowest set bit is in the first byte that may need an escape."""
+    cdef uint64_t ones = 0x0101010101010101ULL
+    cdef uint64_t quote = word ^ 0x22 * ones, slash = word ^ 0x5C * ones
+    cdef uint64_t lead = (word | 0x20 * ones) ^ 0xE2 * ones
+    return 0x80 * ones & (
+        (word - 32 * ones) & ~word
+        | (quote - ones) & ~quote
+        | (slash - ones) & ~slash
+        | (lead - ones) & ~lead
+    )

@@ -2,6 +2,8 @@
 
 from typing import Any, BinaryIO
 
+import numpy as np
+
 from ...errors import UsageError
 from ...sources.record_shapes import Header
 from ..block import Block
@@ -11,9 +13,10 @@ from .writer import Style, Writer
 class TableWriter(Writer):
     @classmethod
     def render(cls, block: Block, style: Style) -> tuple[Header, bytes]:
-        rows = (
-            _row(block.header, *each) for each in zip(block.values(), block.notes(), strict=True)
-        )
+        rows, notes = list(block.records.raw) or [""] * len(block.records.starts), block.notes()
+        anew = np.flatnonzero(block.records.is_cut | np.array([not row for row in rows], bool))
+        for number, record in zip(anew.tolist(), block.values(anew), strict=True):
+            rows[number] = _row(block.header, record, notes[number])
         return block.header, "".join(rows).encode()
 
     def __init__(self, file: BinaryIO, header: Header, style: Style) -> None:
