@@ -24,13 +24,8 @@ from .index_corpus import cannot_give_back
 from .output import Output, own_writer, refuse_replacing, writing
 from .writers.writer import Style, Writer, cannot_rename
 
-JOINED = (
-    "format",
-    "schema",
-    "columns",
-    "between",
-    "encoding",
-)  # the parts of one file agree in these
+# The parts of one file agree in these.
+JOINED = "format", "schema", "columns", "between", "encoding"
 
 
 class Part(NamedTuple):
@@ -99,6 +94,9 @@ class FolderOutput(Output):
                     shutil.copyfileobj(own, file)
         self._check(draft.paths)
         draft.publish()
+        # An earlier run may have written a text that has now been taken down.
+        for path in set(map(self._path_of, self._corpus.sources())) - draft.paths.keys():
+            (self.target / path).unlink(missing_ok=True)
 
     def _check(self, paths: Iterable[Path]) -> None:
         for path in check_folder(self.target, paths, self.sources):

@@ -12,18 +12,25 @@ from ..errors import CollectionError, InputError, UsageError
 from ..index import Index
 from ..sources.files import Source, unheeded
 from ..sources.finding import find_inputs
+from ..sources.folders import files_in
 from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX
-from ..sources.options import ReadingOptions, TextOptions, TokenOptions, fields_given
+from ..sources.options import (
+    ReadingOptions,
+    TextOptions,
+    TokenOptions,
+    fields_given,
+    globs_excluded,
+)
 from ..sources.reading import check_formats, read_inputs
 from ..sources.text_rules import rules_for
-from ..storage.collection import MANIFEST, is_index_name
+from ..storage.collection import MANIFEST, is_index_name, is_note
 from ..storage.reading import is_index
 from ..storage.tokenizers import are_one_tokenizer
 from ..support.checks import PathLike, as_paths
 from ..support.failures import file_errors
 from ..text.drafts import finished
 from ..text.rules import EDITION, Rules
-from ..wording import option
+from ..wording import Wording, option
 from .corpus import Corpus
 from .file_corpus import FileCorpus
 from .index_corpus import IndexCorpus
@@ -58,11 +65,17 @@ class Inputs(NamedTuple):
 def open_inputs(given: Index | PathLike | Iterable[PathLike], options: CleaningOptions) -> Inputs:
     chosen = is_chosen(options)
     reading = {name: options.get(name) for name in TextOptions.__annotations__}
-    own, tests = _opened(given), as_paths(options["against"]) if "against" in chosen else []
-    seen = list(map(_opened, _each(options["seen"]))) if "seen" in chosen else []
+    exclude = globs_excluded(options)
+    own, tests = (
+        _opened(given, exclude),
+        as_paths(options["against"]) if "against" in chosen else [],
+    )
+    each_seen = _each(options["seen"]) if "seen" in chosen else []
+    seen = [opened for each in each_seen if not _is_empty(opened := _opened(each, exclude))]
     if isinstance(own, IndexCorpus):
         own.contents.require_full_form()
-        _refuse_unused(chosen, bool(tests) or not all(isinstance(each, Corpus) for each in seen))
+        reads_files = bool(tests) or sum(isinstance(s, Corpus) for s in seen) < len(each_seen)
+        _refuse_unused(chosen, reads_files)
     test_reading = {name: reading[name] for name in ReadingOptions.__annotations__}
     if tests and not isinstance(own, Corpus):
         reading["field"], test_reading["field"] = _fields_of_each(own, tests, reading)
@@ -82,33 +95,56 @@ def open_inputs(given: Index | PathLike | Iterable[PathLike], options: CleaningO
 
 
 def _each(given: Any) -> list[Any]:
-    return (
-        [given]
-        if isinstance(given, (Index, str, bytes, os.PathLike)) or not isinstance(given, Iterable)
-        else list(given)
-    )
+    is_one = isinstance(given, (Index, str, bytes, os.PathLike)) or not isinstance(given, Iterable)
+    return [given] if is_one else list(given)
 
 
-def _opened(given: Any) -> IndexCorpus | list[str]:
+def _opened(given: Any, exclude: list[str]) -> IndexCorpus | list[str]:
     """Or the paths of its files."""
     if isinstance(given, Index):
         return IndexCorpus(given)
     paths = as_paths(given)
-    return IndexCorpus(Index(paths)) if is_an_index(paths) else paths
-
-
-def is_an_index(paths: list[str]) -> bool:
-    """A folder that has an index in it is that index, as it is to every verb."""
-    return any(map(_is_index, paths))
-
-
-def _is_index(path: str) -> bool:
-    if os.path.isdir(path) and os.access(path, os.R_OK):
-        return any(
-            name == MANIFEST or (is_index_name(name) and name[0] != ".")
-            for name in os.listdir(path)
+    if not (indexes := [path for path in paths if _is_index(path, exclude)]):
+        return paths
+    if files := [path for path in paths if path not in indexes and os.path.exists(path)]:
+        raise UsageError(
+            f"{indexes[0]} is an index and {files[0]} is not; clean one of them, with the other as "
+            + option("seen")
+            + "."
         )
-    return is_index_name(path) or (os.path.isfile(path) and is_index(path))
+    corpus = IndexCorpus(Index(paths))
+    for folder in filter(os.path.isdir, paths):
+        _check_nothing_is_missed(folder, corpus)
+    return corpus
+
+
+def _is_index(path: str, exclude: list[str]) -> bool:
+    """A folder that has an index in it is that index, as it is to every verb."""
+    if not os.path.isdir(path):
+        return is_index_name(path) or is_index(path)
+    names = (file.name[1:] for file in files_in(Source(path, ""), exclude))
+    return any(name == MANIFEST or is_index_name(name) for name in names if "/" not in name)
+
+
+def _check_nothing_is_missed(folder: str, corpus: IndexCorpus) -> None:
+    """A shard beside the index of another would be lost without a word."""
+    files = files_in(Source(folder, ""))
+    others = [f for f in files if not (is_index_name(f.filename) or is_note(f.filename))]
+    indexed = {step for name in corpus.sources() for step in name.split("/")} if others else set()
+    for file in others:
+        if file.filename not in indexed:
+            raise CollectionError(
+                f"{folder} holds indexes, and also files that they lack, such as {file}; name the"
+                " indexes, or clean the files with "
+                + Wording('exclude="*.mmk".', "--exclude '*.mmk'.")
+            )
+
+
+def _is_empty(corpus: IndexCorpus | list[str]) -> bool:
+    """As the folder of earlier shards is on the first day."""
+    return isinstance(corpus, list) and all(
+        os.path.isdir(path) and not any(files_in(Source(path, ""))) for path in corpus
+    )
 
 
 def _files(paths: list[str], reading: dict[str, Any], lender: Corpus | None) -> FileCorpus:

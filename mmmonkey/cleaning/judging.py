@@ -75,10 +75,8 @@ def judged_blocks(
         for rule, own in zip(rules, evidence, strict=True):
             causes = rule.causes(judged, own)
             is_new = (causes != NO_CAUSE) & judged.is_kept & (not is_seen)
-            judged.reasons[is_new], judged.causes[is_new] = (
-                REASONS.index(rule.reason),
-                causes[is_new],
-            )
+            judged.reasons[is_new] = REASONS.index(rule.reason)
+            judged.causes[is_new] = causes[is_new]
         yield judged
         first, indexed = first + len(block), indexed + int(np.count_nonzero(tokens))
     for rule in rules:

@@ -6,10 +6,12 @@ Then a first pass keeps those in a ledger.
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
+from ..errors import EmptyCorpusError
 from ..index import Contents
 from ..support.threads import in_parallel
 from .corpus import Corpus, Workspace
@@ -44,13 +46,8 @@ class Pipeline:
         space: Workspace,
         log_file: BinaryIO | None,
     ) -> None:
-        self._corpus, self._seen, self._rules, self._cutting, self._space = (
-            corpus,
-            seen,
-            rules,
-            cutting,
-            space,
-        )
+        self._corpus, self._seen, self._rules = corpus, seen, rules
+        self._cutting, self._space = cutting, space
         self._log = Log(log_file, rules, space.scratch) if log_file else None
         self._repeats: Repeats | None = None
         self._documents, self._tokens = Counter[int](), Counter[int]()  # by reason
@@ -112,12 +109,11 @@ class Pipeline:
         return self._log.noting(blocks, are_seen=is_seen) if self._log else blocks
 
     def _together(self) -> Contents:
-        each = [corpus.index(self._space).contents for corpus in (*self._seen, self._corpus)]
-        return (
-            Contents([path for contents in each for path in contents.paths])
-            if self._seen
-            else each[0]
-        )
+        own, earlier = self._corpus.index(self._space).contents, []
+        for corpus in self._seen:
+            with suppress(EmptyCorpusError):
+                earlier += corpus.index(self._space).contents.paths
+        return Contents([*earlier, *own.paths]) if earlier else own
 
     def _rendered(self, blocks: Iterable[Judged], output: Output, style: Style) -> Iterator[Any]:
         def finish(judged: Judged) -> tuple[Judged, list[Cut], Any]:

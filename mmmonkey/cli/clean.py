@@ -4,10 +4,10 @@ import click
 
 from ..answers.clean import cleaned_rows
 from ..cleaning.entry import Cleaned, clean
-from ..cleaning.inputs import is_an_index
 from ..cleaning.rules.repeats import CUT_AT
 from ..index import Index
 from ..search.leaks import SHORT
+from ..storage.reading import is_index
 from .arguments import IndexPaths, as_typed, memory_option, min_length_option, threads_option
 from .built import tell_left_out
 from .hints import any_of, value_hints
@@ -16,7 +16,7 @@ from .reading import words_options
 
 
 @click.command("clean")
-@click.argument("inputs", metavar="INDEX|CORPUS...", nargs=-1, required=True, type=IndexPaths())
+@click.argument("inputs", metavar="INDEX|CORPUS...", nargs=-1, type=IndexPaths())
 @click.argument("out", type=click.Path())
 @click.option(
     "--drop",
@@ -59,8 +59,8 @@ from .reading import words_options
     "--seen",
     multiple=True,
     type=IndexPaths(),
-    metavar="INDEX",
-    help="A corpus that counts as earlier, and is not written; may be repeated.",
+    metavar="CORPUS",
+    help="An index, or files, that count as earlier and are not written; may be repeated.",
 )
 @click.option("--log", type=click.Path(), metavar="FILE", help="A line of JSON for each removal.")
 @click.option("--out-field", type=as_typed, metavar="NAME", help="A name for the text in OUT.")
@@ -82,7 +82,9 @@ def command(inputs: tuple[list[str], ...], out: str, style: str | None, **option
       mmmonkey clean crawl/ clean/ --duplicates --near 0.8
     """
     paths = [path for each in inputs for path in each]
-    index = Index(paths) if is_an_index(paths) else None
+    if not paths:
+        raise click.UsageError(f"The output is missing; give one after {out}.")
+    index = Index(paths) if all(map(is_index, paths)) else None  # whose values a hint can name
     cleaned = clean(index or paths, out, progress=True, **options)
     columns, rows = cleaned_rows(cleaned)
     print_rows(columns, rows if style else [{**r, "share": Share(r["share"])} for r in rows], style)

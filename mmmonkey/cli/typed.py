@@ -57,7 +57,7 @@ def _listed(value: Any) -> tuple[Any, ...]:
 def _meant(option: click.Option, value: Any, shown: str) -> object:
     """So that `0.5` agrees with `.50`."""
     if option.type in (click.INT, click.FLOAT):
-        return option.type.convert(value, option, None)
+        return repr(option.type.convert(value, option, None))  # NaN differs from itself
     return shown
 
 

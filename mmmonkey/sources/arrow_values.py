@@ -60,7 +60,9 @@ def unpacked_row(text: str) -> Any:
 
 
 def taken(column: Any, rows: Any) -> Any:
-    """A copy that has nothing of the other rows. Arrow cannot take from views of strings."""
+    """A copy that has nothing of the other rows. Arrow cannot take from views or from runs."""
+    if types.is_run_end_encoded(column.type):
+        return pa.concat_arrays([column[:0], *(column.slice(row, 1) for row in rows)])
     # pyarrow would import pandas to convert them.
     rows = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(np.array(rows, "i8"))])
     solid = with_leaves(column.type, _without_views)

@@ -365,3 +365,25 @@ def test_the_command(run):
         ["kept", 2, 1, 4, 4 / 11],
     ]
     assert lines_of("o.jsonl") == [{"text": [1, 2, 3]}, {"text": [9]}]
+
+
+def test_an_index_among_shards_hides_none_of_them():
+    for name in "ab":
+        save_lines(f"in/{name}.jsonl", [{"text": name}])
+    mmmonkey.build("in/a.jsonl", "in/a.mmk")
+    with pytest.raises(mmmonkey.CollectionError, match=r"such as in.b\.jsonl"):
+        mmmonkey.clean("in", "out.jsonl")
+    with pytest.raises(mmmonkey.UsageError, match=r"a\.mmk is an index and in/b\.jsonl is not"):
+        mmmonkey.clean(["in/a.mmk", "in/b.jsonl"], "out.jsonl")
+    assert mmmonkey.clean("in", "out.jsonl", exclude="*.mmk").documents == 2
+    mmmonkey.build("in/b.jsonl", "in/b.mmk")
+    assert mmmonkey.clean("in", "again.jsonl").documents == 2
+
+
+def test_nothing_has_been_seen_on_the_first_day():
+    os.mkdir("days")
+    for day, texts in enumerate([[], ["a b"], ["a b", "c"]]):
+        save_lines("today.jsonl", [{"text": text} for text in texts])
+        options = {"seen": "days", "duplicates": True, "cut_repeats": day > 0}
+        mmmonkey.clean("today.jsonl", f"days/{day}.jsonl", **options)
+    assert lines_of("days/2.jsonl") == [{"text": "c"}]

@@ -13,6 +13,7 @@ from shards import lines_of, load, save, save_lines
 from test_output import everything_in
 from test_rules import BARE_WORDS
 
+import mmmonkey
 from mmmonkey.cleaning.rules.phrase import Phrase, QuickTest, folded
 from mmmonkey.text.batch import Given
 
@@ -25,6 +26,9 @@ HOLDING = [
     {"text": "", "deep": [{"by": ["é", "IDA\nMOSS"]}]},
     {"text": "😀", "url": "https://example.org/?q=see%20Ida%20Moss"},
     {"text": None, "mentions": {"Ida Moss": 3}},
+    *({"text": text} for text in (r'say("By:\nIda\tMoss")', "Ida&nbsp;Moss", "\x1b[1mIda Moss")),
+    *({"text": text} for text in ("I\u200dda Moss\ufe0f", r"C:\tmp\Ida Moss", "Ida%2BMoss")),
+    {"text": "y", "arguments": json.dumps({"body": json.dumps("Regards,\nİda Moss")})},
 ]
 OTHERS = [
     *({"text": text} for text in ("Ida Mossberg", "Aida Moss", "Ida and Moss", "Moss, Ida", "😀")),
@@ -70,6 +74,7 @@ def test_subwords_and_their_ids(cleaned):
     [
         ("7 + 2", ["7+2", "is 7 +\n2?"], ["7 - 2", "17 + 2", "7 + 21"]),
         ("555 0100", ["555-0100", "(555) 0100"], ["5555 0100"]),
+        ("555-010-0199", ["(555) 010-0199", "+1 555.010.0199", "5550100199"], ["555-010-01990"]),
         ("C++", ["in c++17"], ["C", "C+"]),
         ("李明", ["我叫李明。", "李\n明"], ["李小明"]),
         ("김철수", ["김철수는"], ["김철숙"]),
@@ -123,6 +128,45 @@ def test_what_stands_around_the_records_goes_too(cleaned):
     save("in/a.json", json.dumps(tree))
     cleaned("in", "out/", {"field": "data.parts.text"}, drop_query="Ida Moss")
     assert json.loads(load("out/a.json")) == {"n": 1, "data": [article("b")]}
+
+
+@pytest.mark.parametrize(
+    "reading",
+    [{"documents": "line"}, {"documents": "paragraph"}, {"unit": "char", "spaces": "break"}],
+)
+def test_a_record_goes_whole_however_it_is_cut(cleaned, reading):
+    texts = ["Dear Ida\nMoss,", "Ida Moss\n\nlives at 3 Elm Row", "Ida\nand\nMoss"]
+    save_lines("a.jsonl", [{"text": text} for text in texts])
+    cleaned("a.jsonl", "b.jsonl", reading, drop_query="Ida Moss")
+    assert lines_of("b.jsonl") == [{"text": texts[2]}]
+
+
+def test_words_that_are_documents_cannot_hold_a_phrase(cleaned):
+    save("a.txt", "Ida Moss")
+    with pytest.raises(mmmonkey.UsageError, match="none can hold a phrase"):
+        cleaned("a.txt", "b.txt", {"unit": "char", "spaces": "break"}, drop_query="Ida Moss")
+
+
+def test_bytes_and_runs_in_a_table(cleaned):
+    runs = pa.RunEndEncodedArray.from_arrays([2], ["k"])
+    table = pa.table({"text": ["a", "b"], "raw": [b"by Ida Moss", b"\xff"], "runs": runs})
+    with pa.ipc.new_file("a.arrow", table.schema) as file:
+        file.write_table(table)
+    cleaned("a.arrow", "b.arrow", drop_query="Ida Moss")
+    assert shards.load_table("b.arrow").to_pylist() == table.to_pylist()[1:]
+
+
+def test_an_earlier_output_keeps_nothing_of_it(cleaned):
+    for name, text in {
+        "a.txt": "Ida Moss",
+        "b.txt": "x",
+        "c.json": '{\n"text":"Ida Moss"}',
+    }.items():
+        save(f"in/{name}", text)
+    cleaned("in", "out/")
+    cleaned("in", "out/", drop_query="Ida Moss")
+    assert sorted(os.listdir("out")) == ["b.txt", "c.json"]
+    assert json.loads(load("out/c.json")) == []
 
 
 def test_a_text_file_goes_by_its_name(cleaned):

@@ -1,7 +1,6 @@
 """A quick test for many phrases at once, which looks at letters and digits alone."""
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcmp
 
 import numpy as np
 
@@ -35,9 +34,6 @@ def may_hold(
         for span in range(starts.shape[0]):
             at, end, last, is_found = starts[span], ends[span], 0, False
             while at < end and not is_found:
-                if text[at] == b"%" and at + 3 <= end and memcmp(&text[at], b"%20", 3) == 0:
-                    at += 3
-                    continue
                 letters = table[read_character(&text[0], &at, end)]
                 is_found = not letters
                 while letters > 1:

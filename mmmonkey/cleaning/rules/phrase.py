@@ -1,10 +1,14 @@
 """A phrase, however it is cased, spaced or made possessive."""
 
+import html
+import json
+import re
 import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from unicodedata import normalize
+from urllib.parse import unquote
 
 import numpy as np
 import regex
@@ -13,23 +17,46 @@ from ...errors import UsageError
 from ...support.arrays import Array
 from ...text.batch import Given
 from ...text.characters import code_points
-from ...text.rules import CURLY_APOSTROPHES, CURLY_QUOTES, INVISIBLE, LIKE_APOSTROPHES
+from ...text.rules import CURLY_APOSTROPHES, CURLY_QUOTES, LIKE_APOSTROPHES
 from ...text.units.scanning import UNSPACED
 from ._phrases import FILTER_BITS, may_hold, place_in_filter
 
 OPENING = 8  # bytes of a phrase's letters that the quick test looks for
-ALIKE = (
-    dict.fromkeys(INVISIBLE, "")
-    | dict.fromkeys(CURLY_APOSTROPHES + LIKE_APOSTROPHES, "'")
-    | dict.fromkeys(CURLY_QUOTES, '"')
-)
+APOSTROPHES = CURLY_APOSTROPHES + LIKE_APOSTROPHES
+ALIKE = dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(CURLY_QUOTES, '"')
+UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
 # Korean writes its particles onto a name, so there too a phrase may end anywhere.
 LETTER = rf"(?:(?!{UNSPACED}|\p{{Hangul}})[\p{{L}}\p{{M}}])"
 PARTS = regex.compile(rf"{LETTER}+|\p{{N}}+|\S")
 # Beside a letter, these are only ways to space. A full name may be typed as a possessive.
 SPACING = regex.compile(r"(?<=\S\s+\p{L}+)'s\s*$|(?<=[\p{L}\p{M}])[\p{Pd}_.,']|_(?=\p{L})")
 WORD, LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]"), regex.compile(r"[\p{L}\p{M}]")
-GAP = r"(?:%20|[^\p{L}\p{M}\p{N}])"
+GAP = r"[^\p{L}\p{M}\p{N}]"
+# A telephone's or an account's number, whose digits people group in any way.
+GROUPING = r"[\s\p{Pd}()./]"
+LONG_NUMBER = regex.compile(rf"\+?{GROUPING}*(?:\d{GROUPING}*){{7,}}")
+# How JSON and code, web pages, addresses and terminals write what is no plain letter.
+ESCAPE = re.compile(
+    r"(?:\\+(?:[nrt]|u[0-9a-fA-F]{4}))+|&#?\w+;|(?:%[0-9a-fA-F]{2})+|\x1b\[[0-9;]*m"
+)
+
+
+def unescaped(text: str) -> str:
+    if not ("\\" in text or "&" in text or "%" in text or "\x1b" in text):  # which is far sooner
+        return text
+    return ESCAPE.sub(lambda found: _meaning(found[0]), text)
+
+
+@lru_cache(1 << 12)
+def _meaning(escape: str) -> str:
+    match escape[0]:
+        case "\\":  # JSON inside JSON doubles its backslashes
+            return str(json.loads('"' + re.sub(r"\\+", r"\\", escape) + '"'))
+        case "&":
+            return html.unescape(escape)
+        case "%":
+            return unquote(escape)
+    return ""
 
 
 def folded(text: str) -> str:
@@ -38,19 +65,23 @@ def folded(text: str) -> str:
         return text.lower().replace("`", "'")
     for old, new in ALIKE.items():
         text = text.replace(old, new)
-    text = normalize("NFKD", normalize("NFKD", text).casefold())
+    text = normalize("NFKD", normalize("NFKD", UNSEEN.sub("", text)).casefold())
     return normalize("NFC", text.replace("i\u0307", "i").replace("ı", "i"))
 
 
 def letters_of(text: str) -> str:
     """The letters and digits of a text that is folded."""
-    return "".join(filter(str.isalnum, normalize("NFKD", text.replace("%20", ""))))
+    return "".join(filter(str.isalnum, normalize("NFKD", text)))
 
 
 class Phrase:
     def __init__(self, typed: str) -> None:
         self.typed = typed
-        self._parts: list[str] = PARTS.findall(SPACING.sub(" ", folded(typed)))
+        text = folded(typed)
+        self._is_number = LONG_NUMBER.fullmatch(text) is not None
+        self._parts: list[str] = (
+            regex.findall(r"\d", text) if self._is_number else PARTS.findall(SPACING.sub(" ", text))
+        )
         if not self._parts:
             raise UsageError("A phrase to remove needs at least one token.")
         self.letters = letters_of("".join(self._parts)).encode()
@@ -66,9 +97,10 @@ class Phrase:
         parts = self._parts
         pattern = regex.escape(parts[0])
         if kind := _kind(parts[0]):  # the test comes after the word, which is then found sooner
-            pattern += f"(?<!{kind}(?<!%20){pattern})"
+            pattern += f"(?<!{kind}{pattern})"
         for before, part in pairwise(parts):
-            pattern += _between(before, part) + regex.escape(part)
+            between = GROUPING + "{0,3}" if self._is_number else _between(before, part)
+            pattern += between + regex.escape(part)
         return regex.compile(pattern + (f"(?!{kind})" if (kind := _kind(parts[-1])) else ""))
 
 
@@ -103,13 +135,9 @@ class QuickTest:
 @lru_cache(1 << 12)
 def _kind(part: str) -> str:
     """What must not touch it."""
-    return (
-        r"\p{N}"
-        if part.isnumeric() and not part.isalpha()
-        else LETTER
-        if regex.match(LETTER, part)
-        else ""
-    )
+    if part.isnumeric() and not part.isalpha():
+        return r"\p{N}"
+    return LETTER if regex.match(LETTER, part) else ""
 
 
 def _between(before: str, after: str) -> str:

@@ -1,20 +1,25 @@
 """`--drop-query`: documents that hold a phrase, in their text or anywhere in their records."""
 
 import json
+from base64 import b64decode
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
+from ...errors import UsageError
 from ...index import Contents
 from ...index.found import Found
+from ...sources.formats import COLUMNAR_FORMATS
 from ...support.arrays import Array
-from ...text._characters import is_utf8
 from ...text.batch import Given
+from ...wording import option
 from ..block import Block, parsed
 from ..judging import NO_CAUSE, Judged, Rule
-from .phrase import Phrase, QuickTest, folded
+from .phrase import Phrase, QuickTest, folded, unescaped
 
 APART = " \u0298\u0298 "  # a word that no phrase has, so that none runs from one value to the next
 
@@ -27,6 +32,7 @@ class Takedown(Rule):
         self._queries, self._met = queries, set[int]()
         self._phrases = {n: Phrase(each) for n, each in enumerate(queries) if isinstance(each, str)}
         self._test = QuickTest(list(self._phrases.values()))
+        self._has_several_words = any(len(p.typed.split()) > 1 for p in self._phrases.values())
         self._holders: dict[int, Array] = {}
         for cause, ids in enumerate(queries):
             if contents and not isinstance(ids, str):
@@ -35,8 +41,9 @@ class Takedown(Rule):
 
     def examine(self, block: Block) -> Array:
         found: dict[int, list[int]] = {}
+        held_in = lru_cache(1)(self._held_in)  # a record's documents come one after another
         for document, text, keys in self._suspects(block) if self._phrases else ():
-            found.setdefault(document, []).extend(self._held_in(text, keys))
+            found.setdefault(document, []).extend(held_in(text, keys))
         causes = np.full(len(block), NO_CAUSE)
         for document, own in found.items():
             causes[document] = min(own, default=NO_CAUSE)
@@ -61,7 +68,7 @@ class Takedown(Rule):
 
     def _held_in(self, text: str, keys: str) -> list[int]:
         """One word is too likely to be a key by chance."""
-        self._test.learn(text)
+        self._test.learn(text := _in_both_forms(text))
         text, keys = folded(text), folded(keys)
         return [
             cause
@@ -72,37 +79,70 @@ class Takedown(Rule):
     def _suspects(self, block: Block) -> Iterator[tuple[int, str, str]]:
         """Documents, each with some text that it has and the keys that go with that."""
         documents, form = block.documents, block.header.get("format")
-        if spans := block.spelled or (None if block.header.get("ids") else block.given):
-            data, starts, ends = spans[:3]
-            if not is_utf8(data.tobytes()):  # the quick test would misread it
-                passing = np.ones(len(starts), bool)
-            else:
-                passing = self._test.passing(spans)
-            for number in np.flatnonzero(passing).tolist():
-                yield (
-                    number,
-                    str(data[starts[number] : ends[number]].data, errors="surrogateescape"),
-                    "",
-                )
-        yield from self._in_json(documents.metadata)
+        if block.spelled:
+            yield from ((n, text, "") for n, text in self._passing(block.spelled.texts()))
+        elif not block.header.get("ids"):
+            yield from self._in_text(block)
+        yield from self._in_json(documents.metadata, may_have_bytes=form in COLUMNAR_FORMATS)
         if form == "json":  # what stands around a record is written with it
             notes = [_around(parsed(shape).get("note", {})) for shape in block.records.shapes]
             yield from self._in_json([notes[record] for record in documents.owners.tolist()])
         if form == "text":  # a file's name is all the metadata that it has
-            names = {
-                name: PurePosixPath(name).name.rpartition(".")[0] or name for name in block.files
-            }
+            names = {name: PurePosixPath(name).stem for name in block.files}
             held = {name for name, stem in names.items() if self._held_in(stem, "")}
             yield from (
                 (n, names[name], "") for n, name in enumerate(documents.sources) if name in held
             )
 
-    def _in_json(self, labels: Sequence[bytes]) -> Iterator[tuple[int, str, str]]:
-        spans = Given.of([_unescaped(label) if b"\\" in label else label for label in labels])
-        for number in np.flatnonzero(self._test.passing(spans)).tolist():
+    def _in_text(self, block: Block) -> Iterator[tuple[int, str, str]]:
+        """A record is searched whole, and goes whole, however it is cut into documents."""
+        if block.is_loose:
+            if block.header.get("documents") == "space" and self._has_several_words:
+                raise UsageError(
+                    "With " + option("spaces", "break") + " each word of a text is a document, so"
+                    " none can hold a phrase; clean the files without it."
+                )
+            yield from ((n, text, "") for n, text in self._passing(block.given.texts()))
+            return
+        whole = Given(block.given.data, block.records.starts, block.records.ends)
+        bounds = [*block.first_documents().tolist(), len(block)]
+        for record, text in self._passing(whole.texts()):
+            yield from ((n, text, "") for n in range(bounds[record], bounds[record + 1]))
+
+    def _in_json(
+        self, labels: Sequence[bytes], *, may_have_bytes: bool = False
+    ) -> Iterator[tuple[int, str, str]]:
+        def parts(label: bytes) -> tuple[str, str]:
             keys: list[str] = []
-            values = list(_values_in(json.loads(labels[number] or b"{}"), keys))
-            yield number, APART.join(values), APART.join(keys)
+            values = list(_values_in(json.loads(label or b"{}"), keys))
+            values += list(_from_base64(values)) if may_have_bytes else ()
+            return APART.join(values), APART.join(keys)
+
+        plain = (
+            APART.join(parts(label)).encode(errors="replace")
+            if may_have_bytes or b"\\" in label
+            else label
+            for label in labels
+        )
+        yield from ((number, *parts(labels[number])) for number, _ in self._passing(plain))
+
+    def _passing(self, texts: Iterable[bytes]) -> Iterator[tuple[int, str]]:
+        """Those that the quick test lets through, with their numbers."""
+        decoded = [text.decode(errors="replace") for text in texts]
+        spans = Given.of([_in_both_forms(text).encode(errors="replace") for text in decoded])
+        return ((n, decoded[n]) for n in np.flatnonzero(self._test.passing(spans)).tolist())
+
+
+def _in_both_forms(text: str) -> str:
+    """What looks like an escape may be none, as in `C:\\nina`."""
+    plain = unescaped(text)
+    return text if plain == text else text + APART + plain
+
+
+def _from_base64(values: Iterable[str]) -> Iterator[str]:
+    for value in values:
+        with suppress(ValueError):
+            yield b64decode(value, validate=True).decode()
 
 
 def _values_in(value: Any, keys: list[str]) -> Iterable[str]:
@@ -115,12 +155,6 @@ def _values_in(value: Any, keys: list[str]) -> Iterable[str]:
             waiting += value
         elif value is not None and not isinstance(value, bool):
             yield str(value)
-
-
-def _unescaped(label: bytes) -> bytes:
-    keys: list[str] = []
-    values = list(_values_in(json.loads(label), keys))
-    return " ".join(values + keys).encode(errors="replace")
 
 
 def _around(note: dict[str, Any]) -> bytes:

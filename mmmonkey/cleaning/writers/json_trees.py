@@ -38,7 +38,8 @@ class TreeWriter(Writer):
         super().add(b"".join(text for item in rendered for text in self._texts(item)))
 
     def finish(self) -> None:
-        super().add(b"".join([*self._closed_to(0), b"\n"]))
+        is_empty = self._is_first and not self._levels  # its one record has gone
+        super().add(b"".join([b"[]" * is_empty, *self._closed_to(0), b"\n"]))
         super().finish()
 
     def _texts(self, item: Item) -> Iterator[bytes]:

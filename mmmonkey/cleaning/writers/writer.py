@@ -35,9 +35,8 @@ class Writer(ABC):
         self._file, self._header, self._style = file, header, style
         encoding = header.get("encoding") or "utf-8"
         self._encoder = None
-        if (
-            encoding != "utf-8"
-        ):  # what it lacks can only be U+FFFD, from errors that were let through
+        # What the encoding lacks can only be U+FFFD, from errors that were let through.
+        if encoding != "utf-8":
             self._encoder = codecs.getincrementalencoder(encoding)("replace")
 
     def add(self, rendered: Any) -> None:
