@@ -87,7 +87,8 @@ class FileOutput(Output):
             and (form == "csv") == (self._form == "csv")
             and self._form in TABLE_FORMATS
         )
-        if own and (is_table or (self._is_copy and not (self._form and form == "text"))):
+        is_misnamed = self._form and (form == "text" or (form, self._form) == ("json", "jsonl"))
+        if own and (is_table or (self._is_copy and not is_misnamed)):
             return own, header
         if self._form not in NAMES:
             raise UsageError(

@@ -387,3 +387,9 @@ def test_nothing_has_been_seen_on_the_first_day():
         options = {"seen": "days", "duplicates": True, "cut_repeats": day > 0}
         mmmonkey.clean("today.jsonl", f"days/{day}.jsonl", **options)
     assert lines_of("days/2.jsonl") == [{"text": "c"}]
+
+
+def test_json_lines_are_written_even_from_an_array_of_that_name(cleaned):
+    save("a.jsonl", '[{"text": "a"},\n{"text": "b"}]')
+    cleaned("a.jsonl", "b.jsonl")
+    assert lines_of("b.jsonl") == [{"text": "a"}, {"text": "b"}]
