@@ -5,7 +5,7 @@ import random
 from hypothesis import strategies as st
 
 LETTERS = "abcé𐌰"
-WORDS = ["a", "ab", "b", "it's", "überlänglich"]
+WORDS = ["a", "ab", "b", "isn't", "überlänglich"]
 
 
 class Spelling:

@@ -8,15 +8,20 @@ import regex
 
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Khmer}ー]&&\p{L}"
 LETTERS = rf"[\w--[{UNSPACED}]]+"
-WORD = rf"(?V1)(?=[{UNSPACED}])\X|{LETTERS}(?:['’](?!\p{{M}}){LETTERS})*|[^\w\s\x1c-\x1f]\p{{M}}*"
+SIGN = r"(?![\s\x1c-\x1f])\X[\p{M}\p{GCB=SpacingMark}]*"
+WORD = rf"(?V1)(?=[{UNSPACED}])\X|{LETTERS}(?:['’](?!\p{{M}}){LETTERS})*|{SIGN}"
+ELIDED = r"(?<=\w['’])(?=[aeiouyhéèâœAEIOUYHÉİ])"
+LAST_S = rf"(?V1)(['’][sS])(?!{LETTERS}|['’](?!\p{{M}}){LETTERS})"
 
 
 def tidy(text, lowercase=False, verbatim=False, unit="char"):
     if lowercase:
-        text = "".join(map(str.lower, text)).replace("ς", "σ")
+        text = "".join(map(str.lower, text)).replace("ς", "σ").replace("ſ", "s")
+        text = text.replace("i\u0307", "i")
     if verbatim:
         return text
     text = regex.sub("[\u00ad\u200b\u200e\u2060\ufeff]", "", text)
+    text = text.replace("ﬁ", "fi")
     if unit == "word":
         text = regex.sub("[“”]", '"', regex.sub("[‘’]", "'", text))
     text = regex.sub("[\u00a0\u2007\u202f]", " ", unicodedata.normalize("NFC", text))
@@ -25,7 +30,11 @@ def tidy(text, lowercase=False, verbatim=False, unit="char"):
 
 def tokens(text, unit):
     if unit == "word":
-        return tuple(regex.findall(WORD, text))
+        found = []
+        for number, piece in enumerate(regex.split(LAST_S, text)):
+            for word in [piece] if number % 2 else regex.findall(WORD, piece):
+                found += regex.split(ELIDED, word)
+        return tuple(found)
     return tuple(text.split() if unit == "whitespace" else text)
 
 

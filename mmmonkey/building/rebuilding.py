@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from itertools import count, groupby, islice
+from itertools import count, groupby, islice, repeat
 
 import numpy as np
 
@@ -116,6 +116,7 @@ def _batches(
                     os.fsdecode(source),
                     unfinished,
                     labels,
+                    is_spaced=words is None and rules.traits.is_prose,
                     breaks=within.astype(np.int64) - origin,
                     given=_given(originals, origin, stop, last - first) if originals else None,
                 )
@@ -158,17 +159,18 @@ def _given(originals: Originals, start: int, stop: int, spans: int) -> Given:
 
 def _retidied(some: Batch, symbols: Array, codec: Codec, rules: Rules, has_lines: bool) -> Batch:
     """Newer rules may give other tokens, so the line ends go back in, to be found again."""
-    breaks = some.breaks
+    breaks, given = some.breaks, some.given
+    # Among words, only the text as it was given shows which symbols stood together.
+    originals = given.texts() if given and rules.traits.is_prose else repeat(b"")
     if not rules.gap:  # a line end is a token, or is part of one
         breaks = breaks[breaks > 0] if rules.spaces == "collapse" else breaks[:0]
     texts = []
-    for start, end in zip(*_bounds(symbols), strict=True):
+    for start, end, original in zip(*_bounds(symbols), originals, strict=False):
         inside = breaks[breaks.searchsorted(start) : breaks.searchsorted(end, "right")]
         text = b"\n".join(map(codec.utf8, np.split(symbols[start:end], inside - start))).decode()
         if rules.traits.is_prose:  # a soft hyphen used to cut its word in three
             text = text.replace(" \u00ad ", "")
-        texts.append(rules.apply(text).encode())
+        texts.append(rules.apply(original.decode() or text).encode())
     data, starts, ends, _ = Given.of(texts)
-    return some._replace(
-        data=data, starts=starts, ends=ends, counts_lines=has_lines, breaks=breaks[:0]
-    )
+    some = some._replace(data=data, starts=starts, ends=ends, is_spaced=False)
+    return some._replace(counts_lines=has_lines, breaks=breaks[:0])

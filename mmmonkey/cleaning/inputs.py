@@ -29,7 +29,7 @@ from ..storage.tokenizers import are_one_tokenizer
 from ..support.checks import PathLike, as_paths
 from ..support.failures import file_errors
 from ..text.drafts import finished
-from ..text.rules import EDITION, Rules
+from ..text.rules import Rules
 from ..wording import Wording, option
 from .corpus import Corpus
 from .file_corpus import FileCorpus
@@ -152,7 +152,7 @@ def _files(paths: list[str], reading: dict[str, Any], lender: Corpus | None) -> 
     options = build_options(reading)
     found = find_inputs(paths, options)
     if lender:
-        rules = rules_for(options, lender.rules._replace(edition=EDITION))
+        rules = rules_for(options, lender.rules._replace(edition=max(lender.rules.edition, 2)))
         check_formats(found.inputs, rules)
         return FileCorpus(paths, found, Recipe(rules, lender.tokenizer, options))
     if indexes := [item.source for item in found.inputs if item.format == "index"]:

@@ -14,7 +14,8 @@ class Counts:
     def __new__(
         cls,
         files: Iterable[tuple[Parts, object, Callable[[Any], Symbols], Numbering | None]],
-        of_text: Callable[[str], int] | None,
+        of_text: Callable[[str], int],
+        are_subwords: bool,
     ) -> Self: ...
     def of(self, query: object) -> int: ...
 

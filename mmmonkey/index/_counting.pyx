@@ -8,6 +8,7 @@ from ..suffixes._lanes cimport COLD_LANES, LANES, Lane, find_together
 from ..suffixes._part cimport Parts, confirm_parts
 from ..suffixes._search cimport Search, find
 from ..support._pages cimport is_cold
+from ..text._apostrophes cimport has_loose_apostrophe
 from ..text._numbering cimport Numbering
 
 
@@ -31,13 +32,14 @@ cdef class Counts:
 
     cdef list files
     cdef object of_text
+    cdef bint are_subwords
 
-    def __cinit__(self, files, of_text):
+    def __cinit__(self, files, of_text, bint are_subwords):
         """Each file is its parts, its codec, and the codec's `encode` and `id_numbering`.
 
         `of_text` counts a string, if that takes more than one search.
         """
-        self.files, self.of_text = list(files), of_text
+        self.files, self.of_text, self.are_subwords = list(files), of_text, are_subwords
 
     cpdef of(self, query):
         cdef uint32_t few[FEW]
@@ -45,7 +47,7 @@ cdef class Counts:
         cdef Numbering numbering
         cdef Parts parts
         cdef int64_t total = 0
-        if self.of_text is not None and isinstance(query, str):
+        if isinstance(query, str) and (self.are_subwords or has_loose_apostrophe(<str>query)):
             return self.of_text(query)
         if is_cold():
             return self.in_all_together(query)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from ..support.arrays import Symbols
 from ..text.patterns import Gap
-from ._counting import matching_rows
 from .member import Member
+from .queries import count_of
 from .steps import Branches, OneOf, Step, reach_of
 
 FEW_FORMS = 512  # a run goes on while it has no more
@@ -35,7 +35,7 @@ def _anchors(member: Member, steps: list[Step]) -> Iterator[Anchor]:
     while first < len(steps):
         stop, forms = _run_from(member, steps, first)
         if all(forms):
-            counts = [_count(member, form) for form in forms]
+            counts = [count_of(member, form) for form in forms]
             forms = [form for form, count in zip(forms, counts, strict=True) if count]
             before = reach_of(steps[:first])
             is_whole = stop - first == len(steps) and len(set(map(len, forms))) <= 1
@@ -54,7 +54,7 @@ def _run_from(member: Member, steps: list[Step], first: int) -> tuple[int, list[
             return number, forms
         forms, most = [form + ending for form in forms for ending in endings], FEW_FORMS
         if len(endings) > 1 and number + 1 < len(steps):
-            forms = [form for form in forms if _count(member, form)]
+            forms = [form for form in forms if count_of(member, form)]
     return len(steps), forms
 
 
@@ -77,7 +77,3 @@ def _forms(steps: list[Step], most: int) -> list[Symbols] | None:
             return None
         forms = [form + ending for form in forms for ending in endings]
     return forms
-
-
-def _count(member: Member, form: Symbols) -> int:
-    return sum(high - low for low, high in matching_rows(member.lookup.parts, form))

@@ -51,7 +51,8 @@ class Contents:
         first = self.members[0]
         self.counts = Counts(
             ((m.lookup.parts, m.codec, m.codec.encode, m.codec.id_numbering) for m in self.members),
-            partial(count_text, self.members) if first.rules.traits.is_subword else None,
+            partial(count_text, self.members),
+            first.rules.traits.is_subword,
         )
         # Of several editions the oldest, whose tidying is a part of every file's.
         self.rules = first.rules._replace(edition=min(m.rules.edition for m in self.members))

@@ -7,9 +7,8 @@ import numpy as np
 
 from ..support.arrays import Symbols
 from ..text.units import Query
-from ._counting import matching_rows
 from .contents import Contents
-from .queries import forms_of
+from .queries import count_of, forms_of
 
 
 def context_of(contents: Contents, context: Query, start: bool = False) -> Symbols:
@@ -18,12 +17,11 @@ def context_of(contents: Contents, context: Query, start: bool = False) -> Symbo
     At the `start` of a document, a text has only one form.
     """
     codec, counts = contents.codec, Counter[bytes]()
-    if codec.rules.traits.is_subword and not start:
+    if (codec.rules.traits.is_subword and not start) or codec.with_several_forms([context]):
         for member, table in zip(contents.members, contents.tables, strict=True):
             for form in filter(None, forms_of(member, context, closed=True)):
                 symbols = np.asarray(form) if table is None else table[form]
-                rows = matching_rows(member.lookup.parts, form)
-                counts[symbols.tobytes()] += sum(high - low for low, high in rows)
+                counts[symbols.tobytes()] += count_of(member, form)
     if not counts.total():
         return codec.encode(context)
     return array("I", max(sorted(counts), key=counts.__getitem__))

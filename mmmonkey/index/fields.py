@@ -8,7 +8,6 @@ from functools import partial
 from itertools import chain, pairwise
 from threading import Lock
 from typing import Any, TypeAlias
-from unicodedata import normalize
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,6 +17,7 @@ from ..sources.fields import listed, take
 from ..storage.labels import LabelReader
 from ..support.arrays import Array
 from ..support.failures import parsing
+from ..text.normalizing import normalized
 from .contents import Contents
 from .member import LABELS, METADATA
 
@@ -146,7 +146,7 @@ def text_of(value: Any) -> str:
     """One text for the ways in which tables and programs spell a value, and none for no value."""
     if type(value) is int:
         return str(value)
-    text = "" if value is None else normalize("NFC", str(value).strip())
+    text = "" if value is None else normalized("NFC", str(value).strip())
     return whole[0] if (whole := WHOLE.match(text)) else TRUTHS.get(text, text)
 
 

@@ -119,7 +119,7 @@ def _forms(contents: Contents, context: Query) -> list[Symbols]:
 
 def _has_text_to_find(contents: Contents, contexts: Sequence[Query] | Array) -> bool:
     texts = contents.codec.texts_to_find(contexts)
-    return texts.count(None) < len(texts)
+    return texts.count(None) < len(texts) or bool(contents.codec.with_several_forms(contexts))
 
 
 def _end_to_end(runs: list[Symbols]) -> tuple[Symbols, Array]:

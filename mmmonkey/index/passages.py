@@ -1,15 +1,14 @@
 """A longer text, any stretch of which may be in the corpus."""
 
-import shlex
+from array import array
 from collections.abc import Hashable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import CollectionError
 from ..suffixes._matching import Matcher
-from ..support.arrays import Symbols
+from ..support.arrays import Array, Symbols
 from ..support.threads import slices
 from ..text.originals.placing import as_shown, character_ranges
 from ..text.units import Query
@@ -33,14 +32,10 @@ class Stretch(NamedTuple):
 class Passage:
     def __init__(self, contents: Contents, text: Query) -> None:
         self._contents, self._text = contents, text
-        self._each = [_InFile(member, text) for member in contents.members]
-        self.tokens, self.has_unknown = len(self._each[0].symbols), self._each[0].has_unknown
-        if any(len(each.symbols) != self.tokens for each in self._each):
-            raise CollectionError(
-                f"The files of {contents.name} have text rules of different ages, which cut this"
-                " text differently; bring them up to date as one file, with"
-                f" `mmmonkey build {shlex.join(contents.paths)} merged.mmk`."
-            )
+        each = [_InFile(member, text) for member in contents.members]
+        self._newest = newest = max(each, key=lambda own: own.member.rules.edition)
+        self._each = [own if own.is_cut_like(newest) else _Realigned(own, newest) for own in each]
+        self.tokens, self.has_unknown = len(newest.symbols), newest.has_unknown
 
     def matches(self, step: int | None = None) -> Iterator[Matches]:
         """Its matching statistics, for `step` tokens at a time or for all at once."""
@@ -52,7 +47,7 @@ class Passage:
         """For some runs of its tokens that the corpus has."""
         text, places = self._text, None
         if ranges and self._contents.has_originals and isinstance(text, (str, bytes)):
-            codec = self._each[0].member.codec
+            codec = self._newest.member.codec
             places, shown = character_ranges(codec, text, np.array(ranges)).tolist(), as_shown(text)
         for number, (start, end) in enumerate(ranges):
             each = [Occurrences(each.member, each.forms(start, end)) for each in self._each]
@@ -88,7 +83,7 @@ class _InFile:
     """The text in one file's tokens."""
 
     def __init__(self, member: Member, text: Query) -> None:
-        self.member = member
+        self.member, self._text = member, text
         self.symbols, self._spelling, self._ends, self.has_unknown = member.codec.encode_passage(
             text
         )
@@ -103,6 +98,18 @@ class _InFile:
             # Where the file's tokens end elsewhere, the count is that of the next common end.
             common = np.flatnonzero(counts)
             self.opening = np.repeat(counts[common], np.diff(common, prepend=-1))
+
+    def is_cut_like(self, other: "_InFile") -> bool:
+        """Newer rules cut ASCII in more places, but never in fewer."""
+        rules, text = self.member.rules, self._text
+        if rules.edition == other.member.rules.edition or rules.traits.is_numeric:
+            return True
+        return len(self.symbols) == len(other.symbols) and str(text).isascii()
+
+    def places(self) -> Array:
+        """The starts and the ends of its tokens, in characters."""
+        each = np.arange(len(self.symbols))[:, None] + [0, 1]
+        return character_ranges(self.member.codec, str(self._text), each).T if len(each) else each.T
 
     def matches(self, step: int | None) -> Iterator[Matches]:
         size = max(len(self.symbols), 1)
@@ -125,3 +132,28 @@ class _InFile:
         if start == 0 and end <= len(self.opening) and not symbols.all():
             return self._spelling[: self._ends[end - 1]].decode(errors="replace")
         return self.member.codec.text(symbols)
+
+
+class _Realigned:
+    """The text in a file of older rules, with its tokens numbered as the newest rules cut them."""
+
+    def __init__(self, own: _InFile, newest: _InFile) -> None:
+        self.member, self._own = own.member, own
+        (starts, ends), (new_starts, new_ends) = own.places(), newest.places()
+        # For each of the new tokens: the first of the file's that it touches, and the one after.
+        self._firsts = ends.searchsorted(new_starts, "right")
+        self._stops = starts.searchsorted(new_ends)
+
+    def matches(self, step: int | None) -> Iterator[Matches]:
+        stops, size = self._stops, max(len(self._stops), 1)
+        lengths, counts = (np.append(0, each)[stops] for each in next(self._own.matches(None)))
+        spanned = np.arange(1, len(stops) + 1) - self._firsts.searchsorted(stops - lengths)
+        spanned = np.where(lengths > 0, spanned.clip(0), 0)
+        counts[spanned == 0] = 0
+        return (Matches(spanned[some], counts[some]) for some in slices(size, step or size))
+
+    def forms(self, start: int, end: int) -> list[Symbols]:
+        return [self._own.symbols[self._firsts[start] : self._stops[end - 1]] or array("I", [0])]
+
+    def text(self, start: int, end: int) -> str:
+        return self._own.text(self._firsts[start], self._stops[end - 1])

@@ -2,7 +2,7 @@
 
 A query has *forms*: the runs of a file's tokens that are hits of it. Most have one. A tokenizer
 cuts a text in other ways after a space, in quotation marks or among other ideographs, so there a
-text has a form for each way in which the file spells it.
+text has a form for each way in which the file spells it. Among words, `l'` has two.
 """
 
 from array import array
@@ -12,7 +12,7 @@ import numpy as np
 
 from ..support.arrays import Array, Symbols
 from ..text.units import Query, bounds_of
-from ._counting import count_many
+from ._counting import count_many, matching_rows
 from ._text_search import TextSearch
 from .member import Member
 
@@ -21,8 +21,12 @@ def forms_of(member: Member, query: Query, *, closed: bool = False) -> list[Symb
     """With `closed`, only those that end with the query, as a context must."""
     [spelling] = member.codec.texts_to_find([query]) if isinstance(query, str) else [None]
     if spelling is None:
-        return [member.codec.encode_query(query)]
+        return member.codec.forms(query)
     return forms_of_spelling(member, spelling, closed)
+
+
+def count_of(member: Member, form: Symbols) -> int:
+    return sum(high - low for low, high in matching_rows(member.lookup.parts, form))
 
 
 def count_text(members: Sequence[Member], text: str) -> int:
@@ -34,12 +38,15 @@ def count_text(members: Sequence[Member], text: str) -> int:
 
 
 def count_each(members: Sequence[Member], queries: Sequence[Query] | Array) -> Array:
-    """The same for many queries."""
+    """The count of each query, in all its forms."""
     counts = np.zeros(len(queries), np.int64)
     spellings = members[0].codec.texts_to_find(queries)
     if spellings.count(None) == len(spellings):
         for member in members:
-            count_many(member.lookup.parts, *member.codec.encode_queries(queries), counts)
+            parts, codec = member.lookup.parts, member.codec
+            count_many(parts, *codec.encode_queries(queries), counts)
+            for number in codec.with_several_forms(queries):
+                counts[number] += sum(count_of(member, f) for f in codec.forms(queries[number])[1:])
         return counts
     texts = [spelling or b"" for spelling in spellings]
     # In order, neighbours start with the same look-ups, which are then in the processor's cache.

@@ -1,6 +1,7 @@
 """A pattern in one file's symbols."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -28,7 +29,8 @@ Step: TypeAlias = OneOf | Gap | Branches
 def steps_of(member: Member, pieces: list[Piece], any_case: bool) -> list[Step]:
     if any_case and not member.rules.traits.takes_text:
         raise UsageError("Ids have no case.")
-    return _steps(member, pieces, any_case and not member.rules.lowercase, True, True)
+    is_lowered = member.rules.lowercase and member.rules.traits.is_subword
+    return _steps(member, pieces, any_case and not is_lowered, True, True)
 
 
 def reach_of(steps: Sequence[Step]) -> Gap:
@@ -67,14 +69,15 @@ def _text(member: Member, text: str, any_case: bool) -> list[Step]:
     if not rules.traits.takes_text:
         return _run(codec.encode(parse_ids(text)))
     if rules.is_spelled:
-        return list(map(OneOf, codec.symbols_like(text, any_case)))
+        fitting = cache(lambda shape: OneOf(codec.symbols_like(shape, any_case)))
+        return _either([list(map(fitting, tokens)) for tokens in codec.cuttings(text)])
     if not any_case:
         return _run(codec.encode(text))
-    return [
-        step
-        for letter in (text if rules.traits.is_raw else rules.apply(text))
-        for step in _either([_run(codec.encode(case)) for case in in_any_case(letter)])
-    ]
+    steps: list[Step] = []
+    for letter in text if rules.traits.is_raw else rules.apply(text):
+        cases = (case for case in in_any_case(letter) if not (rules.lowercase and case == "I"))
+        steps += _either([_run(codec.encode(case)) for case in cases])
+    return steps
 
 
 def _subword_forms(

@@ -30,6 +30,7 @@ class Kind(IntEnum):
     UNSPACED = 23
     CONSONANT = 24
     LINKING_LETTER = 25
+    VOWEL = 26
 
 @final
 class Scanner:
@@ -42,4 +43,5 @@ class Scanner:
         *,
         letters: bool,
         only_words: bool,
+        cuts_at_apostrophes: bool,
     ) -> Self: ...

@@ -1,7 +1,7 @@
 """Finding words, graphemes and glyphs in UTF-8, by a table of the characters' classes."""
 
 cimport cython
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from ..support._machine cimport lowest_bit
 from ._utf8 cimport read_character
@@ -10,7 +10,7 @@ from ._utf8 cimport read_character
 cpdef enum Kind:  # formats/README.md gives their numbers
     OTHER, SPACE, LETTER, MARK, APOSTROPHE, BLANK, CONTROL, CR, LF
     EXTEND, NON_JOINER, LINKER, JOINER, SPACING_MARK, PREPEND, REGIONAL
-    L, V, T, LV, LVT, PICTURE, OLD_CONSONANT, UNSPACED, CONSONANT, LINKING_LETTER
+    L, V, T, LV, LVT, PICTURE, OLD_CONSONANT, UNSPACED, CONSONANT, LINKING_LETTER, VOWEL
 
 
 cdef enum Flag:  # the shifts of the bits of 16 bytes
@@ -24,8 +24,17 @@ cdef class Scanner:
     """Finds words; or, with `letters`, the longest of the sorted glyphs or else one letter."""
 
     def __cinit__(
-        self, classes, grapheme_classes, glyphs, glyph_bounds, *, bint letters, bint only_words
+        self,
+        classes,
+        grapheme_classes,
+        glyphs,
+        glyph_bounds,
+        *,
+        bint letters,
+        bint only_words,
+        bint cuts_at_apostrophes,
     ):
+        self.cuts_at_apostrophes = cuts_at_apostrophes
         self.classes, self.grapheme_classes = classes, grapheme_classes
         self.letters, self.only_words = letters, only_words
         self.glyphs, self.glyph_bounds = glyphs, glyph_bounds
@@ -83,8 +92,10 @@ cdef class Scanner:
             if start >= end:
                 return False
             first = classes[read_character(text, at, end)]
-            if self.only_words and (first == OTHER or first == APOSTROPHE):
-                at[0], first = end_of_word(text, at[0], end, classes, False), SPACE
+            if first == APOSTROPHE and self.is_last_s(text, start, end):
+                first = LETTER
+            elif self.only_words and (first == OTHER or first == APOSTROPHE or first == EXTEND):
+                at[0], first = self.end_of_sign(text, start, at[0], end), SPACE
         if first == BLANK:
             ahead = at[0]
             while ahead < end and classes[read_character(text, &ahead, end)] == BLANK:
@@ -95,10 +106,60 @@ cdef class Scanner:
             at[0] = self.end_of_glyph(text, start, end)
         elif first == UNSPACED:
             at[0] = end_of_letter(text, start, end, &self.grapheme_classes[0])
+        elif first == LETTER or first == MARK:
+            at[0] = self.end_of_word(text, at[0], end)
         else:
-            at[0] = end_of_word(text, at[0], end, classes, first == LETTER or first == MARK)
+            at[0] = self.end_of_sign(text, start, at[0], end)
         token.spelling, token.length = text + start, at[0] - start
         return True
+
+    cdef inline int64_t end_of_word(
+        self, const uint8_t* text, int64_t at, int64_t end
+    ) noexcept nogil:
+        """`at` is just past its first character."""
+        cdef const uint8_t* classes = &self.classes[0]
+        cdef int64_t after, ahead = at
+        cdef uint32_t point, following
+        cdef uint8_t kind
+        while ahead < end:
+            point = read_character(text, &ahead, end)
+            kind = classes[point]
+            if kind == APOSTROPHE and ahead < end:
+                after = ahead
+                following = read_character(text, &ahead, end)
+                if classes[following] != LETTER or self.is_last_s(text, at, end):
+                    break
+                if self.grapheme_classes[following] == VOWEL and is_apostrophe(point):
+                    return after
+            elif not (kind == LETTER or kind == MARK or kind == EXTEND):
+                break
+            at = ahead
+        return at
+
+    cdef bint is_last_s(self, const uint8_t* text, int64_t at, int64_t end) noexcept nogil:
+        """Whether `'s` stands there, and no more of a word follows."""
+        if not (self.cuts_at_apostrophes and is_apostrophe(read_character(text, &at, end))):
+            return False
+        if at == end or text[at] | 0x20 != b"s":
+            return False
+        at += 1
+        cdef uint8_t kind = self.classes[read_character(text, &at, end)] if at < end else SPACE
+        if kind == APOSTROPHE:
+            return at == end or self.classes[read_character(text, &at, end)] != LETTER
+        return not (kind == LETTER or kind == MARK or kind == EXTEND)
+
+    cdef inline int64_t end_of_sign(
+        self, const uint8_t* text, int64_t start, int64_t at, int64_t end
+    ) noexcept nogil:
+        """Of what is no word, with its marks. `at` is just past its first character."""
+        if at == end or text[at] < 0x80:
+            return at
+        if self.cuts_at_apostrophes:
+            at = end_of_letter(text, start, end, &self.grapheme_classes[0])
+        cdef int64_t ahead = at
+        while ahead < end and self.classes[read_character(text, &ahead, end)] == MARK:
+            at = ahead
+        return at
 
     cdef int64_t end_of_glyph(self, const uint8_t* text, int64_t at, int64_t end) noexcept nogil:
         """The glyphs from `low` to `high` begin with the bytes that have been read."""
@@ -131,21 +192,9 @@ cdef class Scanner:
         return low
 
 
-cdef inline int64_t end_of_word(
-    const uint8_t* text, int64_t at, int64_t end, const uint8_t* classes, bint wordy
-) noexcept nogil:
-    """`at` is just past its first character."""
-    cdef int64_t ahead = at
-    cdef uint8_t kind
-    while ahead < end:
-        kind = classes[read_character(text, &ahead, end)]
-        if wordy and kind == APOSTROPHE and ahead < end:
-            if classes[read_character(text, &ahead, end)] != LETTER:
-                break
-        elif not (kind == MARK or (wordy and kind == LETTER)):
-            break
-        at = ahead
-    return at
+cdef inline bint is_apostrophe(uint32_t point) noexcept nogil:
+    """Where punctuation is dropped, the underscore is of their class too."""
+    return point == b"'" or point == 0x2019
 
 
 cdef inline int64_t end_of_letter(

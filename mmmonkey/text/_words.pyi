@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Self, final
 
 from ..support._pages import Pages
@@ -8,6 +9,7 @@ from ._scanning import Scanner
 def number_words(
     text: Array, starts: Array, ends: Array, scanner: Scanner, interner: Interner
 ) -> tuple[Array, Array]: ...
+def with_loose_apostrophes(queries: Iterable[object]) -> list[int]: ...
 def count_words(text: Array, starts: Array, ends: Array, scanner: Scanner) -> Array: ...
 def hash_words(
     text: Array, starts: Array, ends: Array, scanner: Scanner

@@ -14,6 +14,7 @@ import numpy as np
 from ..support._hashtable cimport key_of_bytes
 from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, confirm, touch_all, watch_of
+from ._apostrophes cimport has_loose_apostrophe
 from ._interner cimport Interner
 from ._scanning cimport WINDOW, Scanner, Token
 from ._shapes cimport Sign, has_shape
@@ -51,6 +52,15 @@ def number_words(
             offset_cells[size], cells[size] = at, 0
             size += 1
     return numbers[:size], offsets[:size]
+
+
+def with_loose_apostrophes(queries):
+    """The numbers of those that have one."""
+    return [
+        number
+        for number, query in enumerate(queries)
+        if isinstance(query, str) and has_loose_apostrophe(<str>query)
+    ]
 
 
 def count_words(

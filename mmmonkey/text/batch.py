@@ -60,10 +60,8 @@ class Given(NamedTuple):
         return cls(np.frombuffer(between.join(texts), np.uint8), ends - lengths, ends)
 
     def texts(self) -> list[bytes]:
-        text, spans = (
-            self.data.tobytes(),
-            zip(self.starts.tolist(), self.ends.tolist(), strict=True),
-        )
+        text = self.data.tobytes()
+        spans = zip(self.starts.tolist(), self.ends.tolist(), strict=True)
         return [text[start:end] for start, end in spans]
 
 
@@ -94,6 +92,7 @@ class Batch(NamedTuple):
     unfinished: bool = False  # the last span goes on in the first span of the next batch
     metadata: Sequence[bytes] = ()  # a JSON object for each span, if the source has any
     skipped: int = 0  # records that had no text
+    is_spaced: bool = False  # it holds an index's words, with a space between each two
     counts_lines: bool = False  # a span may hold several of the source's lines
     breaks: Array = np.empty(0, np.int64)  # once it is cut: for each line feed, the next number
     zeros: Array = np.empty(0, np.int64)  # and for each span, where the 0 after its numbers is

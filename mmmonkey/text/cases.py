@@ -3,12 +3,17 @@
 from functools import cache, lru_cache
 
 IRREGULAR = range(0x2200)  # has each letter that is not the upper or lower case of its twins
+# Turkish pairs i with İ, and ı with I. The two small letters stay apart.
+TURKISH = {"i": "Iiİ", "İ": "Iiİ", "ı": "Iı", "I": "Iiİı"}
 
 
 @lru_cache(1 << 12)
 def in_any_case(letter: str) -> tuple[str, ...]:
+    if letter in TURKISH:
+        return tuple(TURKISH[letter])
     folded = _folded(letter)
-    twins = {letter, folded, folded.upper(), folded.title(), *_twins().get(folded, "")}
+    twins = {letter, folded, folded.lower(), folded.upper(), folded.title()}
+    twins.update(_twins().get(folded, ""))
     return tuple(sorted(twin for twin in twins if len(twin) == 1 and _folded(twin) == folded))
 
 

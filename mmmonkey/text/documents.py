@@ -201,7 +201,8 @@ def _inside_a_run(traits: Traits) -> str:
         return r"(?<=\p{GCB=Other})(?<!\p{InCB=Linker})(?=\p{GCB=Other})"
     if traits.is_prose:
         apostrophes = "'" + CURLY_APOSTROPHES + LIKE_APOSTROPHES
-        return rf"(?:(?![\w{apostrophes}\p{{GCB=Extend}}])|(?=\p{{Han}})(?=\p{{L}}))"
+        joining = rf"[\w{apostrophes}\p{{GCB=Extend}}\p{{GCB=RI}}\p{{GCB=Prepend}}]"
+        return rf"(?<!\u200d)(?:(?!{joining})|(?=\p{{Han}})(?=\p{{L}}))"
     return "(?!)"
 
 

@@ -1,11 +1,12 @@
 """How text becomes tokens. An index records its rules, and its queries follow them."""
 
 import re
-import unicodedata
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, cast
+from unicodedata import normalize
 
 from ..errors import NewerIndexError
+from .normalizing import normalized
 from .traits import TRAITS, Traits
 
 Text = TypeVar("Text")
@@ -17,7 +18,7 @@ ERRORS = ("strict", "replace")
 BYTE_ORDER_MARK = "\ufeff"
 WHITE = r"[\s\x1c-\x1f]"
 
-EDITION = 2  # of these rules. An index keeps the one that it was built with.
+EDITION = 3  # of these rules. An index keeps the one that it was built with.
 NO_BREAK_SPACES = "\u00a0\u2007\u202f"
 # The soft hyphen, spaces of no width, and marks of direction. Joiners and overrides show, and stay.
 INVISIBLE = (
@@ -27,6 +28,8 @@ INVISIBLE = (
 )
 CURLY_APOSTROPHES, CURLY_QUOTES = "‘’‚‛", "“”„‟"
 LIKE_APOSTROPHES = "`´ʼ′＇"
+# Ligatures, and the shapes of Arabic letters, which text from a PDF has in place of the letters.
+LIGATURES = re.compile("[Ĳĳ\ufb00-\ufb17\ufb50-\ufc5d\ufc64-\ufdc7\ufe80-\ufefc]")
 SHORT = 200  # characters; in more, looking for each of those in turn is faster than a pattern
 
 
@@ -72,6 +75,20 @@ class Rules(NamedTuple):
     def gap(self) -> str:
         """What keeps spelled tokens apart, in text that is to be cut into them again."""
         return "" if self.traits.is_small and self.spaces != "drop" else " "
+
+    @property
+    def cuts_at_apostrophes(self) -> bool:
+        """Whether `l'eau` and `John's` are two words each, and symbols are whole graphemes."""
+        return self.traits.is_prose and self.edition > 2
+
+    @property
+    def spells_ligatures_out(self) -> bool:
+        return self.edition > 2 and not self.verbatim
+
+    @property
+    def lowers_every_form(self) -> bool:
+        """Whether a letter with two forms in lower case, such as sigma, is left with one."""
+        return self.edition > 1 and self.lowercase and not self.traits.is_subword
 
     @property
     def cuts_at(self) -> str:
@@ -143,7 +160,11 @@ class Rules(NamedTuple):
         if len(text) > SHORT or any_of_them.search(text):
             for old, new in changes.items():
                 text = text.replace(old, new)
-        return text if self.verbatim else unicodedata.normalize("NFC", text)
+        if self.spells_ligatures_out and not text.isascii():
+            text = LIGATURES.sub(lambda found: normalize("NFKC", found[0]), text)
+        if self.edition > 2 and self.lowers_every_form and "\u0307" in text:
+            text = text.replace("i\u0307", "i")  # which İ has become
+        return text if self.verbatim else normalized("NFC", text)
 
 
 @cache
@@ -156,6 +177,7 @@ def _changes(rules: Rules) -> tuple[dict[str, str], re.Pattern[str]]:
             changes |= dict.fromkeys(CURLY_APOSTROPHES, "'") | dict.fromkeys(CURLY_QUOTES, '"')
         if rules.punctuation == "drop":
             changes |= dict.fromkeys(LIKE_APOSTROPHES, "'")
-    if rules.edition > 1 and rules.lowercase and not rules.traits.is_subword:
+    if rules.lowers_every_form:
         changes["ς"] = "σ"  # or a query that ends in Σ would differ from the same letters in a word
+        changes |= {"ſ": "s", "ẛ": "ṡ"} if rules.edition > 2 else {}
     return changes, re.compile(f"[{''.join(changes)}]" if changes else "(?!)")

@@ -138,7 +138,7 @@ def test_a_patterns_words_are_tidied_and_cut_as_the_corpus_was(index_of):
     index = index_of("Well-known, well-read; Brown’s café 東京 ſoft", unit="word", lowercase=True)
     for pattern, expected in [
         ("WELL-*", ["well - known", "well - read"]),
-        ("*’S caf*e\u0301", ["brown's café"]),
+        ("*’S caf*e\u0301", ["brown 's café"]),
         ("well-read|known,", ["known ,", "well - read"]),
         ("東*", ["東京"]),
     ]:

@@ -130,7 +130,7 @@ def test_a_build_still_writes_the_golden_file():
         forge.read(Path("new.mmk").read_bytes()),
         forge.read(GOLDEN),
     )
-    assert settings == old_settings
+    assert settings == old_settings | {"edition": "3"}
     assert [key for key in new if not key[1].startswith("outline")] == list(old)
     packed = "sources", "metadata", *forge.OPTIONAL  # these follow zstd's version
     for key in old.keys() - {(0, name) for name in packed}:
@@ -187,7 +187,7 @@ def test_unknown_unit():
     with pytest.raises(mmmonkey.NewerIndexError, match="'syllable'"):
         mmmonkey.build("test.mmk", "again.mmk")
     with pytest.raises(mmmonkey.NewerIndexError, match="newer text rules"):
-        opened(forge.write(sections, settings | {"edition": "3"}))
+        opened(forge.write(sections, settings | {"edition": "4"}))
 
 
 def test_damaged_header_or_directory():

@@ -41,8 +41,7 @@ def test_a_folder_of_both_is_asked_by_each_file_s_rules(shelf):
     assert mmmonkey.entropy(shelf, 1).ngrams == shelf.info.tokens
     Path("t.txt").write_text("The miller’s boy", "utf-8")
     assert next(mmmonkey.overlap(shelf, mmmonkey.read_items(shelf, "t.txt"))).share == 1
-    with pytest.raises(mmmonkey.CollectionError, match=r"mmmonkey build \S*shelf merged\.mmk"):
-        list(mmmonkey.overlap(shelf, ["李子熟了"]))
+    assert [row.share for row in mmmonkey.overlap(shelf, ["李子熟了", "李子熟"])] == [1, 0]
 
 
 def test_merging_both_brings_the_older_up_to_date(shelf):

@@ -135,7 +135,8 @@ def check_tokens(index):
             [token] = codec.spell(symbols)
             is_byte = index.unit == "byte" and len(hit.match) == 1 and not hit.match.isascii()
             is_blank = token == " " and hit.match.isspace()
-            assert is_byte or is_blank or not bare(token) or bare(token) == bare(hit.match), hit
+            is_part = is_byte or (hit.match.startswith("ﬁ") and bare(token) in "fi")
+            assert is_part or is_blank or not bare(token) or bare(token) == bare(hit.match), hit
             assert is_blank or not hit.match.isascii(), hit
 
 

@@ -13,7 +13,8 @@ import mmmonkey
 
 AWKWARD = [
     *"aB Σ.'’\n\n\t\r\u00a0\u0301\u1100\u1161\u2028\ufeffİ𐌰",
-    *"\u00ad\u200b‘“ς李ーกำ",
+    *"\u00ad\u200b‘“ς李ーกำsſﬁ🇦",
+    "'s",
     "\r\n",
     "\n\n",
     "क़ि",
@@ -44,9 +45,11 @@ def test_blocks_change_nothing(monkeypatch, unit, documents, text, block, lowerc
     mmmonkey.build(["in.txt"], "out.mmk", order=100, **options)
     assert [document.line for document in documents_of("out.mmk")] == [n for _, n in expected]
     rows = oracle.concordance([tokens for tokens, _ in expected], 100)
-    assert [oracle.tokens(row.text, unit) for row in mmmonkey.open("out.mmk").concordance()] == [
-        tokens for _, tokens in rows
+    index, unspaced = mmmonkey.open("out.mmk"), "" if unit == "char" else " "
+    assert [row.text.replace(unspaced, "") for row in index.concordance()] == [
+        "".join(tokens) for _, tokens in rows
     ]
+    assert set(index.next("").tokens) == {token for tokens, _ in expected for token in tokens}
 
 
 @pytest.mark.parametrize(
@@ -58,6 +61,9 @@ def test_blocks_change_nothing(monkeypatch, unit, documents, text, block, lowerc
         ("น้ำ ខ្មែរ 한국어 ๑๒", ["น้ำ", "ខ្មែ", "រ", "한국어", "๑๒"]),
         ("a--b...", ["a", "-", "-", "b", ".", ".", "."]),
         ("❤\ufe0fyou", ["❤\ufe0f", "you"]),
+        ("L’ÉTÉ qu'hier, j'y can't", ["L’", "ÉTÉ", "qu'", "hier", ",", "j'", "y", "can't"]),
+        ("Bo's U.S.'S' a'sk", ["Bo", "'s", "U", ".", "S", ".", "'S", "'", "a'sk"]),
+        ("🇳🇴🇳🇱🇳👩\u200d🚒👋🏿ℹ\ufe0fa", ["🇳🇴", "🇳🇱", "🇳", "👩\u200d🚒", "👋🏿", "ℹ\ufe0f", "a"]),
     ],
 )
 def test_what_a_word_is(index_of, text, tokens):
@@ -70,7 +76,7 @@ def test_dropping_punctuation_leaves_only_words(index_of):
     index = index_of(
         "“Well—_really_, it’s 'snake_case'!” ❤\ufe0f山。", unit="word", punctuation="drop"
     )
-    assert tidied(index)[0].text == "Well really it's snake_case 山"
+    assert tidied(index)[0].text == "Well really it 's snake_case 山"
     assert index.count_many(["well really", "Well, really: it's", "!"]).tolist() == [0, 1, 0]
     assert index.count_many(["it`s", "it´s", "itʼs"]).tolist() == [1, 1, 1]
     with pytest.raises(mmmonkey.UsageError, match="punctuation"):

@@ -7,7 +7,6 @@ import sys
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from unicodedata import normalize
 from urllib.parse import unquote
 
 import numpy as np
@@ -17,6 +16,7 @@ from ...errors import UsageError
 from ...support.arrays import Array
 from ...text.batch import Given
 from ...text.characters import code_points
+from ...text.normalizing import normalized
 from ...text.rules import CURLY_APOSTROPHES, CURLY_QUOTES, LIKE_APOSTROPHES
 from ...text.units.scanning import UNSPACED
 from ._phrases import FILTER_BITS, may_hold, place_in_filter
@@ -65,13 +65,13 @@ def folded(text: str) -> str:
         return text.lower().replace("`", "'")
     for old, new in ALIKE.items():
         text = text.replace(old, new)
-    text = normalize("NFKD", normalize("NFKD", UNSEEN.sub("", text)).casefold())
-    return normalize("NFC", text.replace("i\u0307", "i").replace("ı", "i"))
+    text = normalized("NFKD", normalized("NFKD", UNSEEN.sub("", text)).casefold())
+    return normalized("NFC", text.replace("i\u0307", "i").replace("ı", "i"))
 
 
 def letters_of(text: str) -> str:
     """The letters and digits of a text that is folded."""
-    return "".join(filter(str.isalnum, normalize("NFKD", text)))
+    return "".join(filter(str.isalnum, normalized("NFKD", text)))
 
 
 class Phrase:

@@ -21,6 +21,12 @@ class Folds:
 @final
 class Placer:
     def __new__(
-        cls, words: Vocabulary, folds: Folds, text: Array, documents: Array, unknown_words: bool
+        cls,
+        words: Vocabulary,
+        folds: Folds,
+        text: Array,
+        documents: Array,
+        unknown_words: bool,
+        stand_apart: bool,
     ) -> Self: ...
     def place(self, symbols: Array, bounds: Array, kinds: Array, done: int, wanted: int) -> int: ...

@@ -81,6 +81,7 @@ cdef class Placer:
     """Goes through documents in order. Each is `text[start:end]`; an end of -1 means no text.
 
     An unknown token spells nothing. It stands for a whole word if `unknown_words` is set.
+    If tokens `stand_apart`, one that is only marks is no accent of the letter before it.
     """
 
     cdef Vocabulary words
@@ -88,7 +89,7 @@ cdef class Placer:
     cdef const uint8_t[::1] data
     cdef const int64_t[:, ::1] documents
     cdef const uint8_t* text
-    cdef bint unknown_words
+    cdef bint unknown_words, stand_apart
     cdef int64_t document, at, end
     cdef Fold owed  # keys of the last character that no token has taken yet
     cdef bint after_unknown, after_token
@@ -100,12 +101,13 @@ cdef class Placer:
         const uint8_t[::1] text not None,
         const int64_t[:, ::1] documents not None,
         bint unknown_words,
+        bint stand_apart,
     ):
         if words.spellings.shape[0] < SMALL:  # so that WIDE bytes of any token can be read
             words = Vocabulary(np.append(words.spellings, np.zeros(WIDE, "u1")), words.bounds)
         self.words, self.folds, self.unknown_words = words, folds, unknown_words
         self.data, self.documents, self.text = text, documents, &text[0]
-        self.document = -1
+        self.document, self.stand_apart = -1, stand_apart
         self.next_document()
 
     def place(
@@ -236,6 +238,7 @@ cdef class Placer:
         cdef int64_t end, ahead, start = self.at, letters = 0
         cdef Fold skipped, owed = self.owed
         cdef bint is_keyless = self.is_keyless(word, size), after_mark = owed.traits & MARKED
+        cdef bint after_sign = False  # that was dropped, and its marks with it
         if owed.count:
             end = self.match(start, word, size, &owed)
             if end != FAILED:
@@ -243,7 +246,7 @@ cdef class Placer:
                 return start
         while letters <= REACH:
             owed = Fold(NULL, 0, 0)
-            if self.has_at(start, word, size):
+            if self.has_at(start, word, size) and not after_sign:
                 end = start + size
             else:
                 end = FAILED if is_keyless else self.match(start, word, size, &owed)
@@ -254,8 +257,10 @@ cdef class Placer:
                 break
             ahead = start
             skipped = self.folds.read(self.text, &ahead, self.end)
-            if is_keyless and skipped.count and (after_mark or skipped.traits & LETTER):
-                break
+            if is_keyless and skipped.count:
+                if skipped.traits & LETTER or (after_mark and not self.stand_apart):
+                    break
+                after_sign = self.stand_apart and not skipped.traits & BLANK
             if skipped.traits & MARKED and not skipped.count:
                 after_mark = True
             if skipped.traits & LETTER and not self.after_unknown:

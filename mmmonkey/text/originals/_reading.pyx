@@ -153,14 +153,14 @@ cdef class Speller:
         cdef Place* place = self.place(hit.start)
         if place.code == NO_TEXT:
             return None
-        cdef int64_t start = self.start_of(hit.start), end = start, left, right
+        cdef int64_t start = self.start_of(hit.start, hit.first), end = start, left, right
         if hit.end > hit.start:
             end = max(self.end_of(hit.end - 1), start)
             if self.marks_words and end - start > 1 and self.text.data[start] == b" ":
                 start += 1
         left, right = start, end
         if width:
-            left = min(self.start_of(max(hit.start - width, hit.first)), start)
+            left = min(self.start_of(max(hit.start - width, hit.first), hit.first), start)
             right = max(self.end_of(min(hit.end + width, hit.last) - 1), end)
         # At its document's edge, the context takes in what was dropped there, but for blanks.
         if hit.start - width < hit.first:
@@ -182,9 +182,11 @@ cdef class Speller:
     cdef inline int64_t end_before(self, int64_t position) noexcept:
         return self.place(position - 1).end if position > self.origin else 0
 
-    cdef int64_t start_of(self, int64_t position) noexcept:
+    cdef int64_t start_of(self, int64_t position, int64_t first) noexcept:
+        """It is never before its document, which starts at the position `first`."""
         cdef Place* place = self.place(position)
-        return self.character_at(max(place.start - (place.code % FORMS == JOINED), 0))
+        cdef int64_t start = place.start - (place.code % FORMS == JOINED)
+        return self.character_at(max(start, self.end_before(first)))
 
     cdef int64_t end_of(self, int64_t position) noexcept:
         cdef int64_t end = self.place(position).end, start = self.character_at(end)

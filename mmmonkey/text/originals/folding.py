@@ -3,7 +3,7 @@
 import unicodedata
 from functools import cache, partial
 
-from ..rules import CURLY_APOSTROPHES, CURLY_QUOTES, LIKE_APOSTROPHES, NO_BREAK_SPACES
+from ..rules import CURLY_APOSTROPHES, CURLY_QUOTES, LIGATURES, LIKE_APOSTROPHES, NO_BREAK_SPACES
 from ._placing import Folds, Trait
 
 ALIKE = {
@@ -12,6 +12,7 @@ ALIKE = {
     **dict.fromkeys(NO_BREAK_SPACES, " "),
     "\r": "\n",
     "ς": "σ",
+    "ſ": "s",
 }
 
 
@@ -27,7 +28,8 @@ def _fold(point: int, for_tokenizer: bool) -> tuple[str, int]:
     may_vanish = ("Cc", "Cf", "Cn", "Co") if for_tokenizer else ("Cc", "Cf")
     if (category in may_vanish and not character.isspace()) or character == "\ufffd":
         return "", 0
-    decomposed = partial(unicodedata.normalize, "NFKD" if for_tokenizer else "NFD")
+    is_spelled_out = for_tokenizer or LIGATURES.match(character)
+    decomposed = partial(unicodedata.normalize, "NFKD" if is_spelled_out else "NFD")
     parts = decomposed(decomposed(ALIKE.get(character, character)).lower())
     keys = "".join(ALIKE.get(part, part) for part in parts if unicodedata.category(part) != "Mn")
     traits = {

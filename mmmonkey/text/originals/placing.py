@@ -28,7 +28,8 @@ def placed_blocks(
 ) -> Iterator[Placed]:
     """`symbols` has a 0 after each document, and `text` a spare byte after the last one's."""
     known = folds(spellings.are_subwords)
-    placer = Placer(spellings.words, known, text, documents, spellings.unknown_words)
+    how = spellings.unknown_words, spellings.stand_apart
+    placer = Placer(spellings.words, known, text, documents, *how)
     bounds_ahead, kinds_ahead = np.empty((0, 2), np.int64), np.empty(0, np.uint8)
     for start in range(0, len(symbols), size):
         # A token's end is known only when the next one is found, so each block goes a little ahead.
@@ -52,7 +53,7 @@ def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
     starts, ends = (np.empty(len(symbols) + 1, np.int64) for _ in range(2))
     blocks = placed_blocks(spellings, np.append(symbols, 0), padded, whole, BLOCK)
     for some, block in zip(slices(len(starts), BLOCK), blocks, strict=True):
-        starts[some] = block.bounds[:, 0] - (block.kinds == SHARES)
+        starts[some] = (block.bounds[:, 0] - (block.kinds == SHARES)).clip(0)
         ends[some] = block.bounds[:, 1]
     starts, ends = starts[ranges[:, 0]], ends[ranges[:, 1] - 1]
     if spellings.marks_words:

@@ -66,6 +66,7 @@ class Spellings(NamedTuple):
     are_subwords: bool = False
     marks_words: bool = False  # a space that starts a token only says that a word starts there
     unknown_words: bool = False  # the unknown token, which spells nothing, stands for a whole word
+    stand_apart: bool = False  # no token is a part of the character before it
 
     @classmethod
     def of(cls, words: Sequence[bytes]) -> Self:
@@ -140,8 +141,20 @@ class Codec(ABC):
             return _end_to_end(list(map(self.encode_query, queries)))
         return symbols, bounds
 
-    def symbols_like(self, text: str, any_case: bool) -> list[Sequence[int] | Array]:
-        """For spelled tokens: the symbols that fit each of a pattern's words."""
+    def forms(self, query: Query) -> list[Symbols]:
+        """The runs of symbols that it may mean, as `l'` may mean one token or two."""
+        return [self.encode_query(query)]
+
+    def with_several_forms(self, queries: Sequence[Query] | Array) -> list[int]:
+        """The numbers of all that may have more than one."""
+        return []
+
+    def cuttings(self, text: str) -> list[list[str]]:
+        """For spelled tokens: the tidied tokens of each form, the usual form first."""
+        raise NotImplementedError
+
+    def symbols_like(self, shape: str, any_case: bool) -> Sequence[int] | Array:
+        """For spelled tokens: the symbols that fit one of a pattern's words."""
         raise NotImplementedError
 
     def _texts(self, queries: Sequence[Query] | Array) -> list[str]:

@@ -3,6 +3,8 @@
 import re
 
 NEEDLESS_SPACE = re.compile(r" (?:(?=[-/,.;:!?%…)\]}’”»、。，！？।؟،])|(?<=[-/(\[{‘“«¿¡$£#] ))")
+# The two words of l'eau and of John's. A quotation mark has a space on each side.
+INSIDE_WORD = re.compile(r" (?:(?<=\w['’] )(?<!\ws['’] )(?=\w)|(?=['’][sS]\b))")
 # 3.50, 1,200 and 10:30; but not "in 1961, 200 men" or "in 1961. 3 men".
 INSIDE_NUMBER = re.compile(r" (?<=\d[.,:] )(?=\d)(?<!\d{4}[.,:] )(?:(?<=[.:] )|(?=\d{3}(?!\d)))")
 # Straight quotation marks, each a token, with the space on each side.
@@ -35,7 +37,7 @@ class Spacer:
         if not tokens:
             return ""
         before = self._written.replace(" ", "\n")  # so that its spaces stay
-        text = QUOTES.sub(self._faced, before + tokens)
+        text = QUOTES.sub(self._faced, INSIDE_WORD.sub("", before + tokens))
         text = INSIDE_NUMBER.sub("", NEEDLESS_SPACE.sub("", text))[len(before) :].rstrip(" ")
         text = text.lstrip(" ") if self._is_glued else text
         self._written, self._is_glued = (self._written + text)[-SEEN:], False

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from unicodedata import normalize
 
 import numpy as np
 
@@ -43,6 +44,8 @@ AFTER_LETTERS = (
     Kind.LINKER,
     Kind.CONSONANT,
 )
+IN_EMOJI = Kind.PICTURE, Kind.REGIONAL
+LATIN = *range(0x250), *range(0x1E00, 0x1F00)
 SPACES = {"collapse": {Kind.BLANK: WHITE}, "drop": {Kind.SPACE: WHITE}}
 
 
@@ -50,16 +53,25 @@ def class_sections(rules: Rules) -> dict[str, Array]:
     """The index stores these, so that a later Unicode cannot cut a query unlike the corpus."""
     sections = {"classes": _runs(*_patterns(rules).items())}
     if rules.traits.is_prose and rules.edition > 1:
-        patterns = _patterns(Rules(unit="grapheme")).items()
-        sections["grapheme_classes"] = _runs(
-            *(each for each in patterns if each[0] in AFTER_LETTERS)
-        )
+        kinds = AFTER_LETTERS + (IN_EMOJI if rules.cuts_at_apostrophes else ())
+        patterns = [each for each in _patterns(Rules(unit="grapheme")).items() if each[0] in kinds]
+        vowels = [(Kind.VOWEL, _vowels())] if rules.cuts_at_apostrophes else []
+        sections["grapheme_classes"] = _runs(*patterns, *vowels)
     return sections
 
 
 def scanner_for(rules: Rules, sections: Mapping[str, Array]) -> Scanner:
     runs = sections["classes"]
     return _scanner(rules, runs.tobytes(), sections.get("grapheme_classes", runs).tobytes())
+
+
+@cache
+def at_spaces() -> Scanner:
+    """For tokens that have been cut already."""
+    classes = np.full(CHARACTERS, Kind.LETTER, np.uint8)
+    classes[ord(" ")] = Kind.SPACE
+    how = dict.fromkeys(("letters", "only_words", "cuts_at_apostrophes"), False)
+    return Scanner(classes, classes, b"", np.zeros(1, np.uint64), **how)
 
 
 def _patterns(rules: Rules) -> dict[Kind, str]:
@@ -69,6 +81,9 @@ def _patterns(rules: Rules) -> dict[Kind, str]:
         patterns = dict(WORDS)
         if rules.edition > 1:
             patterns[Kind.UNSPACED] = rf"(?:{UNSPACED}(?<=\w)(?<![\d\p{{GCB=Extend}}]))"
+        if rules.cuts_at_apostrophes:
+            patterns[Kind.LETTER] = r"(?:[\w\p{GCB=Prepend}](?<!\p{Extended_Pictographic}))"
+            patterns[Kind.EXTEND] = r"[\p{Emoji_Modifier}\U000e0020-\U000e007f]"
         if rules.punctuation == "drop":
             patterns[Kind.APOSTROPHE] = r"['’\p{Pc}]"  # so that _this_ is that word
             patterns[Kind.MARK] = r"[\p{M}\p{Join_Control}]"  # or one in an emoji would be a word
@@ -83,6 +98,12 @@ def _patterns(rules: Rules) -> dict[Kind, str]:
             r"\p{InCB=Consonant}"
         )
     return patterns | SPACES.get(rules.spaces, {})
+
+
+def _vowels() -> str:
+    """And h, before which French and Italian elide too."""
+    latin = map(chr, LATIN)
+    return f"[{''.join(c for c in latin if normalize('NFD', c)[0].lower() in 'aeiouyhæœø')}]"
 
 
 @cache
@@ -113,6 +134,7 @@ def _scanner(rules: Rules, runs: bytes, grapheme_runs: bytes) -> Scanner:
         np.cumsum([0, *map(len, glyphs)], dtype=np.uint64),
         letters=rules.traits.is_small,
         only_words=rules.punctuation == "drop",
+        cuts_at_apostrophes=rules.cuts_at_apostrophes,
     )
 
 

@@ -1,8 +1,10 @@
 """Units whose tokens have spellings: words, graphemes and glyphs."""
 
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, product
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +17,7 @@ from ...support.threads import slices
 from .._interner import Interner
 from .._numbering import renumber
 from .._scanning import Scanner
-from .._words import Vocabulary, number_words
+from .._words import Vocabulary, number_words, with_loose_apostrophes
 from ..batch import Batch
 from ..drafts import Draft, worked_on
 from ..patterns import is_shape
@@ -24,11 +26,13 @@ from ..shapes import symbols_of_shape
 from ..vocabulary import Words, WordSpool, union
 from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
 from .prose import Spacer
-from .scanning import UNSPACED, class_sections, scanner_for
+from .scanning import UNSPACED, at_spaces, class_sections, scanner_for
 
 WORDS_AT_ONCE = 1 << 18
 MANY = 64  # queries
 LONG = 1 << 10  # characters of a query; a batch takes 8 bytes of memory for each
+LOOSE_APOSTROPHE = re.compile(r"(?<=\w['’])(?!\w)")
+MOST_LOOSE = 6  # in a query; with more it is running text, and no list of tokens
 FIRST_UNSPACED = "\u0e00"  # Thai; no script that is written without spaces comes before it
 
 
@@ -40,10 +44,8 @@ class SpelledCutter(Cutter):
 
     def cut(self, drafts: Iterable[Draft], threads: int) -> Iterator[tuple[Batch, Array]]:
         def number_apart(batch: Batch) -> tuple[Batch, tuple[Array, Words]]:
-            own = Interner()
-            numbers, offsets = number_words(
-                batch.data, batch.starts, batch.ends, self._scanner, own
-            )
+            own, scanner = Interner(), at_spaces() if batch.is_spaced else self._scanner
+            numbers, offsets = number_words(batch.data, batch.starts, batch.ends, scanner, own)
             if batch.counts_lines:
                 batch = batch._replace(breaks=offsets.searchsorted(batch.line_feeds().astype("u4")))
             batch = batch._replace(zeros=np.flatnonzero(numbers == 0))
@@ -106,19 +108,24 @@ class SpelledCodec(Codec):
         return symbols, np.append(0, ends - np.arange(len(ends)))
 
     def layout(self, query: Any) -> tuple[str, Array]:
-        data, _, offsets = self._numbered(query, Interner())
+        data, _, offsets = self._numbered(self.rules.apply(query), Interner())
         characters = np.flatnonzero(data & 0xC0 != 0x80)
         return self._as_typed(query), characters.searchsorted(offsets[:-1])
 
-    def symbols_like(self, text: str, any_case: bool) -> list[Sequence[int] | Array]:
-        if not (any_case or is_shape(text)):
-            return [[symbol] if symbol else [] for symbol in self.encode(text)]
+    def cuttings(self, text: str) -> list[list[str]]:
+        return [self._tokens_of(self.rules.apply(text))]
+
+    def _tokens_of(self, tidied: str) -> list[str]:
         own = Interner()
-        _, numbers, _ = self._numbered(text, own)
+        _, numbers, _ = self._numbered(tidied, own)
         words = Words(*own.words())
-        shapes = (words.word(i).decode(errors="surrogatepass") for i in range(words.size))
-        fitting = [symbols_of_shape(self._vocabulary, shape, any_case) for shape in shapes]
-        return [fitting[number - 1] for number in numbers[:-1].tolist()]
+        return [words.word(n - 1).decode(errors="surrogatepass") for n in numbers[:-1].tolist()]
+
+    def symbols_like(self, shape: str, any_case: bool) -> Sequence[int] | Array:
+        if any_case or is_shape(shape):
+            return symbols_of_shape(self._vocabulary, shape, any_case)
+        word = Spellings.of([shape.encode(errors="surrogatepass")]).words
+        return list(filter(None, self._vocabulary.of_words(word).tolist()))
 
     def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
         spool, (spellings, bounds) = WordSpool(scratch), self._words
@@ -134,16 +141,16 @@ class SpelledCodec(Codec):
         return Alphabet(table, words.size, words.size, sections | self._classes())
 
     def spellings_of_symbols(self) -> Spellings:
-        return Spellings(self._vocabulary)
+        return Spellings(self._vocabulary, stand_apart=bool(self.gap))
 
     def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
         own = Interner()
-        _, numbers, _ = self._numbered(text, own)
-        return Spellings(Vocabulary(*own.words())), numbers[:-1]
+        _, numbers, _ = self._numbered(self.rules.apply(text), own)
+        return Spellings(Vocabulary(*own.words()), stand_apart=bool(self.gap)), numbers[:-1]
 
-    def _numbered(self, text: str, own: Interner) -> tuple[Array, Array, Array]:
-        """The tidied text, and what `number_words` makes of it."""
-        data = np.frombuffer(self.rules.apply(text).encode(errors="surrogatepass"), np.uint8)
+    def _numbered(self, tidied: str, own: Interner) -> tuple[Array, Array, Array]:
+        """Its UTF-8, and what `number_words` makes of that."""
+        data = np.frombuffer(tidied.encode(errors="surrogatepass"), np.uint8)
         span = np.array([[0], [len(data)]])
         return data, *number_words(data, span[0], span[1], self._scanner, own)
 
@@ -173,6 +180,29 @@ class SpelledCodec(Codec):
 
 class WordCodec(SpelledCodec):
     gap = " "
+
+    def forms(self, query: Query) -> list[Symbols]:
+        usual = self.encode_query(query)
+        if not self.with_several_forms([query]):
+            return [usual]
+        others = (
+            [symbol for token in tokens for symbol in self.symbols_like(token, False) or [0]]
+            for tokens in self.cuttings(str(query))[1:]
+        )
+        return [usual, *(array("I", form) for form in others if all(form))]
+
+    def with_several_forms(self, queries: Sequence[Query] | Array) -> list[int]:
+        return with_loose_apostrophes(queries) if self.rules.cuts_at_apostrophes else []
+
+    def cuttings(self, text: str) -> list[list[str]]:
+        """Without the vowel after it, `l'` could be the token of `l'eau`, or two tokens."""
+        pieces = LOOSE_APOSTROPHE.split(self.rules.apply(text))
+        if not (self.rules.cuts_at_apostrophes and 1 < len(pieces) <= MOST_LOOSE + 1):
+            return super().cuttings(text)
+        *loose, last = pieces
+        each = [(self._tokens_of(piece), self._tokens_of(piece + "a")[:-1]) for piece in loose]
+        ways = product(*(dict.fromkeys(map(tuple, both)) for both in each), [self._tokens_of(last)])
+        return [list(chain(*way)) for way in ways]
 
     def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str]:
         yield (before := str(prompt or "").rstrip())

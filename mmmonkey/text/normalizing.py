@@ -1,0 +1,23 @@
+"""Unicode's normal forms, in time that follows the text's length."""
+
+from itertools import groupby
+from typing import Any, Literal
+from unicodedata import combining, is_normalized, normalize
+
+MANY_MARKS = 32  # in a row; no language has so many
+
+
+def normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
+    """Python orders marks by insertion, which is quadratic. So long runs are sorted first."""
+    if is_normalized(form, text):
+        return text
+    if len(text) > 8 * MANY_MARKS:
+        import regex
+
+        def in_order(run: Any) -> str:
+            marks = "".join(normalize("NFD" if form == "NFC" else form, mark) for mark in run[0])
+            groups = groupby(marks, lambda mark: combining(mark) > 0)
+            return "".join(mark for _, same in groups for mark in sorted(same, key=combining))
+
+        text = regex.sub(rf"[\p{{M}}\uff9e\uff9f]{{{MANY_MARKS},}}", in_order, text)
+    return normalize(form, text)
