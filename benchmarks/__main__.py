@@ -35,6 +35,7 @@ SUITES = (
     "huge",
     "bias",
     "structure",
+    "markup",
     "reading",
     "reading:kernel",
 )

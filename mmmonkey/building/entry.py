@@ -46,7 +46,9 @@ def build(
         summary = summary._replace(
             infini_gram_version=chosen["infini_gram_version"] or USUAL_VERSION
         )
-    return summary._replace(ignored=found.ignored, left_out=tuple(found.left_out))
+    return summary._replace(
+        ignored=found.ignored, left_out=tuple(found.left_out), markup=found.markup
+    )
 
 
 def _check_target(found: Found, options: BuildOptions, target: Path) -> None:

@@ -19,3 +19,4 @@ class Summary(NamedTuple):
     infini_gram_version: int | None = None  # that its folders were read as
     unknown: int = 0  # of the tokens: those that stand for text which the tokenizer lacks
     crowded: bool = False  # it stopped at several parts, as its tokens did not fit the free memory
+    markup: tuple[tuple[str, int], ...] = ()  # each such format, and how many files were read as it

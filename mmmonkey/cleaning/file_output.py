@@ -7,14 +7,14 @@ from typing import Any
 
 from ..errors import UsageError
 from ..sources.files import Source
-from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX, TABLE_FORMATS
+from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX, MARKUP_FORMATS, TABLE_FORMATS
 from ..sources.record_shapes import Header
 from ..storage.guard import INDEX, PACKINGS, Kind, check_output, opens_with
 from ..storage.packed import opens_unpacked_with, replacing_packed
 from ..support.checks import PathLike, import_extra
 from .block import Block
 from .corpus import Corpus, Workspace
-from .output import Output, own_writer, refuse_replacing, writing
+from .output import Output, cannot_write_markup, own_writer, refuse_replacing, writing
 from .writers.json_lines import JsonLinesWriter
 from .writers.json_trees import ArrayWriter, TreeWriter
 from .writers.tables import TableWriter
@@ -36,7 +36,8 @@ class FileOutput(Output):
     ) -> None:
         super().__init__(target, sources)
         named, files = Source(target, target.name), corpus.sources()
-        self._form = FORMAT_BY_SUFFIX.get(named.suffix)
+        form = FORMAT_BY_SUFFIX.get(named.suffix)
+        self._form = None if form in MARKUP_FORMATS else form  # which may have been read as text
         # One file, with the same ending, comes back just as a folder would have it.
         self._is_copy = len(files) == 1 and Source("", files[0]).suffix == named.suffix != ""
         self.uses_arrow = self._form in COLUMNAR_FORMATS
@@ -90,6 +91,8 @@ class FileOutput(Output):
         is_misnamed = self._form and (form == "text" or (form, self._form) == ("json", "jsonl"))
         if own and (is_table or (self._is_copy and not is_misnamed)):
             return own, header
+        if self._form not in NAMES and form in MARKUP_FORMATS:
+            raise cannot_write_markup(self.target)
         if self._form not in NAMES:
             raise UsageError(
                 f"{self.target} can only be written from files of its own format; write a folder,"

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from ..errors import UsageError
 from ..sources.files import Source
+from ..sources.formats import MARKUP_FORMATS
 from ..sources.huggingface import own_files_beside
 from ..sources.packing import PACKING_BY_SUFFIX
 from ..sources.record_shapes import Header
@@ -21,7 +22,7 @@ from .block import Block
 from .corpus import Corpus, Workspace
 from .file_corpus import FileCorpus
 from .index_corpus import cannot_give_back
-from .output import Output, own_writer, refuse_replacing, writing
+from .output import Output, cannot_write_markup, own_writer, refuse_replacing, writing
 from .writers.writer import Style, Writer, cannot_rename
 
 # The parts of one file agree in these.
@@ -57,6 +58,8 @@ class FolderOutput(Output):
             raise cannot_rename()
         if "format" not in header:
             raise cannot_give_back(self._corpus.name)
+        if header["format"] in MARKUP_FORMATS:
+            raise cannot_write_markup(block.files[0])
         if kind is None:
             raise self._no_file(block.files[0])
         return [

@@ -15,7 +15,7 @@ from ..index.caches import files_of
 from ..index.fields import source_names
 from ..index.streaming import Window, headers, windows
 from ..sources.files import Source
-from ..sources.formats import FORMAT_BY_SUFFIX, ID_FORMATS
+from ..sources.formats import FORMAT_BY_SUFFIX, ID_FORMATS, MARKUP_FORMATS
 from ..sources.record_shapes import IDS, MIXED, check_header
 from ..storage._outline import filled_in
 from ..storage.outline import UNKNOWN
@@ -226,7 +226,9 @@ def _check_records(block: Block, window: Window) -> None:
 
 def _holds_no_records(name: str) -> bool:
     suffix = Source(name, name).suffix
-    is_plain = FORMAT_BY_SUFFIX.get(suffix, "npy") in ID_FORMATS and suffix != ".jl"
+    is_plain = (
+        FORMAT_BY_SUFFIX.get(suffix, "npy") in (*ID_FORMATS, *MARKUP_FORMATS) and suffix != ".jl"
+    )
     return is_plain and PurePosixPath(name).name not in ("", "-")
 
 

@@ -46,6 +46,13 @@ def refuse_replacing(path: Path) -> None:
         )
 
 
+def cannot_write_markup(name: object) -> UsageError:
+    return UsageError(
+        f"Markup is read for its text alone, so {name} cannot be written as it came; write a .jsonl"
+        " or a .parquet, or keep the markup with " + option("format", "text") + "."
+    )
+
+
 def own_writer(header: Header) -> type[Writer] | None:
     """The one that writes a file like that which a block came from."""
     match header.get("format"):

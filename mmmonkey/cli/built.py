@@ -28,6 +28,13 @@ def tell_built(target: str, summary: Summary) -> None:
         + "".join(f", {remark}" for applies, remark in remarks if applies)
         + f"; {_size(summary.bytes)} in {summary.seconds:.1f} s."
     )
+    tell_read(summary)
+
+
+def tell_read(summary: Summary) -> None:
+    """Of the files that were not read just as they are."""
+    if kinds := [f"{some(count, 'file')} as {form.upper()}" for form, count in summary.markup]:
+        tell(f"Read {', '.join(kinds)}, for the text alone; --format text keeps the markup.")
     tell_left_out(summary.left_out)
 
 

@@ -6,7 +6,7 @@ import stat
 import tarfile
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from typing import Any, Self
 
 from ..errors import InputError
@@ -17,7 +17,9 @@ from .folders import Exclusions
 from .left_out import LeftOut
 from .packing import BlockFile, damage_errors
 
-ENCRYPTED = 1  # a flag of a zip's member
+ENCRYPTED, IN_UTF8 = 1, 1 << 11  # flags of a zip's member
+ZIP_MEMBER, ZIP_END, ZIP64_END = b"PK\3\4", b"PK\5\6", b"PK\6\6"  # how records start
+ZIP64_SIZE, LONGEST_ENDING = 76, 1 << 17  # bytes: before the last record, and with its comment
 
 # Each member, and why it cannot be read, if it cannot.
 Listing = Iterator[tuple[Member, str | None]]
@@ -40,6 +42,15 @@ def files_in_archive(
 def _inner_path(name: str) -> str:
     """As it would be unpacked: never above the archive."""
     return posixpath.normpath("/" + name.lstrip("/"))[1:]
+
+
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """Unix's `zip` writes UTF-8 without saying so, and PowerShell wrote backslashes."""
+    name = info.filename
+    if not info.flag_bits & IN_UTF8:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/")
 
 
 class _Archive:
@@ -68,9 +79,10 @@ class _Zip(_Archive):
 
     def members(self) -> Listing:
         members = []
-        for place, info in enumerate(self._opened().infolist()):
-            name = info.filename.replace("\\", "/")  # as PowerShell wrote them
-            if not name.endswith("/"):
+        self._check_list(infos := self._opened().infolist())
+        for place, info in enumerate(infos):
+            name = _name_of(info)
+            if info.file_size or not name.endswith("/"):
                 is_link = stat.S_ISLNK(info.external_attr >> 16)
                 member = Member(self, _inner_path(name), place, info.file_size)
                 members.append((member, "is a link" if is_link else None))
@@ -86,6 +98,20 @@ class _Zip(_Archive):
                 raise InputError(f"{self._source} {why}; unpack it, and give the folder.") from None
             with file:
                 yield from iter(lambda: file.read(size), b"")
+
+    def _check_list(self, infos: list[zipfile.ZipInfo]) -> None:
+        """`zipfile` believes a list that ends early, and passes over all that stands before it."""
+        with self._source.path.open("rb") as file:
+            opening = file.read(4)
+            file.seek(max(file.seek(0, os.SEEK_END) - LONGEST_ENDING, 0))
+            ending = file.read()
+        last = ending.rfind(ZIP_END)
+        is_wide = ending[: max(last, 0)][-ZIP64_SIZE:].startswith(ZIP64_END)
+        at, size = (last - ZIP64_SIZE + 32, 8) if is_wide else (last + 10, 2)
+        if (stated := int.from_bytes(ending[at : at + size], "little")) != len(infos) % 256**size:
+            raise ValueError(f"it lists {len(infos):,} of its {stated:,} files")
+        if opening == ZIP_MEMBER and min((info.header_offset for info in infos), default=1):
+            raise ValueError("it has files that it does not list, as when two zips are joined")
 
     def _opened(self) -> Any:
         if self._file is None:

@@ -21,6 +21,8 @@ DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 ZONED = re.compile(r"(.*?)(?:Z|([-+])(\d\d)(\d\d))?")
 FAILURES = (pa.ArrowException, ValueError, TypeError, ArithmeticError, AttributeError)
 
+Converter = Callable[[Any], Any]
+
 
 def shown(column: Any) -> list[Any]:
     """Times become text, since Python's hold neither nanoseconds nor far years.
@@ -29,7 +31,18 @@ def shown(column: Any) -> list[Any]:
     """
     for kind in _steps_to_show(column.type):
         column = column.cast(kind)
-    return list(column.to_pylist())
+    values = list(column.to_pylist())
+    parse = _converter(column.type, lambda leaf: json.loads if is_json(leaf) else None)
+    return list(map(parse, values)) if parse else values
+
+
+def is_json(kind: Any) -> bool:
+    """Arrow's type for it, which `datasets` chooses for records of several shapes."""
+    return getattr(kind, "extension_name", None) == "arrow.json"
+
+
+def holds_json(kind: Any) -> bool:
+    return any(map(is_json, _leaves(kind)))
 
 
 def column_of(values: list[Any], kind: Any) -> Any:
@@ -37,7 +50,8 @@ def column_of(values: list[Any], kind: Any) -> Any:
     if types.is_timestamp(kind) or types.is_date(kind):  # far sooner than one by one
         return pa.array(values, pa.string()).cast(kind)
     ready = with_leaves(kind, lambda leaf: getattr(leaf, "storage_type", leaf))
-    column = pa.array(list(map(revive, values)) if (revive := _reviver(kind)) else values, ready)
+    revive = _converter(kind, _reviver)
+    column = pa.array(list(map(revive, values)) if revive else values, ready)
     return column if ready == kind else column.cast(kind)
 
 
@@ -153,29 +167,36 @@ def _without_views(kind: Any) -> Any:
     return next((new for old, new in solid.items() if kind == old), kind)
 
 
-def _reviver(kind: Any) -> Callable[[Any], Any] | None:
-    """What makes a value of JSON one that Arrow takes for this type, if it needs anything."""
-    revive = _reviver_of_values(kind)
-    return None if revive is None else lambda value: None if value is None else revive(value)
+def _converter(kind: Any, of_leaf: Callable[[Any], Converter | None]) -> Converter | None:
+    """For whole values of a type, from those for its leaves; None if nothing needs converting."""
+    convert = _converter_of_values(kind, of_leaf)
+    return None if convert is None else lambda value: None if value is None else convert(value)
 
 
-def _reviver_of_values(kind: Any) -> Callable[[Any], Any] | None:
-    if kind == pa.uuid():
-        return lambda text: UUID(text).bytes
+def _converter_of_values(kind: Any, of_leaf: Callable[[Any], Converter | None]) -> Converter | None:
     if types.is_dictionary(kind):
-        return _reviver(kind.value_type)
+        return _converter(kind.value_type, of_leaf)
     if types.is_struct(kind):
-        inner = [(field.name, revive) for field in kind if (revive := _reviver(field.type))]
-        return (
-            (lambda value: value | {name: f(value[name]) for name, f in inner}) if inner else None
-        )
+        inner = {field.name: f for field in kind if (f := _converter(field.type, of_leaf))}
+        return (lambda value: value | {n: inner[n](value[n]) for n in inner}) if inner else None
     if types.is_map(kind):
         key, item = (
-            _reviver(each) or (lambda same: same) for each in (kind.key_type, kind.item_type)
+            _converter(each, of_leaf) or (lambda same: same)
+            for each in (kind.key_type, kind.item_type)
         )
         return lambda pairs: [(key(one), item(other)) for one, other in pairs]
-    if _is_list(kind) and (element := _reviver(kind.value_type)):
-        return lambda values: list(map(element, values))
+    if _is_list(kind):
+        element = _converter(kind.value_type, of_leaf)
+        return (lambda values: list(map(element, values))) if element else None
+    return of_leaf(kind)
+
+
+def _reviver(kind: Any) -> Converter | None:
+    """What makes a value of JSON one that Arrow takes for this type, if it needs anything."""
+    if kind == pa.uuid():
+        return lambda text: UUID(text).bytes
+    if is_json(kind):
+        return lambda value: exact_json(value).decode()
     if _is_binary(kind):  # those of a text field come as bytes already
         return lambda value: value if isinstance(value, bytes) else b64decode(value)
     if types.is_timestamp(kind) or types.is_date32(kind):

@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import Error, InputError
 from ..support.checks import import_extra
 from ..support.failures import first_line
-from .fields import distinct, listed
+from .fields import distinct, leads_through, listed
 from .files import Advance, Source, is_packed, mapped, seekable
 from .json_text import exact_json
 from .record_shapes import Header
@@ -38,7 +38,7 @@ def columnar_tables(
             for _, batch in batches:
                 if not len(batch):
                     yield framing_row(line=line)
-                for number, (record, note) in enumerate(records_of(batch)):
+                for number, (record, note) in enumerate(records_of(batch, paths)):
                     yield line + number, record, paths, note, (batch, number)
                 line += len(batch)
 
@@ -58,9 +58,9 @@ def schema_of(source: Source, form: str) -> Any:
         return next(read(source, lambda _: None))[1].schema
 
 
-def records_of(batch: Any) -> Iterator[tuple[dict[str, Any], bytes]]:
+def records_of(batch: Any, paths: tuple[str, ...] = ()) -> Iterator[tuple[dict[str, Any], bytes]]:
     """Each with a note of the values that JSON could not give back."""
-    from .arrow_values import AS_JSON, HOW_STORED, exceptions, shown
+    from .arrow_values import AS_JSON, HOW_STORED, exceptions, holds_json, shown
 
     names, columns = distinct(batch.schema.names), list(map(shown, batch.columns))
     records = [dict(zip(names, row, strict=False)) for row in zip(*columns, strict=True)]
@@ -68,7 +68,9 @@ def records_of(batch: Any) -> Iterator[tuple[dict[str, Any], bytes]]:
     for name, field, column, values in zip(
         names, batch.schema, batch.columns, columns, strict=True
     ):
-        for row, packed in exceptions(column, values).items():
+        # A text inside JSON may be cut, so it is written anew, if maybe with other blanks.
+        is_anew = leads_through(paths, name) and holds_json(column.type)
+        for row, packed in () if is_anew else exceptions(column, values).items():
             notes.setdefault(row, {})[name] = packed
         for record in records if (how := (field.metadata or {}).get(HOW_STORED)) else ():
             if record[name] is None:

@@ -1,22 +1,27 @@
 """Finding a record's fields by their paths, such as `messages.content`."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 
 USUAL_FIELD = "text"
+EACH = "*"  # as a step of a path
+JOINED = "joined"  # marks the holes of a list whose values were taken as one text
 FIELDS_SHOWN = 20
 ELEMENTS_SEARCHED = 100  # of a list, for paths to suggest
 
+Taken = tuple[list[Any], Any, Any]  # values, the rest, and holes
 
-def take(value: Any, path: str) -> tuple[list[Any], Any, Any]:
+
+def take(value: Any, path: str, *, as_text: bool = False) -> Taken:
     """The values at the path, a copy of `value` without them, and the holes that they leave.
 
     With no values the path is missing. A list on the way stands for each of its elements; an empty
-    one, or a null, for a null.
+    one, or a null, for a null. `*` stands for each value of an object. `as_text` takes the parts
+    of a message, such as `{"type": "bold", "text": "a"}`, for their text.
 
     The holes mirror the way to the values: 0 for a value, None for nothing taken, a list for a
     list, and for an object `{key: [position, holes]}`, with the rest of its value if the key went.
@@ -27,29 +32,31 @@ def take(value: Any, path: str) -> tuple[list[Any], Any, Any]:
         if isinstance(value, (list, tuple)):
             values, rests, holes = [], [], []
             for element in value:  # a comprehension would double the depth of the calls
-                found, rest_of_element, own = take(element, path)
+                found, rest_of_element, own = take(element, path, as_text=as_text)
                 values += found
                 rests.append(rest_of_element)
                 holes.append(own)
             return values if value else [None], rests, holes
         if not isinstance(value, Mapping):
             return [], value, None
-    if path in value:
+    if type(value.get(path)) is str:
         rest = dict(value)
-        found = rest.pop(path)
-        values, own = ([found], 0) if type(found) is str else _leaves(found)
-        return values, rest, {path: [list(value).index(path), own]}
+        return [rest.pop(path)], rest, {path: [list(value).index(path), 0]}
+    if path in value:
+        return _without(value, {path: _leaves(value[path], as_text)})
     key = path
     while "." in key:  # the longest key wins
         key = key.rpartition(".")[0]
-        if key in value:
-            values, inner, own = take(value[key], path[len(key) + 1 :])
-            if values:
-                rest, hole = {**value, key: inner}, [list(value).index(key), own]
-                if not (any(inner) if isinstance(inner, list) else inner):
-                    hole.append(rest.pop(key))
-                return values, rest, {key: hole}
-    return [], value, None
+        if key in value and (taken := take(value[key], path[len(key) + 1 :], as_text=as_text))[0]:
+            return _without(value, {key: taken})
+    step, _, way = path.partition(".")
+    if step != EACH:
+        return [], value, None
+    each = {
+        key: take(inner, way, as_text=as_text) if way else _leaves(inner, as_text)
+        for key, inner in value.items()
+    }
+    return _without(value, {key: taken for key, taken in each.items() if taken[0]})
 
 
 def put_back(rest: Any, holes: Any, values: list[Any]) -> Any:
@@ -61,20 +68,30 @@ def put_back(rest: Any, holes: Any, values: list[Any]) -> Any:
     if isinstance(holes, list):
         if not holes:
             values.pop()
+        elif holes[0] == JOINED:
+            _, starts, holes = holes
+            text = values.pop()
+            values += [text[start:end] for start, end in pairwise([*starts, None])][::-1]
         whole = []
         for inner, own in zip(rest or [None] * len(holes), holes, strict=True):
             whole.append(put_back(inner, own, values))
         return whole
-    [(key, (position, own, *gone))] = holes.items()
-    others = dict(rest)
-    value = put_back(others.pop(key, gone[0] if gone else None), own, values)
+    others, filled = dict(rest or {}), []
+    for key, (position, own, *gone) in holes.items():
+        inner = others.pop(key, gone[0] if gone else None)
+        filled.append((position, key, put_back(inner, own, values)))
     items = list(others.items())
-    items.insert(position, (key, value))
+    for position, key, value in filled:
+        items.insert(position, (key, value))
     return dict(items)
 
 
 def has(value: Any, path: str) -> bool:
     return isinstance(value, Mapping) and bool(take(value, path)[0])
+
+
+def leads_through(paths: Iterable[str], key: str) -> bool:
+    return any(f"{path}.".startswith((f"{key}.", f"{EACH}.")) for path in paths)
 
 
 def is_ids(value: Any) -> bool:
@@ -110,25 +127,46 @@ def distinct(names: list[str]) -> list[str]:
     return result
 
 
-def _leaves(value: Any) -> tuple[list[Any], Any]:
-    """With their holes."""
+def _without(value: Mapping[str, Any], taken: dict[str, Taken]) -> Taken:
+    """From what was taken out of some of its keys. A key with nothing left in it goes."""
+    values, rest, holes = [], dict(value), {}
+    for position, key in enumerate(value):
+        if key in taken:
+            found, rest[key], own = taken[key]
+            values += found
+            holes[key] = [position, own]
+            if not (any(rest[key]) if isinstance(rest[key], list) else rest[key]):
+                gone = rest.pop(key)
+                holes[key] += [] if gone is None else [gone]
+    return values, rest, holes or None
+
+
+def _leaves(value: Any, as_text: bool) -> Taken:
     if isinstance(value, np.ndarray) and value.ndim and value.dtype.kind in "OUS":
         value = value.tolist()
     if not isinstance(value, (list, tuple)) or is_ids(value):
-        return [value], 0
-    leaves, holes = [], []
+        return [value], None, 0
+    # Telegram and the chat APIs write a message as parts, some of which are pictures.
+    has_parts = as_text and any(isinstance(part, Mapping) and "type" in part for part in value)
+    leaves, rests, holes = [], [], []
     for element in value:
-        found, own = _leaves(element)
+        is_part = has_parts and isinstance(element, Mapping)
+        found, rest, own = take(element, USUAL_FIELD) if is_part else _leaves(element, as_text)
         leaves += found
+        rests.append(rest)
         holes.append(own)
-    return leaves or [None], holes
+    if has_parts and 0 in holes and all(type(leaf) is str for leaf in leaves):  # running text
+        return ["".join(leaves)], rests, [JOINED, [0, *accumulate(map(len, leaves[:-1]))], holes]
+    if not leaves and value:
+        return [None], rests, [JOINED, [], holes]
+    return leaves or [None], rests if any(rests) else None, holes
 
 
 def _paths(value: Any, path: str) -> Iterator[str]:
     if isinstance(value, Mapping):
         for key, inner in value.items():
             yield from _paths(inner, f"{path}.{key}" if path else str(key))
-    elif value is None or isinstance(value, (str, bytes)) or is_ids(value):
+    elif value is None or isinstance(value, (str, bytes, int, float)) or is_ids(value):
         yield path
     elif isinstance(value, (list, tuple)):
         for element in value[:ELEMENTS_SEARCHED]:

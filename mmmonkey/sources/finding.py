@@ -1,7 +1,7 @@
 """From the paths that a user gives to the files that are read, and those that are left out."""
 
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Protocol
@@ -14,7 +14,7 @@ from ..wording import Wording
 from . import huggingface, infinigram
 from .files import Source, UnfitError, name_sources
 from .folders import Exclusions, files_in
-from .formats import COLUMNAR_FORMATS, ID_FORMATS
+from .formats import COLUMNAR_FORMATS, ID_FORMATS, MARKUP_FORMATS
 from .identifying import archive_format, format_of, goes_with_ids, look_at
 from .left_out import LeftOut
 from .options import TextOptions, globs_excluded, traits_asked
@@ -40,6 +40,12 @@ class Found(NamedTuple):
     @property
     def ignored(self) -> int:
         return sum(file.reason == AN_INDEX for file in self.left_out)
+
+    @property
+    def markup(self) -> tuple[tuple[str, int], ...]:
+        unread = {file.path for file in self.left_out}
+        marked = (item for item in self.inputs if item.format in MARKUP_FORMATS)
+        return tuple(Counter(i.format for i in marked if str(i.source) not in unread).items())
 
     def complain_if_all_left_out(self) -> None:
         """For when nothing was read: a file that was left out tells more than `empty` does."""

@@ -6,10 +6,11 @@ import re
 
 from ..text.rules import BYTE_ORDER_MARK
 
-FORMATS = ("text", "jsonl", "json", "csv", "tsv", "plain-tsv", "parquet", "arrow", "ivtff")
 JSON_FORMATS = ("jsonl", "json")
 TABLE_FORMATS = ("csv", "tsv", "plain-tsv")
 COLUMNAR_FORMATS = ("parquet", "arrow")
+MARKUP_FORMATS = ("xml", "html", "warc")
+FORMATS = ("text", *JSON_FORMATS, *TABLE_FORMATS, *COLUMNAR_FORMATS, *MARKUP_FORMATS, "ivtff")
 ID_FORMATS = ("npy", "raw", "megatron", "infini-gram")
 ARCHIVE_FORMATS = ("tar", "zip")
 
@@ -18,9 +19,12 @@ FORMAT_BY_SUFFIX = {
     **dict.fromkeys((".parquet", ".pq"), "parquet"),
     **dict.fromkeys((".arrow", ".arrows", ".feather"), "arrow"),
     **dict.fromkeys((".tar", ".tgz", ".tbz", ".tbz2", ".txz", ".tzst"), "tar"),
+    **dict.fromkeys((".tsv", ".tab"), "tsv"),
+    **dict.fromkeys((".xml", ".tei"), "xml"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".warc", ".wet"), "warc"),
     ".json": "json",
     ".csv": "csv",
-    ".tsv": "tsv",
     ".npy": "npy",
     ".zip": "zip",
     ".mmk": "index",
@@ -30,24 +34,30 @@ HEAD_SIZE = 4096  # bytes that `content_of` wants
 SIGNATURES = re.compile(
     rb"(?s)(?P<parquet>PAR1\x15)|(?P<arrow>ARROW1\0\0)|(?P<npy>\x93NUMPY)"
     rb"|(?P<megatron>(?:MMIDIDX|TNTIDX)\0\0)|(?P<zip>PK\x03\x04|PK\x05\x06)"
-    rb"|(?P<tar>.{257}ustar(?:\x0000|  \0))|(?P<binary>%PDF-\d)"
+    rb"|(?P<tar>.{257}ustar(?:\x0000|  \0))|(?P<warc>WARC/[01]\.\d+\r\n)"
+    rb"|(?P<binary>%PDF-\d|\{\\rtf\d|%!PS-Adobe)"
 )
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+ISO_2022 = re.compile(rb"\x1b\$[()*]?[@A-H]")  # its escapes; all its bytes are ASCII
 CONTROLS = bytes([*range(0x07), *range(0x0E, 0x1A)])  # those that neither terminals nor tables use
 JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'
 JSON_OPENING = re.compile(rf"\s*(?:(\[\s*)?\{{\s*{JSON_STRING}\s*:|\[\s*{JSON_STRING}\s*[],])")
 
 
 def content_of(head: bytes, encoding: str) -> str:
-    """The format whose signature it has; or empty, binary, jsonl, json or text."""
+    """The format whose signature it has; or empty, binary, iso-2022, jsonl, json or text."""
     if not head:
         return "empty"
     if signed := SIGNATURES.match(head):
         return str(signed.lastgroup)
-    is_wide = codecs.lookup(encoding).name.startswith(("utf-16", "utf-32"))
-    if not is_wide and head.startswith(WIDE_MARKS):
+    needs_decoding = codecs.lookup(encoding).name.startswith(("utf-16", "utf-32", "iso2022"))
+    if not needs_decoding and head.startswith(WIDE_MARKS):
         return "text"  # decoding it will name the cause
-    text = head.decode(encoding if is_wide else "utf-8", "replace").removeprefix(BYTE_ORDER_MARK)
+    if not needs_decoding and ISO_2022.search(head):
+        return "iso-2022"
+    text = head.decode(encoding if needs_decoding else "utf-8", "replace").removeprefix(
+        BYTE_ORDER_MARK
+    )
     if _is_binary(text):
         return "binary"
     return _json_layout(text, whole=len(head) < HEAD_SIZE) if JSON_OPENING.match(text) else "text"

@@ -4,12 +4,14 @@ from ..errors import InputError
 from ..storage.collection import is_note
 from ..storage.layout import MAGIC
 from ..wording import option
+from .fields import USUAL_FIELD
 from .files import Source, UnfitError, head_of
 from .formats import (
     ARCHIVE_FORMATS,
     COLUMNAR_FORMATS,
     FORMAT_BY_SUFFIX,
     JSON_FORMATS,
+    MARKUP_FORMATS,
     TABLE_FORMATS,
     content_of,
 )
@@ -68,6 +70,15 @@ def format_of(source: Source, content: str, options: TextOptions, *, loose: bool
         return "npy" if content == "npy" else "raw"
     if named == "npy" or (content == "npy" and not traits_asked(options).is_raw):
         return "npy"
+    is_decoded = not traits_asked(options).is_raw and named not in MARKUP_FORMATS
+    if content == "iso-2022" and is_decoded and options["errors"] == "strict":
+        raise InputError(
+            f"{source} has the escapes of ISO 2022; name its encoding, as with "
+            + option("encoding", "iso-2022-jp")
+            + " or iso-2022-kr."
+        )
+    if content == "warc" or named in MARKUP_FORMATS:
+        named = _markup_format(source, content, options, loose)
     form = options["format"] or named
     if content == "binary" and form == named and named in (*JSON_FORMATS, *TABLE_FORMATS):
         # Its name says that it is data.
@@ -96,6 +107,17 @@ def format_of(source: Source, content: str, options: TextOptions, *, loose: bool
     return "text"
 
 
+def _markup_format(source: Source, content: str, options: TextOptions, loose: bool) -> str | None:
+    """Of a file that is markup by its name or its signature; None if it is not read as that."""
+    if options["format"] or traits_asked(options).is_raw or content in ("empty", "binary"):
+        return None
+    form = "warc" if content == "warc" else FORMAT_BY_SUFFIX[source.suffix]
+    fields = fields_given(options)
+    if form != "xml" and fields and (loose or fields != (USUAL_FIELD,)):
+        raise UnfitError(source, "has no fields", "read it without " + option("field"))
+    return form
+
+
 def _check_fit(
     source: Source, content: str, form: str | None, options: TextOptions, loose: bool
 ) -> None:
@@ -104,7 +126,7 @@ def _check_fit(
         if content != form and (form, content) != ("arrow", "binary"):  # a stream has no signature
             raise UnfitError(source, f"is not {form.title()}")
         return
-    is_text = content in ("text", "empty", "unseen", *JSON_FORMATS)
+    is_text = content in ("text", "iso-2022", "warc", "empty", "unseen", *JSON_FORMATS)
     wants_records = form in (*JSON_FORMATS, *TABLE_FORMATS) or (fields_given(options) and not form)
     if not is_text and (wants_records or not traits_asked(options).is_raw):
         raise UnfitError(source, "is not text", NOT_TEXT)

@@ -18,6 +18,7 @@ from ..text.documents import Labels, cut_records, suits_a_thread, tidy_records
 from ..text.drafts import Draft, finished
 from ..text.rules import BYTE_ORDER_MARK
 from ._jsonlines import split_records
+from .fields import EACH
 from .files import Source, text_blocks
 from .json_text import exact_json, split_metadata
 from .record_shapes import Header, usual_shape
@@ -77,7 +78,7 @@ def line_batches(blocks: Iterable[bytes], reader: RecordReader, header: Header) 
         return usual or finished(in_general(first, offset, data))
 
     offset = source.share.start if source.share else 0
-    is_one_key = len(fields) == 1 and "." not in fields[0]
+    is_one_key = len(fields) == 1 and "." not in fields[0] and fields[0] != EACH
     for first, data in whole_lines(blocks, source):
         is_empty = is_empty and BLANK.fullmatch(data) is not None
         if is_one_key and reader.takes_plain_text and suits_a_thread(data):
@@ -132,6 +133,8 @@ def _line_rows(text: str, first: int, source: Source, fields: tuple[str, ...]) -
                 if isinstance(error, json.JSONDecodeError)
                 else first_line(error)
             )
+            if "}\r{" in line:
+                fault = "carriage returns alone stand between its records; save it with line feeds"
             raise InputError(
                 f"{source}, line {number:,}, is not a JSON object on one line ({fault})."
             ) from None

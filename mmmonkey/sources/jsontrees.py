@@ -18,13 +18,14 @@ from ..support.failures import first_line
 from ..text.documents import half_a_pair
 from ..text.rules import BYTE_ORDER_MARK
 from ..wording import option
-from .fields import USUAL_FIELD, choices, has
+from .fields import EACH, USUAL_FIELD, choices, distinct, has
 from .files import Source, UnfitError
 from .json_text import exact_json
 from .jsonlines import NESTING_LIMIT
 from .records import Row, check_length, framing_row
 
 HELD_LIMIT = 100_000  # keys and elements that are kept of an object that may hold the records
+KEY = "key"  # in the metadata of a record that is a value of an object
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 WHOLE_TOKENS = re.compile(rf'(?s)(?:[^",]*+(?:,|{STRING}))*+')
 NUMBER = re.compile(rf"(?s)({STRING})|NaN|-?Infinity|-?[0-9][-+.eE0-9]*")
@@ -119,7 +120,8 @@ class TreeReader:
     def _object_rows(self, steps: Steps) -> Iterator[Row]:
         self._top, self._held = {}, 0
         yield from self._search_object(self._top, steps)
-        is_record = any(has(self._top, field) for field in self._fields)
+        is_record = any(has(self._top, field) for field in self._fields if EACH not in field)
+        is_record |= not self._lists and any(has(self._top, field) for field in self._fields)
         if self._lists and is_record:
             raise self._ambiguous(
                 "a record", option("field", f"{self._lists[0]}.{self._fields[0]}")
@@ -146,6 +148,10 @@ class TreeReader:
     def _search_object(self, kept: dict[str, Any], steps: Steps) -> Iterator[Row]:
         """Gives the records of its lists, and puts the rest in `kept`."""
         _check_depth(len(steps))
+        way = ".".join([*map(str, steps[1:]), EACH])
+        if all(f"{field}.".startswith(f"{way}.") for field in self._fields):
+            yield from self._keyed_rows(steps, way)
+            return
         for number, (event, key) in enumerate(self._events):
             if event == "end_map":
                 if not number:
@@ -164,6 +170,27 @@ class TreeReader:
                 self._envelope.add({"at": (*steps, key), "value": kept[key]})
             if not self._may_keep():
                 kept.pop(key, None)
+
+    def _keyed_rows(self, steps: Steps, way: str) -> Iterator[Row]:
+        """Each value of the object is a record, and its key is metadata."""
+        paths = tuple(field[len(way) + 1 :] or USUAL_FIELD for field in self._fields)
+        is_bare = self._fields == (way,)
+        for number, (event, key) in enumerate(self._events):
+            if event == "end_map":
+                if not number:
+                    self._envelope.add({"at": steps, "value": {}})
+                return
+            event, value = next(self._events)
+            value = self._value(event, value, len(steps))
+            own = {USUAL_FIELD: value} if is_bare else value
+            if not isinstance(own, dict):
+                self._envelope.add({"at": (*steps, key), "value": value})
+                continue
+            self._lists[:] = [way]
+            yield from self._envelope.rows(self._count + 1)
+            name = distinct([*own, KEY])[-1]
+            note = exact_json({"in": steps, "key": name} | ({"bare": True} if is_bare else {}))
+            yield self._row({name: key} | own, paths, note)
 
     def _search_list(self, steps: Steps) -> Generator[Row, None, list[Any] | None]:
         """Gives its records; or returns its elements, if they are none."""

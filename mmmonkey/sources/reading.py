@@ -17,7 +17,14 @@ from .columnar import columnar_tables
 from .delimited import read_table
 from .files import Advance, Archive, UnfitError, byte_blocks, text_blocks, unheeded
 from .finding import Input
-from .formats import COLUMNAR_FORMATS, HEAD_SIZE, ID_FORMATS, JSON_FORMATS, content_of
+from .formats import (
+    COLUMNAR_FORMATS,
+    HEAD_SIZE,
+    ID_FORMATS,
+    JSON_FORMATS,
+    MARKUP_FORMATS,
+    content_of,
+)
 from .identifying import format_of
 from .ivtff import SIGNATURE, Choice, ivtff_batches, parse_pages
 from .jsonlines import LOOKAHEAD, holds_lines, line_batches
@@ -89,7 +96,14 @@ def read_inputs(
 
     for archive, same in groupby(inputs, archive_of):
         with _closing(archive):
-            yield from small_ones_together(same, alone, rules, options["encoding"], advance)
+            for are_pages, some in groupby(same, lambda item: item.format == "html"):
+                if are_pages:
+                    from .markup.html import page_drafts, page_in
+
+                    pages = (page_in(item.source, options, advance) for item in some)
+                    yield from page_drafts(pages, "html", rules)
+                else:
+                    yield from small_ones_together(some, alone, rules, options["encoding"], advance)
 
 
 def archive_of(item: Input) -> Archive | None:
@@ -131,6 +145,8 @@ def _read(
         form = _piped_format(item, content_of(start, options["encoding"]), options, as_bytes)
     if form == "text" and as_bytes:
         return byte_batches(data, rules, file)
+    if form in MARKUP_FORMATS:
+        return _read_markup(data, form, reader, options)
     if form in JSON_FORMATS:
         return _read_json(in_larger_blocks(data, room), form, reader, options)
     blocks = text_blocks(data, source, options["encoding"], options["errors"])
@@ -175,6 +191,19 @@ def _read_table(
     return reader.batches(table._replace(header=_header(options) | table.header))
 
 
+def _read_markup(
+    data: Iterable[bytes], form: str, reader: RecordReader, options: TextOptions
+) -> Iterator[Draft]:
+    from .markup.html import page_drafts  # which other formats should not wait for
+    from .markup.warc import archived_pages
+    from .markup.xml import xml_rows
+
+    if form == "warc":
+        return page_drafts(archived_pages(data, reader.source), form, reader.rules)
+    rows = xml_rows(data, reader.source, options)
+    return reader.batches(Table(_header(options) | {"format": form}, rows))
+
+
 def _read_json(
     data: Iterable[bytes], form: str, reader: RecordReader, options: TextOptions
 ) -> Iterator[Draft]:
@@ -183,6 +212,8 @@ def _read_json(
         texts = text_blocks(data, source, options["encoding"], errors)
         data = (text.encode(errors="surrogatepass") for text in texts)
     head, data = peek(data, LOOKAHEAD if form == "json" else HEAD_SIZE, b"")
+    if b"\r" in head and b"\n" not in head:  # as old Macs end lines. No JSON string holds one
+        head, data = head.replace(b"\r", b"\n"), (part.replace(b"\r", b"\n") for part in data)
     if source.share or holds_lines(head.decode(errors="replace"), form, header["fields"]):
         return line_batches(data, reader, header | {"format": "jsonl"})
     from .jsontrees import TreeReader  # which other formats should not wait for

@@ -6,6 +6,7 @@ JSON objects, which formats/README.md describes.
 
 import codecs
 import json
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
@@ -21,7 +22,8 @@ Shape = dict[str, Any]
 Piece = int | list[Any] | None
 
 ABSENT = -1  # in place of the line feeds of a value that has nothing to index
-TEXT, IDS, BYTES = "text", "ids", "bytes"  # the kinds; any other is an encoding
+TEXT, IDS, BYTES, NUMBER = "text", "ids", "bytes", "number"  # the kinds; any other is an encoding
+JSON_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?|-?Infinity|NaN|true|false")
 MIXED = b'{"fields":null}'  # the shape of a record with both text and ids
 WITH_MARK = b'{"mark":true}'  # the shape of a text file that starts with a byte-order mark
 CODECS: dict[str, list[str | None]] = {
@@ -145,4 +147,6 @@ def _value(header: Header, piece: Piece, texts: Iterator[bytes]) -> Any:
     if kind == BYTES:
         return text
     whole = text.decode() + tail
+    if kind == NUMBER:  # a cut may have left a part of one, or nothing
+        return json.loads(whole) if JSON_NUMBER.fullmatch(whole) else None
     return whole if kind == TEXT else whole.encode(kind, "replace")

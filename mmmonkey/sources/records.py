@@ -25,6 +25,7 @@ from .record_shapes import (
     BYTES,
     IDS,
     MIXED,
+    NUMBER,
     TEXT,
     Header,
     Piece,
@@ -119,7 +120,7 @@ class RecordReader:
         runs: list[tuple[Any, str]] = []
         fields, rest = [], record
         for path in paths:
-            values, rest, holes = take(rest, path)
+            values, rest, holes = take(rest, path, as_text=True)
             if not values:
                 raise InputError(
                     f"{self._place(line)} has no field {path!r}; choose with "
@@ -128,7 +129,7 @@ class RecordReader:
                 )
             pieces: list[Piece] = []
             for value in values:
-                if isinstance(value, (str, bytes)) and self.rules.traits.takes_text:
+                if isinstance(value, (str, bytes, int, float)) and self.rules.traits.takes_text:
                     tidied, given, piece = self._piece(value, line)
                     if tidied:
                         texts.append((tidied, given, path))
@@ -190,10 +191,14 @@ class RecordReader:
         pieces = [(len(tidied), len(given), path) for tidied, given, path in texts]
         return b"[%b,%b]" % (exact_json(pieces), metadata or b"{}")
 
-    def _piece(self, value: str | bytes, line: int) -> tuple[bytes, bytes, Piece]:
+    def _piece(self, value: str | bytes | float, line: int) -> tuple[bytes, bytes, Piece]:
         """Its text, tidied and as given, and what the record's shape says of it."""
         kind = TEXT
-        if isinstance(value, bytes):
+        if isinstance(value, (int, float)):
+            if value != value:  # pandas has NaN for a missing text
+                return b"", b"", piece_of(ABSENT, NUMBER, "NaN")
+            value, kind = exact_json(value).decode(), NUMBER
+        elif isinstance(value, bytes):
             if self.rules.traits.is_raw:
                 return value, value, piece_of(value.count(b"\n") if value else ABSENT, BYTES, "")
             try:

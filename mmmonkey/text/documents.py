@@ -158,17 +158,23 @@ def record_drafts(
         return len(record.given) + len(record.metadata) + RECORD_COST
 
     def make(some: list[Record]) -> list[Batch]:
-        texts, lines, *rest, done = zip(*some, strict=True)
-        given, labels = as_lines(texts), Labels(header, np.array(lines), *rest)
-        is_done = np.array([text is not None for text in done])
-        waiting = given._replace(ends=np.where(is_done, given.starts, given.ends))
-        tidied = tidy_records(waiting, labels.lines, rules, errors, source)
-        if any(done):
-            pairs = zip(done, tidied.texts(), strict=True)
-            tidied = Given.of([old or new for old, new in pairs], BLANK_LINE)
-        return [cut_records(tidied, given, labels, rules, name)]
+        return [record_batch(some, rules, name, header, errors, source)]
 
     return (partial(make, some) for some in batch.in_groups(records, weigh, batch.BATCH_SIZE))
+
+
+def record_batch(
+    records: list[Record], rules: Rules, name: str, header: bytes, errors: str, source: object
+) -> Batch:
+    texts, lines, *rest, done = zip(*records, strict=True)
+    given, labels = as_lines(texts), Labels(header, np.array(lines), *rest)
+    is_done = np.array([text is not None for text in done])
+    waiting = given._replace(ends=np.where(is_done, given.starts, given.ends))
+    tidied = tidy_records(waiting, labels.lines, rules, errors, source)
+    if any(done):
+        pairs = zip(done, tidied.texts(), strict=True)
+        tidied = Given.of([old or new for old, new in pairs], BLANK_LINE)
+    return cut_records(tidied, given, labels, rules, name)
 
 
 def tidy_records(given: Given, lines: Array, rules: Rules, errors: str, source: object) -> Given:

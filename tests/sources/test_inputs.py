@@ -101,7 +101,7 @@ def test_a_table_as_people_type_it(table):
     [
         ("a.jsonl", '{"text": "a"}\n\n{"text": "b', "a.jsonl, line 3, is not a JSON object"),
         ("a.jsonl", '{"text": "a"}\n[]', "line 2, is not a JSON object"),
-        ("a.jsonl", '{"text": 5}', "line 1, has int instead of text"),
+        ("a.jsonl", '{"text": {"a": 5}}', "line 1, has dict instead of text"),
         ("a.jsonl", '{"text": "\\ud800"}', "line 1, holds half of a surrogate pair"),
         ("a.jsonl", '{"a": ' + "[" * 500 + "]" * 500 + "}", "nested more than 500"),
         ("a.jsonl", "[" * 100_000, "nested more than 500"),

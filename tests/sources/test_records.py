@@ -52,7 +52,7 @@ def test_a_path_through_a_list(name):
     found = documents(lines(CHAT, {"turns": []}, name=name), field="turns.said")
     assert found == [("Ahoy \n\nAye", name, 1, rest)]
     for field in "said", "turns", "turns.sad":
-        with pytest.raises(mmmonkey.InputError, match=r"from: 'turns\.by', 'turns\.said'\."):
+        with pytest.raises(mmmonkey.InputError, match=r"from: 'id', 'turns\.by', 'turns\.said'\."):
             texts(name, field=field)
 
 

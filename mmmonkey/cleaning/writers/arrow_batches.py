@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from ...errors import UsageError
 from ...sources.arrow_values import column_of, schema_from, taken, unpacked_row
-from ...sources.fields import distinct
+from ...sources.fields import distinct, leads_through
 from ...sources.record_shapes import Header
 from ...support.arrays import Array
 from ..block import Block
@@ -100,11 +100,7 @@ def _restored(block: Block, rows: Array, schema: Any, numbers: range | list[int]
 
 def _text_columns(block: Block, schema: Any) -> list[int]:
     paths, names = block.header["fields"], distinct(schema.names)
-    return [
-        n
-        for n, name in enumerate(names)
-        if any(f"{path}.".startswith(f"{name}.") for path in paths)
-    ]
+    return [number for number, name in enumerate(names) if leads_through(paths, name)]
 
 
 def _with_rows(column: Any, rows: Any, others: Any) -> Any:

@@ -97,9 +97,10 @@ def _item(record: dict[str, Any] | None, note: dict[str, Any]) -> Item:
     if record is None:
         return Item(tuple(steps), None, as_json(note["value"]) if "value" in note else b"", outers)
     own: Any = {key: record[key] for key in note["keys"]} if "keys" in note else record
+    key = own.pop(note["key"]) if "key" in note else None
     if note.get("bare"):
         [own] = own.values()
-    return Item(tuple(steps), None, as_json(own), outers)
+    return Item(tuple(steps), key, as_json(own), outers)
 
 
 def _around(members: list[Any], way: str, record: Any) -> Around:

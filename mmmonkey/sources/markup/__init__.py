@@ -1,0 +1,1 @@
+"""The text of HTML pages, XML and TEI files, and web archives."""

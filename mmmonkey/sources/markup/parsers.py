@@ -1,0 +1,21 @@
+"""The packages that parse markup, which are optional."""
+
+from typing import Any
+
+from ...errors import MissingExtraError
+from ...support.checks import import_extra
+from ...wording import option
+
+MODULES = {"html": "selectolax.lexbor", "xml": "lxml.etree", "warc": "fastwarc.warc"}
+AS_IT_IS = "to index the markup as it is, use " + option("format", "text") + "."
+
+
+def parser_for(form: str, source: object) -> Any:
+    """Each format has an extra of its name."""
+    try:
+        return import_extra(MODULES[form], form)
+    except MissingExtraError as error:
+        need = str(error).removeprefix("This").removesuffix(".")
+        raise MissingExtraError(
+            f"{source} is {form.upper()}, which{need}; or, " + AS_IT_IS
+        ) from None

@@ -1,0 +1,89 @@
+"""Web archives: the pages of a WARC file, and the texts of Common Crawl's WET files."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from ...errors import InputError
+from ..files import Source
+from ..packing import BlockFile, damage_errors
+from ..records import check_length
+from .html import Page
+from .parsers import parser_for
+
+END_OF_RECORD = b"\r\n\r\n"
+METADATA = {
+    "url": "WARC-Target-URI",
+    "date": "WARC-Date",
+    "language": "WARC-Identified-Content-Language",
+}
+HTML = "text/html", "application/xhtml+xml"
+
+
+def archived_pages(blocks: Iterable[bytes], source: Source) -> Iterator[Page]:
+    """A record's number stands in for its line. Requests and the crawler's notes are none."""
+    warc, ending = parser_for("warc", source), END_OF_RECORD
+    failures: list[InputError] = []
+
+    def watched() -> Iterator[bytes]:
+        nonlocal ending
+        try:
+            for block in blocks:
+                ending = (ending + block[-4:])[-4:]
+                yield block
+        except InputError as error:  # the parser would turn it into an error of its own
+            failures.append(error)
+
+    wanted = warc.response | warc.resource | warc.conversion
+    try:
+        with damage_errors(source):
+            records = warc.ArchiveIterator(BlockFile(watched()), wanted, False, stream_detect=False)
+            for number, record in enumerate(records, 1):
+                yield _page(record, source, number)
+            if ending != END_OF_RECORD:
+                raise EOFError("its last record has no end")
+    finally:
+        if failures:
+            raise failures[0]
+
+
+def _page(record: Any, source: Source, number: int) -> Page:
+    """A picture, or a reply that cannot be taken apart, has no text."""
+    headers, size, encoding = record.headers, record.content_length, None
+    metadata = {key: value.strip("<>") for key in METADATA if (value := headers.get(METADATA[key]))}
+    check_length(size, source, number)
+    kind, content = headers.get("Content-Type", "text/plain"), b""
+    if record.is_http:
+        record.freeze()  # or a body that cannot be unpacked would spoil the stream
+        try:
+            record.parse_http(auto_decode="all")
+            kind, encoding = record.http_content_type or "", record.http_charset
+            metadata["status"] = record.http_headers.status_code
+            content = _body(record, source, number) if _is_text(kind) else b""
+        except OSError:
+            kind = ""
+    elif _is_text(kind) and len(content := record.reader.read()) < size:
+        raise EOFError(f"its record {number:,} is cut short")
+    return Page(content, source, number, metadata, kind.lower().startswith(HTML), _known(encoding))
+
+
+def _is_text(kind: str) -> bool:
+    return kind.lower().startswith((*HTML, "text/plain"))
+
+
+def _body(record: Any, source: Source, number: int) -> bytes:
+    """It may be compressed, and so far longer than its record."""
+    content = bytearray()
+    while block := record.reader.read(1 << 20):
+        content += block
+        check_length(len(content), source, number)
+    return bytes(content)
+
+
+def _known(encoding: str | None) -> str:
+    """To browsers, Latin-1 means Windows' larger set."""
+    try:
+        "".encode(name := codecs.lookup(encoding or "utf-8").name)
+    except (LookupError, ValueError):
+        return "utf-8"
+    return {"iso8859-1": "cp1252", "ascii": "utf-8"}.get(name, name)
