@@ -13,6 +13,7 @@ from .errors import EmptyCorpusError as EmptyCorpusError
 from .errors import Error as Error
 from .errors import FileError as FileError
 from .errors import ForeignFileError as ForeignFileError
+from .errors import HintWarning as HintWarning
 from .errors import InputError as InputError
 from .errors import MissingExtraError as MissingExtraError
 from .errors import NewerIndexError as NewerIndexError

@@ -97,3 +97,7 @@ class DamagedSideFileError(DamagedIndexError):
 
 class ReplacedIndexError(Error):
     """A pickled index names a file that now holds something else."""
+
+
+class HintWarning(UserWarning):
+    """A query that has been answered, but may not mean what was meant."""

@@ -3,6 +3,7 @@
 import struct
 from functools import reduce
 from hashlib import sha256
+from pathlib import Path
 
 import numpy as np
 
@@ -23,6 +24,13 @@ def read(data):
     lines = data[start + 64 * count :].decode().splitlines()
     sections.pop((0, "page_sums"), None)
     return sections, dict(line.split("=") for line in lines)
+
+
+def without_lineage(path):
+    """A file's sections and settings, but for the setting that says what it was made from."""
+    sections, settings = read(Path(path).read_bytes())
+    settings.pop("made_from", None)
+    return {key: array.tobytes() for key, array in sections.items()}, settings
 
 
 def mixed(state, word):

@@ -11,6 +11,7 @@ import re
 import shutil
 import sys
 import tempfile
+import warnings
 from contextlib import nullcontext, suppress
 from functools import partial
 from itertools import product
@@ -26,6 +27,7 @@ from tokenizers import ByteLevelBPETokenizer
 import mmmonkey
 from mmmonkey.building.budget import Budget
 from mmmonkey.storage.reading import IndexFile
+from mmmonkey.support.failures import Stored
 from mmmonkey.support.frames import compress, decompress
 
 TEXTS = ["a b " * 140 + "c", "é b,  A c’d e\u0301 \r\n" * 30, "b", "a b " * 80]
@@ -111,7 +113,7 @@ def calls(index, folder):
     yield lambda: mmmonkey.draft(index, queries)
     for sort in "position", "left", "right", "random":
         yield lambda sort=sort: mmmonkey.find(index, queries[1], 5, offset=2, sort=sort)
-    for like in ["5 * 5", "1|2 *{0,2} 3"] if index.unit == "id" else ["a ? b", "a|c *{0,2} b"]:
+    for like in ["5 * 5", "(1|2) *{0,2} 3"] if index.unit == "id" else ["a ? b", "(a|c) *{0,2} b"]:
         yield lambda like=like: mmmonkey.find(index, like, 5, sort="right", pattern=True)
         yield lambda like=like: list(mmmonkey.ngrams(index, like=like))
     yield lambda: index.count(queries[2], ignore_case=True)
@@ -161,7 +163,9 @@ def calls(index, folder):
 def copied_arrays(file, scan, arrays=IndexFile.arrays):
     """In the heap, a sanitizer sees where each section ends. They then have no pages to check."""
     parts = arrays(file, scan=scan).items()
-    return {part: {name: a.copy() for name, a in sections.items()} for part, sections in parts}
+    return Stored(
+        {part: Stored({name: a.copy() for name, a in some.items()}) for part, some in parts}
+    )
 
 
 def replace(path, data):
@@ -271,5 +275,6 @@ def run(seed, rounds, folder):
 
 
 if __name__ == "__main__":
+    warnings.simplefilter("ignore", mmmonkey.HintWarning)
     with tempfile.TemporaryDirectory() as name:
         print(run(int(sys.argv[1]), int(sys.argv[2]), Path(name)), "calls")

@@ -18,7 +18,7 @@ def document_rows(
     within: int | None = None,
     limit: int | None = None,
     count: bool = False,
-) -> tuple[int, Rows]:
+) -> Rows:
     """How many documents match, and the origins of the first few; or, with `count`, that number."""
 
     def parsed(texts: Iterable[str]) -> list[Query]:
@@ -30,6 +30,6 @@ def document_rows(
 
     numbers = find_documents(index, parsed(all_of), parsed(any_of), parsed(none_of), within)
     if count:
-        return len(numbers), Rows(["documents"], [{"documents": len(numbers)}])
+        return Rows(["documents"], [{"documents": len(numbers)}])
     rows = map(row, map(int, numbers[:limit]))
-    return len(numbers), Rows(["document", "source", "line", "metadata"], rows)
+    return Rows(["document", "source", "line", "metadata"], rows, {"total": len(numbers)})

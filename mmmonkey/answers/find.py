@@ -2,7 +2,6 @@
 
 from ..index import Index
 from ..index.results import Hit
-from ..index.searching import search_for
 from ..index.selection import Where
 from ..search.hits import page_of
 from .queries import parse_query
@@ -21,10 +20,10 @@ def hit_rows(
     pattern: bool = False,
     ignore_case: bool = False,
     where: Where | None = None,
-) -> tuple[int, Rows]:
-    """The true total, and a page of hits."""
-    asked = parse_query(index, query, pattern or ignore_case)
-    found = search_for(index.contents, asked, pattern, ignore_case, where)
-    hits = page_of(found, limit, offset=offset, sort=sort, seed=seed, width=width)
-    total, columns = found.total, [*Hit._fields, "total"]
-    return total, Rows(columns, (dict(zip(columns, (*hit, total), strict=True)) for hit in hits))
+) -> Rows:
+    """A page of hits, and their true total."""
+    asked, how = parse_query(index, query, pattern or ignore_case), (pattern, ignore_case, where)
+    total, hits = page_of(index, asked, limit, offset, sort, seed, width, *how)
+    columns = [*Hit._fields, "total"]
+    rows = (dict(zip(columns, (*hit, total), strict=True)) for hit in hits)
+    return Rows(columns, rows, {"total": total})

@@ -8,7 +8,7 @@ from .queries import parse_query
 from .rows import Rows
 
 
-def next_rows(index: Index, context: Query, top: int | None = None) -> tuple[int, Rows]:
+def next_rows(index: Index, context: Query, top: int | None = None) -> Rows:
     """How often the context occurs, and what follows it. A document's end is the token None."""
     tokens, counts, ends = index.next(parse_query(index, context))
     listed = tokens.tolist() if isinstance(tokens, np.ndarray) else tokens
@@ -17,4 +17,4 @@ def next_rows(index: Index, context: Query, top: int | None = None) -> tuple[int
         pairs.insert(np.count_nonzero(counts >= ends), (None, ends))
     total = int(counts.sum()) + ends
     rows = ({"token": token, "count": n, "probability": n / total} for token, n in pairs[:top])
-    return total, Rows(["token", "count", "probability"], rows)
+    return Rows(["token", "count", "probability"], rows, {"total": total})

@@ -1,7 +1,7 @@
 """The rows of `repeats`."""
 
 from ..index import Index
-from ..search.repeats import Repeat, Repeats, stream_repeats
+from ..search.repeats import Repeat, stream_repeats
 from .rows import Fields, Rows, as_text, rows_of
 
 PLACE = "document", "source", "line", "start", "metadata", "char_start", "char_end"
@@ -16,12 +16,13 @@ def repeat_rows(
     places: int = 3,
     threads: int | None = None,
     shown: int | None = None,
-) -> tuple[Repeats, Rows]:
-    """The summary, and the passages, with the text of their first `shown` tokens."""
+) -> Rows:
+    """The passages, with the text of their first `shown` tokens."""
     summary, passages = stream_repeats(
         index, min_length, top, sort=sort, places=places, threads=threads, shown=shown
     )
-    return summary, Rows(["length", "count", "share", "text", "places"], map(_row, passages))
+    figures = {name: getattr(summary, name) for name in ("min_length", "covered", "share")}
+    return Rows(["length", "count", "share", "text", "places"], map(_row, passages), figures)
 
 
 def _row(repeat: Repeat) -> Fields:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from ..support.escaping import UNSAFE
@@ -15,6 +16,7 @@ STRICT_JSON = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 class Rows(NamedTuple):
     columns: Sequence[str]
     rows: Iterable[Fields]  # each has those keys, in that order. They may be read only once
+    summary: Fields = MappingProxyType({})  # of the whole answer, however few rows are given
 
 
 class Blocks(NamedTuple):

@@ -22,7 +22,7 @@ from .progress import Progress
 from .recipes import chosen_tokenizer, recipe_for
 from .sharding import build_shards
 from .summary import Summary
-from .targets import Target, check_merge, check_shards_folder, refuse_replacing
+from .targets import Target, refuse_replacing
 
 
 @shows_keywords
@@ -33,11 +33,21 @@ def build(
 
     The keywords are the flags of `mmmonkey build`. `progress=True` shows a bar on a terminal.
     """
+    return build_as("char", inputs, target, options)
+
+
+def build_as(
+    text_unit: str,
+    inputs: PathLike | Iterable[PathLike],
+    target: PathLike,
+    options: Mapping[str, Any],
+) -> Summary:
+    """With the unit that text is to have unless the options choose."""
     chosen, path = build_options(options), Path(as_path(target))
     found = find_inputs(inputs, chosen, Target(path))
     _check_target(found, chosen, path)  # before a tokenizer is fetched
     try:
-        summary = _build_found(found, recipe_for(found.inputs, chosen), path)
+        summary = _build_found(found, recipe_for(found.inputs, chosen, text_unit), path)
     except EmptyCorpusError as error:
         if not error.skipped:
             found.complain_if_all_left_out()
@@ -55,12 +65,8 @@ def _check_target(found: Found, options: BuildOptions, target: Path) -> None:
     indexes = [item.source.path for item in found.inputs if item.format == "index"]
     if indexes and not options["overwrite"]:
         refuse_replacing(indexes, target)
-    if options["scheduler"] is not None:
-        check_shards_folder(indexes, target)
-        return
-    refuse_output(target, INDEX, files_behind(found.inputs, options, target))
-    if indexes and len(found.inputs) > 1:  # one index alone is copied, as `cp` might copy it
-        check_merge(indexes, target)
+    if options["scheduler"] is None:
+        refuse_output(target, INDEX, files_behind(found.inputs, options, target))
 
 
 def _build_found(found: Found, recipe: Recipe, target: Path) -> Summary:

@@ -1,7 +1,7 @@
 """The stages of a build, from batches to a published file."""
 
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,9 @@ import numpy as np
 
 from ..errors import EmptyCorpusError
 from ..storage.guard import INDEX
+from ..storage.lineage import corpus_id, lineage
 from ..storage.publishing import as_input, checkpointing, publishing
+from ..storage.reading import IndexFile
 from ..storage.schema import Settings
 from ..storage.writing import Writer
 from ..suffixes._part import TOKEN_PADDING
@@ -43,6 +45,7 @@ class Recipe(NamedTuple):
     rules: Rules
     tokenizer: str | None  # its JSON
     options: BuildOptions
+    parents: Sequence[IndexFile] = ()  # that it is made from, though they are not its inputs
 
 
 def write_index(
@@ -73,6 +76,7 @@ def write_index(
             holder = Writer(scratch.spool().file) if compact else writer
             tokens, identity = _write_tokens(holder, collector, alphabet, progress)
             starts = collector.write_documents(writer, compact)
+            own_id = corpus_id([*writer.sections, *holder.sections])
             frames = collector.given.frames(recipe.rules, alphabet, tokens[: collector.positions])
         settings = Settings(
             **recipe.rules._asdict(),
@@ -95,7 +99,10 @@ def write_index(
             earlier = known.sifted if known else collector.earlier
             with writing_originals(frames, writer, budget.threads, progress.advance):
                 parts = write_parts(writer, corpus, earlier, checkpoint, budget, progress, spacing)
-            length = writer.finish(settings.to_text())
+            parents = recipe.parents or [IndexFile(each.path) for each in collector.earlier]
+            length = writer.finish(
+                settings.to_text() | lineage(own_id, parents, is_compact=compact)
+            )
             interruptibly(writer.sync, progress.advance)
     return Summary(
         tokens=collector.tokens,

@@ -13,7 +13,7 @@ from ..storage.schema import PAGE_SUMS
 from ..suffixes.compact import open_compact
 from ..support._pages import Checked
 from ..support.arrays import Array
-from ..support.failures import parsing
+from ..support.failures import Stored, parsing
 from ..support.threads import slices
 from ..text import batch
 from ..text.batch import Batch, Given
@@ -76,10 +76,10 @@ def _batches(
     """
     arrays, rules = file.arrays(scan=True)[0], rules_of(file)
     rules.check_stored()
-    checked = {name: Checked(array) for name, array in arrays.items()}
+    checked = Stored({name: Checked(array) for name, array in arrays.items()})
     if file.is_compact:
         _, stand_ins = open_compact(file.arrays(scan=True), file.pages(scan=True), threads)
-        arrays, checked = arrays | stand_ins, checked | stand_ins
+        arrays, checked = Stored(arrays | stand_ins), Stored(checked | stand_ins)
     codec = codec_for(rules, checked, file.settings.symbols, file.path)
     originals = originals_in(checked, codec) if words is None else None
     tokens, starts, lines = (arrays[n] for n in ("tokens", "document_starts", "document_lines"))

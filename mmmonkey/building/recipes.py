@@ -20,6 +20,8 @@ def recipe_for(inputs: list[Input], options: BuildOptions, text_unit: str = "cha
     if any(item.format == "index" for item in inputs):
         recipe = _recipe_of_indexes(inputs, tokenizer, options)
     else:
+        if options["glyphs"] is not None or options["spaces"] is not None:
+            text_unit = "char"
         usual = Rules(unit=usual_unit_of(inputs[0], options, text_unit))
         recipe = Recipe(rules_for(options, usual), tokenizer, options)
     check_formats(inputs, recipe.rules)

@@ -53,7 +53,7 @@ def reuse_parts(
 
     def fit_parts(index: Earlier | Sifted) -> list[tuple[Reusable, str]]:
         # Whatever is wrong with an index's rows, its tokens can still be sorted.
-        with suppress(Error, KeyError, ValueError):
+        with suppress(Error, ValueError):
             return [
                 (some, index.path)
                 for some in _parts(corpus, index, memory)
@@ -84,7 +84,7 @@ def sifting_for(
         return None
     if index.file.directory.version == 1 or len(index.file.arrays(scan=True)) != 2:
         return None  # its sections are in two groups if it has one part: the part's, and the rest
-    with suppress(Error, KeyError, ValueError):
+    with suppress(Error, ValueError):
         [some] = _parts(corpus, index, budget.memory)
         sifting = Sifting(corpus, some, budget.memory, budget.threads)
         return sifting if sifting.is_sound else None
@@ -108,7 +108,7 @@ def _parts(corpus: Corpus, index: Earlier | Sifted, memory: int) -> Iterator[Reu
     """Gives none unless the index's tokens came through the reading in their old order."""
     file = index.file if isinstance(index, Sifted) else IndexFile(index.path)
     sections = file.arrays(scan=True)
-    whole, settings, in_order = sections.pop(0), file.settings, file.directory.version > 1
+    whole, settings, in_order = sections[0], file.settings, file.directory.version > 1
     old, documents = whole["tokens"], whole["document_starts"]
     # A group of equal rows has at most one from each document.
     if not in_order and 2 * ROW_BYTES * len(documents) > memory:
@@ -122,7 +122,7 @@ def _parts(corpus: Corpus, index: Earlier | Sifted, memory: int) -> Iterator[Reu
     else:
         file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)
     covered = 0
-    for columns in sections.values():
+    for columns in (columns for number, columns in sections.items() if number):
         part = Part(old, documents, settings.order, *map(columns.__getitem__, PART_SECTIONS))
         start, stop = columns["stretch"].tolist()
         if start != covered or not (old[start] and len(part) == np.count_nonzero(old[start:stop])):

@@ -1,14 +1,13 @@
 """Indexes that last only as long as one piece of work."""
 
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..sources.ids import id_batches
 from ..sources.memory import IN_MEMORY
+from ..storage.publishing import temporary_folder
 from ..support.arrays import Array
-from ..support.failures import file_errors
 from ..text.rules import Rules
 from .budget import plan_budget
 from .options import build_options
@@ -18,10 +17,8 @@ from .progress import Progress
 
 @contextmanager
 def temporary_path() -> Iterator[Path]:
-    with file_errors("write in", tempfile.gettempdir()):
-        folder = tempfile.TemporaryDirectory(prefix="mmmonkey-", ignore_cleanup_errors=True)
-    with folder:
-        yield Path(folder.name, "temporary.mmk")
+    with temporary_folder() as folder:
+        yield folder / "temporary.mmk"
 
 
 def build_symbols(blocks: Iterable[Array], target: Path, threads: int | None) -> None:

@@ -1,6 +1,5 @@
 """A cleaned corpus as a new index."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,12 @@ from ..building.options import build_options
 from ..building.pipeline import Recipe, write_index
 from ..building.reusing import Sifted
 from ..building.symbols import Symbols
-from ..building.targets import refuse_doubling
 from ..errors import CollectionError, EmptyCorpusError, UsageError
 from ..index import Contents
 from ..index.remains import Remains
 from ..sources.json_text import exact_json
 from ..storage.guard import INDEX, check_output
+from ..storage.reading import IndexFile
 from ..storage.schema import USUAL_ORDER
 from ..support.arrays import Array
 from ..support.checks import PathLike
@@ -39,11 +38,11 @@ class IndexOutput(Output):
             refuse_replacing(target)
         self._corpus, self._order = corpus, USUAL_ORDER
         self._symbols: Symbols | None = None
+        self._parents: list[IndexFile] = []
         if isinstance(corpus, IndexCorpus):
             _check_editions(contents := corpus.contents)
             self._order = contents.order
-            for folder in filter(os.path.isdir, contents.paths):
-                refuse_doubling(Path(folder), target)
+            self._parents = [file for file, _ in contents.files()]
 
     def keep_rows(self, contents: Contents, gone: Iterable[Array], space: Workspace) -> None:
         """If only whole documents go, the rows that are left are in order already."""
@@ -70,7 +69,8 @@ class IndexOutput(Output):
 
     def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
         corpus, batches = self._corpus, _with_their_heads(filter(None, rendered))
-        recipe = Recipe(corpus.rules, corpus.tokenizer, build_options({"order": self._order}))
+        options = build_options({"order": self._order})
+        recipe = Recipe(corpus.rules, corpus.tokenizer, options, self._parents)
         try:
             write_index(
                 batches,

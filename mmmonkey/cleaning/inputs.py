@@ -157,9 +157,7 @@ def _files(paths: list[str], reading: dict[str, Any], lender: Corpus | None) -> 
         return FileCorpus(paths, found, Recipe(rules, lender.tokenizer, options))
     if indexes := [item.source for item in found.inputs if item.format == "index"]:
         raise UsageError(f"{indexes[0]} is an index in a subfolder; name the folder that holds it.")
-    is_for_letters = options["glyphs"] is not None or options["spaces"] is not None
-    recipe = recipe_for(found.inputs, options, text_unit="char" if is_for_letters else USUAL_UNIT)
-    return FileCorpus(paths, found, recipe)
+    return FileCorpus(paths, found, recipe_for(found.inputs, options, USUAL_UNIT))
 
 
 def _refuse_unused(chosen: set[str], reads_files: bool) -> None:

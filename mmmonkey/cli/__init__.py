@@ -13,9 +13,11 @@ import click
 
 from ..errors import Error, UsageError
 from ..support.escaping import escape
+from ..support.hints import collecting_hints
 from ..support.system import own_process
+from ..wording import in_flags
 from .interrupts import INTERRUPTED, heed_interrupts, leave
-from .output import tell
+from .output import tell, tell_after
 from .typed import checked_words
 
 JOBS = {
@@ -58,8 +60,9 @@ class Verbs(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            super().invoke(ctx)
-            sys.stdout.flush()
+            with collecting_hints() as hints:
+                super().invoke(ctx)
+            tell_after(*(in_flags(hint.worded()) for hint in hints))
         except Error as error:
             tell(f"Error: {error.for_command()}")
             sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from .flags import as_typed
 from .opening import taking_texts
 from .output import Command
 
@@ -24,7 +25,7 @@ min_length_option = click.option(
     "--min-length", type=int, metavar="L", help="In tokens.  [default: 13; 50 letters or bytes]"
 )
 pattern_option = click.option(
-    "--pattern", is_flag=True, help="Queries are patterns, such as 'the *{0,2} cat|dog un*able'."
+    "--pattern", is_flag=True, help="Queries are patterns, such as 'the *{0,2} (cat|dog) un*able'."
 )
 ignore_case_option = click.option("-i", "--ignore-case", is_flag=True, help="Match in any case.")
 memory_option = click.option(
@@ -37,17 +38,17 @@ threads_option = click.option(
 
 def index_argument(command: Command) -> Command:
     """A small text may stand in for the index."""
-    return stored_index_argument(taking_texts(command, None))
+    return stored_index_argument(taking_texts(command, "char"))
+
+
+def sentences_argument(command: Command) -> Command:
+    """As `index_argument`, where each line of a text is a document."""
+    return stored_index_argument(taking_texts(command, "char", documents="line"))
 
 
 def words_argument(command: Command) -> Command:
-    """The same, for a verb that has little use for letters."""
+    """As `index_argument`, for a verb that has little use for letters."""
     return stored_index_argument(taking_texts(command, "word"))
-
-
-def as_typed(text: str) -> str:
-    """Under an ASCII locale, Python leaves an argument's other bytes undecoded."""
-    return text.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
 where_option = click.option(
@@ -57,9 +58,3 @@ where_option = click.option(
     metavar="FIELD=VALUE",
     help="Only in such documents. Values of one field are alternatives.",
 )
-
-
-def with_options(options: list[Any], command: Command) -> Command:
-    for option in reversed(options):
-        command = option(command)
-    return command

@@ -7,7 +7,8 @@ from ..answers.bags import bag_rows
 from ..answers.rows import Fields
 from ..index import Index
 from ..structure.bags.finding import METHODS
-from .arguments import threads_option, with_options, words_argument
+from .arguments import threads_option, words_argument
+from .flags import with_options
 from .output import Command, clip, print_rows, table_options
 
 
@@ -40,7 +41,7 @@ def command(path: list[str], style: str | None, **options: Any) -> None:
     Example:
       mmmonkey bags words.mmk --count 50 --save bags.txt
     """
-    columns, rows = bag_rows(Index(path), **options)
+    columns, rows, _ = bag_rows(Index(path), **options)
     print_rows(columns, rows if style else map(_cells, rows), style)
 
 

@@ -70,9 +70,9 @@ def command(
     if gold is not None:
         print_rows(Marks._fields, map(Marks._asdict, chunker.score(texts)), style)
     elif lexicon:
-        print_rows(*lexicon_rows(chunker, texts), style)
+        print_rows(*lexicon_rows(chunker, texts)[:2], style)
     elif style:
-        print_rows(*chunk_rows(chunker, texts), style)
+        print_rows(*chunk_rows(chunker, texts)[:2], style)
     else:
         _print_chunks(chunker.stream(texts))
 

@@ -6,11 +6,12 @@ from ..answers.clean import cleaned_rows
 from ..cleaning.entry import Cleaned, clean
 from ..cleaning.rules.repeats import CUT_AT
 from ..index import Index
+from ..index.hints import any_of, value_doubts
 from ..search.leaks import SHORT
 from ..storage.reading import is_index
-from .arguments import IndexPaths, as_typed, memory_option, min_length_option, threads_option
+from .arguments import IndexPaths, memory_option, min_length_option, threads_option
 from .built import tell_left_out
-from .hints import any_of, value_hints
+from .flags import as_typed
 from .output import Share, print_rows, some, table_options, tell, tell_after
 from .reading import words_options
 
@@ -84,15 +85,16 @@ def command(inputs: tuple[list[str], ...], out: str, style: str | None, **option
     paths = [path for each in inputs for path in each]
     if not paths:
         raise click.UsageError(f"The output is missing; give one after {out}.")
-    index = Index(paths) if all(map(is_index, paths)) else None  # whose values a hint can name
+    index = Index(paths) if all(map(is_index, paths)) else None  # whose values a doubt can name
     cleaned = clean(index or paths, out, progress=True, **options)
-    columns, rows = cleaned_rows(cleaned)
+    columns, rows, _ = cleaned_rows(cleaned)
     print_rows(columns, rows if style else [{**r, "share": Share(r["share"])} for r in rows], style)
     tell_after(
         f"Wrote {out}: {some(cleaned.tokens, 'token')} in {some(cleaned.documents, 'document')}."
     )
     tell_left_out(cleaned.left_out)
-    tell_after(*value_hints(index, cleaned.unmet_drops))
+    for doubt in value_doubts(index.contents if index else None, cleaned.unmet_drops):
+        tell(f"{doubt}.")
     _tell_doubts(cleaned, out)
 
 

@@ -5,8 +5,8 @@ import click
 from ..answers.collocates import collocate_rows
 from ..index import Index
 from ..search.collocates import MEASURES
-from .arguments import as_typed, ignore_case_option, pattern_option, words_argument
-from .hints import with_hint
+from .arguments import ignore_case_option, pattern_option, words_argument
+from .flags import as_typed
 from .output import print_rows, table_options
 
 
@@ -29,5 +29,5 @@ def command(path: list[str], style: str | None, **options: Any) -> None:
     Example:
       mmmonkey collocates book.mmk whale --window 4 --measure logdice
     """
-    rows = collocate_rows(Index(path), **options)
-    print_rows(*with_hint(rows, options["query"], options["pattern"]), style)
+    columns, rows, _ = collocate_rows(Index(path), **options)
+    print_rows(columns, rows, style)

@@ -7,9 +7,10 @@ from ..answers.compare import comparison, comparison_rows
 from ..measures.comparing import Comparison, Telling
 from ..support.escaping import escape
 from .arguments import threads_option
+from .flags import given
 from .measuring import check_plot, plot_option, sources_argument
 from .output import print_rows, table_options
-from .reading import given, text_options
+from .reading import text_options
 
 
 def _orders(text: str) -> list[int]:
@@ -56,7 +57,7 @@ def command(
         from ..measures import plots
 
         plots.plot(table, plot)
-    columns, rows = comparison_rows(table)
+    columns, rows, _ = comparison_rows(table)
     if style or keyness:
         print_rows(columns, rows, style)
         return

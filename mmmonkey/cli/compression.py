@@ -39,4 +39,4 @@ def command(
     texts = None if file is None else texts_of(index, file, options)
     listed = None if bags is None else bags_of(index, bags)
     table = compression(index, texts, bags=listed, **own)
-    print_rows(*rows_of(Cost._fields, table), style)
+    print_rows(*rows_of(Cost._fields, table)[:2], style)

@@ -1,4 +1,3 @@
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 import click
@@ -7,7 +6,6 @@ from ..answers.count import count_rows
 from ..answers.rows import Blocks, Fields
 from ..index import Index
 from .arguments import (
-    as_typed,
     ignore_case_option,
     index_argument,
     pattern_option,
@@ -16,8 +14,8 @@ from .arguments import (
     where_option,
 )
 from .blocks import print_blocks
-from .hints import may_be_pattern, query_hints, where_hints
-from .output import print_rows, table_options, tell_after
+from .flags import as_typed
+from .output import print_rows, table_options
 
 
 @click.command("count")
@@ -45,24 +43,12 @@ def command(
     """
     if not queries and file is None:
         raise click.UsageError("Give a QUERY, or --from FILE.")
-    index = Index(path)
-    answer = count_rows(index, queries, file, **options)
+    answer = count_rows(Index(path), queries, file, **options)
     if isinstance(answer, Blocks):
         print_blocks(answer, style)
-        suspects = filter(may_be_pattern, queries)
-        has_hits = {query: index.count(query) > 0 for query in suspects}
     else:
-        has_hits = {}
-        rows = _noting(answer.rows, has_hits)
-        print_rows(answer.columns, rows if style else map(_with_none_named, rows), style)
-    tell_after(*query_hints(has_hits, options["pattern"]))
-    tell_after(*where_hints(index, options["where"]))
-
-
-def _noting(rows: Iterable[Fields], has_hits: dict[str, bool]) -> Iterator[Fields]:
-    for row in rows:
-        has_hits[row["query"]] = has_hits.get(row["query"]) or row["count"] > 0
-        yield row
+        rows = answer.rows if style else map(_with_none_named, answer.rows)
+        print_rows(answer.columns, rows, style)
 
 
 def _with_none_named(row: Fields) -> Fields:

@@ -5,7 +5,8 @@ import click
 from ..answers.documents import document_rows
 from ..answers.rows import Fields
 from ..index import Index
-from .arguments import as_typed, index_argument
+from .arguments import index_argument
+from .flags import as_typed
 from .output import metadata_cell, print_rows, some, table_options, tell_after
 
 
@@ -33,10 +34,10 @@ def command(path: list[str], count: bool, style: str | None, **options: Any) -> 
     Example:
       mmmonkey documents papers.mmk whale harpoon --none-of dolphin --within 20
     """
-    total, (columns, rows) = document_rows(Index(path), count=count, **options)
+    columns, rows, summary = document_rows(Index(path), count=count, **options)
     print_rows(columns, rows if style or count else map(_cells, rows), style)
     if not count:
-        tell_after(f"{some(total, 'document')} in all.")
+        tell_after(f"{some(summary['total'], 'document')} in all.")
 
 
 def _cells(row: Fields) -> Fields:

@@ -3,7 +3,8 @@ import click
 from ..answers.rows import as_text
 from ..index import Index
 from ..structure.bags.rewriting import downwrite
-from .arguments import as_typed, words_argument
+from .arguments import words_argument
+from .flags import as_typed
 from .models import bags_of
 from .output import print_text
 

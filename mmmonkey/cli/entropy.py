@@ -12,9 +12,10 @@ from ..statistics.entropy import UNDERSAMPLED
 from ..statistics.excerpts import USUAL_SAMPLE
 from ..support.escaping import escape
 from .arguments import scheduler_option, threads_option
+from .flags import given
 from .measuring import check_plot, plot_option, sources_argument
 from .output import Share, print_rows, print_table, some, table_options
-from .reading import given, text_options
+from .reading import text_options
 
 SHOWN = ["order", "conditional", "block", "difference", "ngrams", "distinct", "singletons"]
 ESTIMATES = ["miller_madow", "chao_shen", "held_out", "shuffled"]
@@ -78,7 +79,7 @@ def command(
 
         plots.plot(table, plot, figure)
     if style:
-        print_rows(*rows_of(table.columns(), table), style)
+        print_rows(*rows_of(table.columns(), table)[:2], style)
         return
     columns = SHOWN + [name for name in ESTIMATES if name in table.columns()]
     for number, (_, rows) in enumerate(groupby(table, attrgetter("source"))):

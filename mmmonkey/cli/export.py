@@ -2,12 +2,12 @@ import click
 
 from ..index import Index
 from ..models.arpa import HIGHEST_STOCK_ORDER, escaped_words, export
-from .arguments import index_argument, threads_option
+from .arguments import sentences_argument, threads_option
 from .output import some, tell
 
 
 @click.command("export")
-@index_argument
+@sentences_argument
 @click.argument("target", metavar="MODEL.arpa", type=click.Path())
 @click.option("-n", "--order", type=int, help="The n of n-gram.  [default: the index's]")
 @threads_option

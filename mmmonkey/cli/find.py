@@ -1,6 +1,6 @@
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice, starmap
 from typing import Any
 
@@ -11,8 +11,8 @@ from ..answers.rows import Fields
 from ..index import Index
 from ..index.found import SORTS
 from ..support.escaping import escape
-from .arguments import as_typed, ignore_case_option, index_argument, pattern_option, where_option
-from .hints import query_hints, where_hints
+from .arguments import ignore_case_option, index_argument, pattern_option, where_option
+from .flags import as_typed
 from .output import (
     GAP,
     ROWS_MEASURED,
@@ -53,20 +53,17 @@ def command(
       mmmonkey find book.mmk "white whale" --sort right --limit 50
       mmmonkey find news.mmk "the * of" --pattern -i --where genre=sport --sort left
     """
-    index = Index(path)
-    total, (columns, hits) = hit_rows(index, query, None if every else limit, **options)
+    columns, hits, summary = hit_rows(Index(path), query, None if every else limit, **options)
     if style:
         print_rows(columns, hits, style)
     else:
         _print_in_context(hits)
-    hints = list(query_hints({query: total > 0}, options["pattern"]))
-    hints += where_hints(index, options["where"])
-    tell_after(" ".join([f"{some(total, 'hit')} in all.", *hints]))
+    tell_after(f"{some(summary['total'], 'hit')} in all.")
 
 
 def _print_in_context(hits: Iterable[Fields]) -> None:
     """With the hits one above another. A terminal's lines lose their outer ends, to fit it."""
-    rows = map(_cells, hits)
+    rows = _cells(hits)
     first = list(islice(rows, ROWS_MEASURED))
     widths = [max((width_of(row[column]) for row in first), default=0) for column in range(4)]
     places, lefts, matches, rights = widths
@@ -88,10 +85,13 @@ def _print_in_context(hits: Iterable[Fields]) -> None:
     sys.stdout.writelines(starmap(line, chain(first, rows)))
 
 
-def _cells(hit: Fields) -> tuple[str, ...]:
-    left, match, right = map(_on_one_line, (hit["left"], hit["match"], hit["right"]))
-    metadata = escape(metadata_cell(hit["metadata"])) if hit["metadata"] else ""
-    return escape(place_cell(hit)), left, match, right, metadata
+def _cells(hits: Iterable[Fields]) -> Iterator[tuple[str, ...]]:
+    document, metadata = None, ""
+    for hit in hits:
+        if hit["document"] != document:
+            document, metadata = hit["document"], escape(metadata_cell(hit["metadata"]))
+        left, match, right = map(_on_one_line, (hit["left"], hit["match"], hit["right"]))
+        yield escape(place_cell(hit)), left, match, right, metadata
 
 
 def _on_one_line(text: str) -> str:

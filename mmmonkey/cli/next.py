@@ -2,7 +2,8 @@ import click
 
 from ..answers.next import next_rows
 from ..index import Index
-from .arguments import as_typed, index_argument
+from .arguments import index_argument
+from .flags import as_typed
 from .output import print_rows, table_options, tell, with_end_named
 
 
@@ -18,7 +19,7 @@ def command(path: list[str], context: str, top: int | None, style: str | None) -
     Example:
       mmmonkey next book.mmk "the whal" --top 5
     """
-    total, (columns, rows) = next_rows(Index(path), context, top)
-    if not total:
+    columns, rows, summary = next_rows(Index(path), context, top)
+    if not summary["total"]:
         tell("The corpus does not have that context.")
     print_rows(columns, rows if style else map(with_end_named, rows), style)

@@ -2,10 +2,10 @@ from typing import Any
 
 import click
 
-from ..answers.ngrams import ngram_rows
+from ..answers.ngrams import ngram_rows, usual_top
 from ..index import Index
-from .arguments import as_typed, ignore_case_option, index_argument, threads_option
-from .hints import with_hint
+from .arguments import ignore_case_option, index_argument, threads_option
+from .flags import as_typed
 from .output import print_rows, table_options
 
 
@@ -20,7 +20,7 @@ from .output import print_rows, table_options
 @ignore_case_option
 @threads_option
 @table_options
-def command(path: list[str], like: str | None, style: str | None, **options: Any) -> None:
+def command(path: list[str], top: int | None, style: str | None, **options: Any) -> None:
     """List the most frequent n-grams, or what fills a pattern.
 
     \b
@@ -28,5 +28,6 @@ def command(path: list[str], like: str | None, style: str | None, **options: Any
       mmmonkey ngrams book.mmk -n 3 --top 10
       mmmonkey ngrams book.mmk --like "as * as"
     """
-    rows = ngram_rows(Index(path), like=like, **options)
-    print_rows(*(with_hint(rows, like, is_pattern=True) if like else rows), style)
+    top = usual_top(options["min_count"]) if top is None else top
+    columns, rows, _ = ngram_rows(Index(path), top=top, **options)
+    print_rows(columns, rows, style)

@@ -10,32 +10,63 @@ from typing import Any, cast
 
 import click
 
-from ..errors import UsageError
+from ..errors import InputError, UsageError
+from ..sources.options import TextOptions
 from ..storage.collection import MANIFEST, is_index_name
 from ..storage.reading import is_index
-from ..text.traits import UNITS
+from ..support.keywords import keywords_of
+from ..text.traits import TRAITS
+from ..wording import option
+from .flags import flag_for, given, with_options
 from .output import Command, tell
 
 SMALL = 50_000_000  # bytes, which take a few seconds
 GIVEN = "mmmonkey.index"  # in the context's `meta`
 
 
-def stand_in_options(usual_unit: str | None) -> Callable[[Command], Command]:
-    text = f"Of a text that stands in for INDEX.  [default: {usual_unit or 'char'}]"
-    unit = click.option("--unit", type=click.Choice(UNITS), metavar="U", help=text)
-    lowercase = click.option("--lowercase", is_flag=True, help="Lower such a text's case.")
-    return lambda command: unit(lowercase(command))
+def stand_in_options(usual_unit: str, command: Command) -> Command:
+    """Those of `build`, but for any that the verb has already. Its help shows the usual two."""
+    own = {parameter.name for parameter in getattr(command, "__click_params__", ())}
+    keywords = {name: each for name, each in keywords_of(TextOptions).items() if name not in own}
+    text = f"Of a text in place of INDEX, which takes build's options.  [default: {usual_unit}]"
+    shown = {
+        "unit": keywords["unit"]._replace(help=text, placeholder="U"),
+        "lowercase": keywords["lowercase"]._replace(help="Lower such a text's case."),
+    }
+    flags = [flag_for(*each, hidden=each[0] not in shown) for each in (keywords | shown).items()]
+    return with_options(flags, command)
 
 
-def taking_texts(command: Command, usual_unit: str | None) -> Command:
+def taking_texts(command: Command, usual_unit: str, **usual: Any) -> Command:
     """The command, with the path of an index as its `path` whatever was given."""
+    own = {parameter.name for parameter in getattr(command, "__click_params__", ())}
 
     @wraps(command)
-    def with_index(path: list[str], unit: str | None, lowercase: bool, **options: Any) -> Any:
+    def with_index(path: list[str], **options: Any) -> Any:
         click.get_current_context().meta[GIVEN] = path
-        return command(path=index_for(path, unit, lowercase, usual_unit), **options)
+        rules = {name: options.pop(name) for name in keywords_of(TextOptions) if name not in own}
+        shared = given({name: options[name] for name in keywords_of(TextOptions) if name in own})
+        sure = given({name: options[name] for name in getattr(command, "shares", ())})
+        try:
+            path = index_for(path, given(rules), usual_unit, usual | sure)
+        except InputError:
+            if not shared:
+                raise
+            # Those are for the verb's own FILE, unless the text cannot be read without them.
+            path = index_for(path, given(rules), usual_unit, usual | sure | shared)
+        return command(path=path, **options)
 
-    return stand_in_options(usual_unit)(cast(Command, with_index))
+    return stand_in_options(usual_unit, cast(Command, with_index))
+
+
+def sharing(*names: str) -> Callable[[Command], Command]:
+    """These options of a verb's own also go to the build of a text that stands for its index."""
+
+    def mark(command: Command) -> Command:
+        command.shares = names  # type: ignore[attr-defined]
+        return command
+
+    return mark
 
 
 def given_paths() -> list[str]:
@@ -44,28 +75,39 @@ def given_paths() -> list[str]:
 
 
 def index_for(
-    paths: list[str], unit: str | None, lowercase: bool, usual_unit: str | None
+    paths: list[str], rules: dict[str, Any], usual_unit: str, others: dict[str, Any]
 ) -> list[str]:
+    """`rules` were typed for a text, and `others` go with them if it is one."""
     if not (paths and all(map(_is_text, paths))):
-        if unit or lowercase:
-            raise UsageError("--unit and --lowercase are for a text; an index keeps its own rules.")
+        for name in rules:
+            raise UsageError(
+                f"{option(name).in_flags} is for a text; an index keeps its own rules."
+            )
         return paths
-    unit = unit or usual_unit
-    flags = ["--unit", unit] if unit else []
-    command = build_command(paths, *flags, *(["--lowercase"] if lowercase else []))
+    options = others | rules
+    has_unit = bool(options.keys() & {"unit", "tokenizer", "dtype"})
+    as_letters = not has_unit and TRAITS[usual_unit].is_letter
+    shown = options if has_unit or as_letters else {"unit": usual_unit} | options
+    command = build_command(paths, *_flags(shown))
     if any(size > SMALL for size in accumulate(map(os.path.getsize, _files(paths)))):
         raise UsageError(f"{', '.join(paths)} is too large to index each time; run `{command}`.")
-    from ..building.entry import build
+    from ..building.entry import build_as
     from ..building.temporary import temporary_path
-    from .built import tell_left_out
+    from .built import tell_read
 
     temporary = click.get_current_context().with_resource(temporary_path())
     target = temporary.with_name(_index_name(paths[0]))
-    summary = build(paths, target, unit=unit, lowercase=lowercase, progress=True)
-    other = "" if unit else ", as letters (--unit word takes words)"
+    summary = build_as(usual_unit, paths, target, options | {"progress": True})
+    other = ", as letters (--unit word takes words)" if as_letters else ""
     tell(f"Indexed for this command only{other}; `{command}` would keep the index.")
-    tell_left_out(summary.left_out)
+    tell_read(summary)
     return [str(target)]
+
+
+def _flags(options: dict[str, Any]) -> Iterator[str]:
+    for name, value in options.items():
+        for each in value if isinstance(value, tuple) else [value]:
+            yield from [option(name).in_flags] + ([] if each is True else [str(each)])
 
 
 def build_command(inputs: list[str], *flags: str) -> str:

@@ -98,7 +98,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None
         if "metadata" in columns:
             from ..answers.columns import with_plain_columns
 
-            columns, rows = with_plain_columns(Rows(columns, rows))
+            columns, rows, _ = with_plain_columns(Rows(columns, rows))
         writer = csv.writer(sys.stdout)
         writer.writerow(map(csv_cell, columns))
         writer.writerows([csv_cell(row[name]) for name in columns] for row in rows)

@@ -12,9 +12,10 @@ from ..search.auditing import Auditor, Report
 from ..search.items import TestFiles
 from ..search.overlap import OverlapSummary
 from ..wording import option
-from .arguments import as_typed, index_argument, min_length_option, scheduler_option, threads_option
+from .arguments import index_argument, min_length_option, scheduler_option, threads_option
+from .flags import as_typed, given
 from .output import Share, clip, place_cell, print_rows, print_table, some, table_options, tell
-from .reading import given, reading_options
+from .reading import reading_options
 
 FIGURES = ["tokens", "covered", "share", "longest", "spans"]
 LEAKED = 3  # the exit status past the threshold; 1 and 2 are for errors
@@ -104,7 +105,7 @@ def command(
         threads=threads,
         scheduler=scheduler,
     )
-    columns, rows = file_rows(auditor) if summary else item_rows(auditor, keep)
+    columns, rows, _ = file_rows(auditor) if summary else item_rows(auditor, keep)
     if style:
         print_rows(columns, rows, style)
     elif summary:
@@ -119,7 +120,7 @@ def command(
     sys.stdout.flush()
     auditor.finish()
     if len(auditor.tally.files) > 1 and not summary:
-        columns, rows = file_rows(auditor)
+        columns, rows, _ = file_rows(auditor)
         print_table(columns, (list(_with_shares(row).values()) for row in rows), sys.stderr)
     _tell_summary(auditor.tally.total.overlap, auditor.min_length)
     for name in auditor.failed:

@@ -27,11 +27,10 @@ def command(path: list[str], style: str | None, **options: Any) -> None:
     Example:
       mmmonkey repeats crawl.mmk --min-length 50 --sort count
     """
-    found, (columns, rows) = repeat_rows(Index(path), shown=None if style else SHOWN, **options)
+    columns, rows, found = repeat_rows(Index(path), shown=None if style else SHOWN, **options)
     print_rows(columns, rows if style else map(_cells, rows), style)
-    tell_after(
-        f"{found.share:.2%} of the corpus is in a repeat of {found.min_length:,} tokens or more."
-    )
+    share, length = found["share"], found["min_length"]
+    tell_after(f"{share:.2%} of the corpus is in a repeat of {length:,} tokens or more.")
 
 
 def _cells(row: Fields) -> Fields:

@@ -12,7 +12,8 @@ from ..generation.sampling import stream
 from ..index import Index
 from ..models.drawing import Sample
 from ..text.units import Query
-from .arguments import as_typed, index_argument
+from .arguments import index_argument
+from .flags import as_typed
 from .models import bags_for, model_options
 from .output import json_option, print_rows, print_text, some, tell, tell_after
 
@@ -63,7 +64,7 @@ def command(
         **options,
     )
     if style:
-        columns, rows = sample_rows(samples, options["longest_copy"])
+        columns, rows, _ = sample_rows(samples, options["longest_copy"])
         print_rows(columns, rows if options["length"] == 0 else _remarked(rows), style)
         return
     count = options["count"]

@@ -10,6 +10,7 @@ from ..search.items import items_of
 from ..support.escaping import escape
 from .arguments import index_argument, threads_option
 from .models import bags_for, model_options
+from .opening import sharing
 from .output import clip, print_rows, table_options, tell, with_end_named
 from .reading import reading_options
 
@@ -26,6 +27,7 @@ SHADES = None, 230, 222, 215, 209, 203  # 256-colour backgrounds, from expected 
 @reading_options
 @threads_option
 @table_options
+@sharing("documents")
 def command(
     path: list[str],
     file: str,
@@ -56,7 +58,7 @@ def command(
     if color:
         _print_shaded(shading(chosen, items))
         return
-    columns, rows = score_rows(chosen, items, per)
+    columns, rows, _ = score_rows(chosen, items, per)
     if per == "document" and not style:
         rows = ({**row, "text": clip(row["text"])} for row in rows)
     elif per == "token" and not style:

@@ -1,10 +1,14 @@
+from functools import partial
 from typing import Any
 
 import click
 
 from ..server.entry import serve
 from ..server.limits import USUAL_SECONDS
+from ..sources.options import TextOptions
+from ..support.keywords import keywords_of
 from .arguments import IndexPaths
+from .flags import given
 from .opening import index_for, stand_in_options
 from .output import tell
 
@@ -21,15 +25,14 @@ from .output import tell
 @click.option(
     "--timeout", default=USUAL_SECONDS, show_default=True, metavar="SECONDS", help="For a request."
 )
-@stand_in_options("word")
-def command(
-    indexes: tuple[list[str], ...], unit: str | None, lowercase: bool, **options: Any
-) -> None:
+@partial(stand_in_options, "word")
+def command(indexes: tuple[list[str], ...], **options: Any) -> None:
     """Serve indexes to browsers, and to programs.
 
     \b
     Example:
       mmmonkey serve novels.mmk news.mmk
     """
-    stored = [index_for(paths, unit, lowercase, "word") for paths in indexes]
+    rules = given({name: options.pop(name) for name in keywords_of(TextOptions)})
+    stored = [index_for(paths, rules, "word", {}) for paths in indexes]
     serve(stored, announce=lambda url: tell(f"Serving at {url} until Ctrl-C."), **options)

@@ -94,7 +94,10 @@ cdef class Counting:
         """How often the query occurs, overlaps included. A plain one takes one search a part."""
         if pattern or ignore_case or where is not None or self._counts is None:
             return self._count_hits(query, pattern, ignore_case, where)
-        return self._counts.of(query)
+        total = self._counts.of(query)
+        if not total and isinstance(query, str) and ("*" in <str>query or "|" in <str>query):
+            return self._count_hits(query, False, False, None)  # for its hint
+        return total
 
 
 def matching_rows(Parts parts not None, array.array query not None):

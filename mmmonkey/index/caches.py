@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from ..storage.sidefile import side_arrays
 from ..storage.writing import Writer
 from ..support._pages import Checked
+from ..support.failures import Stored
 from . import Contents
 
 WORTH_KEEPING = 2_000_000  # tokens; for fewer, the work takes a moment and leaves no file
@@ -27,7 +28,8 @@ def kept(contents: Contents, name: str, fill: Callable[[Writer], None]) -> dict[
             others = len(contents.members) - 1
             label = f"and-{others}-more.{name}" if others else name
             indexes = files_of(contents) if contents.tokens >= WORTH_KEEPING else []
-            known[name] = side_arrays(indexes, label, contents.content_id, fill, anew=damaged)
+            arrays = side_arrays(indexes, label, contents.content_id, fill, anew=damaged)
+            known[name] = Stored(arrays)
     return known[name]
 
 

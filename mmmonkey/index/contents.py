@@ -25,7 +25,7 @@ from ..text.units import Codec, Query
 from ._counting import Counts
 from ._windows import Windows
 from .member import Layer, Member
-from .queries import count_text
+from .queries import count_text, forms_of
 
 BLOCK = 1 << 20  # positions
 
@@ -135,6 +135,19 @@ class Contents:
     def file_offsets(self) -> list[int]:
         """The position at which each file starts."""
         return [member.first_position for member in self.members]
+
+    def has_tokens_for(self, text: str) -> bool:
+        """Whether the rules leave any token of it, known or not."""
+        return bool(self.members[0].codec.encode(text))
+
+    def ids_of_context(self, context: Query) -> list[list[int]]:
+        """Each way in which the files spell it."""
+        return [
+            member.codec.sort_keys(np.asarray(form)).tolist()
+            for member in self.members
+            for form in forms_of(member, context, closed=True)
+            if all(form)
+        ]
 
     def has_key(self, key: str) -> bool:
         """Whether any document's metadata does, at its top level."""

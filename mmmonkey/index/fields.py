@@ -46,7 +46,7 @@ class Field:
         self._lock, self._corpus = Lock(), contents.name
         self.values: list[tuple[Value, ...]] = []  # of each kind; several if it is a list
         if not any(map(self._read, range(len(self._frames)))):
-            raise no_such_field(name, self._known())
+            raise no_such_field(name, all_fields(contents, FRAMES_LISTED))
 
     def kinds_of(self, documents: Array) -> Array:
         """For some ascending ones."""
@@ -96,17 +96,20 @@ class Field:
             self.values.append(_different(found))
         return kind
 
-    def _known(self) -> list[str]:
-        frames = range(0, len(self._frames), len(self._frames) // FRAMES_LISTED + 1)
-        with parsing(self._corpus, LABELS):
-            return field_names(record for frame in frames for record in self._labels(frame)[1])
-
 
 def field_of(contents: Contents, name: str) -> Field:
     known = _fields.setdefault(contents, {})
     if name not in known:
         known[name] = Field(contents, name)
     return known[name]
+
+
+def all_fields(contents: Contents, most_frames: int = 1000) -> list[str]:
+    """Of the metadata. If that is huge, they come from frames that are spread evenly over it."""
+    with parsing(contents.name, LABELS):
+        frames = _frames_of(contents, "metadata")
+        some = (parse_metadata(read()[1]) for _, read in frames[:: len(frames) // most_frames + 1])
+        return list({name: None for records in some for name in field_names(records)})
 
 
 def known_values(contents: Contents, name: str) -> Iterable[str]:
@@ -118,7 +121,10 @@ def known_values(contents: Contents, name: str) -> Iterable[str]:
 
 
 def parse_metadata(labels: Iterable[bytes]) -> list[Any]:
-    return list(METADATA.decode(f"[{b','.join(x or b'{}' for x in labels).decode()}]"))
+    records = list(METADATA.decode(f"[{b','.join(x or b'{}' for x in labels).decode()}]"))
+    if not set(map(type, records)) <= {dict}:
+        raise ValueError("it is no object")
+    return records
 
 
 def values_at(record: Any, path: str) -> tuple[Value, ...]:

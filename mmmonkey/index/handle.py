@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -97,14 +98,17 @@ class Index(Counting):
         listed = as_batch("queries", queries)
         if isinstance(listed, list) and len(listed) <= VERY_FEW and scheduler is None:
             thread_count(1 if threads is None else threads)  # only to check it
-            return np.array(list(map(contents.counts.of, listed)), np.int64)
+            return np.array(list(map(self.count, listed)), np.int64)
         first, size = np.empty(0, np.int64), QUERIES_PER_TASK
         if len(listed) >= WORTH_A_TRY and scheduler is None:
             first = _count_some(contents, listed[:FEW])
             if is_cold():  # then a query costs so much that far fewer are worth a thread
                 size = COLD_QUERIES_PER_TASK
         tasks = (listed[start : start + size] for start in range(len(first), len(listed), size))
-        return np.concatenate([first, *spread(_count_some, contents, tasks, threads, scheduler)])
+        counts = np.concatenate([first, *spread(_count_some, contents, tasks, threads, scheduler)])
+        if isinstance(listed, list) and len(listed) <= FEW:  # more were not typed
+            list(map(self.count, compress(listed, counts == 0)))  # for their hints
+        return counts
 
     def next(self, context: Query) -> Next:
         """Every token that follows the context. Time follows the number of different ones."""

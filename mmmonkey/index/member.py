@@ -15,7 +15,7 @@ from ..storage.schema import PART_SECTIONS
 from ..suffixes._part import TOKEN_PADDING, Part, Parts
 from ..support._pages import Checked
 from ..support.arrays import Array
-from ..support.failures import parsing
+from ..support.failures import Stored, parsing
 from ..text.originals._reading import Speller
 from ..text.originals.placing import as_shown
 from ..text.originals.reading import SECTION, NoOriginals, Originals, originals_in
@@ -30,6 +30,12 @@ OUTLINE = "its outline"
 TEXT_BLOCK = 1 << 16  # positions
 
 
+def parse_object(label: bytes) -> dict[str, Any]:
+    if not isinstance(metadata := METADATA.raw_decode(label.decode())[0] if label else {}, dict):
+        raise ValueError("it is no object")
+    return metadata
+
+
 class Layer:
     """The arrays and the parts, through one of the file's two mappings."""
 
@@ -37,7 +43,7 @@ class Layer:
         sections, pages = file.arrays(scan=scan), file.pages(scan=scan)
         whole, parts = sections[0], [sections[number] for number in range(1, len(sections))]
         self.arrays, *self.columns = (
-            {name: Checked(array, pages) for name, array in some.items()}
+            Stored({name: Checked(array, pages) for name, array in some.items()})
             for some in (whole, *parts)
         )
         self.stretches: list[list[int]] = [part["stretch"].tolist() for part in parts]
@@ -146,15 +152,13 @@ class Member:
         return source, int(self.lookup.arrays["document_lines"][document]), metadata
 
     def labels(self, documents: list[int]) -> tuple[list[str], list[dict[str, Any]]]:
-        """The source and the metadata of each of some ascending documents."""
+        """The source and the metadata of some ascending documents. A repeated one shares them."""
         with parsing(self.file.path, LABELS):
             sources, metadata = (reader.labels(documents) for reader in self._labels.values())
             names = {source: os.fsdecode(source) for source in set(sources)}
-            parse = METADATA.raw_decode
-            return (
-                list(map(names.__getitem__, sources)),
-                [parse(label.decode())[0] if label else {} for label in metadata],
-            )
+            each = dict(zip(documents, metadata, strict=True))
+            parsed = {document: parse_object(label) for document, label in each.items()}
+            return list(map(names.__getitem__, sources)), list(map(parsed.__getitem__, documents))
 
     def raw_labels(self, name: str, documents: Array) -> list[bytes]:
         """The "sources" or the "metadata" of some ascending documents, as they are stored."""
@@ -165,7 +169,7 @@ class Member:
         """Whether any document's metadata does, at its top level."""
         with parsing(self.file.path, "its metadata"):
             labels = self._labels["metadata"].holding(json.dumps(key).encode() + b":")
-            return any(key in METADATA.decode(label.decode()) for label in labels)
+            return any(key in parse_object(label) for label in labels)
 
     def documents_at(self, positions: Array) -> Array:
         """The document that holds each of some ascending positions."""

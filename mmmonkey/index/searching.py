@@ -9,10 +9,11 @@ from ..text.patterns import ONE_TOKEN, Piece, parse, plain
 from ..text.units import Query
 from .contents import Contents
 from .found import Found, Search, on_page
+from .hints import hint_at_pattern, hint_at_syntax, hint_at_values, may_be_pattern
 from .occurrences import Spots
 from .patterns import PatternHits
 from .places import documents_at
-from .selection import Selection, Where
+from .selection import Selection, Where, conditions_of
 from .steps import steps_of
 
 
@@ -24,16 +25,28 @@ def search_for(
     where: Where | None = None,
     threads: int | None = None,
 ) -> Search:
+    """It gives the hints that its query and its filter deserve."""
+    found = unhinted_search(contents, query, pattern, ignore_case, threads)
+    if pattern:
+        hint_at_syntax(str(query), found)
+    elif may_be_pattern(query) and not found.total:
+        hint_at_pattern()
+    return _within(found, where)
+
+
+def unhinted_search(
+    contents: Contents, query: Query, pattern: bool, ignore_case: bool, threads: int | None = None
+) -> Search:
     true_or_false("pattern", pattern)
     true_or_false("ignore_case", ignore_case)
     if not pattern and (not ignore_case or (isinstance(query, str) and not query)):
-        found: Search = Found.of(contents, [query])
-    elif not isinstance(query, str):
+        return Found.of(contents, [query])
+    if not isinstance(query, str):
         raise WrongTypeError("A pattern, or a query in any case, must be text.")
-    else:
-        pieces = parse(query, contents.rules.traits) if pattern else plain(query)
-        found = _of_pattern(contents, pieces, ignore_case, threads)
-    return _within(found, where)
+    traits, codec = contents.rules.traits, contents.members[0].codec
+    tokens_of = (lambda word: codec.cuttings(word)[0]) if traits.is_prose else None
+    pieces = parse(query, traits, tokens_of) if pattern else plain(query)
+    return _of_pattern(contents, pieces, ignore_case, threads)
 
 
 def hits_to_count(
@@ -44,14 +57,14 @@ def hits_to_count(
     where: Where | None,
     threads: int | None = None,
 ) -> Search:
-    """The same, where the empty query counts every token."""
+    """As `search_for`, but the empty query counts every token."""
     if pattern or not hasattr(query, "__len__") or len(query):
         return search_for(contents, query, pattern, ignore_case, where, threads)
     return _within(_of_pattern(contents, [ONE_TOKEN], False, threads), where)
 
 
 def _within(found: Search, where: Where | None) -> Search:
-    return _Within(found, Selection(found.contents, where)) if is_given(where) else found
+    return _Within(found, where) if is_given(where) else found
 
 
 def _of_pattern(
@@ -62,12 +75,15 @@ def _of_pattern(
 
 
 class _Within(Search):
-    def __init__(self, found: Search, selection: Selection) -> None:
-        self.contents, self._found, self._selection = found.contents, found, selection
+    def __init__(self, found: Search, where: Where) -> None:
+        self.contents, self._found, self._where = found.contents, found, conditions_of(where)
+        self._selection = Selection(found.contents, self._where)
 
     @cached_property
     def total(self) -> int:
-        return sum(len(block.positions) for block in self.spots())
+        total = sum(len(block.positions) for block in self.spots())
+        hint_at_values(self.contents, self._where)
+        return total
 
     def spots(self, page: range | None = None) -> Iterator[Spots]:
         blocks = map(self._allowed, self._found.spots())

@@ -1,11 +1,12 @@
 """Logits processors for `generate()` in Hugging Face's transformers."""
 
+from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..errors import UsageError, WrongTypeError
+from ..errors import SamplingError, UsageError, WrongTypeError
 from ..index import Index, contents_of
 from ..index.ids import LARGEST_VOCABULARY, check_vocabulary, vocabulary_size
 from ..models.base import Model
@@ -24,17 +25,25 @@ Tensor = Any
 class Interpolate(LogitsProcessor):
     """Mixes the probabilities of an n-gram `model`, by `weight`, into the neural model's.
 
-    `end` is the id that ends a document. `pad` is the id that a batch is padded with on the left;
-    it matters only if the corpus has that id. A token that is already forbidden stays so.
+    `end` is the id that ends a document, or a list of them. `pad` is the id that a batch is padded
+    with on the left; it matters only if the corpus has that id. A token that is already forbidden
+    stays so.
     """
 
     def __init__(
-        self, model: Model, weight: float = 0.3, *, end: int | None = None, pad: int | None = None
+        self,
+        model: Model,
+        weight: float = 0.3,
+        *,
+        end: int | Sequence[int] | None = None,
+        pad: int | None = None,
     ) -> None:
         if not isinstance(model, Model):
             raise WrongTypeError(f"Expected a model such as KneserNey, not {type(model).__name__}.")
         self.model, self.weight = model, real_number("weight", weight)
-        self.end, self.pad = _checked_id("end", end), _checked_id("padding", pad)
+        ends = end if isinstance(end, (list, tuple)) else [] if end is None else [end]
+        self._ends = sorted({whole_number("id of the end", each, 0) for each in ends})
+        self.end, self.pad = end, _checked_id("padding", pad)
         if not 0 <= self.weight <= 1:
             raise UsageError(f"The weight must be from 0 to 1, not {weight}.")
         vocabulary_size(model.index.contents, None)
@@ -42,10 +51,16 @@ class Interpolate(LogitsProcessor):
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         contexts = _contexts(input_ids, scores, self.pad)
         check_vocabulary(self.model.index.contents, scores.shape[1])
-        ours = torch.from_numpy(self.model.logprobs(contexts, scores.shape[1], self.end))
-        theirs = scores.float().log_softmax(1)
+        if not self.weight:  # with beams, even to make the scores add up again would be a change
+            return scores
+        theirs, ends = scores.float().log_softmax(1), self._ends
+        ours = self.model.logprobs(contexts, scores.shape[1], max(ends, default=None))
+        ours = torch.from_numpy(ours).to(scores.device)
+        if len(ends) > 1:  # the corpus has one kind of end, and the network says which it would be
+            shares = theirs[:, ends].log_softmax(1).nan_to_num(-inf, neginf=-inf)
+            ours[:, ends] = ours[:, ends].logsumexp(1, keepdim=True) + shares
         kept, given = torch.tensor([1 - self.weight, self.weight]).log().tolist()
-        mixed = torch.logaddexp(theirs + kept, ours.to(scores.device) + given)
+        mixed = torch.logaddexp(theirs + kept, ours + given)
         # Some processors forbid a token by the least number that there is, and not by infinity.
         forbidden = scores <= torch.finfo(scores.dtype).min
         mixed = mixed.masked_fill(forbidden, -inf).log_softmax(1)
@@ -73,6 +88,12 @@ class NoCopy(LogitsProcessor):
         rows = np.repeat(np.arange(len(contexts)), np.diff(found.bounds))
         allowed = scores.clone()
         allowed[torch.from_numpy(rows), torch.from_numpy(found.ids)] = -inf
+        least = torch.finfo(scores.dtype).min
+        if ((scores > least).any(1) & ~(allowed > least).any(1)).any():
+            raise SamplingError(
+                f"Every token that is allowed here would copy {self.length} tokens of the corpus;"
+                " allow more tokens, or a longer copy."
+            )
         return allowed
 
 

@@ -35,9 +35,12 @@ def keyness(
     threads: int | None = None,
     **options: Unpack[IndexingOptions],
 ) -> Table[Keyword]:
-    """The `top` n-grams that most mark the first text, and then those that mark the second."""
+    """The `top` n-grams that most mark the first text, and then those that mark the second.
+
+    Texts are cut into words, unless an index of letters or the options say otherwise.
+    """
     order, top = whole_number("order", order, 1, 2**60), whole_number("top", top, 0)
-    with opened([first, second], threads, options) as texts:
+    with opened([first, second], threads, options, "word") as texts:
         pair = Pair(texts[0], texts[1], order)
 
         def scores(counts: Array) -> Array:

@@ -17,6 +17,7 @@ from ..storage.collection import is_index_name
 from ..storage.reading import is_index
 from ..support.checks import PathLike, as_paths
 from ..support.keywords import keywords_of, refuse_unknown
+from ..text.traits import TRAITS
 from ..wording import option
 
 Source = Index | PathLike | list[PathLike] | list[str]
@@ -32,9 +33,9 @@ class Text(NamedTuple):
 
 @contextmanager
 def opened(
-    sources: Sources, threads: int | None, options: Mapping[str, Any]
+    sources: Sources, threads: int | None, options: Mapping[str, Any], text_unit: str = "char"
 ) -> Iterator[list[Text]]:
-    """`options` are for those sources that are not indexes yet."""
+    """`options` are for those sources that are not indexes yet, and so is `text_unit`."""
     refuse_unknown(IndexingOptions, options)
     if isinstance(sources, Mapping):
         named = [(str(name), source) for name, source in sources.items()]
@@ -51,28 +52,31 @@ def opened(
             "An index keeps its own text rules, so " + option(min(rules)) + " does not apply."
         )
     with ExitStack() as stack:
+        indexes = (source for (_, source), is_ready in zip(named, ready, strict=True) if is_ready)
+        if not TRAITS[text_unit].is_letter and (first := next(indexes, None)) is not None:
+            info = (first if isinstance(first, Index) else stack.enter_context(Index(first))).info
+            text_unit = info.unit if TRAITS[info.unit].is_letter else text_unit
+        keywords = {**options, "threads": threads}
         texts = []
         for (name, source), is_ready in zip(named, ready, strict=True):
             if isinstance(source, Index):
                 paths = list(map(str, files_of(source.contents)))
             else:
                 paths = as_paths(source)
-                built = Index(source) if is_ready else _built(name, source, threads, options)
+                built = Index(source) if is_ready else _built(name, source, text_unit, keywords)
                 source = stack.enter_context(built)
             texts.append(Text(name, source, is_ready, paths))
         yield texts
 
 
 @contextmanager
-def _built(
-    name: str, source: Any, threads: int | None, options: Mapping[str, Any]
-) -> Iterator[Index]:
-    from ..building.entry import build
+def _built(name: str, source: Any, text_unit: str, options: Mapping[str, Any]) -> Iterator[Index]:
+    from ..building.entry import build_as
     from ..building.temporary import temporary_path
 
     with temporary_path() as path:
         try:
-            summary = build(source, path, threads=threads, **options)
+            summary = build_as(text_unit, source, path, options)
         except EmptyCorpusError:
             raise InputError(f"{name} is empty: there is not one token in it.") from None
         for file in summary.left_out:

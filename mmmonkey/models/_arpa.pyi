@@ -11,7 +11,13 @@ class Walk:
 @final
 class Lines:
     def __new__(
-        cls, model: Smoothing, anchored: bool, spellings: Array, bounds: Array, widest: int
+        cls,
+        model: Smoothing,
+        anchored: bool,
+        spellings: Array,
+        bounds: Array,
+        widest: int,
+        unknown: int,
     ) -> Self: ...
     def start_weight(self) -> float: ...
     def of(self, grams: Array, old: int) -> list[Array]: ...

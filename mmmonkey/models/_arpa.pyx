@@ -9,7 +9,7 @@ import numpy as np
 
 from ..suffixes._tree cimport END, Node, Nodes, Tree, begin_children, next_child
 from ..support._machine cimport prefetch
-from ._smoothing cimport Smoothing
+from ._smoothing cimport UNKNOWN, Smoothing
 from ._steps cimport NOTHING, START, Step, Steps
 
 cdef enum:
@@ -68,13 +68,17 @@ cdef class Lines:
     cdef Steps steps
     cdef const uint8_t[::1] spellings
     cdef const uint64_t[::1] bounds
-    cdef int64_t mark, order
+    cdef int64_t mark, order, unknown
     # By the length of each start of the n-gram in hand: its last symbol, its step, and its `words`.
     cdef int64_t[::1] symbols, numbers, widths
     cdef uint8_t[::1] words
 
-    def __cinit__(self, Smoothing model not None, bint anchored, spellings, bounds, widest):
+    def __cinit__(
+        self, Smoothing model not None, bint anchored, spellings, bounds, widest, int64_t unknown
+    ):
+        """The symbol `unknown`, unless it is 0, also stands for all that the corpus lacks."""
         self.steps, self.order, self.mark = Steps(model), model.order, anchored
+        self.unknown = unknown or UNKNOWN
         self.spellings, self.bounds = spellings, bounds
         if len(bounds) != model.tree.symbols + 2:
             raise ValueError("the words do not fit the vocabulary")
@@ -105,22 +109,27 @@ cdef class Lines:
 
     cdef int work_out(self, const int64_t[:, ::1] grams, double[:, ::1] figures) except -1 nogil:
         """Each n-gram's probability and weight."""
-        cdef int64_t done = 0, count, first, length, i
+        cdef int64_t done = 0, stop, length, i
         cdef const Step* step
         while done < grams.shape[0]:
             self.steps.clear()
             self.numbers[0] = self.steps.add(START, NOTHING) if self.mark else NOTHING
             for length in range(1, grams[done, 0]):
                 self.add(length, self.symbols[length])
-            first = self.steps.size
-            count = min(self.steps.capacity - first, grams.shape[0] - done)
-            for i in range(done, done + count):
-                self.add(grams[i, 0], grams[i, 1])
+            step, stop = self.steps.each + self.steps.size, done
+            while stop < grams.shape[0] and self.steps.size + 2 <= self.steps.capacity:
+                self.add(grams[stop, 0], grams[stop, 1])
+                if grams[stop, 1] == self.unknown:
+                    self.steps.add(UNKNOWN, self.numbers[grams[stop, 0] - 1])
+                stop += 1
             self.steps.work_out()
-            for i in range(count):
-                step = self.steps.each + first + i
-                figures[done + i, 0], figures[done + i, 1] = step.probability, step.weight
-            done += count
+            for i in range(done, stop):
+                figures[i, 0], figures[i, 1] = step.probability, step.weight
+                if grams[i, 1] == self.unknown:
+                    step += 1
+                    figures[i, 0] += step.probability
+                step += 1
+            done = stop
         return 0
 
     cdef void add(self, int64_t length, int64_t symbol) noexcept nogil:

@@ -25,7 +25,8 @@ from .smoothed import KneserNey
 
 OPENING = b"\\data\\\n"
 # Words that mean something to KenLM, pocketsphinx or Kaldi, and those words already escaped.
-RESERVED = re.compile(r"\\*(<(s|/s|unk|UNK|eps)>|#[0-9]+|#nonterm.*)")
+RESERVED = re.compile(r"\\*(<(s|/s|UNK|eps)>|#[0-9]+|#nonterm.*)")
+UNKNOWN = "<unk>"  # a corpus that has this word means by it what a decoder does
 # What ends a word or a line for some decoder, and what would pass for the spelling of that.
 UNSAFE = re.compile(r"[\s\0-\x1f\x7f-\x9f]|<(?=U\+[0-9A-F]{4}>)")
 HIGHEST_STOCK_ORDER = 6
@@ -45,7 +46,7 @@ def export(
     check_output(target, MODEL, sources)
     model = KneserNey(index, order, threads=threads)
     counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()
-    counts[0] += 2  # <s> and <unk>
+    counts[0] += 1 if _own_unknown(index) else 2  # <s>, and <unk>
     if model.depth == 1:  # KenLM reads no model of order 1
         counts.append(0)
     with replacing_packed(target, MODEL, sources) as out:
@@ -59,7 +60,7 @@ def arpa_words(index: Index, text: Query) -> list[str]:
     codec = contents_of(index).codec
     symbols = np.asarray(codec.encode_document(text))
     words = _words(codec, symbols)
-    return [word if symbol else "<unk>" for word, symbol in zip(words, symbols, strict=True)]
+    return [word if symbol else UNKNOWN for word, symbol in zip(words, symbols, strict=True)]
 
 
 def escaped_words(index: Index) -> list[str]:
@@ -67,7 +68,15 @@ def escaped_words(index: Index) -> list[str]:
     traits = index.contents.rules.traits
     if not traits.is_scanned or traits.is_small or traits.is_prose:  # those cut such words up
         return []
-    return list(filter(index.count, ("<s>", "</s>", "<unk>", "<UNK>", "<eps>", "#0")))
+    return list(filter(index.count, ("<s>", "</s>", "<UNK>", "<eps>", "#0")))
+
+
+def _own_unknown(index: Index) -> int:
+    """The symbol of the corpus's own `<unk>`, or 0."""
+    codec = index.contents.codec
+    if codec.rules.traits.is_numeric or len(symbols := codec.encode(UNKNOWN)) != 1:
+        return 0
+    return symbols[0]
 
 
 def _words(codec: Codec, symbols: Array) -> list[str]:
@@ -97,8 +106,10 @@ def _pieces(
         widths = np.concatenate(lengths)
         vocabulary = spellings.mapped(), widths.cumsum().astype(np.uint64), int(widths.max())
 
+        own_unknown = _own_unknown(model.index)
+
         def speller(anchored: bool) -> Lines:
-            return Lines(model.smoothing, anchored, *vocabulary)
+            return Lines(model.smoothing, anchored, *vocabulary, own_unknown)
 
         def lines(stretch: tuple[bool, Array, int]) -> list[Array]:
             anchored, grams, old = stretch
@@ -109,7 +120,8 @@ def _pieces(
         start = speller(True).start_weight()
         if not (unknown > 0 and start > 0):
             raise DamagedIndexError(contents.name, "its rows do not fit its tokens")
-        marks = f"{log10(unknown):.7f}\t<unk>\n-99\t<s>\t{log10(start):.7f}\n"
+        marks = "" if own_unknown else f"{log10(unknown):.7f}\t{UNKNOWN}\n"
+        marks += f"-99\t<s>\t{log10(start):.7f}\n"
         sections[0].append(np.frombuffer(marks.encode(), np.uint8))
         for each_order in in_parallel(lines, _stretches(model), threads):
             for section, text in zip(sections, each_order, strict=False):

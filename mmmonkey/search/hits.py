@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..index import Index, contents_of
-from ..index.found import SORTS, Search
+from ..index.found import SORTS
 from ..index.results import Hit
 from ..index.searching import search_for
-from ..index.selection import Where
-from ..support.checks import checked_seed, one_of, whole_number
+from ..index.selection import Where, conditions_of
+from ..support.checks import checked_seed, is_given, one_of, whole_number
 from ..text.units import Query
 from .defaults import usual_width
+from .misses import hint_at_miss
 
 
 class Hits(NamedTuple):
@@ -36,17 +37,31 @@ def find(
     `sort` is by "position", by the text to the "left" or the "right", or "random" for a sample
     without replacement. In each order, pages follow one another and miss nothing.
     """
-    found = search_for(contents_of(index), query, pattern, ignore_case, where)
-    hits = page_of(found, limit, offset=offset, sort=sort, seed=seed, width=width)
-    return Hits(found.total, list(hits))
+    how = pattern, ignore_case, where
+    total, hits = page_of(index, query, limit, offset, sort, seed, width, *how)
+    return Hits(total, list(hits))
 
 
 def page_of(
-    found: Search, limit: int | None, *, offset: int, sort: str, seed: int, width: int | None
-) -> Iterator[Hit]:
+    index: Index,
+    query: Query,
+    limit: int | None,
+    offset: int,
+    sort: str,
+    seed: int,
+    width: int | None,
+    pattern: bool,
+    ignore_case: bool,
+    where: Where | None,
+) -> tuple[int, Iterator[Hit]]:
+    """As `find`, with hits that are made as they are read."""
+    contents, where = contents_of(index), conditions_of(where) if is_given(where) else None
+    found = search_for(contents, query, pattern, ignore_case, where)
     one_of("sort", sort, SORTS)
     seed = checked_seed(seed)
-    around = usual_width(found.contents) if width is None else whole_number("width", width, 0)
+    around = usual_width(contents) if width is None else whole_number("width", width, 0)
     page = range(found.total)[whole_number("offset", offset, 0) :]
     page = page[: None if limit is None else whole_number("limit", limit, 0)]
-    return found.hits(page, around, sort, seed)
+    if not found.total:
+        hint_at_miss(contents, query, pattern, ignore_case, where)
+    return found.total, found.hits(page, around, sort, seed)

@@ -38,6 +38,19 @@ def ngrams(
     pattern for them to fill.
     """
     contents = contents_of(index)
+    found = counted_ngrams(contents, order, top, min_count, like, ignore_case, threads)
+    return (Ngram(contents.codec.ngram(symbols), count) for count, symbols in found)
+
+
+def counted_ngrams(
+    contents: Contents,
+    order: int | None,
+    top: int | None,
+    min_count: int,
+    like: str | None,
+    ignore_case: bool,
+    threads: int | None,
+) -> Counted:
     least = whole_number("least count", min_count, 1)
     top = None if top is None else whole_number("top", top, 1)
     true_or_false("ignore_case", ignore_case)
@@ -46,12 +59,10 @@ def ngrams(
         if ignore_case:
             raise UsageError(option("ignore_case", True) + " needs " + option("like") + ".")
         order = contents.order if order is None else whole_number("order", order, 1)
-        found = _of_order(contents, order, least, top, threads)
-    elif order is None:
-        found = _filling(contents, like, ignore_case, least, top, threads)
-    else:
+        return _of_order(contents, order, least, top, threads)
+    if order is not None:
         raise UsageError("A pattern has its own lengths, so " + option("like") + " takes no order.")
-    return (Ngram(contents.codec.ngram(symbols), count) for count, symbols in found)
+    return _filling(contents, like, ignore_case, least, top, threads)
 
 
 def _of_order(contents: Contents, order: int, least: int, top: int | None, threads: int) -> Counted:

@@ -9,9 +9,10 @@ import numpy as np
 from ..errors import WrongTypeError
 from ..index import Index, contents_of
 from ..index.fields import Value, field_of, text_of
+from ..index.hints import hint_at_values
 from ..index.places import document_lengths, documents_at
 from ..index.searching import hits_to_count
-from ..index.selection import Selection, Where
+from ..index.selection import Selection, Where, conditions_of
 from ..support.checks import is_given
 from ..support.tables import Table
 from ..support.threads import thread_count
@@ -46,7 +47,8 @@ def count_by(
         np.add.at(hits, documents_at(contents, block.positions)[0], 1)
     documents = np.arange(contents.documents)
     if is_given(where):
-        documents = documents[Selection(contents, where).allows(documents)]
+        documents = documents[Selection(contents, where := conditions_of(where)).allows(documents)]
+        hint_at_values(contents, where)
     figures = np.stack([hits[documents], document_lengths(contents)[documents]])
     if field is None:
         return Table(map(_rate, documents.tolist(), *figures.tolist()))

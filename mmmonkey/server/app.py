@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Receive
 
 from ..answers.rows import as_json
 from ..errors import Error
+from ..storage.publishing import temporary_folder
 from ..support.version import __version__
 from . import limits
 from .corpora import Corpora
@@ -36,14 +37,16 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 def application(corpora: Corpora, token: str | None, seconds: float, host: str) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.workers = Workers(corpora)
-        yield
-        await app.state.workers.close()
+        with temporary_folder() as folder:
+            app.state.workers = Workers(corpora, folder)
+            yield
+            await app.state.workers.close()
 
     # FastAPI's own pages for OpenAPI load their scripts from elsewhere.
     app = FastAPI(
         title="mmmonkey", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None
     )
+    app.router.redirect_slashes = False  # behind a proxy, we do not know our own scheme
     app.add_exception_handler(HTTPException, _not_here)
     for verb in sorted(VERBS, key=lambda verb: verb != "count"):  # routes are tried in turn
         schema = VERBS[verb].model_json_schema()
@@ -109,12 +112,17 @@ def _answering(verb: str, corpora: Corpora, seconds: float) -> Endpoint:
         return await _while_wanted(asking, request.receive, seconds)
 
     async def endpoint(request: Request) -> Response:
-        return response_of(await reply(request))
+        try:
+            return response_of(await reply(request))
+        except asyncio.CancelledError:  # or uvicorn would print a traceback
+            return response_of(refusal(503, "The server is stopping."))
 
     return endpoint
 
 
 async def _body_of(request: Request) -> bytes | Reply:
+    if "upgrade" in request.headers:  # `PlainHttp` missed it, because it came in two pieces
+        return refusal(422, "This server speaks HTTP/1.1 alone; send no Upgrade header.")
     pieces, size, more = [], 0, True
     while more:
         message = await request.receive()

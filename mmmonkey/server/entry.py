@@ -1,8 +1,11 @@
 """`serve`: open the indexes, listen, and answer until interrupted."""
 
+import logging
 import secrets
 import socket
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Any
 
 from ..errors import UsageError
 from ..index import Index
@@ -28,8 +31,9 @@ def serve(
 
     On any address but loopback there is a token, which is made up unless one is given.
     """
-    uvicorn, _ = (import_extra(name, "serve") for name in ("uvicorn", "fastapi"))
+    uvicorn, *_ = (import_extra(name, "serve") for name in ("uvicorn", "fastapi", "httptools"))
     from .app import application
+    from .protocol import PlainHttp
 
     if real_number("timeout", timeout) <= 0:
         raise UsageError("The timeout must be more than 0 seconds.")
@@ -41,9 +45,9 @@ def serve(
         if token is None and not is_loopback(address):
             token = secrets.token_urlsafe(24)
         app = application(corpora, token, timeout, host)
-        announce(url_of(host, address, port, token))
         config = uvicorn.Config(
             app,
+            http=PlainHttp,
             log_level="warning",
             access_log=False,
             server_header=False,
@@ -51,7 +55,21 @@ def serve(
             ws="none",
             timeout_graceful_shutdown=1,
         )
-        uvicorn.Server(config).run([listener])
+        announce(url_of(host, address, port, token))
+        _run(uvicorn.Server(config), listener)
+
+
+def _run(server: Any, listener: socket.socket) -> None:
+    """On a thread of its own, since a notebook's has an event loop already."""
+    with ThreadPoolExecutor(1) as thread:
+        running = thread.submit(server.run, [listener])
+        try:
+            while not wait([running], 0.2).done:  # on Windows, Ctrl-C breaks no endless wait
+                pass
+        finally:
+            server.should_exit = True
+            logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # of requests cut short
+        running.result()
 
 
 def _is_fit(token: object) -> bool:

@@ -41,6 +41,8 @@ class Guard:
             await send(message)
 
         refused = self._refusal(scope) if scope["type"] == "http" else None
+        if scope.get("path", "").startswith("/api/"):
+            scope = {**scope, "path": scope["path"].removesuffix("/")}
         await (response_of(refused) if refused else self._app)(scope, receive, send_with_headers)
 
     def _refusal(self, scope: Scope) -> Reply | None:
@@ -48,7 +50,7 @@ class Guard:
         host, origin = headers.get(b"host", b""), headers.get(b"origin")
         if self._token is None and not self._is_own(host.decode("latin-1")):
             return refusal(403, "The Host header does not name this server; use localhost.")
-        if origin is not None and origin not in (b"http://" + host, b"https://" + host):
+        if origin is not None and origin.lower() not in _origins_of(host.lower()):
             return refusal(403, "A page of another origin may not ask this server.")
         is_explorer = scope["path"] == "/" or scope["path"].startswith("/explorer/")
         if self._token is None or is_explorer:  # its files hold nothing of any corpus
@@ -62,3 +64,8 @@ class Guard:
         found = HOST.fullmatch(host)
         name = (found[1] or found[2] or "").lower() if found else ""
         return name in ("127.0.0.1", self._host) or is_loopback(name)
+
+
+def _origins_of(host: bytes) -> list[bytes]:
+    """A browser leaves out the scheme's usual port, and a proxy may put it in."""
+    return [b"http://" + host.removesuffix(b":80"), b"https://" + host.removesuffix(b":443")]

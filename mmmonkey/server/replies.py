@@ -18,6 +18,7 @@ from ..errors import (
     SamplingError,
     UsageError,
 )
+from ..support.hints import Hint, collecting_hints
 from . import limits
 from .corpora import Corpora
 from .verbs import VERBS, Verb
@@ -54,11 +55,14 @@ def parsed(verb: str, body: bytes) -> Verb | Reply:
 def reply_to(request: Verb, corpora: Corpora) -> Reply:
     try:
         pieces, size = [], 0
-        for piece in _pieces(request.answer(corpora)):
-            pieces.append(piece[1:-1])
-            if (size := size + len(piece)) > limits.ANSWER:
-                raise UsageError(f"An answer may have at most {limits.ANSWER >> 20} MiB.")
-        return Reply(200, b'{"rows":[%b]}' % b",".join(pieces))
+        with collecting_hints() as hints:
+            for piece in _pieces(answer := request.answer(corpora)):
+                pieces.append(piece[1:-1])
+                if (size := size + len(piece)) > limits.ANSWER:
+                    raise UsageError(f"An answer may have at most {limits.ANSWER >> 20} MiB.")
+        more = _beside_the_rows(answer, hints)
+        ending = b"," + _encoded(more)[1:] if more else b"}"
+        return Reply(200, b'{"rows":[%b]%b' % (b",".join(pieces), ending))
     except OF_THE_REQUEST as error:
         return refusal(422, corpora.without_paths(str(error)))
     except CompactIndexError:  # its own message is a command for the owner, with the paths
@@ -69,6 +73,14 @@ def reply_to(request: Verb, corpora: Corpora) -> Reply:
         log.error("%s", error)  # about the server's own files, of which only its owner is told
         kind = type(error).__name__
         return refusal(409, f"The index cannot answer ({kind}); the server's log says why.")
+
+
+def _beside_the_rows(answer: Rows | Blocks, hints: list[Hint]) -> dict[str, Any]:
+    more = dict(answer.summary) if isinstance(answer, Rows) else {}
+    if hints:
+        more["hints"] = [f"{hint.doubt}." for hint in hints]
+        more["suggested"] = {key: value for hint in hints for key, value in hint.suggested.items()}
+    return more
 
 
 def _pieces(answer: Rows | Blocks) -> Iterator[bytes]:

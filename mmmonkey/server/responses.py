@@ -12,6 +12,7 @@ REFUSALS = {
     409: "The index is damaged or has been replaced, or the work ended early.",
     413: "The body is too large.",
     422: "The request makes no sense, or is past a limit on rows or on time.",
+    503: "The server is stopping.",
 }
 
 
@@ -25,7 +26,13 @@ def described() -> dict[int | str, dict[str, Any]]:
     replies: dict[int | str, dict[str, Any]] = {
         status: _object(cause, "error", {"type": "string"}) for status, cause in REFUSALS.items()
     }
-    replies[200] = _object("The rows that the command prints as JSON.", "rows", rows)
+    replies[200] = _object(
+        "The rows that the command prints as JSON, and its summary.", "rows", rows
+    )
+    replies[200]["content"]["application/json"]["schema"]["properties"] |= {
+        "hints": {"type": "array", "items": {"type": "string"}},
+        "suggested": {"type": "object"},
+    }
     return replies
 
 

@@ -13,6 +13,7 @@ from struct import Struct
 from typing import Any
 
 from ..storage.sidefile import write_no_side_files
+from ..support.system import end_with_parent
 from .replies import Reply, parsed, reply_to
 
 HEADER = Struct("<HQ")  # a reply's status and length
@@ -20,6 +21,7 @@ HEADER = Struct("<HQ")  # a reply's status and length
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears Ctrl-C, and ends us
+    end_with_parent()
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     inbox: SimpleQueue[Any] = SimpleQueue()
     threading.Thread(target=_listen, args=[inbox], daemon=True).start()
@@ -33,7 +35,7 @@ def main() -> None:
 
 
 def _listen(inbox: SimpleQueue[Any]) -> None:
-    """However the server ends, its pipe closes, and even a busy worker ends with it."""
+    """However the server ends, its pipe closes. A kernel that holds the GIL delays this."""
     try:
         while True:
             inbox.put(pickle.load(sys.stdin.buffer))

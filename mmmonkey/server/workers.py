@@ -8,6 +8,8 @@ import sys
 import tempfile
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
+from functools import partial
+from pathlib import Path
 
 from ..support.system import usable_cores
 from . import limits
@@ -20,8 +22,8 @@ REST = 30  # seconds after which workers beyond the usual number end
 
 
 class Worker:
-    def __init__(self, corpora: bytes) -> None:
-        self._folder = tempfile.mkdtemp(prefix="mmmonkey-")  # for what it leaves if it is killed
+    def __init__(self, corpora: bytes, folder: Path) -> None:
+        self._folder = tempfile.mkdtemp(dir=folder)  # for what it leaves if it is killed
         self._started = asyncio.ensure_future(self._start(corpora))
 
     async def _start(self, corpora: bytes) -> Process:
@@ -57,13 +59,13 @@ class Worker:
 class Workers:
     """Quick requests take turns at a worker for each core. Slow ones get workers of their own."""
 
-    def __init__(self, corpora: Corpora) -> None:
-        self._corpora, self._cores = pickle.dumps(corpora), usable_cores()
+    def __init__(self, corpora: Corpora, folder: Path) -> None:
+        self._start, self._cores = partial(Worker, pickle.dumps(corpora), folder), usable_cores()
         self._turns = asyncio.Semaphore(self._cores)
         self._places = asyncio.Semaphore(limits.WORKERS)
-        self._idle = [Worker(self._corpora) for _ in range(2)]
+        self._idle = [self._start() for _ in range(2)]
         self._resting: asyncio.TimerHandle | None = None
-        self._busy: set[Worker] = set()
+        self._asking: set[asyncio.Future[Reply]] = set()
         self._ending: set[asyncio.Future[None]] = set()
 
     async def ask(self, verb: str, body: bytes) -> Reply:
@@ -71,6 +73,8 @@ class Workers:
         async with self._places:
             async with self._turns:
                 asking = asyncio.ensure_future(self._ask(verb, body))
+                self._asking.add(asking)
+                asking.add_done_callback(self._asking.discard)
                 try:
                     await asyncio.wait([asking], timeout=TURN)
                 except asyncio.CancelledError:
@@ -79,22 +83,22 @@ class Workers:
             return await asking
 
     async def close(self) -> None:
-        for worker in [*self._idle, *self._busy]:
+        for asking in self._asking:
+            asking.cancel()
+        await asyncio.gather(*self._asking, return_exceptions=True)
+        for worker in self._idle:
             self._end(worker)
         await asyncio.gather(*self._ending)
 
     async def _ask(self, verb: str, body: bytes) -> Reply:
         worker = self._idle.pop()
-        self._busy.add(worker)
         if not self._idle:  # starting one takes longer than most requests
-            self._idle.append(Worker(self._corpora))
+            self._idle.append(self._start())
         try:
             reply = await worker.ask(verb, body)
         except BaseException:
             self._end(worker)
             raise
-        finally:
-            self._busy.discard(worker)
         self._idle.append(worker)
         if len(self._idle) > self._cores + 1:
             if self._resting:

@@ -65,9 +65,6 @@ class Output(Protocol):
 
     def is_file(self, source: Source) -> bool: ...
 
-    def check_against(self, collection: Path) -> None:
-        """Raise if it cannot be made from this folder of indexes."""
-
 
 def find_inputs(
     paths: PathLike | Iterable[PathLike], options: TextOptions, output: Output | None = None
@@ -142,8 +139,6 @@ class _Finder:
                 self._files.append(seen._replace(loose=True))
 
     def _add_collection(self, folder: Source, files: list[Source]) -> None:
-        if self._output is not None:
-            self._output.check_against(folder.path)
         others = [file for file in files if not is_index_name(file.filename)]
         texts = [file for file in others if not is_note(file.filename)]
         if texts and not (folder.path / MANIFEST).exists():

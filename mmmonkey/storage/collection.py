@@ -10,6 +10,7 @@ from pathlib import Path
 
 from ..errors import CollectionError, NewerIndexError
 from ..support.failures import file_errors, parsing
+from .lineage import refuse_doubles
 from .reading import IndexFile
 
 MANIFEST = "mmmonkey.json"
@@ -90,6 +91,9 @@ def open_members(paths: Sequence[str]) -> list[IndexFile]:
             raise CollectionError(
                 f"{path} and {files[0].path} cannot be one corpus: they differ in " + rule + "."
             )
+    for folder in filter(os.path.isdir, paths):
+        own = [file for file in files if Path(file.path).parent == Path(folder)]
+        refuse_doubles(folder, own)
     return files
 
 
@@ -119,7 +123,7 @@ def _members(path: str) -> list[tuple[str, str | None]]:
 
 
 def _read_manifest(path: Path) -> dict[str, str]:
-    with parsing(str(path), "its list of files"):
+    with parsing(str(path), "its list of files", is_json=True):
         manifest = json.loads(path.read_bytes())
         if manifest["version"] > MANIFEST_VERSION:
             raise NewerIndexError(f"{path} is newer than this mmmonkey; upgrade mmmonkey.")

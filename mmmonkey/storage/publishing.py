@@ -4,8 +4,9 @@ import os
 import platform
 import secrets
 import shutil
+import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import BinaryIO, TypeVar
@@ -86,6 +87,15 @@ def working_folder(target: Path) -> Iterator[Path]:
         yield _folder_of(file)
     finally:
         _discard(file)
+
+
+@contextmanager
+def temporary_folder() -> Iterator[Path]:
+    """A `working_folder` among the system's temporary files."""
+    with ExitStack() as stack:
+        with file_errors("write in", tempfile.gettempdir()):
+            folder = stack.enter_context(working_folder(Path(tempfile.gettempdir())))
+        yield folder
 
 
 def as_input(items: Iterable[Item]) -> Iterator[Item]:

@@ -11,7 +11,7 @@ from ..errors import DamagedIndexError, ForeignFileError, NewerIndexError
 from ..support._pages import Pages
 from ..support.arrays import Array
 from ..support.checks import PathLike
-from ..support.failures import file_errors, parsing
+from ..support.failures import Stored, file_errors, parsing
 from ..support.frames import decompress
 from ..support.system import map_file, open_to_read
 from ..support.threads import in_parallel, slices
@@ -69,11 +69,11 @@ class IndexFile:
     def arrays(self, *, scan: bool) -> dict[int, dict[str, Array]]:
         """Every known section, by part and name, unchecked: `pages` goes with them."""
         data = self._for_scans if scan else self._for_lookups
-        arrays: dict[int, dict[str, Array]] = {}
+        arrays: dict[int, dict[str, Array]] = Stored()
         for section in self.directory.sections:
             if section.name in SECTIONS:
                 array = np.frombuffer(data[section.extent], section.type)
-                arrays.setdefault(section.part, {})[section.name] = array
+                arrays.setdefault(section.part, Stored())[section.name] = array
         return arrays
 
     def differs_from(self, other: "IndexFile") -> str | None:
@@ -95,7 +95,7 @@ class IndexFile:
 
     def has_tokenizer(self, description: str) -> bool:
         own = self.tokenizer()
-        with parsing(self.path, "its tokenizer"):
+        with parsing(self.path, "its tokenizer", is_json=True):
             return own is not None and are_one_tokenizer(own, description)
 
     def _token_rules(self) -> dict[str, object]:

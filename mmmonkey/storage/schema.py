@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, Self
 
+from ..support.failures import Stored
+
 # In the file, the LCP array is named "shared", and the sampled PLCP "floors".
 PART_SECTIONS = ("stretch", "suffixes", "shared", "floors", "signed", "large", "first_rows", "keys")
 # Each of these two is a sequence of gaps.
@@ -47,7 +49,7 @@ class Settings(NamedTuple):
 
     @classmethod
     def from_text(cls, text: dict[str, str]) -> Self:
-        text = UNSTATED_IN_VERSION_1 | text
+        text = Stored(UNSTATED_IN_VERSION_1 | text)
 
         def figure(name: str) -> int:
             if not 0 < (number := int(text[name])) < 2**62:

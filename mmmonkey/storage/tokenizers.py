@@ -5,6 +5,10 @@ from functools import lru_cache
 from math import isclose
 from typing import Any
 
+# What a setting means if a writer leaves it out. Any other is then off, or empty.
+UNSTATED = {"use_regex": True, "split": True, "add_prefix_space": True, "prepend_scheme": "always"}
+IDLE = "version", "type", "str_rep", "trim_offsets", "decoder", "post_processor"  # change no id
+
 
 @lru_cache(1)  # the files of a collection ask one after another
 def are_one_tokenizer(first: str, second: str) -> bool:
@@ -26,7 +30,11 @@ def _agree(first: Any, second: Any) -> bool:
     if first == second:
         return True
     if isinstance(first, dict) and isinstance(second, dict):
-        return all(_agree(first[key], second[key]) for key in first.keys() & second.keys())
+        both, settings = first.keys() & second.keys(), first | second
+        unstated = (key for key in settings.keys() - both if key not in IDLE)
+        return all(_agree(first[key], second[key]) for key in both) and all(
+            (settings[key] or None) == UNSTATED.get(key) for key in unstated
+        )
     if isinstance(first, list) and isinstance(second, list):
         return len(first) == len(second) and all(map(_agree, first, second))
     return isinstance(first, float) and isinstance(second, float) and isclose(first, second)

@@ -3,6 +3,7 @@
 import ctypes
 import mmap
 import os
+import signal
 import struct
 import sys
 from collections.abc import Iterator
@@ -101,6 +102,13 @@ def own_process() -> None:
     _owns_process = True
 
 
+def end_with_parent() -> None:
+    """Where the system can, it kills this process when the thread that started it ends."""
+    if sys.platform == "linux":
+        set_death_signal = 1
+        _libc.prctl(set_death_signal, signal.SIGKILL)
+
+
 def return_freed_memory(keep: int) -> None:
     """Now; and in our own process, from now on all but `keep` bytes."""
     if sys.platform == "linux" and hasattr(_libc, "malloc_trim"):
@@ -130,13 +138,18 @@ if sys.platform == "win32":
 
     def _open_shared(path: str, flags: int) -> int:
         """So that the file can be renamed while it is open, as on other systems."""
-        import _winapi
         import msvcrt
 
-        access = _winapi.GENERIC_READ | (_winapi.GENERIC_WRITE if flags & os.O_RDWR else 0)
-        share_all, create_new = 7, 1
-        how = create_new if flags & os.O_EXCL else _winapi.OPEN_EXISTING
-        handle = _winapi.CreateFile(os.fspath(path), access, share_all, 0, how, 0, 0)
+        # Python's own wrapper is not Unicode in early releases of 3.11 and 3.12.
+        create_file = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
+        word, pointer = ctypes.c_uint32, ctypes.c_void_p
+        create_file.argtypes = ctypes.c_wchar_p, word, word, pointer, word, word, pointer
+        create_file.restype = ctypes.c_ssize_t
+        read, write, share_all, create_new, open_existing = 1 << 31, 1 << 30, 7, 1, 3
+        access = read | (write if flags & os.O_RDWR else 0)
+        how = create_new if flags & os.O_EXCL else open_existing
+        if (handle := create_file(os.fsdecode(path), access, share_all, None, how, 0, None)) == -1:
+            raise ctypes.WinError(ctypes.get_last_error())
         return msvcrt.open_osfhandle(handle, flags & os.O_RDWR | os.O_NOINHERIT)
 
 

@@ -127,3 +127,17 @@ def test_documents_without_their_lines_are_damage(lines):
     Path("a.mmk").write_bytes(forge.write(sections, settings))
     with pytest.raises(mmmonkey.DamagedIndexError):
         mmmonkey.build("a.mmk", "b.mmk")
+
+
+@pytest.mark.parametrize("bug", [KeyError, TypeError])
+@pytest.mark.parametrize("place", ["building.reusing.sorts_alike", "building.rebuilding.codec_for"])
+def test_a_bug_of_ours_is_taken_neither_for_damage_nor_for_a_reason_to_sort(
+    monkeypatch, place, bug
+):
+    def fail(*_):
+        raise bug("ours")
+
+    mmmonkey.build_from(["one", "two"], "a.mmk")
+    monkeypatch.setattr(f"mmmonkey.{place}", fail)
+    with pytest.raises(bug, match="ours"):
+        mmmonkey.build("a.mmk", "b.mmk")

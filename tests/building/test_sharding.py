@@ -49,11 +49,12 @@ def test_documents_and_hits_show_the_text_as_it_was_given(address, monkeypatch, 
         assert hits == mmmonkey.find(plain, "café", 99).hits
 
 
-def test_shards_are_not_put_beside_the_indexes_that_they_come_from(address):
+def test_shards_are_not_counted_with_the_indexes_that_they_come_from(address):
     Path("shelf").mkdir()
     mmmonkey.build_from(["cat"], "shelf/1.mmk")
-    with pytest.raises(mmmonkey.UsageError, match="twice"):
-        mmmonkey.build("shelf/1.mmk", "shelf", scheduler=address, overwrite=True)
     mmmonkey.build("shelf", "shards", scheduler=address)
     mmmonkey.build(Path("shards").glob("*.mmk"), "shards", scheduler=address, overwrite=True)
     assert [mmmonkey.open(folder).count("cat") for folder in ("shelf", "shards")] == [1, 1]
+    mmmonkey.build("shelf/1.mmk", "shelf", scheduler=address, overwrite=True)
+    with pytest.raises(mmmonkey.CollectionError, match="twice"):
+        mmmonkey.open("shelf")

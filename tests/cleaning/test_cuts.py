@@ -134,7 +134,7 @@ def test_a_cut_never_splits_a_grapheme(cut, cleaned, kind):
     reading = (
         {"unit": None, "tokenizer": "tokenizer.json"} if kind == "tokenizer" else {"unit": kind}
     )
-    length = 4 if kind in ("char", "word") else 9
+    length = {"word": 3, "char": 4}.get(kind, 9)
     left = cut(texts, length, reading, cut_at="token")
     assert sum(text != texts[number] for number, text in left.items()) > 20
     for number, text in left.items():

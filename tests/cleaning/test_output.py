@@ -197,7 +197,7 @@ def test_a_takedown_leaves_no_trace_and_sorts_nothing(monkeypatch, way):
     for trace in b"zebediah", b"ZeBeDiaH", b"~~#~~", b"qwertyuiop", b"email", b"zed@", b"private":
         assert trace in everything_in("all.mmk")
         assert trace not in everything_in("out.mmk")
-    assert Path("out.mmk").read_bytes() == Path("fresh.mmk").read_bytes()
+    assert forge.without_lineage("out.mmk") == forge.without_lineage("fresh.mmk")
 
 
 @pytest.mark.parametrize("order", [1, 127, 128, 300])
@@ -338,11 +338,12 @@ def test_a_compact_index_is_refused(index_of):
         mmmonkey.clean(index_of("a", compact=True), "o.jsonl")
 
 
-def test_an_index_stays_out_of_its_own_collection():
+def test_an_index_is_not_counted_with_its_own_collection():
     Path("shelf").mkdir()
-    mmmonkey.build_from(["a"], "shelf/a.mmk")
-    with pytest.raises(mmmonkey.UsageError, match="twice"):
-        mmmonkey.clean(mmmonkey.open("shelf"), "shelf/b.mmk")
+    mmmonkey.build_from(["a", "a"], "shelf/a.mmk")
+    mmmonkey.clean(mmmonkey.open("shelf"), "shelf/b.mmk", duplicates=True)
+    with pytest.raises(mmmonkey.CollectionError, match="twice"):
+        mmmonkey.open("shelf")
 
 
 @pytest.mark.parametrize("name", ["o.jsonl.gz", "o.parquet", "o.mmk"])

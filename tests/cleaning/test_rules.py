@@ -78,11 +78,9 @@ def keywords(options, spelling, length):
 
 def sections_of(path):
     """But for where the documents came from."""
-    sections, settings = forge.read(Path(path).read_bytes())
+    sections, settings = forge.without_lineage(path)
     apart = ("sources", "document_lines", "outline", "page_sums")
-    kept = {
-        key: a.tobytes() for key, a in sections.items() if not any(n in str(key) for n in apart)
-    }
+    kept = {key: a for key, a in sections.items() if not any(n in str(key) for n in apart)}
     return kept, settings
 
 

@@ -222,7 +222,7 @@ def test_a_wrong_name_for_bags_is_refused_plainly(book):
     ],
 )
 def test_a_regular_expression_is_told_from_a_pattern(news, command):
-    habits = {"(cat|dog)": "(", "(a|b)": "(", "[bc]at": "[", "c.*": ".", r"\wat": r"\w"}
+    habits = {"(cat|dog)+": "+", "[bc]at": "[", "c.?t": ".", r"\wat": r"\w"}
     for pattern, sign in habits.items():
         assert f"so `{sign}` has no special meaning" in typed(f"{command} '{pattern}'").stderr
     for pattern in "( * )", r"\(dog\)", "dog *{0,2}":

@@ -34,8 +34,9 @@ def test_appending_and_merging(run):
 
     mmmonkey.build("corpus", "merged.mmk")
     assert list(mmmonkey.open("merged.mmk").concordance()) == list(index.concordance())
-    with pytest.raises(mmmonkey.UsageError, match="twice"):
-        mmmonkey.build("corpus", "corpus/merged.mmk")
+    mmmonkey.build("corpus", "corpus/merged.mmk")
+    with pytest.raises(mmmonkey.CollectionError, match="twice"):
+        mmmonkey.open("corpus")
 
 
 @pytest.mark.parametrize(

@@ -100,6 +100,26 @@ def test_the_mixture_is_as_defined_and_lowers_perplexity_on_held_out_text(kit):
     assert np.exp(-np.log(mixed).mean()) < 0.5 * np.exp(-np.log(alone).mean())
 
 
+def test_no_weight_changes_no_beam(kit):
+    way, step = {"num_beams": 3, "repetition_penalty": 1.8}, kit.Interpolate(kit.model, 0)
+    assert kit.generate(PROMPTS, step, **way) == kit.generate(PROMPTS, **way)
+    assert step(kit.tensor([[1]]), kit.tensor(np.full((1, 50_257), -13.0))).unique() == -13
+
+
+def test_several_ids_share_the_end(kit):
+    ids, scores = kit.tensor([kit.tokenizer(LOGS[0]).input_ids]), kit.tensor(np.zeros((1, 50_257)))
+    one, two = (
+        kit.Interpolate(kit.model, 1, end=end)(ids, scores).exp()[0] for end in (END, [7, END])
+    )
+    assert two[[7, END]].tolist() == pytest.approx([float(one[END] + one[7]) / 2] * 2)
+
+
+def test_forbidding_every_token_is_an_error(kit):
+    allowed = kit.tokenizer(" The keeper").input_ids
+    with pytest.raises(mmmonkey.SamplingError, match="Every token that is allowed"):
+        kit.generate(PROMPTS, kit.NoCopy(kit.index, 1), prefix_allowed_tokens_fn=lambda *_: allowed)
+
+
 def test_tensors_are_taken_as_arrays_are(kit):
     ids = np.array(kit.tokenizer(LOGS[0]).input_ids[:12]).reshape(4, 3)
     for ask in kit.index.count_many, kit.model.logprobs, lambda c: kit.index.next_many(c).ids:

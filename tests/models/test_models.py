@@ -171,7 +171,7 @@ def read_arpa(path):
     return lambda words: [log10(("<s>", *words, "</s>")[: i + 2]) for i in range(len(words) + 1)]
 
 
-TRICKY = ["a <unk> b <s> \\<s> a", "</s> a b\ta <UNK> b", "a b a b é", "b"] * 2 + ["a " * 50]
+TRICKY = ["a \\<unk> b <s> \\<s> a", "</s> a b\ta <UNK> b", "a b a b é", "b"] * 2 + ["a " * 50]
 
 
 @pytest.mark.parametrize("order", [1, 2, 4])
@@ -204,6 +204,23 @@ def test_an_arpa_file_does_not_depend_on_how_the_work_is_cut(
     monkeypatch.setattr("mmmonkey.models._steps.AT_ONCE", 0)
     mmmonkey.export(index, "cut.arpa", 4, threads=threads)
     assert Path("cut.arpa").read_bytes() == Path("whole.arpa").read_bytes()
+
+
+@pytest.mark.parametrize("order", [1, 3])
+def test_a_corpus_s_own_unknown_word_is_the_models(any_index_of, order):
+    import kenlm
+
+    index = any_index_of("a <unk> b", "a <unk> c <unk> <unk>", "b a <unk>", unit="whitespace")
+    mmmonkey.export(index, "a.arpa", order)
+    theirs, words = kenlm.Model("a.arpa"), ["a", "b", "c", "<unk>"]
+    for context in "", "a", "a <unk>", "c b":
+        own = mmmonkey.KneserNey(index, order).distribution(context, start=True)
+        expected = dict(zip(own.tokens, own.probabilities, strict=True))
+        expected["<unk>"] += own.unknown
+        scores = [list(theirs.full_scores(f"{context} {word}"))[-2][0] for word in [*words, "new"]]
+        assert 10 ** np.array(scores) == pytest.approx(
+            [expected[w] for w in [*words, "<unk>"]], 1e-5
+        )
 
 
 def test_export_does_not_replace_other_files(index_of):

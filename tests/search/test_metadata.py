@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -128,3 +129,12 @@ def test_a_value_is_the_same_however_a_table_spells_it(index_of):
     assert index.count("a", where="n=") == 9
     with pytest.raises(mmmonkey.UsageError, match=r"has the field 'k\.deep'"):
         index.count("a", where="k.deep=1")
+
+
+def test_the_hits_of_one_document_share_its_metadata():
+    mmmonkey.build_from([{"text": "a" * 300, "notes": "n" * 10**5}], "a.mmk")
+    tracemalloc.start()
+    hits = mmmonkey.find(mmmonkey.open("a.mmk"), "a", None).hits
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert len(hits) == 300 and peak < 100 * 10**5

@@ -5,6 +5,7 @@ import random
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from pathlib import Path
 
 import httpx
@@ -64,8 +65,8 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("secret-place")
     mmmonkey.build_from(RECORDS, folder / "words.mmk", unit="word")
     (folder / "ids").mkdir()
-    for name in "ab":
-        mmmonkey.build_from([[1, 2, 3, 1, 2]], folder / f"ids/{name}.mmk")
+    for last, name in enumerate("ab", 4):
+        mmmonkey.build_from([[1, 2, 3, 1, 2, last]], folder / f"ids/{name}.mmk")
     (folder / "items.txt").write_text("\n".join(ITEMS), "utf-8")
     return folder
 
@@ -94,6 +95,37 @@ def test_every_verb_that_reads_is_described_and_takes_no_file(server):
     assert server.ask("downwrite", index="words", bags=bags, text="PET") == [{"text": "cat"}]
     assert "bags" in server.ask("downwrite", 422, index="words", bags="items.txt", text="PET")
     assert "no keyword 'save'" in server.ask("bags", 422, index="words", save="bags.txt")
+
+
+def test_an_offer_of_http_2_loses_no_body(server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    for _ in range(2):
+        reply = server.client.post("/api/ngrams", json={"index": "words", "top": 2}, headers=offer)
+        assert len(reply.json()["rows"]) == 2
+
+
+def test_a_summary_stands_beside_the_rows(server, folder):
+    def reply(verb, **keywords):
+        return server.client.post(f"/api/{verb}", json={"index": "words", **keywords}).json()
+
+    total = sum(record["text"].split().count("cat") for record in RECORDS)
+    assert reply("find", query="cat", limit=0) == {"rows": [], "total": total}
+    found = mmmonkey.repeats(mmmonkey.open(folder / "words.mmk"), 3)
+    assert reply("repeats", min_length=3)["share"] == found.share
+    pairs = {pair for record in RECORDS for pair in pairwise(record["text"].split())}
+    assert len(reply("ngrams", order=2, top=None)["rows"]) == len(pairs) > 20
+    assert len(reply("ngrams", order=2)["rows"]) == 20
+
+
+def test_behind_a_proxy_with_tls(server):
+    headers = {"Host": "localhost:443", "Origin": "https://localhost"}
+    assert (
+        server.client.post("/api/info/", json={"index": "ids"}, headers=headers).status_code == 200
+    )
+    headers["Origin"] = "http://localhost"
+    assert (
+        server.client.post("/api/info", json={"index": "ids"}, headers=headers).status_code == 403
+    )
 
 
 def test_several_indexes_go_by_their_names(server):

@@ -228,7 +228,7 @@ def test_a_forgotten_target_replaces_no_index(shelf, run):
     assert mmmonkey.build(shelf, "all.mmk", overwrite=True).documents == 2
 
 
-def test_a_merge_is_not_put_beside_its_parts(shelf):
-    with pytest.raises(mmmonkey.UsageError, match="twice"):
-        mmmonkey.build(shelf, "shelf/all.mmk")
-    assert not Path("shelf/all.mmk").exists()
+def test_a_merge_is_not_counted_with_its_parts(shelf):
+    mmmonkey.build(shelf, "shelf/all.mmk")
+    with pytest.raises(mmmonkey.CollectionError, match="twice"):
+        mmmonkey.open("shelf")

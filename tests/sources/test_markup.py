@@ -112,7 +112,7 @@ LAUGHS = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(10))
 )
 def test_bad_xml_is_refused_and_nothing_is_fetched(content):
     saved("own.txt", "SECRET"), saved("own.dtd", '<!ENTITY own "SECRET">')
-    with pytest.raises(mmmonkey.InputError, match='is not XML.*format="text"'):
+    with pytest.raises(mmmonkey.InputError, match=r'is not XML.*format="text"'):
         texts(saved("a.xml", content))
 
 
@@ -154,7 +154,7 @@ def test_each_text_under_the_root_is_a_record():
     ("page", "text"),
     [
         (
-            "<style>p{}</style><p title='a>b'>A <b>f</b>erry\n caf&eacute;<p>x &lt;&amp;&gt;&nbsp;y",
+            "<style>p{}</style><p id='>'>A <b>f</b>erry\n caf&eacute;<p>x &lt;&amp;&gt;&nbsp;y",
             "A ferry café\n\nx <&>\xa0y",
         ),
         (
@@ -214,7 +214,7 @@ def test_a_folder_of_code_says_what_was_markup(run):
 
 def test_a_missing_parser_names_both_ways_on(monkeypatch):
     monkeypatch.setitem(sys.modules, "lxml.etree", None)
-    with pytest.raises(mmmonkey.MissingExtraError, match='`xml` extra.*format="text"'):
+    with pytest.raises(mmmonkey.MissingExtraError, match=r'`xml` extra.*format="text"'):
         texts(saved("a.xml", "<a>a</a>"))
 
 

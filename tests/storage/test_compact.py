@@ -72,6 +72,7 @@ def check_layout(compact, full):
     (sections, settings), (plain, plain_settings) = (
         forge.read(p.read_bytes()) for p in (compact, full)
     )
+    settings.pop("corpus", None)  # which stands for the tokens that it lacks
     assert settings == plain_settings and (0, "tokens") not in sections
     tokens = plain[0, "tokens"][:-8].tobytes()
     order = by_rank(tokens)

@@ -127,7 +127,7 @@ def test_a_plot_that_is_being_measured_is_refused_before_it_is_read(corpus, run,
 
 
 def test_a_plot_may_stay_in_its_collections_folder(corpus):
-    mmmonkey.build_from([TEXT], "home/j.mmk", unit="word")
+    mmmonkey.build_from([TEXT + " again"], "home/j.mmk", unit="word")
     for _ in range(2):
         mmmonkey.plot(mmmonkey.entropy_table("home", 1), "home/f.svg")
     assert sorted(os.listdir("home")) == ["f.svg", "i.mmk", "j.mmk"]

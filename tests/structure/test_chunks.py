@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from collections import Counter
 from math import log2
 from pathlib import Path
@@ -146,3 +147,17 @@ def test_characters_of_several_tokens_stay_whole(index_of, monkeypatch, name):
 def test_stray_bytes_are_escaped_in_their_own_document(index_of):
     index = index_of(b"a\xffb\xc3", b"\xa9c", unit="byte")
     assert list(map("".join, mmmonkey.chunk(index))) == [r"a\xffb\xc3", r"\xa9c"]
+
+
+def test_signs_numbers_and_other_scripts_are_cut_first(index_of):
+    sentences = [
+        [*words, "，", "1987", "ok", "。", "”"]
+        for words in language("山川水火木金土日月人口手", 150)
+    ]
+    assert list(mmmonkey.chunk(index_of(*map("".join, sentences)))) == sentences
+
+
+def test_chinese(reference, index_of):
+    blocks = (reference / "ud/zh_gsdsimp-ud-dev.conllu").read_text("utf-8").strip().split("\n\n")
+    lines = [" ".join(re.findall(r"(?m)^\d+\t([^\t]+)", block)) for block in blocks]
+    assert mmmonkey.Chunker(index_of(*lines, spaces="drop")).score(lines)[0].f >= 0.55

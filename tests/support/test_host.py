@@ -76,22 +76,22 @@ def test_a_containers_share_of_the_processors_is_heeded(monkeypatch, group, file
     assert system.usable_cores(lay_out({"proc/self/cgroup": group} | files)) == expected
 
 
-def test_many_indexes_open_and_merge_with_few_descriptors(run):
-    mmmonkey.build_from(["one two"], "one.mmk", unit="word")
+def fill_shelf(count):
     Path("shelf").mkdir()
-    for number in range(511):
-        shutil.copy("one.mmk", f"shelf/{number}.mmk")
+    for number in range(count):
+        mmmonkey.build_from([f"one two {number}"], f"shelf/{number}.mmk", unit="word")
+
+
+def test_many_indexes_open_and_merge_with_few_descriptors(run):
+    fill_shelf(129)
     limit = lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))  # noqa: E731
-    assert "511" in run("count", "shelf", "two", preexec_fn=limit).stdout
+    assert "129" in run("count", "shelf", "two", preexec_fn=limit).stdout
     run("build", "shelf", "all.mmk", preexec_fn=limit)
-    assert mmmonkey.open("all.mmk").count("one two") == 511
+    assert mmmonkey.open("all.mmk").count("one two") == 129
 
 
 def test_opening_a_folder_leaves_the_limit_on_open_files_alone():
-    mmmonkey.build_from(["a"], "one.mmk")
-    Path("shelf").mkdir()
-    for number in range(40):
-        shutil.copy("one.mmk", f"shelf/{number}.mmk")
+    fill_shelf(40)
     script = """
 import mmmonkey
 from resource import *

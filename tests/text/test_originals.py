@@ -269,7 +269,8 @@ def test_the_file_is_the_same_however_it_is_built(rules, monkeypatch):
     monkeypatch.setattr(originals, "TASK", 512)
     mmmonkey.build(names, "cut.mmk", threads=3, **rules)
     mmmonkey.build("whole.mmk", "again.mmk")
-    assert len({path.read_bytes() for path in Path().glob("*.mmk")}) == 1
+    assert len({Path(f"{name}.mmk").read_bytes() for name in ("whole", "cut", "again")}) == 1
+    assert forge.without_lineage("merged.mmk") == forge.without_lineage("whole.mmk")
     assert documents_of(mmmonkey.open("parts")) == documents_of(mmmonkey.open("whole.mmk"))
     check_slices(mmmonkey.open("parts"))
 
@@ -280,8 +281,7 @@ def test_documents_of_version_1_stay_as_they_were_beside_new_ones(monkeypatch):
     mmmonkey.build_from([{"text": text, "n": len(text)} for text in texts], "new.mmk", **WORDS)
     mmmonkey.build_from(texts, "copy.mmk", **WORDS)
     paths = ["new.mmk", FORMATS / "v1-words.mmk", "copy.mmk"]
-    with pytest.warns(UserWarning, match="double counts"):
-        mmmonkey.build(paths, "merged.mmk")
+    mmmonkey.build(paths, "merged.mmk")
     assert [mmmonkey.open(path).info.original_text for path in paths] == [True, False, True]
     for index in mmmonkey.open(paths), mmmonkey.open("merged.mmk"):
         mmmonkey.verify(index, deep=True)

@@ -1,11 +1,12 @@
 // A pasted text, with the stretches that the corpus has.
 
-import { direction, figure, h, marked, onOneLine, percent, some } from "./dom.js";
+import { figure, h, marked, onOneLine, percent, some } from "./dom.js";
 import { excerpts } from "./examples.js";
 import { notice, numberField, panel, place } from "./parts.js";
-import { linkAfresh, linkTo, numberIn } from "./state.js";
+import { linkTo, numberIn } from "./state.js";
+import { linkToHit } from "./viewer.js";
 
-const MOST_LISTED = 100, LONGEST_QUERY = 300;
+const MOST_LISTED = 100;
 
 export const title = "Check a text";
 
@@ -25,10 +26,13 @@ export function form(corpus) {
 }
 
 export function panels(state, corpus, ask) {
+  if (state.has("kept")) return notice("The text was too long for a link.", "Paste it again.");
   if (!state.has("text")) return example(state, corpus, ask);
-  const text = state.get("text"), least = numberIn(state, "least", usualLength(corpus));
+  // A browser makes line feeds of pasted line ends, and a verbatim index tells the two apart.
+  const typed = state.get("text"), items = [...new Set([typed, ...(corpus.verbatim ? [typed.replace(/\r?\n/g, "\r\n")] : [])])];
+  const least = numberIn(state, "least", usualLength(corpus));
   return panel("Copied text", async (show) => {
-    const [row] = await ask("overlap", { items: [text], min_length: least });
+    const [row] = (await ask("overlap", { items, min_length: least })).rows.sort((a, b) => b.share - a.share);
     if (!row?.spans.length) {
       return notice("Nothing is copied.", `The longest match has ${some(row?.longest ?? 0, "token")}.`);
     }
@@ -38,7 +42,7 @@ export function panels(state, corpus, ask) {
     show({ title: `${percent(row.share)} of its ${some(row.tokens, "token")} are in the corpus`, name: "spans", rows });
     const cut = row.spans.length > MOST_LISTED;
     return [
-      h("div.passage.text", { dir: direction(text), tabindex: 0 }, marked(text, joined(row.spans))),
+      h("div.passage.text", { tabindex: 0 }, marked(items[row.item], joined(row.spans))),
       h("ol.spans", {}, row.spans.slice(0, MOST_LISTED).map((span) => entry(state, span))),
       cut && h("p.quiet", {}, `The first ${MOST_LISTED} of ${figure(row.spans.length)} spans.`),
     ];
@@ -55,12 +59,7 @@ function joined(spans) {
 }
 
 function entry(state, span) {
-  const start = [...span.text].slice(0, LONGEST_QUERY).join("");
-  const q = start === span.text ? start : start.replace(/\s+\S*$/, "");
-  const source = (hit) => {
-    const href = linkAfresh(state, "search", { q, where: `document=${hit.document}`, hit: 1 });
-    return h("li", {}, h("a.chip", { href }, place(hit)));
-  };
+  const source = (hit) => h("li", {}, h("a.chip", { href: linkToHit(state, hit) }, place(hit)));
   const size = `${some(span.end - span.start, "token")}, ${some(span.count, "time")} in the corpus`;
   return h(
     "li",

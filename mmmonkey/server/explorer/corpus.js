@@ -4,7 +4,7 @@ import { figure, h, inked, svg } from "./dom.js";
 import { bars, notice, numberField, panel } from "./parts.js";
 import { linkAfresh, numberIn } from "./state.js";
 
-const TOP = 15, MOST_DOWNLOADED = 10_000;
+const TOP = 15;
 const WIDTH = 440, HEIGHT = 260, LEFT = 34, RIGHT = 14, ABOVE = 14, BELOW = 44;
 
 export const title = "Corpus";
@@ -40,14 +40,14 @@ export function panels(state, corpus, ask) {
 function ngrams(state, corpus, ask) {
   const order = numberIn(state, "order", usualOrder(corpus));
   return panel(`Frequent ${order}-grams`, async (show) => {
-    const rows = await ask("ngrams", { order, top: TOP });
+    const { rows } = await ask("ngrams", { order, top: TOP, ids: corpus.hasIds });
     if (!rows.length) return notice("None.", "No document is so long.");
-    show({ name: "ngrams", rows: () => ask("ngrams", { order, top: MOST_DOWNLOADED }) });
-    const bar = ({ text, count }) => ({
+    show({ name: "ngrams", rows: (top) => ask("ngrams", { order, top }) });
+    const bar = ({ text, count, ids }) => ({
       label: inked(text),
       size: count,
       figures: [figure(count)],
-      href: linkAfresh(state, "search", { q: text }),
+      href: linkAfresh(state, "search", { q: text, ids: ids?.join() }),
     });
     return bars(["Text", "Count"], rows.map(bar));
   });
@@ -55,10 +55,11 @@ function ngrams(state, corpus, ask) {
 
 function entropy(corpus, ask) {
   return panel("Entropy", async (show) => {
-    corpus.entropy ??= await ask("entropy", { max_order: corpus.isLetters ? 12 : 8 });
+    corpus.entropy ??= (await ask("entropy", { max_order: corpus.isLetters ? 12 : 8 })).rows;
     show({ name: "entropy", rows: corpus.entropy });
     const caution = "Hollow points are undersampled: over a tenth of their n-grams occur once, so they are too low to stand for the language.";
-    return [curve(corpus.entropy), h("p.quiet", {}, "Bits of the next token, after the n − 1 before it. ", corpus.entropy.some((row) => row.undersampled) && caution)];
+    const value = (row) => h("div", {}, h("dt", {}, `n = ${row.order}`), h("dd", {}, figure(row.conditional, 3)));
+    return [curve(corpus.entropy), h("dl.facts.inline", {}, corpus.entropy.map(value)), h("p.quiet", {}, "Bits of the next token, after the n − 1 before it. ", corpus.entropy.some((row) => row.undersampled) && caution)];
   });
 }
 

@@ -45,10 +45,16 @@ export function inked(text) {
   return h("bdi.text", {}, signs.replace(/^ +| +$/g, (spaces) => "␣".repeat(spaces.length)));
 }
 
+// That of most of its letters; null if it has none.
 export function direction(text) {
-  const rightward = text.match(/\p{L}/gu)?.length ?? 0;
-  const leftward = text.match(/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/g)?.length ?? 0;
-  return 2 * leftward > rightward ? "rtl" : "ltr";
+  const letters = text.match(/\p{L}/gu) ?? [];
+  const leftward = letters.filter((letter) => /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(letter));
+  return letters.length ? (2 * leftward.length > letters.length ? "rtl" : "ltr") : null;
+}
+
+// Whether Arabic writes the last letter of one text onto the first of the other.
+export function joins(before, after) {
+  return /(?![ءآأؤإاةد-زوٱ-ٷڈ-ڙۀۃ-ۋےۓە])(?=\p{L})\p{scx=Arabic}\p{M}*$/u.test(before) && /^(?!ء)(?=\p{L})\p{scx=Arabic}/u.test(after);
 }
 
 // The text with some stretches marked. Their bounds are in code points, and ascend.

@@ -11,7 +11,7 @@ const SHOWN = 6;
 // Runs of the corpus, from random places.
 export async function excerpts(ask, corpus, count, words) {
   const length = corpus.isLetters ? 6 * words : words;
-  return (await ask("sample", { order: length, length, count, seed: 1 })).map((row) => row.text);
+  return (await ask("sample", { order: length, length, count, seed: 1 })).rows.map((row) => row.text);
 }
 
 // Short phrases with some ink in them, which occur more than once if any do.
@@ -21,7 +21,7 @@ async function phrases(ask, corpus) {
   const starts = texts.map((text) => text.trim().split(/\s+/).slice(0, 2).join(" ").slice(0, 12));
   const queries = [...new Set(found.length ? found : starts)].filter(Boolean);
   const worth = ({ query, count }) => Math.min(count, 30) * Math.min(query.length, 12);
-  const rows = (await ask("count", { queries })).filter((row) => row.count);
+  const rows = (await ask("count", { queries })).rows.filter((row) => row.count);
   return rows.sort((a, b) => worth(b) - worth(a)).slice(0, SHOWN).map((row) => row.query);
 }
 

@@ -1,6 +1,6 @@
 // Samples.
 
-import { direction, h, some } from "./dom.js";
+import { h, some } from "./dom.js";
 import { notice, numberField, panel, queryField } from "./parts.js";
 import { linkTo, numberIn } from "./state.js";
 
@@ -30,19 +30,19 @@ export function panels(state, corpus, ask) {
   const keywords = {
     order: numberIn(state, "order", usual(corpus).order),
     length: numberIn(state, "length", usual(corpus).length),
-    temperature: numberIn(state, "temperature", 1),
-    seed: numberIn(state, "seed", 1),
+    temperature: numberIn(state, "temperature", 1, 0),
+    seed: numberIn(state, "seed", 1, 0),
     prompt: state.get("q"),
   };
   return panel("Samples", async (show) => {
-    const rows = await ask("sample", { ...keywords, count: COUNT, longest_copy: true });
+    const { rows } = await ask("sample", { ...keywords, count: COUNT, longest_copy: true });
     if (!rows.some((row) => row.length)) return notice("Nothing follows the prompt.", "Try a lower order.");
     show({ name: "samples", rows });
     const sample = ({ text, length, longest_copy }) =>
       h(
         "li",
         {},
-        h("p.sample.text", { dir: direction(text) }, text),
+        h("p.sample.text", {}, text),
         h("p.quiet", {}, `${some(length, "token")}; the longest run that it copies has ${longest_copy}.`),
       );
     const more = h("a.button", { rel: "next", href: linkTo(state, { seed: keywords.seed + 1 }) }, "Write others");

@@ -1,7 +1,9 @@
 // The pieces that views are made of.
 
 import { download } from "./csv.js";
-import { h } from "./dom.js";
+import { figure, h } from "./dom.js";
+
+const MOST_DOWNLOADED = 100_000; // rows
 
 export function queryField(label, placeholder) {
   const input = { name: "q", type: "search", dir: "auto", "aria-label": label, placeholder };
@@ -14,7 +16,7 @@ export function field(label, attributes) {
 }
 
 export function numberField(label, name, usual, bounds) {
-  return field(label, { name, type: "number", placeholder: usual, ...bounds });
+  return field(label, { name, type: "number", value: usual, ...bounds });
 }
 
 export function toggle(label, name) {
@@ -28,7 +30,7 @@ export function choice(label, name, options) {
 }
 
 export function notice(heading, ...more) {
-  return h("div.notice", {}, h("strong", {}, heading), h("p", {}, more));
+  return h("div.notice", {}, h("strong", {}, heading), h("div", {}, more));
 }
 
 export function failure(error, retry) {
@@ -36,38 +38,42 @@ export function failure(error, retry) {
   return h("div.notice.failure", { role: "alert" }, h("p", {}, error.message), again);
 }
 
-// A section that waits for its content. `load` is given `show`, which sets the heading and the
-// rows to download. A late answer fills a section that has left the page, and so is never seen.
+// What the server doubts about a query. `link` may offer a way on.
+export function hints(answer, link) {
+  return answer.hints && h("p.hint", { role: "note" }, answer.hints.join(" ").replaceAll("`", ""), link);
+}
+
+// A section that waits for its content. A late answer fills a section that has left the page, and so
+// is never seen. `load` is given `show`, which sets the heading and the rows to download, and
+// `attempt`, for later work: that shows its failure, or the note that it returns, in one place.
 export function panel(title, load) {
-  const heading = h("h2", { "aria-live": "polite" }, title), tools = h("div.tools"), body = h("div");
-  const section = h("section.panel", {}, h("header", {}, heading, tools), body);
-  const show = ({ title, name, rows }) => {
-    if (title) heading.textContent = title;
-    if (name) tools.replaceChildren(downloadButton(name, rows));
-  };
-  const run = async () => {
+  const heading = h("h2", { "aria-live": "polite" }, title), tools = h("div.tools"), told = h("div"), body = h("div");
+  const section = h("section.panel", {}, h("header", {}, heading, tools), told, body);
+  const attempt = async (work) => {
     section.setAttribute("aria-busy", "true");
-    body.replaceChildren(h("div.waiting", { role: "status" }, h("span", {}, "Working…")));
-    const content = await load(show).catch((error) => failure(error, run));
-    body.replaceChildren(h("div", {}, content));
+    told.replaceChildren();
+    const note = await work().catch((error) => failure(error, () => attempt(work)));
+    told.replaceChildren(note ?? "");
     section.removeAttribute("aria-busy");
   };
-  section.loaded = run();
+  const show = ({ title, name, rows }) => {
+    const onclick = () => section.hasAttribute("aria-busy") || attempt(() => downloaded(name, rows));
+    if (title) heading.textContent = title;
+    if (name) tools.replaceChildren(h("button", { type: "button", "aria-label": `Download ${name} as CSV`, onclick }, "↓ CSV"));
+  };
+  section.loaded = attempt(async () => {
+    body.replaceChildren(h("div.waiting", { role: "status" }, h("span", {}, "Working…")));
+    body.replaceChildren(h("div", {}, await load(show, attempt).finally(() => body.replaceChildren())));
+  });
   return section;
 }
 
-function downloadButton(name, rows) {
-  const button = h("button", { type: "button", "aria-label": `Download ${name} as CSV` }, "↓ CSV");
-  button.onclick = async () => {
-    button.disabled = true;
-    try {
-      download(name, typeof rows === "function" ? await rows() : rows);
-    } catch (error) {
-      button.closest("header").after(failure(error, () => button.click()));
-    }
-    button.disabled = false;
-  };
-  return button;
+// `rows` are at hand, or it is a function that asks for so many at most.
+async function downloaded(name, rows) {
+  const all = Array.isArray(rows) ? rows : (await rows(MOST_DOWNLOADED + 1)).rows;
+  if (all === rows || all.length <= MOST_DOWNLOADED) return download(name, all);
+  download(`first-${MOST_DOWNLOADED}-${name}`, all.slice(0, MOST_DOWNLOADED));
+  return h("p.hint", { role: "status" }, `The file has only the first ${figure(MOST_DOWNLOADED)} rows; the command gives them all.`);
 }
 
 // Each bar has a `label`, a `size`, some `figures` and perhaps a link.

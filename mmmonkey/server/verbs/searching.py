@@ -6,15 +6,18 @@ from pydantic import Field
 
 from ...answers.collocates import collocate_rows
 from ...answers.count import count_rows
-from ...answers.document import document_row
+from ...answers.document import document_row, excerpt_rows
 from ...answers.documents import document_rows
+from ...answers.exact import with_ids
 from ...answers.find import hit_rows
 from ...answers.next import next_rows
-from ...answers.ngrams import ngram_rows
+from ...answers.ngrams import USUAL_TOP, ngram_rows, usual_top
 from ...answers.overlap import item_rows
+from ...answers.queries import parse_query
 from ...answers.repeats import repeat_rows
 from ...answers.rows import Blocks, Rows, rows_of
 from ...index import Index
+from ...index.fields import all_fields
 from ...index.results import Info as Facts
 from ...index.results import Row
 from ...index.verification import verify
@@ -25,6 +28,8 @@ from .base import Many, Order, Queries, Query, Verb, Whole, numbered
 
 Value: TypeAlias = str | bool | int | float | None
 Where: TypeAlias = dict[str, Value | list[Value]] | list[str]
+Width: TypeAlias = Annotated[int, Field(ge=0, le=limits.WIDTH)]
+Ids: TypeAlias = Annotated[bool, Field(description="Also give the ids that find these tokens.")]
 
 QUICK = 16  # queries
 
@@ -37,8 +42,11 @@ class Searching(Verb):
 class Info(Verb):
     """Describe an index."""
 
+    fields: bool = Field(False, description="Also list the fields that documents have.")
+
     def rows(self, index: Index) -> Rows:
-        return rows_of(Facts._fields, [index.info])
+        summary = {"fields": [*all_fields(index.contents), "source"]} if self.fields else {}
+        return rows_of(Facts._fields, [index.info])._replace(summary=summary)
 
 
 class Verify(Verb):
@@ -81,9 +89,11 @@ class Next(Verb):
 
     context: Query
     top: Many | None = None
+    ids: Ids = False
 
     def rows(self, index: Index) -> Rows:
-        return next_rows(index, self.context, self.top)[1]
+        answer = next_rows(index, self.context, self.top)
+        return with_ids(index, answer, parse_query(index, self.context)) if self.ids else answer
 
 
 class Find(Searching):
@@ -94,11 +104,11 @@ class Find(Searching):
     offset: Whole = 0
     sort: Literal["position", "left", "right", "random"] = "position"
     seed: Whole = 0
-    width: Annotated[int, Field(ge=0, le=limits.WIDTH)] | None = None
+    width: Width | None = None
     where: Where | None = None
 
     def rows(self, index: Index) -> Rows:
-        return hit_rows(index, **self.keywords())[1]
+        return hit_rows(index, **self.keywords())
 
 
 class Collocates(Searching):
@@ -109,9 +119,11 @@ class Collocates(Searching):
     measure: str = "log-likelihood"
     min_count: Whole = 1
     top: Many | None = 20
+    ids: Ids = False
 
     def rows(self, index: Index) -> Rows:
-        return collocate_rows(index, **self.keywords())
+        answer = collocate_rows(index, **self.keywords("ids"))
+        return with_ids(index, answer) if self.ids else answer
 
 
 class Documents(Verb):
@@ -125,15 +137,20 @@ class Documents(Verb):
     count: bool = False
 
     def rows(self, index: Index) -> Rows:
-        return document_rows(index, **self.keywords())[1]
+        return document_rows(index, **self.keywords())
 
 
 class Document(Verb):
     """Give a document, counted from 0."""
 
     number: Whole
+    start: Whole | None = Field(None, description="Give only a hit that starts at this token.")
+    length: Whole = 0
+    width: Width = 0
 
     def rows(self, index: Index) -> Rows:
+        if self.start is not None:
+            return excerpt_rows(index, self.number, self.start, self.length, self.width)
         row = document_row(index, self.number)
         return Rows(list(row), [row])
 
@@ -152,13 +169,15 @@ class Ngrams(Verb):
     """List the most frequent n-grams, or what fills a pattern."""
 
     order: Order | None = None
-    top: Many | None = None
+    top: Many | None = USUAL_TOP
     min_count: Whole | None = None
     like: str | None = None
     ignore_case: bool = False
+    ids: Ids = False
 
     def rows(self, index: Index) -> Rows:
-        return ngram_rows(index, **self.keywords())
+        top = self.top if "top" in self.model_fields_set else usual_top(self.min_count)
+        return ngram_rows(index, top=top, **self.keywords("top"))
 
 
 class Repeats(Verb):
@@ -170,7 +189,7 @@ class Repeats(Verb):
     places: Order | Literal[0] = 3
 
     def rows(self, index: Index) -> Rows:
-        return repeat_rows(index, **self.keywords())[1]
+        return repeat_rows(index, **self.keywords())
 
 
 class Overlap(Verb):

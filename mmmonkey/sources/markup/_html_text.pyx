@@ -10,6 +10,9 @@ cpdef enum Role:  # of an element. The first four are the gaps that it may make 
     INLINE, CELL, LINE, BLOCK, PREFORMATTED, UNSEEN
 
 
+cdef uint8_t[256] IS_INK = [byte > 32 and byte not in b"<&" for byte in range(256)]
+
+
 def html_text(bytes page not None, const uint64_t[::1] names, const uint8_t[::1] roles):
     """`names` ascend, and each is the first 8 bytes of an element's. Any other is inline."""
     text = np.empty(len(page) + 2, np.uint8)
@@ -50,7 +53,14 @@ def html_text(bytes page not None, const uint64_t[::1] names, const uint8_t[::1]
                 elif byte == b"&" and has(html, at + 1, end, b"t;", 2):
                     byte, at = b"<" if html[at] == b"l" else b">", at + 3
                 new[size], size, gap = byte, size + 1, INLINE
+                while is_plain(html + at):  # with no branch for each word
+                    new[size], size, at = html[at], size + 1, at + 1
     return text[:size].tobytes()
+
+
+cdef inline bint is_plain(const uint8_t* html) noexcept nogil:
+    """Whether it is ink, or one space before ink. The page ends in a NUL, as all bytes do."""
+    return IS_INK[html[html[0] == b" "]]
 
 
 cdef inline bint has(
@@ -85,7 +95,6 @@ cdef int64_t after_end_tag(
 
 
 cdef inline int64_t name_length(const uint8_t* name) noexcept nogil:
-    """The page ends in a NUL, as all bytes do."""
     cdef int64_t length = 0
     while name[length] > b" " and name[length] != b">":
         length += 1

@@ -85,7 +85,7 @@ def _record(page: Page) -> Record:
     if page.is_html:
         tree = _parsed(page)
         text = html_text((tree.body.html if tree.body else "").encode(), *TABLE)
-        if title := next(iter(tree.tags("title")), None):
+        if title := next((node for node in tree.head.iter() if node.tag == "title"), None):
             metadata = metadata | {"title": " ".join(title.text().split())}
     else:
         text = _in_utf8(page)
@@ -94,7 +94,8 @@ def _record(page: Page) -> Record:
 
 def _parsed(page: Page) -> Any:
     """What is not UTF-8 is read as the page says of itself, unless it has been said otherwise."""
-    parse = parser_for("html", page.source).LexborHTMLParser
+    lexbor = parser_for("html", page.source)
+    parse = partial(lexbor.LexborHTMLParser, options=lexbor.LexborDocumentOptions.WO_EVENTS)
     content = page.content.removeprefix(codecs.BOM_UTF8)
     if codecs.lookup(page.encoding).name == "utf-8" and not _is_plain(content):
         transcoded = parse(content, encoding=True).raw_html

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from ...errors import InputError
@@ -13,9 +14,10 @@ from .parsers import parser_for
 
 END_OF_RECORD = b"\r\n\r\n"
 METADATA = {
-    "url": "WARC-Target-URI",
-    "date": "WARC-Date",
-    "language": "WARC-Identified-Content-Language",
+    "warc-target-uri": "url",
+    "warc-date": "date",
+    "warc-identified-content-language": "language",
+    "content-type": "kind",
 }
 HTML = "text/html", "application/xhtml+xml"
 
@@ -49,10 +51,10 @@ def archived_pages(blocks: Iterable[bytes], source: Source) -> Iterator[Page]:
 
 def _page(record: Any, source: Source, number: int) -> Page:
     """A picture, or a reply that cannot be taken apart, has no text."""
-    headers, size, encoding = record.headers, record.content_length, None
-    metadata = {key: value.strip("<>") for key in METADATA if (value := headers.get(METADATA[key]))}
+    headers, size, encoding = record.headers.to_tuples(), record.content_length, None
+    metadata = {key: value.strip("<>") for name, value in headers if (key := _key_of(name))}
     check_length(size, source, number)
-    kind, content = headers.get("Content-Type", "text/plain"), b""
+    kind, content = metadata.pop("kind", "text/plain"), b""
     if record.is_http:
         record.freeze()  # or a body that cannot be unpacked would spoil the stream
         try:
@@ -65,6 +67,11 @@ def _page(record: Any, source: Source, number: int) -> Page:
     elif _is_text(kind) and len(content := record.reader.read()) < size:
         raise EOFError(f"its record {number:,} is cut short")
     return Page(content, source, number, metadata, kind.lower().startswith(HTML), _known(encoding))
+
+
+@lru_cache(1 << 8)
+def _key_of(header: str) -> str | None:
+    return METADATA.get(header.lower())
 
 
 def _is_text(kind: str) -> bool:
@@ -80,6 +87,7 @@ def _body(record: Any, source: Source, number: int) -> bytes:
     return bytes(content)
 
 
+@lru_cache(1 << 8)
 def _known(encoding: str | None) -> str:
     """To browsers, Latin-1 means Windows' larger set."""
     try:

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from html.entities import name2codepoint
-from itertools import chain
-from os.path import commonprefix
+from itertools import chain, takewhile
 from typing import Any
 
 from ...errors import InputError
@@ -165,7 +164,8 @@ class _Records(_Walk):
     def __init__(self, source: Source, fields: tuple[str, ...]) -> None:
         super().__init__(source)
         paths = [tuple(field.split(".")) for field in fields]
-        self._common = tuple(commonprefix([path[:-1] for path in paths]))
+        steps = zip(*(path[:-1] for path in paths), strict=False)
+        self._common = tuple(same[0] for same in takewhile(lambda s: len(set(s)) == 1, steps))
         self._keys = {path: ".".join(path[len(self._common) :]) for path in paths}
         self._unmet = dict(zip(paths, fields, strict=True))
         self._elements: list[_Element] = []

@@ -43,11 +43,13 @@ cdef class Segmenter:
     cdef CountTable pairs, leading, followers, leaders, spellings
     cdef Table of_pairs, of_words
     cdef double kinds
-    cdef int64_t alphabet
+    cdef int64_t alphabet, longest_new
     cdef const uint32_t[::1] text
     cdef uint8_t[::1] lengths
 
-    def __cinit__(self, text, lengths, int64_t alphabet):
+    def __cinit__(self, text, lengths, int64_t alphabet, int64_t longest_new=LONGEST):
+        """A word that the rest of the text lacks may have `longest_new` letters."""
+        self.longest_new = longest_new
         self.text, self.lengths, self.alphabet = text, lengths, alphabet
         self.pairs, self.leading, self.followers = CountTable(), CountTable(), CountTable()
         self.leaders, self.spellings = CountTable(), CountTable()
@@ -189,7 +191,7 @@ cdef class Segmenter:
                 key, spelling = extended(key, text[at + k]), spelled(&places[at + k], k + 1, &stem)
                 word = &words[at + k + 1, k]
                 word[0] = self.word_for(key, spelling)
-                word.forward = 0 if word.known else fallback * word.alone
+                word.forward = 0 if word.known or k >= self.longest_new else fallback * word.alone
                 for j in range(ending_at(at) if word.known else 0):
                     word.forward += words[at, j].forward * self.chance_after(&words[at, j], word)
 

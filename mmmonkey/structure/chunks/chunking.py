@@ -3,7 +3,7 @@
 from array import array
 from codecs import IncrementalDecoder, getincrementaldecoder
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -22,6 +22,7 @@ from ...wording import Wording, option
 from .branching import Brancher
 from .lexical import learn_words
 from .marking import Marks, mark
+from .scripts import Scripts
 
 METHODS = ("lexicon", "entropy")
 USUAL_SAMPLE = 1_000_000  # tokens
@@ -54,6 +55,7 @@ class Chunker:
         seed, sample = checked_seed(seed), whole_number("sample", sample, 1)
         self._gap = contents.codec.gap
         self.threshold: float | None = None  # in bits
+        self._cut: Callable[[Array], Array]
         if method == "entropy":
             order = 3 if order is None else whole_number("order", order, 2, MARGIN)
             threshold = None if threshold is None else real_number("threshold", threshold)
@@ -64,7 +66,8 @@ class Chunker:
                 "An order and a threshold are for " + option("method", "entropy") + "."
             )
         else:
-            self._cut = learn_words(first_symbols(contents, sample), seed, self._threads).cut
+            scripts = Scripts(contents.codec, symbols := first_symbols(contents, sample))
+            self._cut = scripts.around(learn_words(scripts.apart(symbols), seed, self._threads).cut)
 
     def chunk(self, texts: Iterable[Query] | None = None) -> Iterator[list[str]]:
         """Each document's chunks."""

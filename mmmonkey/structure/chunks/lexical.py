@@ -12,6 +12,7 @@ from ._segmenting import Segmenter
 ROUNDS, RISING_ROUNDS, PASSES = 10, 7, 20
 FIRST_TRUST = 0.4  # in the entropies, which only give the first guess
 STRICTNESS = 0.5  # how much more than its due an odd spelling counts against a word
+MORPHEME_BITS = 7.5  # of a letter; alphabets have about 4, and Chinese has over 9
 FIRST_PENALTY, PENALTY_STEP, MOST_STEPS = 1.15, 1.2, 24
 
 
@@ -36,10 +37,16 @@ def learn_words(symbols: Array, seed: int, threads: int) -> Segmenter:
     while abs(step) < MOST_STEPS and trial(step + way)[0] < trial(step)[0]:
         step += way
 
-    model = Segmenter(text, trial(step)[1], alphabet)
+    model = Segmenter(text, trial(step)[1], alphabet, _longest_new(symbols))
     for number in range(PASSES):
         model.learn((seed * PASSES + number) % 2**64, greedy=number >= PASSES - 2)
     return model
+
+
+def _longest_new(symbols: Array) -> int:
+    """Where a letter is a morpheme, most runs occur once, and would each pass for one new word."""
+    shares = np.unique(symbols[symbols > 0], return_counts=True)[1] / np.count_nonzero(symbols)
+    return 2 if -(shares * np.log2(shares)).sum() > MORPHEME_BITS else LONGEST_WORD
 
 
 def _autonomy(text: Array) -> Array:

@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -44,7 +45,7 @@ class SubwordTable:
         else:
             self._entries = {token: entry for token, (entry, _) in enumerate(listed)}
         added = whole.get("added_tokens", [])
-        self._added = {token["id"]: token["content"] for token in added}
+        self._added = _added_tokens(added, self._entries, description)
         self._entries |= self._added
         self.greatest_id: int = max(self._entries, default=0)
         self.unknown: int | None = model.get("unk_id")
@@ -62,15 +63,21 @@ class SubwordTable:
         self._space = "▁" if "▁" in marks else ""
         # Where spaces leave no trace, "a b" and "ab" would be spelled alike.
         self.is_searchable = bool(self._byte_level or self._inner or self._last or self._space)
-        self.is_literal = self._byte_level and all(map(only_cuts, steps)) and not self._last
-        self._goes_by_characters = kinds <= BY_CHARACTERS and kinds & AT_SPACES and not self._last
+        plain = [token for token in added if not token["special"]]
+        self._only_cuts = self._byte_level and all(map(only_cuts, steps)) and not self._last
+        # An added token may swallow the spaces beside it, or match only once it is normalized.
+        strips = [token for token in plain if token.get("lstrip") or token.get("rstrip")]
+        has_forms = whole.get("normalizer") and any(token.get("normalized") for token in plain)
+        self.is_literal = self._only_cuts and not strips
+        by_characters = kinds <= BY_CHARACTERS and kinds & AT_SPACES and not self._last
+        self._goes_by_characters = by_characters and not has_forms
         self._without_model = whole | {"model": None, "added_tokens": [], "post_processor": None}
-        plain = [token["content"] for token in added if not token["special"]]
-        self._any_added = re.compile("|".join(map(re.escape, plain)) or "(?!)")
+        contents = (token["content"] for token in (strips if self._only_cuts else plain))
+        self._any_added = re.compile("|".join(map(re.escape, contents)) or "(?!)")
 
     def of_text(self, text: str) -> bytes | None:
         """What its tokens would spell, if that can be told without the slow search for them."""
-        if self.is_literal:
+        if self.is_literal or (self._only_cuts and not self._any_added.search(text)):
             return text.encode()
         is_plain = text.isascii() and text.isprintable() and not self._any_added.search(text)
         if not (self._goes_by_characters and is_plain):
@@ -193,6 +200,16 @@ class SubwordTable:
             is_inner = entry.startswith(self._inner) and entry != self._inner
             entry = entry.removeprefix(self._inner) if is_inner else " " + entry
         return (entry.replace(self._space, " ") if self._space else entry).encode() + ending
+
+
+def _added_tokens(added: list[Any], entries: dict[int, str], description: str) -> dict[int, str]:
+    """By the ids that they load with, which need not be those that they were saved with."""
+    new = [token["id"] for token in added if entries.get(token["id"]) != token["content"]]
+    if new == list(range(len(entries), len(entries) + len(new))):
+        return {token["id"]: token["content"] for token in added}
+    tokenizer = Tokenizer(description)
+    ids = ((tokenizer.id_of(token["content"]), token["content"]) for token in added)
+    return {number: content for number, content in ids if number is not None}
 
 
 def _in_words(characters: str) -> list[str]:

@@ -65,7 +65,7 @@ class TokenizerCodec(IdCodec):
 
     @cached_property
     def _subwords(self) -> SubwordTable:
-        with parsing(self._path, "its tokenizer"):
+        with parsing(self._path, "its tokenizer", is_json=True):
             return _subwords(self._frame[:].tobytes())
 
     @cached_property

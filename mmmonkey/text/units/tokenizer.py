@@ -15,6 +15,8 @@ from ...support.arrays import Array
 from ...support.checks import import_extra
 from ...support.failures import first_line
 
+HIDDEN = "\U0010ffff\U0010fffe"  # two code points that are no characters
+
 
 def fetch_tokenizer(name: str) -> str:
     """The JSON of a tokenizer that is named by its file, its folder or its name on the hub.
@@ -41,6 +43,20 @@ def _without_chance_or_limits(description: str) -> str:
     return json.dumps(whole, ensure_ascii=False, separators=(",", ":"))
 
 
+def _with_specials_hidden(description: str) -> str:
+    """A Unigram model would find `</s>` in a text, like any other of its entries."""
+    if '"unk_id"' not in description:
+        return description
+    whole = json.loads(description)
+    specials = [token for token in whole.get("added_tokens") or () if token["special"]]
+    names = {token["content"] for token in specials}
+    for token in specials:
+        token["content"] = HIDDEN + token["content"]
+    for entry in whole["model"]["vocab"]:
+        entry[0] = HIDDEN + entry[0] if entry[0] in names else entry[0]
+    return json.dumps(whole)
+
+
 def _compiled(tokenizers: Any, description: str) -> Any:
     tokenizer = tokenizers.Tokenizer.from_str(description)
     return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
@@ -52,7 +68,7 @@ class Tokenizer:
     def __init__(self, description: str) -> None:
         tokenizers = import_extra("tokenizers", "tokenizers")
         try:
-            self._tokenizer = own = _compiled(tokenizers, description)
+            self._tokenizer = own = _compiled(tokenizers, _with_specials_hidden(description))
         except Exception as error:
             raise InputError(
                 f"Cannot load the index's tokenizer ({first_line(error)}); upgrade `tokenizers`."
@@ -76,7 +92,11 @@ class Tokenizer:
         return np.fromiter(chain.from_iterable(each.ids for each in encodings), np.int64), sizes
 
     def decode(self, ids: list[int]) -> str:
-        return str(self._tokenizer.decode(ids, skip_special_tokens=False))
+        return str(self._tokenizer.decode(ids, skip_special_tokens=False)).replace(HIDDEN, "")
+
+    def id_of(self, token: str) -> int | None:
+        found = (self._tokenizer.token_to_id(each) for each in (token, HIDDEN + token))
+        return next((int(each) for each in found if each is not None), None)
 
     def _encodings(self, texts: Sequence[str]) -> list[Any]:
         try:

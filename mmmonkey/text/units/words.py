@@ -83,7 +83,7 @@ class SpelledCodec(Codec):
 
     def _classes(self) -> dict[str, Array]:
         names = "classes", "grapheme_classes"
-        return {name: self._arrays[name][:] for name in names if name in self._arrays}
+        return {name: self._arrays[name][:] for name in names[: 1 + (names[1] in self._arrays)]}
 
     def encode(self, query: Any) -> Symbols:
         if not isinstance(query, str):

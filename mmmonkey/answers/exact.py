@@ -1,0 +1,35 @@
+"""Rows with their tokens' ids, by which a client can ask for just those tokens.
+
+A tokenizer's text stands for every way to spell it, and a part of a character has no text.
+"""
+
+import numpy as np
+
+from ..errors import UsageError
+from ..index import Index
+from ..text.units import Codec, Query
+from .rows import Fields, Rows
+
+
+def codec_with_ids(index: Index) -> Codec:
+    if not index.contents.rules.traits.is_numeric:
+        raise UsageError("Only bytes, ids and a tokenizer's tokens have ids.")
+    return index.contents.codec
+
+
+def with_ids(index: Index, answer: Rows, context: Query = ()) -> Rows:
+    """Each `token` is spelled, and `ids` has its own after those of the context."""
+    codec = codec_with_ids(index)
+    symbols = np.arange(1, codec.symbols + 1)
+    spellings = dict(zip(codec.sort_keys(symbols).tolist(), codec.spell(symbols), strict=True))
+    numbers = {spelling: number for number, spelling in spellings.items()}
+    forms = index.contents.ids_of_context(context) if len(context) else []
+
+    def row(old: Fields) -> Fields:
+        if (token := old["token"]) is None:
+            return {**old, "ids": None}
+        number = numbers[token] if isinstance(token, str) else token
+        ids = max(([*form, number] for form in forms or [[]]), key=index.count)
+        return {**old, "token": spellings[number], "ids": ids}
+
+    return answer._replace(columns=[*answer.columns, "ids"], rows=map(row, answer.rows))

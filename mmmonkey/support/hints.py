@@ -1,0 +1,53 @@
+"""Doubts about a query, which are part of its answer: the library warns of them."""
+
+import sys
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from types import FrameType
+from typing import Any, NamedTuple
+
+from ..errors import HintWarning
+from ..wording import option
+
+MOST = 10  # in one answer, however many its queries are
+
+
+class Hint(NamedTuple):
+    doubt: str  # a sentence without its full stop
+    suggested: Mapping[str, Any]  # keywords that would settle it
+
+    def worded(self) -> str:
+        """With advice to add an option, if that is all that it takes."""
+        switches = [option(name, True) for name, value in self.suggested.items() if value is True]
+        return self.doubt + ("; add " + switches[0] if switches else "") + "."
+
+
+_collected: ContextVar[list[Hint] | None] = ContextVar("hints", default=None)
+
+
+def hint(doubt: str, **suggested: Any) -> None:
+    new = Hint(doubt, suggested)
+    if (collected := _collected.get()) is None:
+        warnings.warn(new.worded(), HintWarning, stacklevel=_level_of_the_caller())
+    elif new not in collected and len(collected) < MOST:
+        collected.append(new)
+
+
+@contextmanager
+def collecting_hints() -> Iterator[list[Hint]]:
+    """In place of warnings, for the command and the server to pass on."""
+    token = _collected.set(hints := list[Hint]())
+    try:
+        yield hints
+    finally:
+        _collected.reset(token)
+
+
+def _level_of_the_caller() -> int:
+    frame: FrameType | None = sys._getframe(1)
+    level = 1
+    while frame and frame.f_globals.get("__name__", "").startswith(("mmmonkey.", "functools")):
+        frame, level = frame.f_back, level + 1
+    return level
