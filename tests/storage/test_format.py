@@ -4,6 +4,7 @@ import io
 import json
 import os
 import struct
+from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 
@@ -86,6 +87,27 @@ def test_the_golden_file_of_subwords_in_parts_opens_whole():
     assert [index.document(number).text for number in range(index.info.documents)] == lines
     for query in "miller", "the", "李子", "ll":
         assert index.count(query) == sum(line.count(query) for line in lines)
+
+
+def test_the_golden_file_of_edition_3_knows_its_words_and_its_parent():
+    mmmonkey.verify(index := mmmonkey.open(FORMATS / "v2-edition3.mmk"), deep=True)
+    tokens = "l' eau d' hugo 's office , izmir 🇳🇴 👩\u200d🚒 l ' can't"
+    assert sorted(index.next("").tokens) == sorted(tokens.split())
+    assert index.count("l'eau d’Hugo's oﬃce, İzmir 🇳🇴👩\u200d🚒") == 1
+    options = {"unit": "word", "lowercase": True, "documents": "line"}
+    mmmonkey.build(FORMATS / "v2-edition3.txt", "parent.mmk", **options)
+    sections, _ = forge.read(Path("parent.mmk").read_bytes())
+    names = "tokens", "spellings", "document_lines", "sources", "metadata"
+    checksums = b"".join(sha256(sections[0, name]).digest()[:16] for name in names)
+    mmmonkey.clean("parent.mmk", "child.mmk", drop="document=1")
+    assert (
+        forge.read(Path("child.mmk").read_bytes())[1]["made_from"]
+        == sha256(checksums).hexdigest()[:16]
+    )
+    assert forge.read((FORMATS / "v2-edition3.mmk").read_bytes())[1].keys() > {
+        "corpus",
+        "made_from",
+    }
 
 
 def test_the_outline_follows_the_specification():
