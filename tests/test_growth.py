@@ -42,6 +42,7 @@ def repetitive(seed):
     return "".join((p * 400)[: rng.randint(90, 400)] + rng.choice(["", "b", "c"]) for p in periods)
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("seed", range(3))
 def test_remembered_misses_give_the_true_matches(any_form_of, seed):
     documents = [repetitive(seed)[:500], repetitive(seed + 10)[:500], "a" * 70, "ab" * 50, "c"]
@@ -89,6 +90,7 @@ def peak_of(work):
         tracemalloc.stop()
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("period", ["N", "NXY"])
 def test_a_run_twice_as_long_as_the_corpus_has(any_form_of, run, period):
     gap = period * (150_000 // len(period))

@@ -1,5 +1,6 @@
 """Finding a record's fields by their paths, such as `messages.content`."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate, islice, pairwise
 from numbers import Integral
@@ -102,7 +103,13 @@ def is_ids(value: Any) -> bool:
 
 def choices(record: Any) -> str:
     """For a message: the paths of the record that lead to text or to ids."""
-    return listed(dict.fromkeys(_paths(record, "")))
+    paths = list(dict.fromkeys(_paths(record, "")))
+    inner = Counter(path.partition(".")[2] for path in paths)
+    # Where every value has the same fields, the keys are those of records.
+    of_each = [
+        f"{EACH}.{path}" for path, count in inner.items() if path and 1 < count == len(record)
+    ]
+    return listed(of_each + paths)
 
 
 def listed(names: Iterable[str]) -> str:

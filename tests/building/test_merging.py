@@ -81,6 +81,7 @@ def assert_naive(path):
     mmmonkey.verify(mmmonkey.open(path), deep=True)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("seed", range(40))
 def test_any_budget_and_any_threads_give_one_file_with_the_naive_columns(room, monkeypatch, seed):
     rng = random.Random(seed)

@@ -42,6 +42,7 @@ def records_of(rng, layout):
     return {"field": fields} | rng.choice(READINGS), records
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_json_lines(cleaned, way, rng, layout):
     reading, records = records_of(rng, layout)
@@ -60,6 +61,7 @@ def test_json_lines(cleaned, way, rng, layout):
     assert spelled(json.loads(load("all.json"))) == spelled(records)
 
 
+@pytest.mark.one_in(4)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_an_index_that_is_cleaned_merged_or_made_compact_keeps_them(cleaned, rng, layout):
     reading, records = records_of(rng, layout)
@@ -73,6 +75,7 @@ def test_an_index_that_is_cleaned_merged_or_made_compact_keeps_them(cleaned, rng
     assert spelled(lines_of("out.jsonl")) == spelled(records * 2)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_json(cleaned, rng, layout):
     reading, records = records_of(rng, layout)
@@ -145,6 +148,7 @@ def test_a_table_as_people_type_it(cleaned):
     assert load("b.tsv").decode() == content
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("is_chat", [False, True])
 @pytest.mark.parametrize("ending", [".parquet", ".arrow"])
 def test_columns_of_any_type(cleaned, rng, ending, is_chat):
@@ -232,6 +236,7 @@ def test_text_files(cleaned, rng):
         assert load(f"out/{name}") == load(f"in/{name}") == load(f"again/{name}")
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("separator", [None, 9])
 def test_records_of_ids(cleaned, rng, separator):
     def ids():

@@ -92,6 +92,7 @@ EVERY_CHOICE = [
 UNITS = ["char", "word", "byte", "id", "sparse id"]
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("unit", UNITS)
 def test_every_combination(any_index_of, index_of, small_steps, unit, monkeypatch, request):
     rng, spelling = random.Random(request.node.name), SPELLINGS[unit]

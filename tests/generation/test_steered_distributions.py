@@ -53,6 +53,7 @@ def assert_follows(samples, weights):
     assert len(cells) == 1 or chisquare(*zip(*cells, strict=True)).pvalue > 1e-5
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("name", ["KneserNey", "Fallback"])
 def test_a_smoothed_model(any_index_of, name):
     model = getattr(mmmonkey, name)(any_index_of(*TEXTS), 3)

@@ -82,12 +82,14 @@ def check_everything(any_index_of, numbers, spelling, order, seed, orders):
         check_sample(index, corpus, spelling, sampling_order, seed)
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @given(numbers=corpora, order=st.sampled_from([1, 2, 3, 5, 70]), seed=st.integers(0, 999))
 def test_random_corpora(any_index_of, spelling, numbers, order, seed):
     check_everything(any_index_of, numbers, SPELLINGS[spelling], order, seed, [1, 2, 3, 7])
 
 
+@pytest.mark.one_in(6)
 @pytest.mark.parametrize("spelling", SPELLINGS)
 @pytest.mark.parametrize("name", NAMED)
 def test_named_corpora(any_index_of, name, spelling):
@@ -95,12 +97,14 @@ def test_named_corpora(any_index_of, name, spelling):
     check_everything(any_index_of, NAMED[name](), SPELLINGS[spelling], 3, 0, orders)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("spelling", ["char", "word"])
 @pytest.mark.parametrize("name", NAMED)
 def test_named_corpora_in_both_forms(layouts, name, spelling):
     check_everything(layouts["both forms"], NAMED[name](), SPELLINGS[spelling], 3, 0, [3, 129])
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("order", [1, 64, 65, 127, 128, 129, 290])
 @pytest.mark.parametrize("name", ["runs that end", "periodic", "long duplicates"])
 def test_high_stored_orders(any_index_of, name, order):

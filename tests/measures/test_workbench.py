@@ -108,6 +108,7 @@ def test_the_text_rules_move_hebrews_entropy(reference):
     assert found == pytest.approx([3.26, 3.42], abs=0.005)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("spelling", ["char", "word"])
 @given(first=corpora, second=corpora, lower=st.integers(1, 3), gap=st.integers(1, 3))
 def test_comparisons(any_index_of, monkeypatch, spelling, first, second, lower, gap):

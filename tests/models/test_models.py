@@ -58,6 +58,7 @@ def check_models(build, numbers, spelling, order, seed):
             assert smoothed.probability(query, asked) == pytest.approx(found[token])
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("spelling", ["char", "word", "byte", "id"])
 @given(numbers=corpora, order=st.integers(1, 6), seed=st.integers(0, 999))
 def test_random_corpora(any_index_of, spelling, numbers, order, seed):
@@ -88,6 +89,7 @@ def test_contexts_so_frequent_that_the_symbols_before_them_are_searched_for(any_
     check_models(any_index_of, common + rare, SPELLINGS["id"], order, order)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("at_once", [0, 512])
 @pytest.mark.parametrize("order", [1, 2, 5, 9])
 @pytest.mark.parametrize("name", ["KneserNey", "Fallback"])

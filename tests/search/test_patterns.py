@@ -74,6 +74,7 @@ def plan(request, monkeypatch):
     monkeypatch.setattr("mmmonkey.index.patterns.CELLS", 99)
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("unit", TOKENS)
 def test_every_tool_finds_what_brute_force_does(any_form_of, plan, unit):
     dice, gap = random.Random(unit), "" if unit in LETTERS else " "

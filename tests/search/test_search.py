@@ -120,12 +120,14 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr("mmmonkey.index.found.PAGE", 50)
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("spelling", ["char", "word", "sparse id"])
 @given(numbers=corpora, length=st.integers(1, 6), seed=st.integers(0, 999))
 def test_random_corpora(any_form_of, spelling, numbers, length, seed):
     check_everything(any_form_of, numbers, SPELLINGS[spelling], length, seed)
 
 
+@pytest.mark.one_in(4)
 @pytest.mark.parametrize("length", [2, 130])
 @pytest.mark.parametrize(
     "name", ["runs that end", "periodic", "long duplicates", "many tiny documents", "256 symbols"]
@@ -159,6 +161,7 @@ def test_a_sample_of_hits_is_uniform_and_seeded(index_of):
     assert places(mmmonkey.find(index, "a", 2, sort="random", seed=7).hits) == draws[7]
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("documents", ["file", "paragraph", "line"])
 @pytest.mark.parametrize("unit", ["char", "word", "byte"])
 @given(

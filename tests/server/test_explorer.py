@@ -319,10 +319,11 @@ def test_a_line_end_in_a_query_stays(page):
 def test_a_token_leads_to_its_own_hits(page):
     visit(page, "index=subwords&view=next&q=say")
     for _ in range(2):
-        token = page.locator(".bars").first.locator("a", has_text="\\x")
+        token = page.locator(".columns > *").first.locator(".bars a")
+        expect(token).to_contain_text("\\x")
         label = token.inner_text()
         token.click()
-        expect(page.locator(".bars").first.locator("a")).not_to_have_text(label)
+        expect(token).not_to_have_text(label)
     page.get_by_role("link", name="see its lines").click()
     expect(page.locator(".match")).to_have_text("say龘")
     visit(page, "index=subwords&view=corpus&order=1")

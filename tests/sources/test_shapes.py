@@ -60,6 +60,12 @@ def test_they_give_their_text_and_come_back(tree, field, expected):
         assert json.dumps(json.loads(Path(name).read_text())) == json.dumps(tree)
 
 
+def test_keyed_records_are_told_the_field_that_reads_them_all():
+    saved("a.json", json.dumps({"7": {"q": "a", "note": "c"}, "9": {"q": "b"}}))
+    with pytest.raises(mmmonkey.InputError, match=r"from: '\*\.q', '7\.q'"):
+        documents("a.json")
+
+
 def test_a_takedown_reads_the_keys_of_records():
     saved("a.json", json.dumps({"Ida Moss": {"q": "a"}, "x": {"q": "b"}}))
     mmmonkey.clean("a.json", "b.json", field="*.q", drop_query="Ida Moss")

@@ -176,6 +176,7 @@ def test_the_first_fault_is_told_on_any_number_of_threads(monkeypatch):
 FILE_PIECES = ["a", "Bé", "e\u0301", " ", "\t", "\n", "\n\n", "\r", "\r\n", "\ufeff", "\u00ad", "Σ"]
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("documents", ["file", "paragraph", "line"])
 @pytest.mark.parametrize(
     "options",

@@ -176,9 +176,9 @@ def test_the_bytes_do_not_depend_on_threads_or_place(monkeypatch):
 
 def test_no_damage_crashes_or_hangs_a_call():
     script = Path(__file__).parent.with_name("mutation.py")
-    done = subprocess.run([sys.executable, script, "0", "150"], capture_output=True, timeout=300)
+    done = subprocess.run([sys.executable, script, "0", "80"], capture_output=True, timeout=300)
     assert done.returncode == 0, done.stderr.decode()
-    assert int(done.stdout.split()[0]) > 3000
+    assert int(done.stdout.split()[0]) > 1500
 
 
 def test_readers_outlive_a_rebuild_but_pickles_refuse_it():

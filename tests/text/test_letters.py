@@ -46,6 +46,7 @@ def check(path, corpus):
     assert [document.text for document in tidied(index)] == list(map("".join, corpus))
 
 
+@pytest.mark.one_in(3)
 @pytest.mark.parametrize("spaces", ["keep", "collapse", "drop", "break"])
 @pytest.mark.parametrize(("unit", "glyphs"), [("char", []), ("char", GLYPHS), ("grapheme", GLYPHS)])
 @given(text=st.lists(st.sampled_from(PIECES), max_size=25).map("".join), block=st.integers(1, 9))
