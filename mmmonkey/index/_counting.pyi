@@ -14,7 +14,7 @@ class Counts:
     def __new__(
         cls,
         files: Iterable[tuple[Parts, object, Callable[[Any], Symbols], Numbering | None]],
-        of_text: Callable[[str], int],
+        of_text: Callable[[str], int] | None,
         are_subwords: bool,
     ) -> Self: ...
     def of(self, query: object) -> int: ...

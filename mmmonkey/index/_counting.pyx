@@ -11,6 +11,8 @@ from ..support._pages cimport is_cold
 from ..text._apostrophes cimport has_loose_apostrophe
 from ..text._numbering cimport Numbering
 
+from ..support.hints import hint_at_pattern
+
 
 cdef enum:
     FEW = 64
@@ -47,8 +49,9 @@ cdef class Counts:
         cdef Numbering numbering
         cdef Parts parts
         cdef int64_t total = 0
-        if isinstance(query, str) and (self.are_subwords or has_loose_apostrophe(<str>query)):
-            return self.of_text(query)
+        if self.of_text is not None and isinstance(query, str):
+            if self.are_subwords or has_loose_apostrophe(<str>query):
+                return self.of_text(query)
         if is_cold():
             return self.in_all_together(query)
         for parts, codec, encode, numbering in self.files:
@@ -96,7 +99,7 @@ cdef class Counting:
             return self._count_hits(query, pattern, ignore_case, where)
         total = self._counts.of(query)
         if not total and isinstance(query, str) and ("*" in <str>query or "|" in <str>query):
-            return self._count_hits(query, False, False, None)  # for its hint
+            hint_at_pattern()
         return total
 
 

@@ -51,7 +51,7 @@ class Contents:
         first = self.members[0]
         self.counts = Counts(
             ((m.lookup.parts, m.codec, m.codec.encode, m.codec.id_numbering) for m in self.members),
-            partial(count_text, self.members),
+            None if first.rules.traits.is_small else partial(count_text, self.members),
             first.rules.traits.is_subword,
         )
         # Of several editions the oldest, whose tidying is a part of every file's.

@@ -20,11 +20,6 @@ def may_be_pattern(query: object) -> bool:
     return isinstance(query, str) and ("*" in query or "|" in query)
 
 
-def hint_at_pattern() -> None:
-    """For a plain query that may be one, and has no hits."""
-    hint("`*` and `|` are special only in a pattern", pattern=True)
-
-
 def hint_at_syntax(pattern: str, found: Search) -> None:
     if grouped := with_groups(pattern):
         hint(

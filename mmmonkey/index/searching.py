@@ -5,11 +5,12 @@ from functools import cached_property
 
 from ..errors import WrongTypeError
 from ..support.checks import is_given, true_or_false
+from ..support.hints import hint_at_pattern
 from ..text.patterns import ONE_TOKEN, Piece, parse, plain
 from ..text.units import Query
 from .contents import Contents
 from .found import Found, Search, on_page
-from .hints import hint_at_pattern, hint_at_syntax, hint_at_values, may_be_pattern
+from .hints import hint_at_syntax, hint_at_values, may_be_pattern
 from .occurrences import Spots
 from .patterns import PatternHits
 from .places import documents_at

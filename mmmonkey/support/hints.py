@@ -35,6 +35,11 @@ def hint(doubt: str, **suggested: Any) -> None:
         collected.append(new)
 
 
+def hint_at_pattern() -> None:
+    """For a plain query that may be one, and has no hits."""
+    hint("`*` and `|` are special only in a pattern", pattern=True)
+
+
 @contextmanager
 def collecting_hints() -> Iterator[list[Hint]]:
     """In place of warnings, for the command and the server to pass on."""

@@ -1,9 +1,15 @@
+from cpython.unicode cimport PyUnicode_FindChar
+
+
 cdef inline bint has_loose_apostrophe(str text) noexcept:
-    """One that no letter follows, as in `l'`. It may end a word, or be a token of its own."""
-    cdef bint is_after_one = False
-    cdef Py_UCS4 character
-    for character in text:
-        if is_after_one and not character.isalnum():
+    """One that ends a word, as in `l'`. It may be a part of that, or a token of its own."""
+    return _ends_a_word(text, u"'") or _ends_a_word(text, u"\u2019")
+
+
+cdef inline bint _ends_a_word(str text, Py_UCS4 mark) noexcept:
+    cdef Py_ssize_t length = len(text), at = PyUnicode_FindChar(text, mark, 1, length, 1)
+    while at > 0:
+        if not text[at - 1].isspace() and (at + 1 == length or not text[at + 1].isalnum()):
             return True
-        is_after_one = character == u"'" or character == u"\u2019"
-    return is_after_one
+        at = PyUnicode_FindChar(text, mark, at + 1, length, 1)
+    return False

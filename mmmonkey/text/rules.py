@@ -29,7 +29,7 @@ INVISIBLE = (
 CURLY_APOSTROPHES, CURLY_QUOTES = "‘’‚‛", "“”„‟"
 LIKE_APOSTROPHES = "`´ʼ′＇"
 # Ligatures, and the shapes of Arabic letters, which text from a PDF has in place of the letters.
-LIGATURES = re.compile("[Ĳĳ\ufb00-\ufb17\ufb50-\ufc5d\ufc64-\ufdc7\ufe80-\ufefc]")
+LIGATURES = "Ĳĳ\ufb00-\ufb17\ufb50-\ufc5d\ufc64-\ufdc7\ufe80-\ufefc"  # ranges
 SHORT = 200  # characters; in more, looking for each of those in turn is faster than a pattern
 
 
@@ -113,7 +113,7 @@ class Rules(NamedTuple):
         """Tidy and lower the text, as far as the rules ask. Blanks at its very end stay."""
         if self.lowercase:
             text = text.lower()
-        if not text.isascii() or self.punctuation == "drop":
+        if not text.isascii() or ("`" in text and self.punctuation == "drop"):
             text = self._standard_characters(text)
         elif len(text) < SHORT and text.isprintable():
             return text
@@ -160,10 +160,10 @@ class Rules(NamedTuple):
         if len(text) > SHORT or any_of_them.search(text):
             for old, new in changes.items():
                 text = text.replace(old, new)
-        if self.spells_ligatures_out and not text.isascii():
-            text = LIGATURES.sub(lambda found: normalize("NFKC", found[0]), text)
-        if self.edition > 2 and self.lowers_every_form and "\u0307" in text:
-            text = text.replace("i\u0307", "i")  # which İ has become
+            if not text.isascii() and self.spells_ligatures_out:
+                text = re.sub(f"[{LIGATURES}]", lambda found: normalize("NFKC", found[0]), text)
+            if "\u0307" in text and self.edition > 2 and self.lowers_every_form:
+                text = text.replace("i\u0307", "i")  # which İ has become
         return text if self.verbatim else normalized("NFC", text)
 
 
@@ -180,4 +180,4 @@ def _changes(rules: Rules) -> tuple[dict[str, str], re.Pattern[str]]:
     if rules.lowers_every_form:
         changes["ς"] = "σ"  # or a query that ends in Σ would differ from the same letters in a word
         changes |= {"ſ": "s", "ẛ": "ṡ"} if rules.edition > 2 else {}
-    return changes, re.compile(f"[{''.join(changes)}]" if changes else "(?!)")
+    return changes, re.compile(f"[{''.join(changes)}{LIGATURES}\u0307]")

@@ -1,5 +1,6 @@
 """What a character has in common with all that text rules or a tokenizer may turn it into."""
 
+import re
 import unicodedata
 from functools import cache, partial
 
@@ -28,7 +29,7 @@ def _fold(point: int, for_tokenizer: bool) -> tuple[str, int]:
     may_vanish = ("Cc", "Cf", "Cn", "Co") if for_tokenizer else ("Cc", "Cf")
     if (category in may_vanish and not character.isspace()) or character == "\ufffd":
         return "", 0
-    is_spelled_out = for_tokenizer or LIGATURES.match(character)
+    is_spelled_out = for_tokenizer or re.match(f"[{LIGATURES}]", character)
     decomposed = partial(unicodedata.normalize, "NFKD" if is_spelled_out else "NFD")
     parts = decomposed(decomposed(ALIKE.get(character, character)).lower())
     keys = "".join(ALIKE.get(part, part) for part in parts if unicodedata.category(part) != "Mn")

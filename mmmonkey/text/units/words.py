@@ -2,10 +2,10 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, product
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 
@@ -27,6 +27,8 @@ from ..vocabulary import Words, WordSpool, union
 from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
 from .prose import Spacer
 from .scanning import UNSPACED, at_spaces, class_sections, scanner_for
+
+Token = TypeVar("Token")
 
 WORDS_AT_ONCE = 1 << 18
 MANY = 64  # queries
@@ -185,23 +187,22 @@ class WordCodec(SpelledCodec):
         usual = self.encode_query(query)
         if not self.with_several_forms([query]):
             return [usual]
-        others = (
-            [symbol for token in tokens for symbol in self.symbols_like(token, False) or [0]]
-            for tokens in self.cuttings(str(query))[1:]
-        )
+        _, *others = self._ways(str(query), self.encode)
         return [usual, *(array("I", form) for form in others if all(form))]
 
     def with_several_forms(self, queries: Sequence[Query] | Array) -> list[int]:
         return with_loose_apostrophes(queries) if self.rules.cuts_at_apostrophes else []
 
     def cuttings(self, text: str) -> list[list[str]]:
+        return self._ways(text, self._tokens_of)
+
+    def _ways(self, text: str, cut: Callable[[str], Sequence[Token]]) -> list[list[Token]]:
         """Without the vowel after it, `l'` could be the token of `l'eau`, or two tokens."""
-        pieces = LOOSE_APOSTROPHE.split(self.rules.apply(text))
-        if not (self.rules.cuts_at_apostrophes and 1 < len(pieces) <= MOST_LOOSE + 1):
-            return super().cuttings(text)
-        *loose, last = pieces
-        each = [(self._tokens_of(piece), self._tokens_of(piece + "a")[:-1]) for piece in loose]
-        ways = product(*(dict.fromkeys(map(tuple, both)) for both in each), [self._tokens_of(last)])
+        *loose, last = LOOSE_APOSTROPHE.split(tidied := self.rules.apply(text))
+        if not (self.rules.cuts_at_apostrophes and 0 < len(loose) <= MOST_LOOSE):
+            return [list(cut(tidied))]
+        each = [(cut(piece), cut(piece + "a")[:-1]) for piece in loose]
+        ways = product(*(dict.fromkeys(map(tuple, both)) for both in each), [cut(last)])
         return [list(chain(*way)) for way in ways]
 
     def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str]:
