@@ -20,8 +20,9 @@ ROWS = [
     ("JSON Lines to a GPT-2 index, `tokenizers` 1.x", "infini-gram"),
     ("From text to perplexity", "KenLM"),
     ("`export`", "`lmplz`"),
-    ("Text to text, without repeated passages", "datatrove"),
-    ("Text to text, without repeated documents", "datatrove"),
+    ("Whole duplicates, `.jsonl`", "datatrove"),
+    ("Near duplicates", "datatrove"),
+    ("Repeated passages", "datatrove"),
     ("Score, in the library", "`query`"),
     ("`score`, as a process", "`query`"),
 ]

@@ -12,6 +12,8 @@ import mmmonkey
 from . import released
 from .measure import Row, agree, apart, best, within
 
+WORDS = {"unit": "whitespace"}  # which both releases cut alike, and quickly
+
 
 def rows(folder: Path, corpus: str = "dictionary", part: str = "") -> Iterator[Row]:
     for label, source, options in inputs(folder, corpus) if released.PYTHON else ():
@@ -33,7 +35,7 @@ def rows(folder: Path, corpus: str = "dictionary", part: str = "") -> Iterator[R
 
 def timed_build(source: Path, target: Path, options: dict[str, Any]) -> tuple[float, int, int]:
     target.unlink(missing_ok=True)
-    seconds, summary = best(lambda: mmmonkey.build(source, target, unit="word", **options), 1)
+    seconds, summary = best(lambda: mmmonkey.build(source, target, **WORDS, **options), 1)
     return seconds, summary.bytes, summary.tokens
 
 

@@ -1,6 +1,7 @@
 """Chunks and bags on the reference data, beside published figures."""
 
 import os
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,6 +23,7 @@ TEXTS = [
     ("brown/words.txt", "utf-8", "", None),
     ("entropy/latin_secreta_secretorum.txt", "utf-8", "", None),
     ("entropy/wiki_gothic.txt", "utf-8", "", None),
+    ("ud/zh_gsdsimp-ud-dev.conllu", "utf-8", "", 55),
 ]
 
 
@@ -29,7 +31,7 @@ def rows(folder: Path) -> Iterator[Row]:
     if not (data := os.environ.get("MMMONKEY_REFERENCE_DATA")):
         raise SystemExit("This suite needs MMMONKEY_REFERENCE_DATA; see docs/architecture.md.")
     for name, encoding, published, target in TEXTS:
-        lines = Path(data, name).read_text(encoding).splitlines()
+        lines = sentences(Path(data, name), encoding)
         mmmonkey.build_from(lines, folder / "a.mmk", spaces="drop")
         marks, seconds = {}, {}
         for method in "lexicon", "entropy":
@@ -42,6 +44,15 @@ def rows(folder: Path) -> Iterator[Row]:
         row = Row(f"`chunk`, {name}", seconds["lexicon"], published, result)
         yield row._replace(target=str(target), met=marks["lexicon"] >= target) if target else row
     yield bags(Path(data, "brown"), folder / "a.mmk")
+
+
+def sentences(path: Path, encoding: str) -> list[str]:
+    text = path.read_text(encoding)
+    if path.suffix != ".conllu":
+        return text.splitlines()
+    return [
+        " ".join(re.findall(r"(?m)^\d+\t([^\t]+)", each)) for each in text.strip().split("\n\n")
+    ]
 
 
 def bags(brown: Path, path: Path) -> Row:
