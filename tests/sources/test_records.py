@@ -174,17 +174,13 @@ def test_bad_json_is_named(content, complaint):
 
 def test_an_array_is_not_held_whole(index_of):
     saved("a.json", json.dumps({"rows": [{"text": "x" * 10_000}] * 2000}))
-
-    def peak():
-        items = mmmonkey.read_items(index_of("x"), "a.json")
-        tracemalloc.start()
-        try:
-            assert sum(map(len, items)) == 20_000_000
-            return tracemalloc.get_traced_memory()[1]
-        finally:
-            tracemalloc.stop()
-
-    assert peak() < 10_000_000 or peak() < 10_000_000  # all else in the process is traced too
+    items = mmmonkey.read_items(index_of("x"), "a.json")
+    tracemalloc.start()
+    try:
+        assert sum(map(len, items)) == 20_000_000
+        assert tracemalloc.get_traced_memory()[1] < 10_000_000
+    finally:
+        tracemalloc.stop()
 
 
 def test_quotation_marks_that_would_join_rows():
