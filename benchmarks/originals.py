@@ -8,7 +8,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import mmmonkey
-from mmmonkey.building.originals import GivenText
+from mmmonkey.building.originals_writer import GivenText
 
 from . import corpora, released
 from .measure import MMMONKEY, Row, agree, best, faster, quietly, within
@@ -50,7 +50,7 @@ def costs(folder: Path, text: str, label: str, options: dict, most: float) -> It
     without, seconds = map(min, zip(*((build(False), build(True)) for _ in range(5)), strict=True))
     with mmmonkey.open(target) as index:
         agree(label, index.document(0).text, text.removeprefix("\ufeff"))
-        [(file, _)] = index.contents.files()
+        [(file, _)] = index.reader.files()
         size = sum(s.length for s in file.directory.sections if s.name.startswith("originals"))
     share = size / source.stat().st_size
     theirs = f"the text {source.stat().st_size / 1e6:,.1f} MB"

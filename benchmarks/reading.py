@@ -117,7 +117,7 @@ def queries(folder: Path, text: str, newer: str) -> list[Row]:
     for label, options in UNITS.items():
         mmmonkey.build_from([text], folder / "text.mmk", **options)
         index = mmmonkey.open(folder / "text.mmk")
-        codec = index.contents.codec
+        codec = index.reader.codec
         symbols = np.asarray(codec.encode_document(text))
         mmmonkey.build_from([symbols], folder / "ids.mmk")
         ids = mmmonkey.open(folder / "ids.mmk")
@@ -137,7 +137,7 @@ def counting(
 ) -> Iterator[Row]:
     """A space before a query means exactly a tokenizer's tokens; without it, any that spell it."""
     is_subword = index.unit == "tokenizer"
-    asked, codec = [f" {text}" for text in texts] if is_subword else texts, index.contents.codec
+    asked, codec = [f" {text}" for text in texts] if is_subword else texts, index.reader.codec
     chunks = [asked[at : at + 8192] for at in range(0, len(asked), 8192)]
     tokenizing, _ = best(lambda: list(map(codec.encode_many, chunks)))
     arrays = [np.asarray(codec.encode(text), np.int64) for text in asked]
@@ -153,7 +153,7 @@ def counting(
     agree(label, answers[np.concatenate(groups)].tolist(), np.concatenate(counts).tolist())
     yield row(f"`count_many`, {label}", seconds - tokenizing)
     path.write_text("\n".join(asked), "utf-8")
-    words = ["count", *index.contents.paths, "--from", str(path), "--threads", "1"]
+    words = ["count", *index.reader.paths, "--from", str(path), "--threads", "1"]
     with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
         seconds, _ = best(lambda: verbs(words, standalone_mode=False), 5)
     yield row(f"`count --from`, {label}, with its table", seconds - tokenizing)
@@ -166,7 +166,7 @@ def counting(
 def following(
     label: str, index: mmmonkey.Index, ids: mmmonkey.Index, words: list[str]
 ) -> Iterator[Row]:
-    is_subword, codec = index.unit == "tokenizer", index.contents.codec
+    is_subword, codec = index.unit == "tokenizer", index.reader.codec
     asked = [f" {word}" for word in words] if is_subword else words
     tokenizing, arrays = per_call(codec.encode, asked, 5)
     baseline, expected = per_call(ids.next, list(map(list, arrays)), 5)
@@ -181,7 +181,7 @@ def following(
 
     context = " of the" if is_subword else "of the"
     listed = " ".join(map(str, codec.encode(context)))
-    seconds, _ = best(lambda: quietly(MMMONKEY, "next", *index.contents.paths, context), 5)
-    baseline, _ = best(lambda: quietly(MMMONKEY, "next", *ids.contents.paths, listed), 5)
+    seconds, _ = best(lambda: quietly(MMMONKEY, "next", *index.reader.paths, context), 5)
+    baseline, _ = best(lambda: quietly(MMMONKEY, "next", *ids.reader.paths, listed), 5)
     row = within(f"`mmmonkey next` as a process, {label}", seconds, "ids", baseline, 2)
     yield row._replace(target="", met=None) if is_subword else row  # it loads the tokenizer

@@ -45,7 +45,7 @@ def room(monkeypatch):
 
     def limit(size, cache=None, threads=2):
         budget = Budget(size, threads)
-        monkeypatch.setattr("mmmonkey.building.entry.plan_budget", lambda *_: budget)
+        monkeypatch.setattr("mmmonkey.building.build.plan_budget", lambda *_: budget)
         monkeypatch.setattr(Budget, "page_cache", lambda _: cache or max(size // 6, 8))
 
     return limit

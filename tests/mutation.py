@@ -26,9 +26,9 @@ from tokenizers import ByteLevelBPETokenizer
 
 import mmmonkey
 from mmmonkey.building.budget import Budget
-from mmmonkey.storage.reading import IndexFile
+from mmmonkey.storage.index_file import IndexFile
 from mmmonkey.support.failures import Stored
-from mmmonkey.support.frames import compress, decompress
+from mmmonkey.support.zstd_frames import compress, decompress
 
 TEXTS = ["a b " * 140 + "c", "é b,  A c’d e\u0301 \r\n" * 30, "b", "a b " * 80]
 WIDE = [list(range(300)) * 2 + [5] * 2500, [2**40, 5, 5]]
@@ -200,7 +200,10 @@ def damage_side_file(good, rng, folder):
         models = mmmonkey.KneserNey(index), mmmonkey.Fallback(index)
         return [model.score([index.document(0).text[:200]]).perplexity for model in models]
 
-    with tempfile.TemporaryDirectory() as name, patch("mmmonkey.index.caches.WORTH_KEEPING", 0):
+    with (
+        tempfile.TemporaryDirectory() as name,
+        patch("mmmonkey.index.readers.side_cache.WORTH_KEEPING", 0),
+    ):
         path = Path(shutil.copy(good, name))
         right = answers()
         side = rng.choice(sorted(Path(name).glob("*.stats")))
@@ -254,7 +257,7 @@ def run(seed, rounds, folder):
     for number, (documents, unit, room) in enumerate(RECIPES):
         tokens = {"tokenizer": folder / "tokenizer.json"} if unit == "tokenizer" else {"unit": unit}
         with (
-            patch("mmmonkey.building.entry.plan_budget", return_value=Budget(room, 1)),
+            patch("mmmonkey.building.build.plan_budget", return_value=Budget(room, 1)),
             patch.object(Budget, "page_cache", return_value=max(room // 6, 8)),
         ):
             mmmonkey.build_from(documents, folder / f"{number}.mmk", order=3, **tokens)

@@ -14,7 +14,7 @@ def documents(*inputs, **options):
 
 def tidied(index):
     """Its documents, with the text that their tokens spell."""
-    [member] = index.contents.members
+    [member] = index.reader.members
     bounds = pairwise(member.scan.document_starts[:].tolist())
     spelled = [member.codec.excerpt(member.scan.tokens[start : stop - 1]) for start, stop in bounds]
     return [index.document(number)._replace(text=text) for number, text in enumerate(spelled)]

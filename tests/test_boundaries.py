@@ -8,7 +8,7 @@ from test_house import SOURCES
 from mmmonkey.text.traits import TRAITS
 
 INSIDE = ("index", "building", "storage", "suffixes")
-OF_THE_FILE = r"contents\.members|member\.lookup|"
+OF_THE_FILE = r"reader\.members|member\.lookup|"
 OF_THE_FILE += r"\.(each_part|part_sizes|row_ranges|document_starts)\b|\.arrays\("
 UNIT = "|".join(TRAITS)
 

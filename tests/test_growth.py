@@ -13,7 +13,7 @@ import pytest
 
 import mmmonkey
 from mmmonkey.cli import verbs
-from mmmonkey.index.occurrences import Occurrences
+from mmmonkey.index.queries.occurrences import Occurrences
 
 
 def naive_matches(documents, text):
@@ -57,12 +57,12 @@ def test_remembered_misses_give_the_true_matches(any_form_of, seed):
 
 @pytest.mark.parametrize("step", [7, 1 << 17])
 def test_forms_of_a_query_are_found_together_and_once(any_index_of, monkeypatch, step):
-    monkeypatch.setattr("mmmonkey.index.occurrences.STEP", step)
-    monkeypatch.setattr("mmmonkey.index.occurrences.COMMON", 3)
+    monkeypatch.setattr("mmmonkey.index.queries.occurrences.STEP", step)
+    monkeypatch.setattr("mmmonkey.index.queries.occurrences.COMMON", 3)
     rng = random.Random(0)
     index = any_index_of(*("".join(rng.choices("abc", k=400)) for _ in range(3)))
     forms = ["cab", "ab", "abc", "bbba", "ab", "z"]
-    for member in index.contents.members:
+    for member in index.reader.members:
         text = "".join(member.document(i).text + "$" for i in range(member.documents))
         expected = {
             i: min(len(form) for form in forms if text.startswith(form, i))
@@ -95,7 +95,7 @@ def peak_of(work):
 def test_a_run_twice_as_long_as_the_corpus_has(any_form_of, run, period):
     gap = period * (150_000 // len(period))
     index = any_form_of(random_text(0, 500) + gap + random_text(1, 500), "ACGT", period * 9_000)
-    paths = ",".join(index.contents.paths)
+    paths = ",".join(index.reader.paths)
     Path("query.txt").write_text(gap * 2)
     found = json.loads(run("overlap", paths, "query.txt", "--json", timeout=60).stdout)
     assert (found["longest"], found["covered"]) == (len(gap), 2 * len(gap))
@@ -130,11 +130,11 @@ def test_many_hits_take_one_scan_of_the_rows(index_of, monkeypatch):
 
             return read
 
-    monkeypatch.setattr("mmmonkey.index.occurrences.MOST_AT_ONCE", 500)
-    monkeypatch.setattr("mmmonkey.index.occurrences.STEP", 100)
+    monkeypatch.setattr("mmmonkey.index.queries.occurrences.MOST_AT_ONCE", 500)
+    monkeypatch.setattr("mmmonkey.index.queries.occurrences.STEP", 100)
     documents = [random_text(seed, 5, "ab") for seed in range(2000)]
     index, hits = index_of(*documents), "".join(documents).count("a")
-    layer = index.contents.members[0].scan
+    layer = index.reader.members[0].scan
     layer.each_part = list(map(Counted, layer.each_part))
     scanned = []
     assert mmmonkey.count_documents(index, "a") == sum("a" in each for each in documents)
@@ -155,7 +155,7 @@ def test_the_repeats_of_one_line_are_not_all_held(any_index_of, capsys):
     assert longest[0].places[0].right == "\n" + line[:39]
     assert all(hit.match is passage.text for passage in longest for hit in passage.places)
 
-    words = ["repeats", ",".join(index.contents.paths), "--threads", "1"]
+    words = ["repeats", ",".join(index.reader.paths), "--threads", "1"]
     _, peak = peak_of(lambda: verbs(words, standalone_mode=False))
     assert "598,999" in capsys.readouterr().out
     assert peak < 24e6  # of which the merge reserves 17 MB, whatever the text

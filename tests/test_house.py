@@ -32,11 +32,19 @@ def imports(module):
 def test_imports_and_cimports_run_down_the_rows_of_the_architecture_page():
     page = (ROOT / "docs/architecture.md").read_text("utf-8").split("\n## ")[0]
     table = re.findall(r"(?m)^\| (`[^|]*)\|", page)
-    rows = {name: row for row, cell in enumerate(table) for name in re.findall(r"`(\w+)/?`", cell)}
-    assert "mmmonkey.suffixes._part" in imports("mmmonkey.suffixes._search")
+    rows = {
+        f"mmmonkey.{name.replace('/', '.')}": row
+        for row, cell in enumerate(table)
+        for name in re.findall(r"`([\w/]+?)/?`", cell)
+    }
+
+    def package(module):
+        return max((name for name in rows if f"{module}.".startswith(f"{name}.")), key=len)
+
+    assert "mmmonkey.suffixes._part" in imports("mmmonkey.suffixes._binary_search")
     for module in SOURCES:
         for other in imports(module):
-            own, theirs = module.split(".")[1], other.split(".")[1]
+            own, theirs = package(module), package(other)
             assert own == theirs or rows[own] < rows[theirs], f"{module} imports {other}"
     TopologicalSorter({module: set(imports(module)) for module in SOURCES}).prepare()
 

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from ..index import Index, contents_of
-from ..index.caches import files_of
-from ..storage.guard import check_output
-from ..structure.bags.bagfile import SAVED_BAGS, save_bags
-from ..structure.bags.finding import bags
+from ..index import Index, reader_of
+from ..index.readers.side_cache import files_of
+from ..storage.output_guard import check_output
+from ..structure.bags.bag_file import SAVED_BAGS, save_bags
+from ..structure.bags.bags import bags
 from .rows import Rows
 
 
@@ -21,7 +21,7 @@ def bag_rows(
 ) -> Rows:
     """With `save`, the bags are also written there."""
     if save:  # so that a mistake shows before the work is done
-        check_output(save, SAVED_BAGS, files_of(contents_of(index)))
+        check_output(save, SAVED_BAGS, files_of(reader_of(index)))
     found = bags(index, count, method=method, seed=seed, threads=threads)
     if save:
         save_bags(found, save)

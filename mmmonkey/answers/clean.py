@@ -1,6 +1,6 @@
 """The rows of `clean`."""
 
-from ..cleaning.entry import Cleaned
+from ..cleaning.clean import Cleaned
 from .rows import Rows
 
 COLUMNS = ["reason", "documents", "shortened", "tokens", "share"]

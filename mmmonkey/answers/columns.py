@@ -6,7 +6,7 @@ from itertools import islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
-from ..index.fields import column_name
+from ..index.readers.metadata_fields import column_name
 from .rows import Fields, Rows
 
 AT_ONCE = 1 << 10  # rows

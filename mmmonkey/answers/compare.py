@@ -5,16 +5,16 @@ from typing import Any, Unpack
 
 from ..building.options import IndexingOptions
 from ..errors import UsageError
-from ..measures import marking
-from ..measures.comparing import Comparison, OrderComparison, Telling, compare, compare_orders
-from ..measures.texts import Source
-from ..support.tables import Table
+from ..measures import keyness as marking
+from ..measures.compare import Comparison, OrderComparison, Telling, compare, compare_orders
+from ..measures.measured_text import TextSource
+from ..support.table import Table
 from ..wording import option
 from .rows import Fields, Rows
 
 
 def comparison(
-    sources: Sequence[Source],
+    sources: Sequence[TextSource],
     order: int | None = None,
     orders: Sequence[int] | None = None,
     *,

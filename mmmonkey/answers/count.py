@@ -6,12 +6,12 @@ from typing import Any
 
 from ..errors import UsageError
 from ..index import Index
-from ..index.searching import hits_to_count
-from ..index.selection import Where
-from ..search.rates import Rate, count_by
-from ..support.checks import as_path
+from ..index.queries.searcher import hits_to_count
+from ..index.queries.selection import Where
+from ..search.count import Rate, count_by
+from ..support.argument_checks import as_path
 from ..support.threads import thread_count
-from ..text.units import Query
+from ..text.units import TextOrIds
 from ..wording import option
 from .queries import parse_query, read_queries
 from .rows import Blocks, Rows
@@ -21,7 +21,7 @@ BATCH = 1 << 19
 
 def count_rows(
     index: Index,
-    queries: Iterable[Query],
+    queries: Iterable[TextOrIds],
     file: str | None = None,
     *,
     pattern: bool = False,
@@ -42,7 +42,7 @@ def count_rows(
     how["threads"] = thread_count(threads)
     if by is None:
         counts = (
-            {"query": text, "count": hits_to_count(index.contents, query, **how).total}
+            {"query": text, "count": hits_to_count(index.reader, query, **how).total}
             for text, query in asked
         )
         return Rows(["query", "count"], counts)
@@ -55,9 +55,9 @@ def count_rows(
 
 
 def _blocks(
-    index: Index, texts: Iterator[Query], threads: int | None, scheduler: str | None
+    index: Index, texts: Iterator[TextOrIds], threads: int | None, scheduler: str | None
 ) -> Iterator[list[list[Any]]]:
-    takes_text = index.contents.rules.traits.takes_text
+    takes_text = index.reader.rules.traits.takes_text
     while batch := list(islice(texts, BATCH)):
         parsed = batch if takes_text else [parse_query(index, text) for text in batch]
         yield [batch, index.count_many(parsed, threads, scheduler).tolist()]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ..index import Index
 from ..search.documents import find_documents
-from ..text.units import Query
+from ..text.units import TextOrIds
 from .queries import parse_query
 from .rows import Fields, Rows
 
@@ -21,7 +21,7 @@ def document_rows(
 ) -> Rows:
     """How many documents match, and the origins of the first few; or, with `count`, that number."""
 
-    def parsed(texts: Iterable[str]) -> list[Query]:
+    def parsed(texts: Iterable[str]) -> list[TextOrIds]:
         return [parse_query(index, text) for text in texts]
 
     def row(number: int) -> Fields:

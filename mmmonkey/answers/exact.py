@@ -7,23 +7,23 @@ import numpy as np
 
 from ..errors import UsageError
 from ..index import Index
-from ..text.units import Codec, Query
+from ..text.units import Codec, TextOrIds
 from .rows import Fields, Rows
 
 
 def codec_with_ids(index: Index) -> Codec:
-    if not index.contents.rules.traits.is_numeric:
+    if not index.reader.rules.traits.is_numeric:
         raise UsageError("Only bytes, ids and a tokenizer's tokens have ids.")
-    return index.contents.codec
+    return index.reader.codec
 
 
-def with_ids(index: Index, answer: Rows, context: Query = ()) -> Rows:
+def with_ids(index: Index, answer: Rows, context: TextOrIds = ()) -> Rows:
     """Each `token` is spelled, and `ids` has its own after those of the context."""
     codec = codec_with_ids(index)
     symbols = np.arange(1, codec.symbols + 1)
     spellings = dict(zip(codec.sort_keys(symbols).tolist(), codec.spell(symbols), strict=True))
     numbers = {spelling: number for number, spelling in spellings.items()}
-    forms = index.contents.ids_of_context(context) if len(context) else []
+    forms = index.reader.ids_of_context(context) if len(context) else []
 
     def row(old: Fields) -> Fields:
         if (token := old["token"]) is None:

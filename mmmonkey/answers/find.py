@@ -1,9 +1,9 @@
 """The rows of `find`."""
 
 from ..index import Index
-from ..index.results import Hit
-from ..index.selection import Where
-from ..search.hits import page_of
+from ..index.queries.selection import Where
+from ..index.readers.results import Hit
+from ..search.find import page_of
 from .queries import parse_query
 from .rows import Rows
 

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..index import Index
-from ..text.units import Query
+from ..text.units import TextOrIds
 from .queries import parse_query
 from .rows import Rows
 
 
-def next_rows(index: Index, context: Query, top: int | None = None) -> Rows:
+def next_rows(index: Index, context: TextOrIds, top: int | None = None) -> Rows:
     """How often the context occurs, and what follows it. A document's end is the token None."""
     tokens, counts, ends = index.next(parse_query(index, context))
     listed = tokens.tolist() if isinstance(tokens, np.ndarray) else tokens

@@ -27,12 +27,12 @@ def ngram_rows(
     threads: int | None = None,
     ids: bool = False,
 ) -> Rows:
-    codec = codec_with_ids(index) if ids else index.contents.codec
+    codec = codec_with_ids(index) if ids else index.reader.codec
     how = 1 if min_count is None else min_count, like, ignore_case, threads
 
     def row(count: int, symbols: Array) -> Fields:
         own = {"count": count, "text": as_text(codec.ngram(symbols))}
         return own | {"ids": codec.sort_keys(symbols).tolist()} if ids else own
 
-    rows = starmap(row, counted_ngrams(index.contents, order, top, *how))
+    rows = starmap(row, counted_ngrams(index.reader, order, top, *how))
     return Rows(["count", "text", *["ids"] * ids], rows)

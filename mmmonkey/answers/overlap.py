@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..contamination.audit import Auditor
+from ..contamination.findings import Finding
 from ..errors import UsageError
-from ..index.fields import column_name
-from ..search.auditing import Auditor
-from ..search.findings import Finding
-from ..sources.fields import take
+from ..index.readers.metadata_fields import column_name
+from ..sources.field_paths import take
 from ..text.batch import Item
 from ..wording import option
 from .rows import Fields, Rows

@@ -6,13 +6,13 @@ from itertools import chain
 from ..errors import InputError
 from ..index import Index
 from ..support.failures import file_errors
-from ..text.units import Query
+from ..text.units import TextOrIds
 from ..text.units.integers import parse_ids
 
 
-def parse_query(index: Index, text: Query, pattern: bool = False) -> Query:
+def parse_query(index: Index, text: TextOrIds, pattern: bool = False) -> TextOrIds:
     """The text itself; or, for an index of ids, the ids that it lists."""
-    is_ready = pattern or index.contents.rules.traits.takes_text
+    is_ready = pattern or index.reader.rules.traits.takes_text
     return text if is_ready or not isinstance(text, str) else parse_ids(text)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from ..support.escaping import UNSAFE
+from ..support.control_characters import UNSAFE
 
 Fields = Mapping[str, Any]
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from ..generation.sample_stream import Sample
 from ..index import Index
-from ..models.drawing import Sample
-from ..text.units import Query
+from ..text.units import TextOrIds
 from .rows import Fields, Rows, as_text
 
 LOOKED_AT, MEASURED = 2000, 200  # characters, and tokens
@@ -22,13 +22,13 @@ def sample_rows(samples: Iterable[Sample], longest_copy: bool = False) -> Rows:
 
 
 def can_span_lines(index: Index) -> bool:
-    return index.contents.rules.traits.takes_text and index.count("\n") > 0
+    return index.reader.rules.traits.takes_text and index.count("\n") > 0
 
 
-def is_recital(index: Index, text: Query) -> bool:
+def is_recital(index: Index, text: TextOrIds) -> bool:
     """Whether it is one or two long passages of the corpus. Only its start is looked at."""
     if not len(text):
         return False
     lengths = index.matches(text[:LOOKED_AT]).lengths[:MEASURED]
-    least = 25 if index.contents.rules.traits.is_small else 8
+    least = 25 if index.reader.rules.traits.is_small else 8
     return bool(len(lengths) and lengths.mean() >= max(len(lengths) / 4, least))

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise, tee
 from typing import NamedTuple
 
-from ..models.base import Model, Score
-from ..support.checks import one_of
-from ..text.units import Query
+from ..models.model import Model, Score
+from ..support.argument_checks import one_of
+from ..text.units import TextOrIds
 from ..text.units.pieces import tokens_in
 from .rows import Fields, Rows, as_text, rows_of
 
@@ -16,7 +16,7 @@ DOCUMENT_FIELDS = [name for name in Score._fields if name != "corpus_entropy"]
 TOKEN_COLUMNS = ["document", "token", "probability", "surprisal", "context", "unknown"]
 STEPS = 0.5, 1, 1.5, 2, 3  # at which each shade gives way, as multiples of the mean surprisal
 
-Items = Iterable[tuple[int, Query]]  # each after its line
+Items = Iterable[tuple[int, TextOrIds]]  # each after its line
 Shaded = list[tuple[str, int]]  # stretches of text, each with its shade: 0 is the most expected
 
 
@@ -47,7 +47,7 @@ def _documents(model: Model, items: Items) -> Iterator[Fields]:
 
 
 def _tokens(model: Model, items: Items) -> Iterator[Fields]:
-    codec = model.index.contents.codec
+    codec = model.index.reader.codec
     for number, (_, text) in enumerate(items):
         length = len(codec.rules.as_document(text))
         for piece, (_, *columns) in model.score_pieces(text):
@@ -59,11 +59,11 @@ def _tokens(model: Model, items: Items) -> Iterator[Fields]:
 
 def shading(model: Model, items: Items) -> Shading:
     """Shades go by the items' own mean, so that letters and words both use them all."""
-    texts, contents = [text for _, text in items], model.index.contents
-    mean, codec = model.score(texts).bits_per_token, contents.codec
+    texts, reader = [text for _, text in items], model.index.reader
+    mean, codec = model.score(texts).bits_per_token, reader.codec
     limits = [step * min(mean, 16) for step in STEPS]
 
-    def pieces(item: Query) -> Iterator[Shaded]:
+    def pieces(item: TextOrIds) -> Iterator[Shaded]:
         gap = ""
         for piece, scores in model.score_pieces(item):
             text, starts = codec.layout(item[piece])
@@ -77,6 +77,6 @@ def shading(model: Model, items: Items) -> Shading:
     return Shading(
         mean,
         limits,
-        contents.rules.traits.is_small,
+        reader.rules.traits.is_small,
         map(pieces, map(codec.rules.as_document, texts)),
     )

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import BudgetError, UsageError
-from ..storage.writing import Writer
+from ..storage.section_writer import SectionWriter
 from ..suffixes._part import suffix_bits
-from ..support.checks import whole_number
+from ..support.argument_checks import whole_number
 from ..support.system import available_memory, data_limit, disk_taken, return_freed_memory
 from ..support.threads import thread_count
 from ..wording import option
@@ -104,7 +104,7 @@ def parse_size(size: int | str) -> int:
     return int(float(found[1]) * (1000 if found[3] == "B" else 1024) ** power)
 
 
-def check_disk(writer: Writer, needed: float, in_all: float) -> None:
+def check_disk(writer: SectionWriter, needed: float, in_all: float) -> None:
     """Refuse if the draft cannot grow to `needed` bytes, on its way to about `in_all`."""
     folder = Path(writer.file.name).parent
     free = shutil.disk_usage(folder).free + disk_taken(writer.file.fileno())

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from ..errors import WrongTypeError
 from ..sources.options import TextOptions, check_text_options
 from ..storage.schema import USUAL_ORDER
-from ..support.checks import true_or_false, whole_number
+from ..support.argument_checks import true_or_false, whole_number
 from ..support.keywords import Keyword, with_defaults
 
 

@@ -9,31 +9,31 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import EmptyCorpusError
-from ..storage.guard import INDEX
+from ..storage.atomic_replace import as_input, checkpointing, publishing
+from ..storage.index_file import IndexFile
 from ..storage.lineage import corpus_id, lineage
-from ..storage.publishing import as_input, checkpointing, publishing
-from ..storage.reading import IndexFile
+from ..storage.output_guard import INDEX
 from ..storage.schema import Settings
-from ..storage.writing import Writer
+from ..storage.section_writer import SectionWriter
 from ..suffixes._part import TOKEN_PADDING
-from ..suffixes.corpus import Corpus
+from ..suffixes.construction.token_file import TokenFile
+from ..support.argument_checks import PathLike
 from ..support.arrays import Array, narrowest
-from ..support.checks import PathLike
 from ..support.spool import Scratch
 from ..support.threads import interruptibly
-from ..text._numbering import renumber
-from ..text.drafts import Draft
+from ..text._integer_symbols import renumber
+from ..text.batch_drafts import Draft
 from ..text.rules import Rules
 from ..text.units import Alphabet, Cutter, cutter_for
 from .budget import Budget, check_disk, column_bytes, working_bytes
-from .collecting import Collector
-from .compacting import spacing_for
+from .compact_writer import spacing_for
 from .options import BuildOptions
-from .originals import writing_originals
-from .parts import write_parts
+from .originals_writer import writing_originals
+from .part_writer import write_parts
 from .progress import Progress
 from .summary import Summary
-from .symbols import SymbolCutter, Symbols
+from .symbol_cutter import KeptSymbols, SymbolCutter
+from .token_collector import Collector
 
 # A build of fewer tokens takes seconds, and if it has memory to spare it leaves nothing behind.
 WORTH_RESUMING = 1 << 26
@@ -55,7 +55,7 @@ def write_index(
     budget: Budget,
     progress: Progress,
     sources: Iterable[PathLike] = (),
-    known: Symbols | None = None,
+    known: KeptSymbols | None = None,
 ) -> Summary:
     """`sources` are the files that the batches come from, for the guard.
 
@@ -73,7 +73,7 @@ def write_index(
             for name, section in alphabet.sections.items():
                 writer.add(name, section)
             # A compact file has no tokens, but they are needed until it is written.
-            holder = Writer(scratch.spool().file) if compact else writer
+            holder = SectionWriter(scratch.spool().file) if compact else writer
             tokens, identity = _write_tokens(holder, collector, alphabet, progress)
             starts = collector.write_documents(writer, compact)
             own_id = corpus_id([*writer.sections, *holder.sections])
@@ -85,7 +85,9 @@ def write_index(
             vocabulary=alphabet.distinct,
             longest_document=collector.longest_document,
         )
-        corpus = Corpus(tokens, starts, settings.order, settings.symbols, settings.longest_document)
+        corpus = TokenFile(
+            tokens, starts, settings.order, settings.symbols, settings.longest_document
+        )
         unknown = alphabet.unknown
         del alphabet  # as with the cutter: the next stage needs its memory
         budget.tidy()
@@ -119,7 +121,7 @@ def write_index(
     )
 
 
-def _cutter(recipe: Recipe, known: Symbols | None, scratch: Scratch, budget: Budget) -> Cutter:
+def _cutter(recipe: Recipe, known: KeptSymbols | None, scratch: Scratch, budget: Budget) -> Cutter:
     if known:
         return SymbolCutter(scratch, budget.vocabulary, known)
     memory = budget.vocabulary if recipe.tokenizer is None else budget.memory
@@ -130,7 +132,7 @@ def _collect(
     batches: Iterable[Draft],
     cutter: Cutter,
     collector: Collector,
-    writer: Writer,
+    writer: SectionWriter,
     budget: Budget,
     progress: Progress,
 ) -> Alphabet:
@@ -151,7 +153,7 @@ def _disk_to_sort(rows: int) -> float:
 
 
 def _write_tokens(
-    writer: Writer, collector: Collector, alphabet: Alphabet, progress: Progress
+    writer: SectionWriter, collector: Collector, alphabet: Alphabet, progress: Progress
 ) -> tuple[Array, bytes]:
     """Give them, mapped; and what identifies them, which is all that the runs depend on."""
     dtype = narrowest(alphabet.symbols)

@@ -18,7 +18,7 @@ from .deletions import Deletions, Range, without_passages
 LOOSE_FORMATS = ("text", "ids", "ivtff", "strings", None)
 
 
-class Tokens(Protocol):
+class BlockTokens(Protocol):
     """Those of the documents that a block had when it was read."""
 
     def counts(self) -> Array: ...
@@ -42,7 +42,7 @@ class Documents(NamedTuple):
     metadata: Sequence[bytes]
 
 
-class Records(NamedTuple):
+class BlockRecords(NamedTuple):
     starts: Array
     ends: Array
     is_cut: Array
@@ -54,9 +54,9 @@ class Records(NamedTuple):
 class Block:
     header_text: bytes
     text: bytes  # ids are written as decimals
-    records: Records
+    records: BlockRecords
     documents: Documents
-    tokens: Tokens
+    tokens: BlockTokens
     files: list[str]  # all that it had records of
     is_raw: bool  # its text is bytes, which need not be UTF-8
     is_continued: bool = False  # its first record is a text file that began earlier
@@ -148,7 +148,7 @@ class Block:
             kept = slice(documents.owners[0], documents.owners[-1] + 1)
         return replace(
             self,
-            records=Records(*(_chosen(column, kept) for column in self.records)),
+            records=BlockRecords(*(_chosen(column, kept) for column in self.records)),
             documents=documents._replace(owners=stays.cumsum()[documents.owners] - 1),
             is_continued=self.is_continued and bool(stays[:1].all()),
             tidied=None,
@@ -166,7 +166,7 @@ class Block:
         return replace(
             self,
             text=text,
-            records=Records(starts, ends, is_cut, shapes, records.raw),
+            records=BlockRecords(starts, ends, is_cut, shapes, records.raw),
             documents=documents._replace(
                 starts=deletions.moved(documents.starts), ends=deletions.moved(documents.ends)
             ),

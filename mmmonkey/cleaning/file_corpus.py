@@ -10,32 +10,32 @@ from typing import Any
 
 import numpy as np
 
-from ..building.inputs import files_behind
+from ..building.input_batches import files_behind
 from ..building.pipeline import Recipe, write_index
 from ..errors import EmptyCorpusError
 from ..index import Index
-from ..sources.columnar import schema_of
-from ..sources.files import STANDARD_INPUT
-from ..sources.finding import Found, Input
 from ..sources.formats import COLUMNAR_FORMATS
+from ..sources.input_finder import FoundInputs, Input
 from ..sources.left_out import LeftOut
-from ..sources.reading import read_inputs
+from ..sources.parquet_reader import schema_of
+from ..sources.readers import read_inputs
+from ..sources.source_file import STANDARD_INPUT
 from ..support.arrays import Array
 from ..support.failures import file_errors
 from ..support.threads import in_parallel
-from ..text._numbering import number_spans
-from ..text._scanning import Scanner
+from ..text._integer_symbols import number_spans
+from ..text._scanner import Scanner
 from ..text._words import count_words, hash_words
 from ..text.batch import Batch, Given
-from ..text.drafts import Draft
+from ..text.batch_drafts import Draft
 from ..text.rules import Rules
-from ..text.units.scanning import class_sections, scanner_for
-from .block import Block, Documents, Records, framing_among, parsed
-from .corpus import Corpus, Result, Workspace
+from ..text.units.character_classes import class_sections, scanner_for
+from .block import Block, BlockRecords, Documents, framing_among, parsed
+from .record_source import RecordSource, Result, Workspace
 
 
-class FileCorpus(Corpus):
-    def __init__(self, given: list[str], found: Found, recipe: Recipe) -> None:
+class FileCorpus(RecordSource):
+    def __init__(self, given: list[str], found: FoundInputs, recipe: Recipe) -> None:
         self.name, self.given, self.found, self.recipe = " and ".join(given), given, found, recipe
         self.rules, self.tokenizer = recipe.rules, recipe.tokenizer
         self.paths = files_behind(found.inputs, recipe.options, Path())
@@ -161,7 +161,7 @@ def _block_of(batch: Batch, rules: Rules, scanner: Scanner | None) -> Block:
     return Block(
         records.header,
         text,
-        Records(records.starts, records.ends, is_uncut, records.shapes, records.raw),
+        BlockRecords(records.starts, records.ends, is_uncut, records.shapes, records.raw),
         documents,
         TextTokens(tidied, scanner, rules.traits.is_raw),
         files=list(records.sources) or [batch.source],

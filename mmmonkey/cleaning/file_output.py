@@ -6,19 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import UsageError
-from ..sources.files import Source
 from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX, MARKUP_FORMATS, TABLE_FORMATS
 from ..sources.record_shapes import Header
-from ..storage.guard import INDEX, PACKINGS, Kind, check_output, opens_with
-from ..storage.packed import opens_unpacked_with, replacing_packed
-from ..support.checks import PathLike, import_extra
+from ..sources.source_file import Source
+from ..storage.compressed_output import opens_unpacked_with, replacing_packed
+from ..storage.output_guard import INDEX, PACKINGS, Kind, check_output, opens_with
+from ..support.argument_checks import PathLike, import_extra
 from .block import Block
-from .corpus import Corpus, Workspace
 from .output import Output, cannot_write_markup, own_writer, refuse_replacing, writing
-from .writers.json_lines import JsonLinesWriter
-from .writers.json_trees import ArrayWriter, TreeWriter
-from .writers.tables import TableWriter
-from .writers.writer import Style, Writer, cannot_rename
+from .record_source import RecordSource, Workspace
+from .writers.csv_writer import TableWriter
+from .writers.json_lines_writer import JsonLinesWriter
+from .writers.json_tree_writer import ArrayWriter, TreeWriter
+from .writers.record_writer import RecordWriter, Style, cannot_rename
 
 BLANKS = rb"(\xef\xbb\xbf)?\s*"
 NAMES = {
@@ -32,7 +32,7 @@ TEXT = "a corpus of text", lambda file: not INDEX.recognises(file)
 
 class FileOutput(Output):
     def __init__(
-        self, target: Path, corpus: Corpus, sources: list[PathLike], overwrite: bool
+        self, target: Path, corpus: RecordSource, sources: list[PathLike], overwrite: bool
     ) -> None:
         super().__init__(target, sources)
         named, files = Source(target, target.name), corpus.sources()
@@ -56,7 +56,7 @@ class FileOutput(Output):
             refuse_replacing(target)
         self._columnar = self._columnar_writer(corpus) if self.uses_arrow else None
 
-    def render(self, block: Block, style: Style) -> tuple[type[Writer], Header, Any]:
+    def render(self, block: Block, style: Style) -> tuple[type[RecordWriter], Header, Any]:
         kind, header = self._writer_for(block.header)
         if (
             style.new_name
@@ -77,7 +77,7 @@ class FileOutput(Output):
                         raise UsageError(f"The corpus's files are too unlike to be {self.target}.")
                     writer.add(each)
 
-    def _writer_for(self, header: Header) -> tuple[type[Writer], Header]:
+    def _writer_for(self, header: Header) -> tuple[type[RecordWriter], Header]:
         """With the header of the file that it is to write."""
         form, own = header.get("format"), own_writer(header)
         if self._columnar:
@@ -100,10 +100,10 @@ class FileOutput(Output):
             )
         return JsonLinesWriter if self._form == "jsonl" else ArrayWriter, {}
 
-    def _columnar_writer(self, corpus: Corpus) -> tuple[type[Writer], Header]:
+    def _columnar_writer(self, corpus: RecordSource) -> tuple[type[RecordWriter], Header]:
         import_extra("pyarrow", "parquet")
         from ..sources.arrow_values import is_like_json, schema_text
-        from .writers.columnar import ColumnarWriter, InferringWriter, common_schema
+        from .writers.parquet_writer import ColumnarWriter, InferringWriter, common_schema
 
         schemas = corpus.schemas()
         if all(schema is not None for schema in schemas):

@@ -9,31 +9,31 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ..errors import UsageError
-from ..sources.files import Source
+from ..sources.decompression import PACKING_BY_SUFFIX
 from ..sources.formats import MARKUP_FORMATS
 from ..sources.huggingface import own_files_beside
-from ..sources.packing import PACKING_BY_SUFFIX
 from ..sources.record_shapes import Header
-from ..storage.folders import FolderDraft, check_folder, refuse_inside
-from ..storage.packed import packed
-from ..support.checks import PathLike
+from ..sources.source_file import Source
+from ..storage.compressed_output import packed
+from ..storage.folder_draft import FolderDraft, check_folder, refuse_inside
+from ..support.argument_checks import PathLike
 from ..wording import option
 from .block import Block
-from .corpus import Corpus, Workspace
 from .file_corpus import FileCorpus
 from .index_corpus import cannot_give_back
 from .output import Output, cannot_write_markup, own_writer, refuse_replacing, writing
-from .writers.writer import Style, Writer, cannot_rename
+from .record_source import RecordSource, Workspace
+from .writers.record_writer import RecordWriter, Style, cannot_rename
 
 # The parts of one file agree in these.
 JOINED = "format", "schema", "columns", "between", "encoding"
 
 
-class Part(NamedTuple):
+class FileRecords(NamedTuple):
     """Of one file."""
 
     name: str
-    kind: type[Writer]
+    kind: type[RecordWriter]
     header: Header
     is_continued: bool
     rendered: Any
@@ -41,7 +41,7 @@ class Part(NamedTuple):
 
 class FolderOutput(Output):
     def __init__(
-        self, target: Path, corpus: Corpus, sources: list[PathLike], overwrite: bool
+        self, target: Path, corpus: RecordSource, sources: list[PathLike], overwrite: bool
     ) -> None:
         super().__init__(target, sources)
         self._corpus, self._overwrite, names = corpus, overwrite, corpus.sources()
@@ -52,7 +52,7 @@ class FolderOutput(Output):
             refuse_inside(target, corpus.given)
         self._check(map(self._path_of, names))
 
-    def render(self, block: Block, style: Style) -> list[Part]:
+    def render(self, block: Block, style: Style) -> list[FileRecords]:
         header, kind = block.header, own_writer(block.header)
         if style.new_name is not None:
             raise cannot_rename()
@@ -63,7 +63,7 @@ class FolderOutput(Output):
         if kind is None:
             raise self._no_file(block.files[0])
         return [
-            Part(name, kind, header, own.is_continued, kind.render(own, style))
+            FileRecords(name, kind, header, own.is_continued, kind.render(own, style))
             for name, own in block.by_file()
             if len(own) or header["format"] != "text"  # a text that has gone leaves no file
         ]
@@ -126,7 +126,7 @@ class FolderOutput(Output):
         )
 
 
-def _of_the_same_file(first: Part, others: Iterable[Part]) -> Iterator[Part]:
+def _of_the_same_file(first: FileRecords, others: Iterable[FileRecords]) -> Iterator[FileRecords]:
     """A build on a cluster puts the parts of a file of records into several indexes."""
     for part in others:
         is_new_text = part.header["format"] == "text" and not part.is_continued

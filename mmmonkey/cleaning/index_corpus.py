@@ -10,56 +10,56 @@ from typing import Any
 import numpy as np
 
 from ..errors import DamagedIndexError, Error, UsageError
-from ..index import Index, contents_of
-from ..index.caches import files_of
-from ..index.fields import source_names
-from ..index.streaming import Window, headers, windows
-from ..sources.files import Source
+from ..index import Index, reader_of
+from ..index.readers.metadata_fields import source_names
+from ..index.readers.side_cache import files_of
+from ..index.records.document_window import DocumentWindow, headers, windows
 from ..sources.formats import FORMAT_BY_SUFFIX, ID_FORMATS, MARKUP_FORMATS
 from ..sources.record_shapes import IDS, MIXED, check_header
+from ..sources.source_file import Source
 from ..storage._outline import filled_in
 from ..storage.outline import UNKNOWN
 from ..support.arrays import Array, spread
 from ..support.failures import first_line
 from ..support.threads import in_parallel
 from ..text.batch import Given
-from ..text.documents import too_long
-from .block import Block, Documents, Records, framing_among, parsed
-from .corpus import Corpus, Result, Workspace
+from ..text.document_cutter import too_long
+from .block import Block, BlockRecords, Documents, framing_among, parsed
+from .record_source import RecordSource, Result, Workspace
 
 UNKNOWN_IDS = b'{"ids":true}'  # the header of a block whose ids came from an older index
 
 
-class IndexCorpus(Corpus):
+class IndexCorpus(RecordSource):
     gives_records = False  # if so, it refuses documents whose records it does not know
 
     def __init__(self, index: Index) -> None:
-        self._index, self.contents = index, contents_of(index)
-        self.name, self.rules = self.contents.name, self.contents.rules
-        self.tokenizer = next(self.contents.files())[0].tokenizer()
-        self.paths = list(files_of(self.contents))
+        self._index, self.reader = index, reader_of(index)
+        self.name, self.rules = self.reader.name, self.reader.rules
+        self.tokenizer = next(self.reader.files())[0].tokenizer()
+        self.paths = list(files_of(self.reader))
 
     @property
     def has_original_text(self) -> bool:
-        contents, traits = self.contents, self.rules.traits
+        reader, traits = self.reader, self.rules.traits
         are_ids = traits.takes_ids and (self.rules.edition > 1 or not traits.takes_text)
-        return contents.is_as_given or are_ids or traits.is_raw
+        return reader.is_as_given or are_ids or traits.is_raw
 
     def each(
         self, work: Callable[[Block], Result], space: Workspace, stage: str
     ) -> Iterator[Result]:
-        def on_window(task: tuple[Window, bytes, bytes]) -> tuple[int, Result]:
+        def on_window(task: tuple[DocumentWindow, bytes, bytes]) -> tuple[int, Result]:
             with self.taking_apart():
                 block = _block_of(*task)
                 if self.gives_records:
                     _check_records(block, task[0])
                 return task[0].positions, work(block)
 
-        contents, threads = self.contents, space.budget.reading_threads
-        if contents.longest_document > space.longest:
+        reader, threads = self.reader, space.budget.reading_threads
+        if reader.longest_document > space.longest:
             raise too_long(self.name, space.longest)
-        space.progress.stage(stage, contents.tokens + contents.documents)
-        for positions, result in in_parallel(on_window, windows(contents), threads):
+        space.progress.stage(stage, reader.tokens + reader.documents)
+        for positions, result in in_parallel(on_window, windows(reader), threads):
             yield result
             space.progress.advance(positions)
 
@@ -67,17 +67,17 @@ class IndexCorpus(Corpus):
         return self._index
 
     def sources(self) -> list[str]:
-        return source_names(self.contents)
+        return source_names(self.reader)
 
     def schemas(self) -> list[Any]:
         from ..sources.arrow_values import schema_from
 
         with self.taking_apart():
-            texts = [parsed(header).get("schema") for header in headers(self.contents)]
+            texts = [parsed(header).get("schema") for header in headers(self.reader)]
             return [schema_from(text) if text else None for text in texts]
 
     def has_key(self, key: str) -> bool:
-        return self.contents.has_key(key)
+        return self.reader.has_key(key)
 
     @contextmanager
     def taking_apart(self) -> Iterator[None]:
@@ -99,7 +99,7 @@ class IndexCorpus(Corpus):
 
 
 class StoredTokens:
-    def __init__(self, window: Window, numbers: Array) -> None:
+    def __init__(self, window: DocumentWindow, numbers: Array) -> None:
         """`numbers` has each document's among the window's, or -1 if it has no token."""
         self.window, self._numbers = window, numbers
 
@@ -132,7 +132,7 @@ class StoredTokens:
         )
 
 
-def _block_of(window: Window, header_text: bytes, outline: bytes) -> Block:
+def _block_of(window: DocumentWindow, header_text: bytes, outline: bytes) -> Block:
     if header_text == UNKNOWN and window.was_given_as_ids:
         header_text = UNKNOWN_IDS
     check_header(header := parsed(header_text))
@@ -161,7 +161,9 @@ def _block_of(window: Window, header_text: bytes, outline: bytes) -> Block:
     return Block(
         header_text,
         text,
-        Records(bounds[:, 0].copy(), bounds[:, 1].copy(), np.zeros(len(heads), bool), shapes, ()),
+        BlockRecords(
+            bounds[:, 0].copy(), bounds[:, 1].copy(), np.zeros(len(heads), bool), shapes, ()
+        ),
         documents,
         StoredTokens(window, numbers),
         files=[name for name, _ in groupby(sources)],
@@ -205,7 +207,7 @@ def _with_tokenless(
     return list(sources), np.array(lines), list(all_metadata)
 
 
-def _check_records(block: Block, window: Window) -> None:
+def _check_records(block: Block, window: DocumentWindow) -> None:
     """Without its outline, only what surely never was a record can be written as one."""
     if MIXED in block.records.shapes:
         raise UsageError(

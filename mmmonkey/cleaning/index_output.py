@@ -6,52 +6,52 @@ from typing import Any
 
 from ..building.options import build_options
 from ..building.pipeline import Recipe, write_index
-from ..building.reusing import Sifted
-from ..building.symbols import Symbols
+from ..building.reused_parts import Sifted
+from ..building.symbol_cutter import KeptSymbols
 from ..errors import CollectionError, EmptyCorpusError, UsageError
-from ..index import Contents
-from ..index.remains import Remains
+from ..index import CorpusReader
+from ..index.records.kept_positions import KeptPositions
 from ..sources.json_text import exact_json
-from ..storage.guard import INDEX, check_output
-from ..storage.reading import IndexFile
+from ..storage.index_file import IndexFile
+from ..storage.output_guard import INDEX, check_output
 from ..storage.schema import USUAL_ORDER
+from ..support.argument_checks import PathLike
 from ..support.arrays import Array
-from ..support.checks import PathLike
 from ..text.batch import Batch
 from .block import Block
-from .corpus import Corpus, Workspace
 from .index_corpus import IndexCorpus
 from .output import Output, refuse_replacing
+from .record_source import RecordSource, Workspace
 from .writers.index_batches import batch_of_symbols, batch_of_text
-from .writers.writer import Style
+from .writers.record_writer import Style
 
 
 class IndexOutput(Output):
     gives_records = False
 
     def __init__(
-        self, target: Path, corpus: Corpus, sources: list[PathLike], overwrite: bool
+        self, target: Path, corpus: RecordSource, sources: list[PathLike], overwrite: bool
     ) -> None:
         super().__init__(target, sources)
         check_output(target, INDEX, sources)
         if not overwrite:
             refuse_replacing(target)
         self._corpus, self._order = corpus, USUAL_ORDER
-        self._symbols: Symbols | None = None
+        self._symbols: KeptSymbols | None = None
         self._parents: list[IndexFile] = []
         if isinstance(corpus, IndexCorpus):
-            _check_editions(contents := corpus.contents)
-            self._order = contents.order
-            self._parents = [file for file, _ in contents.files()]
+            _check_editions(reader := corpus.reader)
+            self._order = reader.order
+            self._parents = [file for file, _ in reader.files()]
 
-    def keep_rows(self, contents: Contents, gone: Iterable[Array], space: Workspace) -> None:
+    def keep_rows(self, reader: CorpusReader, gone: Iterable[Array], space: Workspace) -> None:
         """If only whole documents go, the rows that are left are in order already."""
-        remains = Remains(contents, space.scratch)
+        remains = KeptPositions(reader, space.scratch)
         for documents in gone:
             remains.remove(documents)
-        files, sieve = (file for file, _ in contents.files()), remains.sieve()
-        sifted = [Sifted(*each, sieve) for each in zip(files, contents.file_offsets(), strict=True)]
-        self._symbols = Symbols(contents.codec, contents.name, sifted)
+        files, sieve = (file for file, _ in reader.files()), remains.sieve()
+        sifted = [Sifted(*each, sieve) for each in zip(files, reader.file_offsets(), strict=True)]
+        self._symbols = KeptSymbols(reader.codec, reader.name, sifted)
 
     def render(self, block: Block, style: Style) -> Batch | None:
         if not len(block):
@@ -95,9 +95,9 @@ def _with_their_heads(batches: Iterable[Batch]) -> Iterator[Batch]:
         last = batch.sources[-1] if batch.sources else batch.source
 
 
-def _check_editions(contents: Contents) -> None:
-    if len({file.settings.edition for file, _ in contents.files()}) > 1:
+def _check_editions(reader: CorpusReader) -> None:
+    if len({file.settings.edition for file, _ in reader.files()}) > 1:
         raise CollectionError(
-            f"The files of {contents.name} have text rules of different ages; first bring them up"
+            f"The files of {reader.name} have text rules of different ages; first bring them up"
             " to date as one file, with `mmmonkey build`."
         )

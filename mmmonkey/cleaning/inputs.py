@@ -7,13 +7,12 @@ from typing import Any, NamedTuple
 
 from ..building.options import build_options
 from ..building.pipeline import Recipe
-from ..building.recipes import recipe_for
+from ..building.recipe_choice import recipe_for
 from ..errors import CollectionError, InputError, UsageError
 from ..index import Index
-from ..sources.files import Source, unheeded
-from ..sources.finding import find_inputs
-from ..sources.folders import files_in
+from ..sources.folder_walk import files_in
 from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX
+from ..sources.input_finder import find_inputs
 from ..sources.options import (
     ReadingOptions,
     TextOptions,
@@ -21,32 +20,33 @@ from ..sources.options import (
     fields_given,
     globs_excluded,
 )
-from ..sources.reading import check_formats, read_inputs
+from ..sources.readers import check_formats, read_inputs
+from ..sources.source_file import Source, unheeded
 from ..sources.text_rules import rules_for
 from ..storage.collection import MANIFEST, is_index_name, is_note
-from ..storage.reading import is_index
-from ..storage.tokenizers import are_one_tokenizer
-from ..support.checks import PathLike, as_paths
+from ..storage.index_file import is_index
+from ..storage.tokenizer_identity import are_one_tokenizer
+from ..support.argument_checks import PathLike, as_paths
 from ..support.failures import file_errors
-from ..text.drafts import finished
+from ..text.batch_drafts import finished
 from ..text.rules import Rules
 from ..wording import Wording, option
-from .corpus import Corpus
 from .file_corpus import FileCorpus
 from .index_corpus import IndexCorpus
 from .options import CleaningOptions, is_chosen
+from .record_source import RecordSource
 
 USUAL_UNIT = "word"  # of files of text: MinHash and the cutting of repeats are done by words
 
 
 class Inputs(NamedTuple):
-    corpus: Corpus
-    seen: Sequence[Corpus]
+    corpus: RecordSource
+    seen: Sequence[RecordSource]
     tests: list[str]
     test_reading: dict[str, Any]  # how those are read
 
     @property
-    def corpora(self) -> list[Corpus]:
+    def corpora(self) -> list[RecordSource]:
         return [*self.seen, self.corpus]
 
     @property
@@ -73,18 +73,19 @@ def open_inputs(given: Index | PathLike | Iterable[PathLike], options: CleaningO
     each_seen = _each(options["seen"]) if "seen" in chosen else []
     seen = [opened for each in each_seen if not _is_empty(opened := _opened(each, exclude))]
     if isinstance(own, IndexCorpus):
-        own.contents.require_full_form()
-        reads_files = bool(tests) or sum(isinstance(s, Corpus) for s in seen) < len(each_seen)
+        own.reader.require_full_form()
+        reads_files = bool(tests) or sum(isinstance(s, RecordSource) for s in seen) < len(each_seen)
         _refuse_unused(chosen, reads_files)
     test_reading = {name: reading[name] for name in ReadingOptions.__annotations__}
-    if tests and not isinstance(own, Corpus):
+    if tests and not isinstance(own, RecordSource):
         reading["field"], test_reading["field"] = _fields_of_each(own, tests, reading)
     compares_tokens = bool(chosen & {"near", "cut_repeats"})
-    lender = next((each for each in (own, *seen) if isinstance(each, Corpus)), None)
+    lender = next((each for each in (own, *seen) if isinstance(each, RecordSource)), None)
     if lender and not (compares_tokens and not chosen & TokenOptions.__annotations__.keys()):
         reading["documents"], lender = reading["documents"] or lender.rules.documents, None
     corpus, *earlier = (
-        each if isinstance(each, Corpus) else _files(each, reading, lender) for each in (own, *seen)
+        each if isinstance(each, RecordSource) else _files(each, reading, lender)
+        for each in (own, *seen)
     )
     for path in set(tests) - {"-"}:  # before an index is built for nothing
         with file_errors("read", path):
@@ -147,7 +148,7 @@ def _is_empty(corpus: IndexCorpus | list[str]) -> bool:
     )
 
 
-def _files(paths: list[str], reading: dict[str, Any], lender: Corpus | None) -> FileCorpus:
+def _files(paths: list[str], reading: dict[str, Any], lender: RecordSource | None) -> FileCorpus:
     """A lender gives its tokens to a corpus that is to be compared with it."""
     options = build_options(reading)
     found = find_inputs(paths, options)
@@ -202,7 +203,7 @@ def _has_field(paths: list[str], reading: dict[str, Any]) -> bool:
         return False
 
 
-def _check_same_tokens(corpus: Corpus, seen: Corpus) -> None:
+def _check_same_tokens(corpus: RecordSource, seen: RecordSource) -> None:
     own, other = (each.rules._replace(documents="", edition=0) for each in (corpus, seen))
     changes = [name for name in Rules._fields if getattr(own, name) != getattr(other, name)]
     if (

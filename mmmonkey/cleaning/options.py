@@ -7,17 +7,17 @@ import numpy as np
 
 from ..errors import UsageError, WrongTypeError
 from ..index import Index
-from ..index.selection import Where
+from ..index.queries.selection import Where
+from ..items import Paths
 from ..search.defaults import LONGEST
-from ..search.items import Paths
 from ..sources.options import TextOptions
-from ..support.checks import PathLike, one_of, real_number, true_or_false, whole_number
+from ..support.argument_checks import PathLike, one_of, real_number, true_or_false, whole_number
 from ..support.keywords import Keyword, keywords_of, with_defaults
 from ..text.rules import Rules
-from ..text.units import Query
+from ..text.units import TextOrIds
 from ..text.units.integers import parse_ids
 from ..wording import option
-from .rules.repeats import CUT_AT
+from .rules.cut_repeats import CUT_AT
 
 
 class CleaningOptions(TextOptions, total=False):
@@ -32,7 +32,7 @@ class CleaningOptions(TextOptions, total=False):
     min_length: int | None
     against: Paths | None
     drop: Where | None
-    drop_query: Query | Iterable[Query] | None
+    drop_query: TextOrIds | Iterable[TextOrIds] | None
     log: PathLike | None
     out_field: str | None
     overwrite: Annotated[bool, Keyword(False)]

@@ -9,15 +9,15 @@ from typing import Any, BinaryIO
 
 from ..errors import UsageError
 from ..sources.record_shapes import Header
-from ..support.checks import PathLike, import_extra
+from ..support.argument_checks import PathLike, import_extra
 from ..wording import option
 from .block import Block
-from .corpus import Workspace
-from .writers.json_lines import JsonLinesWriter
-from .writers.json_trees import TreeWriter
-from .writers.plain_text import TextWriter
-from .writers.tables import TableWriter
-from .writers.writer import Style, Writer
+from .record_source import Workspace
+from .writers.csv_writer import TableWriter
+from .writers.json_lines_writer import JsonLinesWriter
+from .writers.json_tree_writer import TreeWriter
+from .writers.record_writer import RecordWriter, Style
+from .writers.text_writer import TextWriter
 
 
 class Output(ABC):
@@ -53,7 +53,7 @@ def cannot_write_markup(name: object) -> UsageError:
     )
 
 
-def own_writer(header: Header) -> type[Writer] | None:
+def own_writer(header: Header) -> type[RecordWriter] | None:
     """The one that writes a file like that which a block came from."""
     match header.get("format"):
         case "text":
@@ -66,14 +66,16 @@ def own_writer(header: Header) -> type[Writer] | None:
             return TableWriter
         case "parquet" | "arrow":
             import_extra("pyarrow", "parquet")
-            from .writers.columnar import ColumnarWriter
+            from .writers.parquet_writer import ColumnarWriter
 
             return ColumnarWriter
     return None
 
 
 @contextmanager
-def writing(kind: type[Writer], file: BinaryIO, header: Header, style: Style) -> Iterator[Writer]:
+def writing(
+    kind: type[RecordWriter], file: BinaryIO, header: Header, style: Style
+) -> Iterator[RecordWriter]:
     writer = kind(file, header, style)
     try:
         yield writer

@@ -12,17 +12,17 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from ..errors import EmptyCorpusError
-from ..index import Contents
+from ..index import CorpusReader
 from ..support.threads import in_parallel
-from .corpus import Corpus, Workspace
 from .index_corpus import IndexCorpus
 from .index_output import IndexOutput
-from .judging import KEPT, REASONS, Judged, Ledger, Rule, judged_blocks
-from .log import Log
+from .ledger import KEPT, REASONS, Judged, Ledger, Rule, judged_blocks
 from .output import Output
-from .rules.near import Near
-from .rules.repeats import Cut, Repeats
-from .writers.writer import Style
+from .record_source import RecordSource, Workspace
+from .removal_log import Log
+from .rules.cut_repeats import Cut, CutRepeats
+from .rules.near_duplicates import Near
+from .writers.record_writer import Style
 
 
 class Removed(NamedTuple):
@@ -39,8 +39,8 @@ class Cutting(NamedTuple):
 class Pipeline:
     def __init__(
         self,
-        corpus: Corpus,
-        seen: list[Corpus],
+        corpus: RecordSource,
+        seen: list[RecordSource],
         rules: list[Rule],
         cutting: Cutting | None,
         space: Workspace,
@@ -49,7 +49,7 @@ class Pipeline:
         self._corpus, self._seen, self._rules = corpus, seen, rules
         self._cutting, self._space = cutting, space
         self._log = Log(log_file, rules, space.scratch) if log_file else None
-        self._repeats: Repeats | None = None
+        self._repeats: CutRepeats | None = None
         self._documents, self._tokens = Counter[int](), Counter[int]()  # by reason
         self._shortened = 0
         self.has_loose = False  # some documents came from no record
@@ -70,11 +70,11 @@ class Pipeline:
                 ledger.remove("near", documents, causes)
         gone = ledger.gone() if ledger else ()
         if self._cutting:
-            self._repeats = Repeats(
+            self._repeats = CutRepeats(
                 corpus, self._together(), gone, *self._cutting, space, traced=bool(self._log)
             )
         elif isinstance(output, IndexOutput) and isinstance(corpus, IndexCorpus):
-            output.keep_rows(corpus.contents, gone, space)
+            output.keep_rows(corpus.reader, gone, space)
         blocks = (
             ledger.replay(corpus, space, "Writing")
             if ledger
@@ -103,17 +103,17 @@ class Pipeline:
                 count = last.first + len(last.block)
         return count
 
-    def _judged(self, corpus: Corpus, stage: str, first: int) -> Iterator[Judged]:
+    def _judged(self, corpus: RecordSource, stage: str, first: int) -> Iterator[Judged]:
         is_seen = corpus is not self._corpus
         blocks = judged_blocks(corpus, self._rules, self._space, stage, first, is_seen=is_seen)
         return self._log.noting(blocks, are_seen=is_seen) if self._log else blocks
 
-    def _together(self) -> Contents:
-        own, earlier = self._corpus.index(self._space).contents, []
+    def _together(self) -> CorpusReader:
+        own, earlier = self._corpus.index(self._space).reader, []
         for corpus in self._seen:
             with suppress(EmptyCorpusError):
-                earlier += corpus.index(self._space).contents.paths
-        return Contents([*earlier, *own.paths]) if earlier else own
+                earlier += corpus.index(self._space).reader.paths
+        return CorpusReader([*earlier, *own.paths]) if earlier else own
 
     def _rendered(self, blocks: Iterable[Judged], output: Output, style: Style) -> Iterator[Any]:
         def finish(judged: Judged) -> tuple[Judged, list[Cut], Any]:

@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from ..errors import Error, UsageError
-from ..support.escaping import escape
+from ..support.control_characters import escape
 from ..support.hints import collecting_hints
 from ..support.system import own_process
 from ..wording import in_flags

@@ -6,7 +6,7 @@ import click
 from ..answers.bags import bag_rows
 from ..answers.rows import Fields
 from ..index import Index
-from ..structure.bags.finding import METHODS
+from ..structure.bags.bags import METHODS
 from .arguments import threads_option, words_argument
 from .flags import with_options
 from .output import Command, clip, print_rows, table_options

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from ..building.entry import build
+from ..building.build import build
 from ..storage.schema import USUAL_ORDER
 from .arguments import memory_option, scheduler_option, threads_option
 from .built import tell_built

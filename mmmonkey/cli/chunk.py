@@ -6,8 +6,8 @@ import click
 
 from ..answers.chunk import chunk_rows, lexicon_rows
 from ..index import Index
-from ..structure.chunks.chunking import METHODS, USUAL_SAMPLE, Chunker
-from ..structure.chunks.marking import Marks
+from ..structure.chunks.chunker import METHODS, USUAL_SAMPLE, Chunker
+from ..structure.chunks.marks import Marks
 from .arguments import index_argument, threads_option
 from .output import print_rows, print_text, table_options, tell
 from .reading import reading_options, texts_of

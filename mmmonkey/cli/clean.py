@@ -3,12 +3,12 @@ from typing import Any
 import click
 
 from ..answers.clean import cleaned_rows
-from ..cleaning.entry import Cleaned, clean
-from ..cleaning.rules.repeats import CUT_AT
+from ..cleaning.clean import Cleaned, clean
+from ..cleaning.rules.cut_repeats import CUT_AT
+from ..contamination.leaks import SHORT
 from ..index import Index
-from ..index.hints import any_of, value_doubts
-from ..search.leaks import SHORT
-from ..storage.reading import is_index
+from ..index.queries.hints import any_of, value_doubts
+from ..storage.index_file import is_index
 from .arguments import IndexPaths, memory_option, min_length_option, threads_option
 from .built import tell_left_out
 from .flags import as_typed
@@ -93,7 +93,7 @@ def command(inputs: tuple[list[str], ...], out: str, style: str | None, **option
         f"Wrote {out}: {some(cleaned.tokens, 'token')} in {some(cleaned.documents, 'document')}."
     )
     tell_left_out(cleaned.left_out)
-    for doubt in value_doubts(index.contents if index else None, cleaned.unmet_drops):
+    for doubt in value_doubts(index.reader if index else None, cleaned.unmet_drops):
         tell(f"{doubt}.")
     _tell_doubts(cleaned, out)
 

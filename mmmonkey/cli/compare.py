@@ -4,8 +4,8 @@ from typing import Any
 import click
 
 from ..answers.compare import comparison, comparison_rows
-from ..measures.comparing import Comparison, Telling
-from ..support.escaping import escape
+from ..measures.compare import Comparison, Telling
+from ..support.control_characters import escape
 from .arguments import threads_option
 from .flags import given
 from .measuring import check_plot, plot_option, sources_argument

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from ..index import Index
-from ..index.results import Row
+from ..index.readers.results import Row
 from .arguments import index_argument
 from .opening import given_paths, sharing
 from .output import print_rows, table_options

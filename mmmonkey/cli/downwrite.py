@@ -2,7 +2,7 @@ import click
 
 from ..answers.rows import as_text
 from ..index import Index
-from ..structure.bags.rewriting import downwrite
+from ..structure.bags.upwrite import downwrite
 from .arguments import words_argument
 from .flags import as_typed
 from .models import bags_of

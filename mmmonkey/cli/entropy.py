@@ -7,10 +7,10 @@ from typing import Any
 import click
 
 from ..answers.rows import rows_of
-from ..measures.table import TextEntropy, entropy_table
+from ..measures.entropy_table import TextEntropy, entropy_table
 from ..statistics.entropy import UNDERSAMPLED
-from ..statistics.excerpts import USUAL_SAMPLE
-from ..support.escaping import escape
+from ..statistics.symbol_samples import USUAL_SAMPLE
+from ..support.control_characters import escape
 from .arguments import scheduler_option, threads_option
 from .flags import given
 from .measuring import check_plot, plot_option, sources_argument

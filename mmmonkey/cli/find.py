@@ -9,8 +9,8 @@ import click
 from ..answers.find import hit_rows
 from ..answers.rows import Fields
 from ..index import Index
-from ..index.found import SORTS
-from ..support.escaping import escape
+from ..index.queries.hit_stream import SORTS
+from ..support.control_characters import escape
 from .arguments import ignore_case_option, index_argument, pattern_option, where_option
 from .flags import as_typed
 from .output import (

@@ -11,7 +11,7 @@ from ..index import Index
 from .output import Command, clip, some, tell
 
 if TYPE_CHECKING:
-    from ..structure.bags.bagfile import Bag
+    from ..structure.bags.bag_file import Bag
 
 
 def _order(text: str) -> float:
@@ -42,8 +42,8 @@ def model_options(usual: str) -> Callable[[Command], Command]:
 
 
 def bags_of(index: Index, file: str) -> "list[Bag]":
-    from ..structure.bags.bagfile import read_bags
-    from ..structure.bags.bagging import missing_words
+    from ..structure.bags.bag_assignment import missing_words
+    from ..structure.bags.bag_file import read_bags
 
     bags = read_bags(file)
     if missing := missing_words(index, bags):

@@ -13,7 +13,7 @@ import click
 from ..errors import InputError, UsageError
 from ..sources.options import TextOptions
 from ..storage.collection import MANIFEST, is_index_name
-from ..storage.reading import is_index
+from ..storage.index_file import is_index
 from ..support.keywords import keywords_of
 from ..text.traits import TRAITS
 from ..wording import option
@@ -91,8 +91,8 @@ def index_for(
     command = build_command(paths, *_flags(shown))
     if any(size > SMALL for size in accumulate(map(os.path.getsize, _files(paths)))):
         raise UsageError(f"{', '.join(paths)} is too large to index each time; run `{command}`.")
-    from ..building.entry import build_as
-    from ..building.temporary import temporary_path
+    from ..building.build import build_as
+    from ..building.temporary_index import temporary_path
     from .built import tell_read
 
     temporary = click.get_current_context().with_resource(temporary_path())

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TextIO, TypeVar
 import click
 
 from ..answers.rows import Fields, Rows, as_json, json_line
-from ..support.escaping import escape
+from ..support.control_characters import escape
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 

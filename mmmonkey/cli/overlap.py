@@ -7,10 +7,10 @@ import click
 
 from ..answers.overlap import file_rows, item_rows, kept_columns
 from ..answers.rows import Fields, as_json
+from ..contamination.audit import Auditor, Report
+from ..contamination.overlap import OverlapSummary
 from ..index import Index
-from ..search.auditing import Auditor, Report
-from ..search.items import TestFiles
-from ..search.overlap import OverlapSummary
+from ..items import TestFiles
 from ..wording import option
 from .arguments import index_argument, min_length_option, scheduler_option, threads_option
 from .flags import as_typed, given

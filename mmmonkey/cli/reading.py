@@ -6,7 +6,7 @@ from typing import Any
 from ..index import Index
 from ..sources.options import ReadingOptions, TextOptions
 from ..support.keywords import keywords_of
-from ..text.units import Query
+from ..text.units import TextOrIds
 from .flags import flag_for, with_options
 from .output import Command
 
@@ -30,8 +30,8 @@ def words_options(command: Command) -> Command:
 
 def texts_of(
     index: Index, file: str, reading: dict[str, Any], keep_spaces: bool = False
-) -> Iterator[Query]:
+) -> Iterator[TextOrIds]:
     """For the verbs whose FILE may be left out, and which then need no readers."""
-    from ..search.items import items_of
+    from ..items import items_of
 
     return (text for _, text in items_of(index, file, reading, keep_spaces))

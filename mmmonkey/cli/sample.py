@@ -8,10 +8,10 @@ import click
 from ..answers.queries import parse_query
 from ..answers.rows import Fields, as_text
 from ..answers.sample import can_span_lines, is_recital, sample_rows
-from ..generation.sampling import stream
+from ..generation.sample import stream
+from ..generation.sample_stream import Sample
 from ..index import Index
-from ..models.drawing import Sample
-from ..text.units import Query
+from ..text.units import TextOrIds
 from .arguments import index_argument
 from .flags import as_typed
 from .models import bags_for, model_options
@@ -82,10 +82,10 @@ def command(
             tell_after(RECITES)
 
 
-def _print_as_written(sample: Sample, is_slow: bool) -> Query:
+def _print_as_written(sample: Sample, is_slow: bool) -> TextOrIds:
     """Gives the first of what it has drawn."""
     gap = ""
-    start: Query = ""
+    start: TextOrIds = ""
     for piece in filter(len, sample):
         print_text(gap + as_text(piece), end="")
         gap = "" if isinstance(piece, str) else " "

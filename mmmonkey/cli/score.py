@@ -4,10 +4,10 @@ from typing import Any
 import click
 
 from ..answers.score import PER, Shading, score_rows, shading
-from ..generation.choosing import chosen_model
+from ..generation.model_choice import chosen_model
 from ..index import Index
-from ..search.items import items_of
-from ..support.escaping import escape
+from ..items import items_of
+from ..support.control_characters import escape
 from .arguments import index_argument, threads_option
 from .models import bags_for, model_options
 from .opening import sharing

@@ -3,8 +3,8 @@ from typing import Any
 
 import click
 
-from ..server.entry import serve
 from ..server.limits import USUAL_SECONDS
+from ..server.serve import serve
 from ..sources.options import TextOptions
 from ..support.keywords import keywords_of
 from .arguments import IndexPaths

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from ..index import Index
-from ..structure.bags.rewriting import check_upwrite_path, upwrite
+from ..structure.bags.upwrite import check_upwrite_path, upwrite
 from .arguments import memory_option, threads_option, words_argument
 from .built import tell_built
 from .models import bags_of

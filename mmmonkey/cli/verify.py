@@ -1,8 +1,8 @@
 import click
 
 from ..index import Index
-from ..index.verification import verify
-from ..support.escaping import escape
+from ..index.verify import verify
+from ..support.control_characters import escape
 from .arguments import stored_index_argument, threads_option
 
 

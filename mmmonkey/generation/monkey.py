@@ -3,20 +3,20 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from ..index import Contents
+from ..index import CorpusReader
 from ..support.arrays import Symbols
 from ._monkey import Monkey
 
 BLOCK = 1 << 12  # tokens
 
 
-class PlainWriter:
-    def __init__(self, contents: Contents, order: int, prompt: Symbols) -> None:
-        self._parts, self._order = contents.suffix_array, min(order, contents.longest_document + 2)
+class MonkeySampler:
+    def __init__(self, reader: CorpusReader, order: int, prompt: Symbols) -> None:
+        self._parts, self._order = reader.suffix_array, min(order, reader.longest_document + 2)
         ending = prompt[max(len(prompt) - order + 1, 0) :]
         self._context = self._known_ending(ending) if prompt else None
         # Where no document has an n-gram of this order, start from one of the longest there are.
-        self._opening = min(order, contents.longest_document)
+        self._opening = min(order, reader.longest_document)
 
     def write(self, length: int, seed: int) -> Iterator[Symbols]:
         monkey = Monkey(self._parts, seed, self._order - 1)

@@ -1,6 +1,6 @@
 """The boundary around the files: outside it, nothing reads a section or counts parts."""
 
-from .contents import Contents
-from .handle import Index, contents_of, open
+from .index import Index, open, reader_of
+from .readers.corpus_reader import CorpusReader
 
-__all__ = ["Contents", "Index", "contents_of", "open"]
+__all__ = ["CorpusReader", "Index", "open", "reader_of"]

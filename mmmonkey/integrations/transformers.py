@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import SamplingError, UsageError, WrongTypeError
-from ..index import Index, contents_of
-from ..index.ids import LARGEST_VOCABULARY, check_vocabulary, vocabulary_size
-from ..models.base import Model
+from ..index import Index, reader_of
+from ..index.readers.token_ids import LARGEST_VOCABULARY, check_vocabulary, vocabulary_size
+from ..models.model import Model
+from ..support.argument_checks import import_extra, real_number, whole_number
 from ..support.arrays import Array
-from ..support.checks import import_extra, real_number, whole_number
 
 torch = import_extra("torch", "transformers")
 if TYPE_CHECKING:
@@ -46,11 +46,11 @@ class Interpolate(LogitsProcessor):
         self.end, self.pad = end, _checked_id("padding", pad)
         if not 0 <= self.weight <= 1:
             raise UsageError(f"The weight must be from 0 to 1, not {weight}.")
-        vocabulary_size(model.index.contents, None)
+        vocabulary_size(model.index.reader, None)
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         contexts = _contexts(input_ids, scores, self.pad)
-        check_vocabulary(self.model.index.contents, scores.shape[1])
+        check_vocabulary(self.model.index.reader, scores.shape[1])
         if not self.weight:  # with beams, even to make the scores add up again would be a change
             return scores
         theirs, ends = scores.float().log_softmax(1), self._ends
@@ -74,13 +74,13 @@ class NoCopy(LogitsProcessor):
     """
 
     def __init__(self, index: Index, length: int = 10, *, pad: int | None = None) -> None:
-        vocabulary_size(contents_of(index), None)
+        vocabulary_size(reader_of(index), None)
         self.index, self.length = index, whole_number("length", length, 1)
         self.pad = _checked_id("padding", pad)
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         contexts = _contexts(input_ids, scores, self.pad)
-        check_vocabulary(self.index.contents, scores.shape[1])
+        check_vocabulary(self.index.reader, scores.shape[1])
         first = contexts.shape[1] - (self.length - 1)
         if first < 0:
             return scores

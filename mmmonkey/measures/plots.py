@@ -13,11 +13,11 @@ import numpy as np
 
 from ..errors import UsageError, WrongTypeError
 from ..statistics.entropy import UNDERSAMPLED
-from ..storage.guard import Kind, check_output, opens_with, sources_of
-from ..storage.publishing import replacing
-from ..support.checks import PathLike, as_path, as_paths, import_extra, one_of
-from .comparing import Comparison, OrderComparison
-from .table import TextEntropy
+from ..storage.atomic_replace import replacing
+from ..storage.output_guard import Kind, check_output, opens_with, sources_of
+from ..support.argument_checks import PathLike, as_path, as_paths, import_extra, one_of
+from .compare import Comparison, OrderComparison
+from .entropy_table import TextEntropy
 
 FIGURES = ("orders", "h2-h1")
 # Without dates, the same table gives the same file.

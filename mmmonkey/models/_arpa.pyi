@@ -1,7 +1,7 @@
 from typing import Self, final
 
 from ..support.arrays import Array
-from ._smoothing import Smoothing
+from ._kneser_ney import Smoothing
 
 @final
 class Walk:
@@ -9,7 +9,7 @@ class Walk:
     def take(self, limit: int) -> tuple[Array, int] | None: ...
 
 @final
-class Lines:
+class ArpaLines:
     def __new__(
         cls,
         model: Smoothing,

@@ -7,10 +7,10 @@ from libc.string cimport memcpy
 
 import numpy as np
 
-from ..suffixes._tree cimport END, Node, Nodes, Tree, begin_children, next_child
+from ..suffixes._context_tree cimport END, Node, Nodes, Tree, begin_children, next_child
 from ..support._machine cimport prefetch
-from ._smoothing cimport UNKNOWN, Smoothing
-from ._steps cimport NOTHING, START, Step, Steps
+from ._kneser_ney cimport UNKNOWN, Smoothing
+from ._batched_steps cimport NOTHING, START, Step, BatchedSteps
 
 cdef enum:
     FIGURES = 32  # bytes of a line beside its words, at most
@@ -62,10 +62,10 @@ cdef class Walk:
 
 
 @cython.final
-cdef class Lines:
+cdef class ArpaLines:
     """Of one stretch of a walk. Word s is `spellings[bounds[s]:bounds[s + 1]]`; 0 is `</s>`."""
 
-    cdef Steps steps
+    cdef BatchedSteps steps
     cdef const uint8_t[::1] spellings
     cdef const uint64_t[::1] bounds
     cdef int64_t mark, order, unknown
@@ -77,7 +77,7 @@ cdef class Lines:
         self, Smoothing model not None, bint anchored, spellings, bounds, widest, int64_t unknown
     ):
         """The symbol `unknown`, unless it is 0, also stands for all that the corpus lacks."""
-        self.steps, self.order, self.mark = Steps(model), model.order, anchored
+        self.steps, self.order, self.mark = BatchedSteps(model), model.order, anchored
         self.unknown = unknown or UNKNOWN
         self.spellings, self.bounds = spellings, bounds
         if len(bounds) != model.tree.symbols + 2:

@@ -1,7 +1,7 @@
 from typing import Self, final
 
 from ..support.arrays import Array, Symbols
-from ..text._numbering import Numbering
+from ..text._integer_symbols import Numbering
 from ._predictor import Predictor
 
 @final

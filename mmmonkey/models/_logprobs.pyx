@@ -5,12 +5,12 @@ from libc.math cimport exp, log
 from libc.stdint cimport int64_t, uint32_t
 from libc.time cimport time_t
 
-from ..suffixes._tree cimport END
+from ..suffixes._context_tree cimport END
 from ..support._interrupts cimport heed_interrupt
 from ..support._pages cimport confirm
-from ..text._numbering cimport Numbering
+from ..text._integer_symbols cimport Numbering
 from ._predictor cimport Predictor
-from ._tables cimport Table, Tables
+from ._next_tables cimport Table, Tables
 
 
 cdef struct Cell:  # a table's notes have one for each of its tokens

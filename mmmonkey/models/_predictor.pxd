@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from ..suffixes._tree cimport Node
+from ..suffixes._context_tree cimport Node
 
 
 cdef struct Choice:

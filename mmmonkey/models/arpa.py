@@ -10,18 +10,18 @@ from pathlib import Path
 import numpy as np
 
 from ..errors import DamagedIndexError
-from ..index import Index, contents_of
-from ..index.caches import files_of
-from ..index.trees import plain_tree
-from ..storage.guard import Kind, check_output
-from ..storage.packed import opens_unpacked_with, replacing_packed
+from ..index import Index, reader_of
+from ..index.readers.context_tree import plain_tree
+from ..index.readers.side_cache import files_of
+from ..storage.compressed_output import opens_unpacked_with, replacing_packed
+from ..storage.output_guard import Kind, check_output
+from ..support.argument_checks import PathLike, as_path
 from ..support.arrays import Array
-from ..support.checks import PathLike, as_path
 from ..support.spool import Scratch
 from ..support.threads import in_parallel, slices, thread_count
-from ..text.units import Codec, Query
-from ._arpa import Lines, Walk
-from .smoothed import KneserNey
+from ..text.units import Codec, TextOrIds
+from ._arpa import ArpaLines, Walk
+from .kneser_ney import KneserNey
 
 OPENING = b"\\data\\\n"
 # Words that mean something to KenLM, pocketsphinx or Kaldi, and those words already escaped.
@@ -42,7 +42,7 @@ def export(
     threads: int | None = None,
 ) -> list[int]:
     """Write the model, packed if its name ends in .gz or the like. Gives each order's n-grams."""
-    target, sources = Path(as_path(path)), files_of(contents_of(index))
+    target, sources = Path(as_path(path)), files_of(reader_of(index))
     check_output(target, MODEL, sources)
     model = KneserNey(index, order, threads=threads)
     counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()
@@ -55,9 +55,9 @@ def export(
     return list(counts)
 
 
-def arpa_words(index: Index, text: Query) -> list[str]:
+def arpa_words(index: Index, text: TextOrIds) -> list[str]:
     """The text's tokens, as `export` spells them."""
-    codec = contents_of(index).codec
+    codec = reader_of(index).codec
     symbols = np.asarray(codec.encode_document(text))
     words = _words(codec, symbols)
     return [word if symbol else UNKNOWN for word, symbol in zip(words, symbols, strict=True)]
@@ -65,7 +65,7 @@ def arpa_words(index: Index, text: Query) -> list[str]:
 
 def escaped_words(index: Index) -> list[str]:
     """The corpus's own words that decoders reserve, so that the file has them after a backslash."""
-    traits = index.contents.rules.traits
+    traits = index.reader.rules.traits
     if not traits.is_scanned or traits.is_small or traits.is_prose:  # those cut such words up
         return []
     return list(filter(index.count, ("<s>", "</s>", "<UNK>", "<eps>", "#0")))
@@ -73,7 +73,7 @@ def escaped_words(index: Index) -> list[str]:
 
 def _own_unknown(index: Index) -> int:
     """The symbol of the corpus's own `<unk>`, or 0."""
-    codec = index.contents.codec
+    codec = index.reader.codec
     if codec.rules.traits.is_numeric or len(symbols := codec.encode(UNKNOWN)) != 1:
         return 0
     return symbols[0]
@@ -94,13 +94,13 @@ def _code_point(found: re.Match[str]) -> str:
 def _pieces(
     model: KneserNey, counts: list[int], folder: Path, threads: int
 ) -> Iterator[bytes | memoryview]:
-    contents = model.index.contents
+    reader = model.index.reader
     with closing(Scratch(folder)) as scratch:
         spellings, lengths = scratch.spool(np.uint8), [np.array([0, 4])]
         spellings.append(np.frombuffer(b"</s>", np.uint8))
-        for some in slices(plain_tree(contents).symbols, STEP):
+        for some in slices(plain_tree(reader).symbols, STEP):
             symbols = np.arange(some.start, some.stop) + 1
-            words = [word.encode() for word in _words(contents.codec, symbols)]
+            words = [word.encode() for word in _words(reader.codec, symbols)]
             spellings.append(np.frombuffer(b"".join(words), np.uint8))
             lengths.append(np.fromiter(map(len, words), np.int64))
         widths = np.concatenate(lengths)
@@ -108,8 +108,8 @@ def _pieces(
 
         own_unknown = _own_unknown(model.index)
 
-        def speller(anchored: bool) -> Lines:
-            return Lines(model.smoothing, anchored, *vocabulary, own_unknown)
+        def speller(anchored: bool) -> ArpaLines:
+            return ArpaLines(model.smoothing, anchored, *vocabulary, own_unknown)
 
         def lines(stretch: tuple[bool, Array, int]) -> list[Array]:
             anchored, grams, old = stretch
@@ -119,7 +119,7 @@ def _pieces(
         unknown = model.predictor().after(array("I", [0]), 0, False)
         start = speller(True).start_weight()
         if not (unknown > 0 and start > 0):
-            raise DamagedIndexError(contents.name, "its rows do not fit its tokens")
+            raise DamagedIndexError(reader.name, "its rows do not fit its tokens")
         marks = "" if own_unknown else f"{log10(unknown):.7f}\t{UNKNOWN}\n"
         marks += f"-99\t<s>\t{log10(start):.7f}\n"
         sections[0].append(np.frombuffer(marks.encode(), np.uint8))

@@ -5,17 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..index import Index, contents_of
-from ..index.found import Search
-from ..index.ngrams import window_counts
-from ..index.searching import search_for
-from ..index.trees import plain_tree
+from ..index import Index, reader_of
+from ..index.queries.hit_stream import HitStream
+from ..index.queries.searcher import search_for
+from ..index.readers.context_tree import plain_tree
+from ..index.scans.ngram_counts import window_counts
 from ..statistics import association
+from ..support.argument_checks import one_of, whole_number
 from ..support.arrays import Array
-from ..support.checks import one_of, whole_number
-from ..support.tables import Table
+from ..support.table import Table
 from ..support.threads import slices
-from ..text.units import Query
+from ..text.units import TextOrIds
 
 MEASURES = ("log-likelihood", "logdice", "mutual-information", "t-score")
 SPELLINGS = {name.replace("-", ""): name for name in MEASURES}
@@ -38,7 +38,7 @@ class Collocate(NamedTuple):
 
 def collocates(
     index: Index,
-    query: Query,
+    query: TextOrIds,
     window: int = 5,
     *,
     measure: str = "log-likelihood",
@@ -48,31 +48,31 @@ def collocates(
     ignore_case: bool = False,
 ) -> Table[Collocate]:
     """Those within `window` tokens on either side of the hits, the highest score first."""
-    contents, window = contents_of(index), whole_number("window", window, 1, WIDEST)
+    reader, window = reader_of(index), whole_number("window", window, 1, WIDEST)
     least = whole_number("least count", min_count, 1)
     top = None if top is None else whole_number("top", top, 0)
     measure = SPELLINGS.get(re.sub("[-_ ]", "", str(measure).lower()), measure)
     one_of("measure", measure, MEASURES)
-    found = search_for(contents, query, pattern, ignore_case)
+    found = search_for(reader, query, pattern, ignore_case)
     counts = _neighbours(found, window)
     symbols = np.flatnonzero(counts >= least).astype(np.uint32)
-    near, often = counts[symbols], window_counts(contents, symbols[:, None], 1)[:, 0].clip(1)
+    near, often = counts[symbols], window_counts(reader, symbols[:, None], 1)[:, 0].clip(1)
     if measure == "logdice":
         scores = association.log_dice(near, found.total, often)
     else:
         # The table is of pairs: each token, with each of the places around it.
         score = OF_A_TABLE[measure]
-        scores = score(near, int(counts.sum()), 2 * window * often, 2 * window * contents.tokens)
+        scores = score(near, int(counts.sum()), 2 * window * often, 2 * window * reader.tokens)
     best = np.argsort(-scores, kind="stable")[:top]
-    tokens = contents.codec.tokens(symbols[best], query if not isinstance(query, str) else None)
+    tokens = reader.codec.tokens(symbols[best], query if not isinstance(query, str) else None)
     listed = tokens if isinstance(tokens, list) else tokens.tolist()
     columns = near[best].tolist(), often[best].tolist(), scores[best].tolist()
     return Table(map(Collocate, listed, *columns))
 
 
-def _neighbours(found: Search, window: int) -> Array:
-    counts = np.zeros(plain_tree(found.contents).symbols + 1, np.int64)
-    windows = found.contents.windows
+def _neighbours(found: HitStream, window: int) -> Array:
+    counts = np.zeros(plain_tree(found.reader).symbols + 1, np.int64)
+    windows = found.reader.windows
     for block in found.spots():
         for some in slices(len(block.positions), CELLS // window):
             starts, lengths = block.some(some)

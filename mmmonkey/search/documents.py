@@ -5,33 +5,33 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ..errors import UsageError
-from ..index import Contents, Index, contents_of
-from ..index.found import Found
-from ..index.places import documents_at
+from ..index import CorpusReader, Index, reader_of
+from ..index.queries.hit_stream import PhraseHits
+from ..index.readers.positions import documents_at
+from ..support.argument_checks import several, whole_number
 from ..support.arrays import Array
-from ..support.checks import several, whole_number
-from ..text.units import Query
+from ..text.units import TextOrIds
 
 NEVER = -(2**62)
 
 
-def count_documents(index: Index, query: Query) -> int:
+def count_documents(index: Index, query: TextOrIds) -> int:
     """The number of documents that hold the query."""
     return len(find_documents(index, [query]))
 
 
 def find_documents(
     index: Index,
-    all_of: Iterable[Query] = (),
-    any_of: Iterable[Query] = (),
-    none_of: Iterable[Query] = (),
+    all_of: Iterable[TextOrIds] = (),
+    any_of: Iterable[TextOrIds] = (),
+    none_of: Iterable[TextOrIds] = (),
     within: int | None = None,
 ) -> Array:
     """The numbers of the documents that hold `all_of` some queries, `any_of` and `none_of` others.
 
     With `within`, the hits that it needs must start no more than that many tokens apart.
     """
-    contents = contents_of(index)
+    reader = reader_of(index)
     wanted, options, unwanted = (
         list(several("queries", each)) for each in (all_of, any_of, none_of)
     )
@@ -41,18 +41,20 @@ def find_documents(
     if not clauses and not unwanted:
         raise UsageError("A search needs at least one query.")
     reach = None if within is None else whole_number("distance", within, 0, 2**60)
-    chosen = np.full(contents.documents, not clauses)
-    for documents in _holding(contents, clauses, reach):
+    chosen = np.full(reader.documents, not clauses)
+    for documents in _holding(reader, clauses, reach):
         chosen[documents] = True
     if unwanted:
-        for documents in Found.of(contents, unwanted).documents():
+        for documents in PhraseHits.of(reader, unwanted).documents():
             chosen[documents] = False
     return np.flatnonzero(chosen)
 
 
-def _holding(contents: Contents, clauses: list[list[Query]], reach: int | None) -> Iterator[Array]:
+def _holding(
+    reader: CorpusReader, clauses: list[list[TextOrIds]], reach: int | None
+) -> Iterator[Array]:
     """Documents with a hit that is the last of a close group, which has one for each clause."""
-    found = [Found.of(contents, clause) for clause in clauses]
+    found = [PhraseHits.of(reader, clause) for clause in clauses]
     for window in _windows([clause.positions(beside=found) for clause in found]):
         for clause, hits in enumerate(window):
             lasts = firsts = hits[1:]
@@ -61,7 +63,7 @@ def _holding(contents: Contents, clauses: list[list[Query]], reach: int | None) 
                 if reach is not None:
                     close = lasts - firsts <= reach
                     lasts, firsts = lasts[close], firsts[close]
-            documents, starts = documents_at(contents, lasts)
+            documents, starts = documents_at(reader, lasts)
             yield documents[starts <= firsts]
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..index import Contents, Index, contents_of
-from ..index.places import hits_at
-from ..index.repeats import MaximalRepeat, maximal_repeats
-from ..index.results import Hit
+from ..index import CorpusReader, Index, reader_of
+from ..index.readers.positions import hits_at
+from ..index.readers.results import Hit
+from ..index.scans.maximal_repeats import MaximalRepeat, maximal_repeats
+from ..support.argument_checks import one_of, whole_number
 from ..support.arrays import Array
-from ..support.checks import one_of, whole_number
 from ..support.threads import slices, thread_count
 from .defaults import least_length, usual_width
 
@@ -63,17 +63,17 @@ def stream_repeats(
     shown: int | None = None,
 ) -> tuple[Repeats, Iterator[Repeat]]:
     """The summary, and its passages one at a time, with the text of their first `shown` tokens."""
-    contents = contents_of(index)
+    reader = reader_of(index)
     one_of("sort", sort, SORTS)
-    least = least_length(contents, min_length)
-    count = min(whole_number("top", top, 1), contents.tokens)
+    least = least_length(reader, min_length)
+    count = min(whole_number("top", top, 1), reader.tokens)
     places = whole_number("places", places, 0)
-    covered, found = maximal_repeats(contents, least, count, sort == "count", thread_count(threads))
-    passages = (_repeat(contents, each, places, shown) for each in found)
-    return Repeats([], least, covered, covered / contents.tokens), passages
+    covered, found = maximal_repeats(reader, least, count, sort == "count", thread_count(threads))
+    passages = (_repeat(reader, each, places, shown) for each in found)
+    return Repeats([], least, covered, covered / reader.tokens), passages
 
 
-def _repeat(contents: Contents, found: MaximalRepeat, places: int, shown: int | None) -> Repeat:
+def _repeat(reader: CorpusReader, found: MaximalRepeat, places: int, shown: int | None) -> Repeat:
     """Its text is that of its first place."""
     length, spelled = found.length, min(found.length, shown or found.length)
     covered, last, firsts = 0, -length, list[int]()
@@ -81,16 +81,16 @@ def _repeat(contents: Contents, found: MaximalRepeat, places: int, shown: int | 
         covered += int(np.minimum(np.diff(block, prepend=last), length).sum())
         firsts += block[: max(places, 1) - len(firsts)].tolist()
         last = block[-1]
-    hits = list(_hits(contents, firsts, spelled))
+    hits = list(_hits(reader, firsts, spelled))
     is_given = hits and hits[0].char_start is not None
-    text = hits[0].match if is_given else contents.codec.excerpt(found.symbols(spelled))
-    return Repeat(text, length, found.count, covered / contents.tokens, hits[:places])
+    text = hits[0].match if is_given else reader.codec.excerpt(found.symbols(spelled))
+    return Repeat(text, length, found.count, covered / reader.tokens, hits[:places])
 
 
-def _hits(contents: Contents, positions: list[int], length: int) -> Iterator[Hit]:
+def _hits(reader: CorpusReader, positions: list[int], length: int) -> Iterator[Hit]:
     """Those that read alike share one copy of their text."""
     texts: dict[str, str] = {}
     for some in slices(len(positions), max(AT_ONCE // length, 1)):
         starts = np.array(positions[some])
-        for hit in hits_at(contents, starts, np.full_like(starts, length), usual_width(contents)):
+        for hit in hits_at(reader, starts, np.full_like(starts, length), usual_width(reader)):
             yield hit._replace(match=texts.setdefault(hit.match, hit.match))

@@ -12,15 +12,15 @@ from starlette.types import ASGIApp, Receive
 
 from ..answers.rows import as_json
 from ..errors import Error
-from ..storage.publishing import temporary_folder
+from ..storage.atomic_replace import temporary_folder
 from ..support.version import __version__
 from . import limits
+from .access_guard import Guard
 from .corpora import Corpora
-from .guard import Guard
 from .replies import Reply, parsed, refusal, reply_to
 from .responses import described, response_of
 from .verbs import VERBS
-from .workers import Workers
+from .worker_pool import Workers
 
 SHORT = 1 << 11  # bytes of a body that is checked at once
 GRACE = 0.2  # seconds for a request whose client has left; ending its worker costs about as much

@@ -10,8 +10,8 @@ from typing import Any
 
 from ..errors import ReplacedIndexError, UsageError
 from ..index import Index
-from ..index.caches import files_of
-from ..support.checks import as_paths
+from ..index.readers.side_cache import files_of
+from ..support.argument_checks import as_paths
 
 State = tuple[int, ...] | None
 
@@ -35,17 +35,17 @@ class Corpora:
         indexes: dict[str, Index] = {}
         is_one = isinstance(given, str) or not isinstance(given, Iterable)
         for each in [given] if is_one else given:
-            paths = each.contents.paths if isinstance(each, Index) else as_paths(each)
+            paths = each.reader.paths if isinstance(each, Index) else as_paths(each)
             index = Index(list(map(os.path.abspath, paths)))
-            stem = Path(index.contents.paths[0]).name.removesuffix(".mmk")
+            stem = Path(index.reader.paths[0]).name.removesuffix(".mmk")
             stem = stem.encode(errors="replace").decode()
             names = chain([stem], (f"{stem}-{number}" for number in count(2)))
             indexes[next(name for name in names if name not in indexes)] = index
         if not indexes:
             raise UsageError("There is no index to serve.")
-        files = {name: list(map(str, files_of(each.contents))) for name, each in indexes.items()}
+        files = {name: list(map(str, files_of(each.reader))) for name, each in indexes.items()}
         states = {name: {path: _state_of(path) for path in paths} for name, paths in files.items()}
-        return cls({name: each.contents.paths for name, each in indexes.items()}, states)
+        return cls({name: each.reader.paths for name, each in indexes.items()}, states)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Each is opened when it is first asked for, so that one that is lost stops no other."""
@@ -64,7 +64,7 @@ class Corpora:
                 raise ReplacedIndexError(f"{path} has changed; start the server again.")
         if name not in self._opened:
             self._opened[name] = Index(self._paths[name])
-            self._opened[name].contents.name = name
+            self._opened[name].reader.name = name
         return self._opened[name]
 
     def without_paths(self, message: str) -> str:

@@ -12,7 +12,7 @@ from queue import SimpleQueue
 from struct import Struct
 from typing import Any
 
-from ..storage.sidefile import write_no_side_files
+from ..storage.side_file import write_no_side_files
 from ..support.system import end_with_parent
 from .replies import Reply, parsed, reply_to
 

@@ -12,17 +12,17 @@ from typing import Any, Self
 from ..errors import InputError
 from ..support.failures import file_errors
 from ..support.threads import slices
-from .files import Member, Source, byte_blocks, is_packed
-from .folders import Exclusions
+from .decompression import BlockFile, damage_errors
+from .folder_walk import Exclusions
 from .left_out import LeftOut
-from .packing import BlockFile, damage_errors
+from .source_file import ArchiveMember, Source, byte_blocks, is_packed
 
 ENCRYPTED, IN_UTF8 = 1, 1 << 11  # flags of a zip's member
 ZIP_MEMBER, ZIP_END, ZIP64_END = b"PK\3\4", b"PK\5\6", b"PK\6\6"  # how records start
 ZIP64_SIZE, LONGEST_ENDING = 76, 1 << 17  # bytes: before the last record, and with its comment
 
 # Each member, and why it cannot be read, if it cannot.
-Listing = Iterator[tuple[Member, str | None]]
+Listing = Iterator[tuple[ArchiveMember, str | None]]
 
 
 def files_in_archive(
@@ -84,11 +84,11 @@ class _Zip(_Archive):
             name = _name_of(info)
             if info.file_size or not name.endswith("/"):
                 is_link = stat.S_ISLNK(info.external_attr >> 16)
-                member = Member(self, _inner_path(name), place, info.file_size)
+                member = ArchiveMember(self, _inner_path(name), place, info.file_size)
                 members.append((member, "is a link" if is_link else None))
         return iter(sorted(members, key=lambda pair: os.fsencode(pair[0].name).split(b"/")))
 
-    def blocks(self, member: Member, size: int) -> Iterator[bytes]:
+    def blocks(self, member: ArchiveMember, size: int) -> Iterator[bytes]:
         with damage_errors(self._source):
             info = self._opened().infolist()[member.place]
             try:
@@ -145,7 +145,9 @@ class _Tar(_Archive):
                 tar.members.clear()  # type: ignore[attr-defined]  # it keeps every header
                 end = tar.offset
                 if not info.isdir():
-                    member = Member(self, _inner_path(info.name), info.offset_data, info.size)
+                    member = ArchiveMember(
+                        self, _inner_path(info.name), info.offset_data, info.size
+                    )
                     if info.issym() or info.islnk():
                         yield member, "is a link"
                     else:
@@ -154,7 +156,7 @@ class _Tar(_Archive):
             if tar.offset == end:
                 raise EOFError("its end is missing")
 
-    def blocks(self, member: Member, size: int) -> Iterator[bytes]:
+    def blocks(self, member: ArchiveMember, size: int) -> Iterator[bytes]:
         with damage_errors(self._source):
             for piece in slices(member.size, size):
                 block = self._at(member.place + piece.start).read(piece.stop - piece.start)

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import InputError, UsageError, WrongTypeError
-from ..support.checks import PathLike, as_path
+from ..support.argument_checks import PathLike, as_path
 from ..text.rules import Rules
-from .files import read_small_text
+from .source_file import read_small_text
 
 MOST_CHARACTERS = 1 << 20
 

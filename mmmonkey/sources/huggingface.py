@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path, PurePosixPath
 
 from ..errors import InputError
-from .files import Source, byte_blocks
+from .source_file import Source, byte_blocks
 
 STATE = "state.json"
 OWN_FILES = (STATE, "dataset_info.json", "dataset_dict.json")

@@ -12,10 +12,10 @@ import numpy as np
 from ..errors import InputError
 from ..support.arrays import Array
 from ..text.batch import Batch
-from .files import Advance, Source, byte_blocks, text_blocks
-from .ids import IdRecord, id_record_batches, raw_arrays
+from .id_reader import IdRecord, id_record_batches, raw_arrays
 from .json_text import as_metadata
-from .records import lines_of
+from .record_reader import lines_of
+from .source_file import Advance, Source, byte_blocks, text_blocks
 
 USUAL_VERSION, BACKWARDS_VERSION = 4, 5
 OWN_FILES = re.compile(r"(tokenized|table|offset|metadata|metaoff|unigram)\.\d+")

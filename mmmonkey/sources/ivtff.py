@@ -8,14 +8,14 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..errors import InputError, UsageError, WrongTypeError
-from ..text.documents import Record, record_drafts, utf8_of
-from ..text.drafts import Draft
+from ..text.batch_drafts import Draft
+from ..text.document_cutter import Record, record_drafts, utf8_of
 from ..text.rules import BYTE_ORDER_MARK, Rules
 from ..wording import option
-from .files import Source
 from .options import PageConditions
+from .record_reader import lines_of
 from .record_shapes import header_of
-from .records import lines_of
+from .source_file import Source
 
 SIGNATURE = "#=IVTFF"
 PAGE = re.compile(r"<([^.<>!]+)>\s*(<!.*>)?")

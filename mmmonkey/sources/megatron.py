@@ -13,7 +13,7 @@ from ..support.arrays import Array
 from ..support.threads import slices
 from ..text import batch
 from ..wording import option
-from .files import Advance, Source, mapped
+from .source_file import Advance, Source, mapped
 
 HEADER = struct.Struct("<9sQBQ")  # signature, version, type of the ids, sequences
 SIGNATURE = b"MMIDIDX\0\0"

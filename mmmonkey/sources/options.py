@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..errors import UsageError, WrongTypeError
-from ..support.checks import PathLike, one_of, true_or_false, whole_number
+from ..support.argument_checks import PathLike, one_of, true_or_false, whole_number
 from ..support.keywords import Keyword, keywords_of
 from ..text.rules import DOCUMENTS, ERRORS, PUNCTUATION, SPACES
 from ..text.traits import TRAITS, UNITS, Traits
 from ..wording import option
-from .fields import USUAL_FIELD
+from .field_paths import USUAL_FIELD
 from .formats import FORMATS
 
 PLAIN = Traits()

@@ -13,13 +13,13 @@ from typing import Any
 
 from ..text.batch import BETWEEN_FIELDS
 from ..text.rules import Rules
-from .fields import put_back
+from .field_paths import put_back
 from .json_text import exact_json
 
 Header = dict[str, Any]
 Shape = dict[str, Any]
 # One value of a text field: null, or the line feeds in its text, its kind and what follows it.
-Piece = int | list[Any] | None
+FieldPiece = int | list[Any] | None
 
 ABSENT = -1  # in place of the line feeds of a value that has nothing to index
 TEXT, IDS, BYTES, NUMBER = "text", "ids", "bytes", "number"  # the kinds; any other is an encoding
@@ -77,7 +77,7 @@ def usual_place(shape: Shape) -> tuple[str, int] | None:
     return None
 
 
-def piece_of(line_feeds: int, kind: str, tail: str) -> Piece:
+def piece_of(line_feeds: int, kind: str, tail: str) -> FieldPiece:
     return line_feeds if kind == TEXT and not tail else [line_feeds, kind, tail]
 
 
@@ -100,7 +100,7 @@ def with_texts(shape: Shape, texts: list[bytes]) -> bytes:
     """The shape, once its pieces have become these."""
     counts = iter([*(text.count(b"\n") for text in texts[:-1]), 0])
 
-    def recounted(piece: Piece) -> Piece:
+    def recounted(piece: FieldPiece) -> FieldPiece:
         if piece is None or (parts := _in_full(piece))[0] == ABSENT:
             return piece
         return piece_of(next(counts), *parts[1:])
@@ -137,7 +137,7 @@ def _in_full(piece: int | list[Any]) -> list[Any]:
     return [piece, TEXT, ""] if isinstance(piece, int) else piece
 
 
-def _value(header: Header, piece: Piece, texts: Iterator[bytes]) -> Any:
+def _value(header: Header, piece: FieldPiece, texts: Iterator[bytes]) -> Any:
     if piece is None:
         return None
     count, kind, tail = _in_full(piece)

@@ -8,14 +8,14 @@ from itertools import groupby
 from ..text import batch
 from ..text._characters import is_utf8
 from ..text.batch import RECORD_COST, Batch, Given, in_groups
-from ..text.documents import TextFile, cut_files, tidy_record, without_line_end
-from ..text.drafts import Draft
+from ..text.batch_drafts import Draft
+from ..text.document_cutter import TextFile, cut_files, tidy_record, without_line_end
 from ..text.rules import Rules
-from ..text.tidying import tidy_all
-from .files import Advance, plain_start
-from .finding import Input
+from ..text.tidy_table import tidy_all
+from .input_finder import Input
 from .ivtff import SIGNATURE
 from .record_shapes import WITH_MARK, text_header
+from .source_file import Advance, plain_start
 
 FILES_PER_BATCH = 4  # at least
 IVTFF = SIGNATURE.encode()

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import UsageError
-from ..index import Contents, Index, contents_of
-from ..index.tallies import Sizes, Tally, tally_orders
-from ..support.checks import whole_number
-from ..support.tables import Table
+from ..index import CorpusReader, Index, reader_of
+from ..index.scans.ngram_sizes import OrderSizes, Sizes, tally_orders
+from ..support.argument_checks import whole_number
+from ..support.table import Table
 from ..support.threads import thread_count
-from .excerpts import index_of_symbols
+from .symbol_samples import index_of_symbols
 
 # By Good and Turing, the share of singletons is the chance that the next n-gram is a new one.
 UNDERSAMPLED = 0.1
@@ -45,7 +45,7 @@ def entropy(
     scheduler: str | None = None,
 ) -> Entropy:
     """The entropy at one order, by default the index's. One pass over the rows."""
-    order = contents_of(index).order if order is None else order
+    order = reader_of(index).order if order is None else order
     return entropy_profile(index, order, min_order=order, threads=threads, scheduler=scheduler)[0]
 
 
@@ -58,9 +58,7 @@ def entropy_profile(
     scheduler: str | None = None,
 ) -> Table[Entropy]:
     """The entropy at each order of a range, in about the time that one takes."""
-    rows = entropy_rows(
-        contents_of(index), *checked_orders(min_order, max_order), threads, scheduler
-    )
+    rows = entropy_rows(reader_of(index), *checked_orders(min_order, max_order), threads, scheduler)
     return Table(row for row, _ in rows)
 
 
@@ -73,7 +71,7 @@ def checked_orders(min_order: int, max_order: int) -> tuple[int, int]:
 
 
 def entropy_rows(
-    contents: Contents,
+    reader: CorpusReader,
     first: int,
     last: int,
     threads: int | None,
@@ -81,37 +79,37 @@ def entropy_rows(
     estimate: bool = False,
 ) -> list[tuple[Entropy, dict[str, Any]]]:
     """With `estimate`, each row has Miller and Madow's and Chao and Shen's estimates beside it."""
-    if contents.compact_members:  # they have no LCP array, and a sort is the quickest way to one
-        symbols = contents.symbol_blocks(threads=thread_count(threads))
+    if reader.compact_members:  # they have no LCP array, and a sort is the quickest way to one
+        symbols = reader.symbol_blocks(threads=thread_count(threads))
         with index_of_symbols(symbols, threads) as expanded:
-            return entropy_rows(expanded.contents, first, last, threads, None, estimate)
+            return entropy_rows(expanded.reader, first, last, threads, None, estimate)
     width, rows = ESTIMATE_WIDTH if estimate else WIDTH, []
     for start in range(first, last + 1, step := CELLS_PER_PASS // width):
         stop = min(start + step - 1, last)
-        tallies = tally_orders(contents, max(start - 1, 1), stop, width, threads, scheduler)
+        tallies = tally_orders(reader, max(start - 1, 1), stop, width, threads, scheduler)
         pairs = pairwise([_order_zero(tallies[0].total), *tallies] if start == 1 else tallies)
         for order, (before, tally) in enumerate(pairs, start):
-            row = _entropy(order, before, tally, log2(contents.vocabulary))
+            row = _entropy(order, before, tally, log2(reader.vocabulary))
             rows.append((row, _estimates(row, before, tally) if estimate else {}))
     return rows
 
 
-def _order_zero(tokens: int) -> Tally:
+def _order_zero(tokens: int) -> OrderSizes:
     """The empty context comes before every token."""
     sizes = Sizes(np.zeros(0, np.int64), 1, tokens, tokens * log2(tokens))
-    return Tally(tokens, sizes, sizes)
+    return OrderSizes(tokens, sizes, sizes)
 
 
 def _distinct(sizes: Sizes, total: int) -> int:
     return sizes.repeated + total - sizes.total
 
 
-def _block(tally: Tally) -> float:
+def _block(tally: OrderSizes) -> float:
     varied = _distinct(tally.ngrams, tally.total) > 1
     return log2(tally.total) - tally.ngrams.weight / tally.total if varied else 0.0
 
 
-def _entropy(order: int, before: Tally, tally: Tally, h0: float) -> Entropy:
+def _entropy(order: int, before: OrderSizes, tally: OrderSizes, h0: float) -> Entropy:
     total, block, distinct = tally.total, _block(tally), _distinct(tally.ngrams, tally.total)
     singletons = total - tally.ngrams.total
     freed = before.as_contexts.weight - tally.ngrams.weight
@@ -121,7 +119,7 @@ def _entropy(order: int, before: Tally, tally: Tally, h0: float) -> Entropy:
     return Entropy(order, *figures, undersampled=share > UNDERSAMPLED or not total, h0=h0)
 
 
-def _estimates(row: Entropy, before: Tally, tally: Tally) -> dict[str, float]:
+def _estimates(row: Entropy, before: OrderSizes, tally: OrderSizes) -> dict[str, float]:
     """Each is the estimate for the n-grams, less that for their contexts."""
     total, contexts = row.ngrams, before.as_contexts
     if not total:

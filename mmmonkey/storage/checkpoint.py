@@ -15,7 +15,7 @@ import numpy as np
 
 from ..support.arrays import Array
 from ..support.system import map_file
-from .blocks import write_at
+from .block_writer import write_at
 
 SIGNATURE = b"\x89MMK runs 1\r\n\x1a\n\0"
 HEADER = struct.Struct("<5Q2I")  # a Record
@@ -23,7 +23,7 @@ SPARE_BYTES = 8  # after the rows, which are read by the word
 STEP = 1 << 20
 
 
-class Record(NamedTuple):
+class RunRecord(NamedTuple):
     start: int
     stop: int
     row_bytes: int
@@ -62,7 +62,7 @@ class Checkpoint:
         self._file, self._lasting, self._lock = file, lasting, Lock()
         self._head = SIGNATURE + identity + bytes(-len(identity) % 8)
         self.size = len(self._head)
-        self._records: dict[int, Record] = {}  # by their offsets
+        self._records: dict[int, RunRecord] = {}  # by their offsets
         file.seek(0)
         if file.read(len(self._head)) == self._head:
             self._recover(file.seek(0, 2))
@@ -72,7 +72,7 @@ class Checkpoint:
     def stretches(self) -> list[tuple[int, int]]:
         return sorted(record[:2] for record in self._records.values())
 
-    def add(self, record: Record, pieces: Iterable[tuple[Array, Array]]) -> None:
+    def add(self, record: RunRecord, pieces: Iterable[tuple[Array, Array]]) -> None:
         """Write a run, from pieces of its rows and its long LCPs."""
         with self._lock:
             offset = self.size
@@ -87,7 +87,7 @@ class Checkpoint:
             row_bytes, long_bytes = row_bytes + rows.nbytes, long_bytes + longs.nbytes
             row_checksum = zlib.crc32(rows.data, row_checksum)
             long_checksum = zlib.crc32(longs.data, long_checksum)
-        record = Record(*record[:4], long_bytes, row_checksum, long_checksum)
+        record = RunRecord(*record[:4], long_bytes, row_checksum, long_checksum)
         self._write(offset, HEADER.pack(*record))
         if self._lasting:
             self._write(0, self._head)
@@ -109,7 +109,7 @@ class Checkpoint:
     def _recover(self, length: int) -> None:
         while self.size + HEADER.size <= length:
             offset = self._file.seek(self.size)
-            record = Record(*HEADER.unpack(self._file.read(HEADER.size)))
+            record = RunRecord(*HEADER.unpack(self._file.read(HEADER.size)))
             if record.start >= record.stop or offset + record.size > length:
                 break
             checksums = (
@@ -125,7 +125,7 @@ class Checkpoint:
         if self.size < length:
             self._file.truncate(self.size)
 
-    def _checksum(self, record: Record, offset: int, size: int) -> int:
+    def _checksum(self, record: RunRecord, offset: int, size: int) -> int:
         self._file.seek(offset)
         checksum = record.seed()
         while size and (data := self._file.read(min(size, STEP))):

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from ..errors import CollectionError, NewerIndexError
 from ..support.failures import file_errors, parsing
+from .index_file import IndexFile
 from .lineage import refuse_doubles
-from .reading import IndexFile
 
 MANIFEST = "mmmonkey.json"
 MANIFEST_VERSION = 1

@@ -10,10 +10,10 @@ import numpy as np
 
 from ..support._pages import Checked
 from ..support.arrays import Array
-from ..support.frames import compress, decompress
 from ..support.spool import Scratch
+from ..support.zstd_frames import compress, decompress
 from ._labels import split_labels
-from .writing import Writer
+from .section_writer import SectionWriter
 
 FRAME_SIZE = 1 << 16
 MANY = 16  # documents, which are sooner looked up together
@@ -42,7 +42,7 @@ class LabelWriter:
                     self._end_frame()
         self._label = last
 
-    def write(self, writer: Writer, name: str) -> None:
+    def write(self, writer: SectionWriter, name: str) -> None:
         if self._lines:
             self._end_frame()
         writer.add_pieces(name, np.dtype(np.uint8), self._spool.drain())

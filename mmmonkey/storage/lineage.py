@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from hashlib import sha256
 
 from ..errors import CollectionError
-from .layout import Section
-from .reading import IndexFile
+from .header import Section
+from .index_file import IndexFile
 
 CORPUS, MADE_FROM = "corpus", "made_from"  # settings
 # Together these tell one corpus from another, however it is sorted.

@@ -8,11 +8,11 @@ import numpy as np
 
 from ..support._pages import Checked
 from ..support.arrays import Array
-from ..support.frames import compress, decompress
 from ..support.spool import Scratch
 from ..support.threads import slices
+from ..support.zstd_frames import compress, decompress
 from ._outline import Mark
-from .writing import Writer
+from .section_writer import SectionWriter
 
 SECTION, TABLE = "outline", "outline_frames"
 FRAME_SIZE = 1 << 20
@@ -34,7 +34,7 @@ class OutlineWriter:
         while len(self._held) >= FRAME_SIZE:
             self._end_frame()
 
-    def write(self, writer: Writer) -> None:
+    def write(self, writer: SectionWriter) -> None:
         if self._is_known:
             if self._held:
                 self._end_frame()

@@ -2,9 +2,9 @@ cimport cython
 from libc.stdint cimport int64_t, uint64_t
 
 from ..support._hashtable cimport extended
-from ..support._sorting cimport Weighted
+from ..support._stable_sort cimport Weighted
 from ._part cimport SuffixArray
-from ._tree cimport Node, is_anchored
+from ._context_tree cimport Node, is_anchored
 
 
 @cython.final

@@ -5,16 +5,16 @@ from libc.stdint cimport int64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy
 
-from ..support._growing cimport with_room
+from ..support._growable cimport with_room
 from ..support._machine cimport prefetch
 from ..support._pages cimport ask_for, ask_for_all, is_cold
-from ..support._sorting cimport commonest_first
-from ._compact cimport end_of_like
+from ..support._stable_sort cimport commonest_first
+from ._successors cimport end_of_like
 from ._part cimport (
     KEY_SHIFT, address_of, in_common, prefetch_suffix, row_token, stored_suffix, stored_token,
     suffix_address,
 )
-from ._search cimport NEAR, Search, end_of_run, skip_ended
+from ._binary_search cimport NEAR, Search, end_of_run, skip_ended
 
 
 cdef enum:

@@ -2,14 +2,14 @@
 # Columns are read through the functions here, which check their pages: see support/_pages.pxd.
 # LCPs too long for a byte are found from a sampled PLCP (Kärkkäinen, Manzini and Puglisi, 2009).
 # A compact part has no columns but `first_rows`. The checking functions here work out what it lacks
-# (_compact.pyx), and the addresses that the others give for it are only fit to be prefetched.
+# (_successors.pyx), and the addresses that the others give for it are only fit to be prefetched.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 from ..support._machine cimport load32, load64, lowest_bit, prefetch
 from ..support._pages cimport Watch, confirm, touch, touch_all, unlikely
-from ._compact cimport Compact, position_of_row, shared_by_rows, symbol_at, symbol_in_row
-from ._numbers cimport Numbers, number_at
+from ._successors cimport Compact, position_of_row, shared_by_rows, symbol_at, symbol_in_row
+from ._number_column cimport Numbers, number_at
 
 
 cdef enum:
@@ -45,7 +45,7 @@ cdef struct SuffixArray:
     int64_t plcp_count
 
     int64_t order
-    const uint64_t* signs  # see _signs.pxd
+    const uint64_t* signs  # see _signed_column.pxd
     Numbers large  # pairs of first row and count
 
     int64_t symbols

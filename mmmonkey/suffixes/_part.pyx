@@ -6,8 +6,8 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 import numpy as np
 
 from ..support._pages cimport Pages, confirm, watch_of
-from ._compact cimport read_row
-from ._numbers cimport MOST_BITS, numbers_of
+from ._successors cimport read_row
+from ._number_column cimport MOST_BITS, numbers_of
 
 TOKEN_PADDING = PADDING
 ROWS_PER_KEY = 1 << KEY_SHIFT

@@ -1,6 +1,7 @@
 """Names for the arrays that pass between the layers."""
 
 from array import array
+from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -35,3 +36,11 @@ def in_numbering(symbols: Array, table: Array | None) -> Array:
         return symbols
     places = table.searchsorted(symbols)
     return np.where(table.take(places, mode="clip") == symbols, places, 0).astype(np.uint32)
+
+
+def end_to_end(passages: Iterable[Any]) -> str | Array:
+    """Join the pieces of a text, or of an array of ids."""
+    pieces = list(passages)
+    if pieces and isinstance(pieces[0], np.ndarray):
+        return np.concatenate(pieces)
+    return "".join(pieces)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from .checks import whole_number
+from .argument_checks import whole_number
 from .system import usable_cores
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from libc.string cimport memcmp, memcpy
 
 import numpy as np
 
-from ..support._growing cimport resized
+from ..support._growable cimport resized
 from ..support._machine cimport load64, prefetch
 
 cdef enum:

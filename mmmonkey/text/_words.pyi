@@ -4,7 +4,7 @@ from typing import Self, final
 from ..support._pages import Pages
 from ..support.arrays import Array, Symbols
 from ._interner import Interner
-from ._scanning import Scanner
+from ._scanner import Scanner
 
 def number_words(
     text: Array, starts: Array, ends: Array, scanner: Scanner, interner: Interner

@@ -16,8 +16,8 @@ from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, confirm, touch_all, watch_of
 from ._apostrophes cimport has_loose_apostrophe
 from ._interner cimport Interner
-from ._scanning cimport WINDOW, Scanner, Token
-from ._shapes cimport Sign, has_shape
+from ._scanner cimport WINDOW, Scanner, Token
+from ._word_shapes cimport Sign, has_shape
 
 cdef array.array NO_SYMBOLS = array.array("I")
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 from unicodedata import normalize
 
 from ..errors import NewerIndexError
-from .normalizing import normalized
+from .normal_forms import normalized
 from .traits import TRAITS, Traits
 
 Text = TypeVar("Text")

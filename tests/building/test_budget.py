@@ -17,7 +17,7 @@ import mmmonkey
 from mmmonkey.building.budget import parse_size, plan_budget
 from mmmonkey.cli.build import tell_built
 from mmmonkey.storage.checkpoint import is_checkpoint
-from mmmonkey.suffixes import sorting
+from mmmonkey.suffixes.construction import run_sorter
 from mmmonkey.support.system import available_memory
 
 TEXT = "the quick brown fox jumps over the lazy dog " * 3
@@ -62,7 +62,7 @@ def test_a_small_budget_is_refused_with_one_that_works():
 
 def test_a_small_disk_is_refused_before_the_sort(monkeypatch):
     size = mmmonkey.build_from([TEXT * 3000], "a.mmk").bytes
-    monkeypatch.delattr(sorting, "_divsufsort")
+    monkeypatch.delattr(run_sorter, "_divsufsort")
     real = shutil.disk_usage(".")
     for free in size // 100, size * 0.8:
 
@@ -123,14 +123,14 @@ def test_tokens_that_cannot_stay_cached_make_the_fewest_parts_that_can(monkeypat
 def interrupted(monkeypatch, room):
     """A build to a.mmk that was stopped in its fourth sort; gives its draft."""
     room(200, cache=1000, threads=1)
-    sorts, sort = iter([True] * 3 + [False]), sorting.CodedText.sort
+    sorts, sort = iter([True] * 3 + [False]), run_sorter.CodedText.sort
 
     def sort_or_stop(*arguments):
         if not next(sorts, True):
             raise KeyboardInterrupt
         return sort(*arguments)
 
-    monkeypatch.setattr(sorting.CodedText, "sort", sort_or_stop)
+    monkeypatch.setattr(run_sorter.CodedText, "sort", sort_or_stop)
     with pytest.raises(KeyboardInterrupt) as caught:
         mmmonkey.build_from([TEXT], "a.mmk")
     [draft] = Path().iterdir()

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import mmmonkey
-from mmmonkey.suffixes import merging, sorting
-from mmmonkey.suffixes.bytecode import plan_code
-from mmmonkey.suffixes.corpus import Corpus
+from mmmonkey.suffixes.construction import run_merge, run_sorter
+from mmmonkey.suffixes.construction.prefix_code import plan_code
+from mmmonkey.suffixes.construction.token_file import TokenFile
 from mmmonkey.support.spool import Scratch
 
 ONE_PART = 1 << 40
@@ -89,9 +89,9 @@ def test_any_budget_and_any_threads_give_one_file_with_the_naive_columns(room, m
     size = sum(map(len, documents))
     mmmonkey.build_from(documents, "whole.mmk", order=order)
     assert_naive("whole.mmk")
-    monkeypatch.setattr(merging, "LEAST_SHARE", rng.choice([1, 128]))
+    monkeypatch.setattr(run_merge, "LEAST_SHARE", rng.choice([1, 128]))
     for runs, threads in (2, 1), (7, 3), (70, 2):
-        room(sorting.USUAL_BYTES * threads * size // runs + 40, ONE_PART, threads)
+        room(run_sorter.USUAL_BYTES * threads * size // runs + 40, ONE_PART, threads)
         assert mmmonkey.build_from(documents, "runs.mmk", order=order).parts == 1
         assert Path("runs.mmk").read_bytes() == Path("whole.mmk").read_bytes()
     room(4 * size + 40, cache=size // 2 + 8)
@@ -124,9 +124,9 @@ REPETITIVE = {
 
 @pytest.mark.parametrize("name", REPETITIVE)
 def test_long_duplicates_are_not_compared_again_and_again(room, monkeypatch, name):
-    caches, make = [], merging.duplicates_for
+    caches, make = [], run_merge.duplicates_for
     monkeypatch.setattr(
-        merging, "duplicates_for", lambda *sizes: caches.append(make(*sizes)) or caches[-1]
+        run_merge, "duplicates_for", lambda *sizes: caches.append(make(*sizes)) or caches[-1]
     )
     room(1 << 20, ONE_PART, threads=1)
     tokens = mmmonkey.build_from(REPETITIVE[name](400_000), "a.mmk").tokens
@@ -137,10 +137,12 @@ def test_long_duplicates_are_not_compared_again_and_again(room, monkeypatch, nam
 def test_positions_beyond_32_bits():
     tokens, far = np.zeros((1 << 32) + 100, np.uint8), (1 << 32) + 7  # untouched pages are free
     tokens[:3], tokens[far : far + 3] = [2, 1, 3], [1, 3, 2]
-    sorter = sorting.RunSorter(tokens, 3, 1 << 20)
+    sorter = run_sorter.RunSorter(tokens, 3, 1 << 20)
     runs = [*sorter.runs(0, 4), *sorter.runs(far, far + 4)]
-    corpus = Corpus(tokens, np.array([0, far, far + 4], np.uint64), 2, 3, 3)
-    [piece] = merging.Merge(corpus, runs, 1 << 20, 1).pieces(Scratch(Path()), merging.full_piece)
+    corpus = TokenFile(tokens, np.array([0, far, far + 4], np.uint64), 2, 3, 3)
+    [piece] = run_merge.RunMerge(corpus, runs, 1 << 20, 1).pieces(
+        Scratch(Path()), run_merge.full_piece
+    )
     packed = int.from_bytes(piece.suffixes.tobytes(), "little")
     assert [packed >> 33 * row & 2**33 - 1 for row in range(6)] == [1, far, far + 2, 0, 2, far + 1]
 

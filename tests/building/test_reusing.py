@@ -10,7 +10,7 @@ import pytest
 from test_merging import ONE_PART, assert_naive, random_corpus
 
 import mmmonkey
-from mmmonkey.suffixes.sorting import RunSorter
+from mmmonkey.suffixes.construction.run_sorter import RunSorter
 
 FORMATS = Path(__file__).parents[2] / "formats"
 
@@ -56,7 +56,7 @@ def test_indexes_of_both_versions_merge_without_a_sort(room, monkeypatch, sorted
         if rng.random() < 0.6:
             as_version_1(path, rng)
     room(1 << 24, ONE_PART)
-    monkeypatch.setattr("mmmonkey.suffixes.reusing.STEP", rng.choice([7, 1000]))
+    monkeypatch.setattr("mmmonkey.suffixes.construction.reused_rows.STEP", rng.choice([7, 1000]))
     sorted_positions.clear()
     Path("new").mkdir()
     assert mmmonkey.build(paths, "new/all.mmk").parts == 1
@@ -130,7 +130,9 @@ def test_documents_without_their_lines_are_damage(lines):
 
 
 @pytest.mark.parametrize("bug", [KeyError, TypeError])
-@pytest.mark.parametrize("place", ["building.reusing.sorts_alike", "building.rebuilding.codec_for"])
+@pytest.mark.parametrize(
+    "place", ["building.reused_parts.sorts_alike", "building.index_input.codec_for"]
+)
 def test_a_bug_of_ours_is_taken_neither_for_damage_nor_for_a_reason_to_sort(
     monkeypatch, place, bug
 ):

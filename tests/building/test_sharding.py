@@ -31,7 +31,7 @@ def address():
     ids=str,
 )
 def test_documents_and_hits_show_the_text_as_it_was_given(address, monkeypatch, options):
-    monkeypatch.setattr("mmmonkey.building.dividing.SMALLEST_TASK", 500)
+    monkeypatch.setattr("mmmonkey.building.input_shares.SMALLEST_TASK", 500)
     *records, last = texts = [TEXT.format(number) for number in range(40)]
     Path("a.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in records))
     Path("b.txt").write_bytes(last.encode())

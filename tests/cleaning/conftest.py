@@ -29,14 +29,14 @@ def small_steps(monkeypatch):
     def choose(rng):
         for name, sizes in {
             "text.batch.BATCH_SIZE": [64, 300, 1 << 18],
-            "index.streaming.MOST_POSITIONS": [7, 61, 1 << 17],
-            "index.streaming.MOST_OUTLINE": [50, 1 << 18],
-            "index.remains.STEP": [3, 1000],
+            "index.records.document_window.MOST_POSITIONS": [7, 61, 1 << 17],
+            "index.records.document_window.MOST_OUTLINE": [50, 1 << 18],
+            "index.records.kept_positions.STEP": [3, 1000],
             "storage.outline.FRAME_SIZE": [37, 1 << 20],
-            "cleaning.rules.near.SLAB": [4, 1 << 13],
-            "cleaning.rules.near.GROUP": [10, 1 << 17],
+            "cleaning.rules.near_duplicates.SLAB": [4, 1 << 13],
+            "cleaning.rules.near_duplicates.GROUP": [10, 1 << 17],
             "cleaning.rules.duplicates.FIRST_SLOTS": [2, 1 << 10],
-            "cleaning.writers.columnar.ROW_GROUP": [100, 1 << 24],
+            "cleaning.writers.parquet_writer.ROW_GROUP": [100, 1 << 24],
         }.items():
             monkeypatch.setattr(f"mmmonkey.{name}", rng.choice(sizes))
 

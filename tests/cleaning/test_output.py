@@ -14,8 +14,8 @@ from shards import lines_of, load, save, save_lines
 from test_rules import sections_of
 
 import mmmonkey
-from mmmonkey.storage.publishing import _tag
-from mmmonkey.support.frames import compress
+from mmmonkey.storage.atomic_replace import _tag
+from mmmonkey.support.zstd_frames import compress
 
 FORMATS = Path(__file__).parents[2] / "formats"
 TEXTS = [
@@ -42,7 +42,7 @@ def test_it_builds_again_into_what_was_given(index_of, monkeypatch, name, unit):
     texts = [[0, 2**63 - 1, 5], [7], list(range(300))] if unit == "id" else TEXTS
     options = {"unit": unit, "lowercase": unit == "word"}
     index = index_of(*(m | {"text": t} for t, m in zip(texts, METADATA, strict=True)), **options)
-    monkeypatch.setattr("mmmonkey.index.streaming.MOST_POSITIONS", 64)
+    monkeypatch.setattr("mmmonkey.index.records.document_window.MOST_POSITIONS", 64)
     mmmonkey.clean(index, name, threads=1)
     mmmonkey.build(name, "again.mmk", **options)
     if name != "o.parquet":  # where a key that is absent and a null are one
@@ -92,14 +92,14 @@ def test_bytes_that_are_not_text(index_of):
 
 
 def test_a_document_too_long_to_read_back(index_of, monkeypatch):
-    monkeypatch.setattr("mmmonkey.cleaning.writers.json_lines.RECORD_LIMIT", 100)
+    monkeypatch.setattr("mmmonkey.cleaning.writers.json_lines_writer.RECORD_LIMIT", 100)
     mmmonkey.clean(index_of(*["é" * 100] * 9), "o.jsonl")
     with pytest.raises(mmmonkey.UsageError, match="100 characters"):
         mmmonkey.clean(index_of("a" * 101), "p.jsonl")
 
 
 def test_a_document_too_long_to_hold(cleaned, monkeypatch):
-    monkeypatch.setattr("mmmonkey.cleaning.corpus.Workspace.longest", 1000)
+    monkeypatch.setattr("mmmonkey.cleaning.record_source.Workspace.longest", 1000)
     monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 256)
     save("a.txt", "a line\n" * 1000)
     assert cleaned("a.txt", "o.jsonl", {"documents": "line"}).documents == 1000
@@ -192,7 +192,7 @@ def test_a_takedown_leaves_no_trace_and_sorts_nothing(monkeypatch, way):
     options = {"unit": "word", "lowercase": True, "punctuation": "drop", "documents": "paragraph"}
     mmmonkey.build(["a.txt", "private.jsonl", "z.txt"], "all.mmk", **options)
     mmmonkey.build(["a.txt", "z.txt"], "fresh.mmk", **options)
-    monkeypatch.delattr("mmmonkey.building.runs.RunSorter")
+    monkeypatch.delattr("mmmonkey.building.run_maker.RunSorter")
     mmmonkey.clean(mmmonkey.open("all.mmk"), "out.mmk", **way)
     for trace in b"zebediah", b"ZeBeDiaH", b"~~#~~", b"qwertyuiop", b"email", b"zed@", b"private":
         assert trace in everything_in("all.mmk")
@@ -212,7 +212,7 @@ def test_a_takedown_among_long_repeats(index_of, order):
 def test_no_part_is_sorted_again(any_index_of, monkeypatch):
     rng = random.Random(0)
     index = any_index_of(*("".join(rng.choices("ab", k=rng.randint(1, 9))) for _ in range(200)))
-    monkeypatch.delattr("mmmonkey.building.runs.RunSorter")
+    monkeypatch.delattr("mmmonkey.building.run_maker.RunSorter")
     monkeypatch.setattr("mmmonkey.building.budget.Budget.page_cache", lambda _: 10**8)
     assert mmmonkey.clean(index, "out.mmk", duplicates=True).removed["duplicates"].documents > 50
     mmmonkey.verify(mmmonkey.open("out.mmk"), deep=True)

@@ -107,11 +107,13 @@ def test_every_combination(any_index_of, index_of, small_steps, unit, monkeypatc
             given["seen"] = index_of(*map(spelling.query, documents[:seen]), unit=spelling.unit)
         index = any_index_of(*map(spelling.query, documents[seen:]), unit=spelling.unit)
         budget = Budget(10**8, rng.randint(1, 3))
-        monkeypatch.setattr("mmmonkey.cleaning.entry.plan_budget", lambda *_, b=budget: b)
-        monkeypatch.setattr("mmmonkey.cleaning.entry.SHARE_FOR_TABLES", rng.choice([4, 10**5]))
+        monkeypatch.setattr("mmmonkey.cleaning.clean.plan_budget", lambda *_, b=budget: b)
+        monkeypatch.setattr("mmmonkey.cleaning.clean.SHARE_FOR_TABLES", rng.choice([4, 10**5]))
         small_steps(rng)
-        monkeypatch.setattr("mmmonkey.suffixes.reusing.STEP", rng.choice([50, 1000]))
-        monkeypatch.setattr("mmmonkey.suffixes.sifting.STEP", rng.choice([20, 150]))
+        monkeypatch.setattr(
+            "mmmonkey.suffixes.construction.reused_rows.STEP", rng.choice([50, 1000])
+        )
+        monkeypatch.setattr("mmmonkey.suffixes.construction.row_filter.STEP", rng.choice([20, 150]))
         monkeypatch.setattr(Budget, "page_cache", lambda _: 10**8)
         corpus, log = naive.clean(documents, length, seen, **options)
         if not corpus:
@@ -129,7 +131,7 @@ def test_every_combination(any_index_of, index_of, small_steps, unit, monkeypatc
         check_matches(entries, dict(enumerate(documents, -seen)), options, length)
 
         expected = list(map(spelling.query, corpus.values()))
-        monkeypatch.setattr("mmmonkey.building.entry.plan_budget", lambda *_: Budget(10**8, 1))
+        monkeypatch.setattr("mmmonkey.building.build.plan_budget", lambda *_: Budget(10**8, 1))
         mmmonkey.build_from(expected, "fresh.mmk", unit=spelling.unit)
         assert sections_of("out.mmk") == sections_of("fresh.mmk")
         mmmonkey.clean(index, "out.jsonl", **given)

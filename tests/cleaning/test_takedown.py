@@ -14,7 +14,7 @@ from test_output import everything_in
 from test_rules import BARE_WORDS
 
 import mmmonkey
-from mmmonkey.cleaning.rules.phrase import Phrase, QuickTest, folded
+from mmmonkey.cleaning.rules.takedown_phrase import Phrase, QuickTest, folded
 from mmmonkey.text.batch import Given
 
 HOLDING = [

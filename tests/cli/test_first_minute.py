@@ -84,7 +84,7 @@ def test_an_index_is_never_taken_for_a_text(book):
 def test_a_word_monkey_spaces_prose_as_people_do(index_of, monkeypatch, text):
     index = index_of(text, unit="word")
     assert mmmonkey.sample(index, 4, whole=True) == text
-    monkeypatch.setattr("mmmonkey.models.steering.BLOCK", 1)
+    monkeypatch.setattr("mmmonkey.generation.steered_sampler.BLOCK", 1)
     assert mmmonkey.sample(index, 4, prompt=text[:3], top_k=1) == text
 
 

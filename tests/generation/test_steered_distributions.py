@@ -94,5 +94,5 @@ def test_a_seed_gives_one_text_whatever_tables_are_kept(index_of, monkeypatch):
         return [model.sample(500, top_p=0.9, seed=3) for _ in range(2)]
 
     kept = texts()
-    monkeypatch.setattr("mmmonkey.models._tables.MOST_KEPT", 2000)
+    monkeypatch.setattr("mmmonkey.models._next_tables.MOST_KEPT", 2000)
     assert len({*kept, *texts()}) == 1

@@ -18,7 +18,7 @@ import pyarrow.parquet
 import pytest
 
 import mmmonkey
-from mmmonkey.support.cluster import Cluster
+from mmmonkey.support.dask_cluster import Cluster
 
 
 def test_appending_and_merging(run):

@@ -41,7 +41,7 @@ def expected_draft(corpus, context, length):
 
 @given(numbers=corpora, spelling=st.sampled_from(list(SPELLINGS.values())), seed=st.integers(0, 99))
 def test_rows_and_drafts_are_the_oracles(any_form_of, monkeypatch, numbers, spelling, seed):
-    monkeypatch.setattr("mmmonkey.index.following.tasks_of.__defaults__", (5,))
+    monkeypatch.setattr("mmmonkey.index.queries.next_tokens.tasks_of.__defaults__", (5,))
     rng, corpus = random.Random(seed), [spelling.tokens(document) for document in numbers]
     index = any_form_of(*map(spelling.query, corpus), unit=spelling.unit)
     contexts = [(), *(query[:12] for query in queries_for(corpus, spelling, rng, 6))]

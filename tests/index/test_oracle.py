@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mmmonkey
-from mmmonkey.suffixes._tree import document_positions
+from mmmonkey.suffixes._context_tree import document_positions
 
 
 def check_lookups(index, corpus, spelling, queries):
@@ -174,6 +174,6 @@ def test_the_sieve_finds_every_start_of_a_document_and_no_more(documents):
     ids[np.linspace(1, len(ids) - 1, documents, dtype=int)] = 0
     ids.tofile("ids.bin")
     mmmonkey.build("ids.bin", "ids.mmk", dtype="uint16", separator=0)
-    parts = mmmonkey.open("ids.mmk").contents.suffix_array
+    parts = mmmonkey.open("ids.mmk").reader.suffix_array
     found = document_positions(parts, 0, 0, np.count_nonzero(ids))
     assert sorted(found.tolist()) == [0, *(np.flatnonzero(ids == 0)[:-1] + 1).tolist()]

@@ -151,7 +151,7 @@ def test_every_verb_finds_a_word_after_a_space(hub, index_of, run):
     assert mmmonkey.find_documents(index, none_of=["flies"]).tolist() == [0, 3]
     assert mmmonkey.sample(index, 2, 1, prompt="flies", temperature=0) == 'flies"'
     assert mmmonkey.KneserNey(index, 2).context_length("waits") == 1
-    counted = run("count", index.contents.paths[0], "flies", "--json").stdout
+    counted = run("count", index.reader.paths[0], "flies", "--json").stdout
     assert json.loads(counted) == {"query": "flies", "count": 2}
 
 
@@ -215,9 +215,9 @@ def test_different_tokens_look_different(hub, index_of, name, text):
 
 def test_a_long_text_is_asked_for_in_pieces(hub, index_of, monkeypatch):
     text = " ".join(documents(random.Random(1), ideographs=False))
-    monkeypatch.setattr("mmmonkey.text.units.splitting.PIECE", 300)
-    monkeypatch.setattr("mmmonkey.text.units.subwords.PIECE", 300)
-    monkeypatch.setattr("mmmonkey.search.overlap.STEP", 7)
+    monkeypatch.setattr("mmmonkey.text.units.splitter.PIECE", 300)
+    monkeypatch.setattr("mmmonkey.text.units.tokenizer_codec.PIECE", 300)
+    monkeypatch.setattr("mmmonkey.contamination.overlap.STEP", 7)
     index, encoding = index_of(text, tokenizer=GPT2), hub(GPT2).encode(text)
     [row] = mmmonkey.overlap(index, [text])
     assert [(span.end, span.text) for span in row.spans] == [(len(encoding.ids), text)]
@@ -248,5 +248,5 @@ def test_each_field_is_matched_by_itself(index_of, run):
     ]
     assert [row.short for row in rows] == [False, True]
     fields = "--field", "q", "--field", "a"
-    run("overlap", index.contents.paths[0], "t.jsonl", *fields, "--html", "r.html")
+    run("overlap", index.reader.paths[0], "t.jsonl", *fields, "--html", "r.html")
     assert Path("r.html").read_text("utf-8").count("<mark>Ines.</mark></a>") == 2

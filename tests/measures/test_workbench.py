@@ -112,7 +112,7 @@ def test_the_text_rules_move_hebrews_entropy(reference):
 @pytest.mark.parametrize("spelling", ["char", "word"])
 @given(first=corpora, second=corpora, lower=st.integers(1, 3), gap=st.integers(1, 3))
 def test_comparisons(any_index_of, monkeypatch, spelling, first, second, lower, gap):
-    monkeypatch.setattr("mmmonkey.index.ngrams.CELLS", 60)
+    monkeypatch.setattr("mmmonkey.index.scans.ngram_counts.CELLS", 60)
     order, spelling = lower + gap, SPELLINGS[spelling]
     (corpus, index), (other_corpus, other) = (
         built(any_index_of, [*numbers, (0, 1, 2) * 2], spelling) for numbers in (first, second)

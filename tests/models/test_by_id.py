@@ -24,7 +24,7 @@ def by_id(distribution, size, end):
 @pytest.mark.parametrize("name", ["KneserNey", "Fallback"])
 @pytest.mark.parametrize("start", [False, True])
 def test_they_follow_the_definition(any_index_of, monkeypatch, name, start):
-    monkeypatch.setattr("mmmonkey.models._tables.MOST_KEPT", 600)
+    monkeypatch.setattr("mmmonkey.models._next_tables.MOST_KEPT", 600)
     model = getattr(mmmonkey, name)(any_index_of(*map(np.array, CORPUS)), 4, threads=2)
     slow = getattr(model_oracle, name)(CORPUS, 4)
     contexts = [row[:length] for row in ROWS.tolist() for length in range(6)]

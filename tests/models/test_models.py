@@ -77,7 +77,7 @@ def test_random_corpora(any_index_of, spelling, numbers, order, seed):
     ],
 )
 def test_named_corpora(any_index_of, monkeypatch, name, order):
-    monkeypatch.setattr("mmmonkey.models.census.SMALLEST_TASK", 300)
+    monkeypatch.setattr("mmmonkey.models.frequent_contexts.SMALLEST_TASK", 300)
     check_models(any_index_of, NAMED[name](), SPELLINGS["id"], order, order)
 
 
@@ -96,7 +96,7 @@ def test_contexts_so_frequent_that_the_symbols_before_them_are_searched_for(any_
 def test_scores_do_not_depend_on_where_the_steps_are_cut(
     any_index_of, monkeypatch, name, order, at_once
 ):
-    monkeypatch.setattr("mmmonkey.models._steps.AT_ONCE", at_once)
+    monkeypatch.setattr("mmmonkey.models._batched_steps.AT_ONCE", at_once)
     monkeypatch.setattr("mmmonkey.text.units.pieces.PIECE", 100)
     rng = random.Random(order)
 
@@ -203,7 +203,7 @@ def test_an_arpa_file_does_not_depend_on_how_the_work_is_cut(
     index = any_index_of(*TRICKY, unit="char")
     mmmonkey.export(index, "whole.arpa", 4)
     monkeypatch.setattr("mmmonkey.models.arpa.STEP", step)
-    monkeypatch.setattr("mmmonkey.models._steps.AT_ONCE", 0)
+    monkeypatch.setattr("mmmonkey.models._batched_steps.AT_ONCE", 0)
     mmmonkey.export(index, "cut.arpa", 4, threads=threads)
     assert Path("cut.arpa").read_bytes() == Path("whole.arpa").read_bytes()
 
@@ -237,7 +237,7 @@ def test_a_side_file_is_used_only_if_it_is_current_and_intact(monkeypatch, index
         return mmmonkey.KneserNey(mmmonkey.open("a.mmk"), 2).score(["abc"]).perplexity
 
     expected = mmmonkey.KneserNey(index_of("abcab" * 40), 2).score(["abc"]).perplexity
-    monkeypatch.setattr("mmmonkey.index.caches.WORTH_KEEPING", 0)
+    monkeypatch.setattr("mmmonkey.index.readers.side_cache.WORTH_KEEPING", 0)
     mmmonkey.build_from(["cbb" * 50], "a.mmk")
     assert perplexity() != expected
     mmmonkey.build_from(["abcab" * 40], "a.mmk")

@@ -59,7 +59,7 @@ def test_keyness(index_of, order):
     for side, (own, theirs) in enumerate([(one, other), (other, one)]):
         marking = [g for g in scores if own[g] / own.total() > theirs[g] / theirs.total()]
         expected = sorted((scores[gram] for gram in marking), reverse=True)[:3]
-        found = [row for row in rows if row.favours == indexes[side].contents.name]
+        found = [row for row in rows if row.favours == indexes[side].reader.name]
         assert [row.keyness for row in found] == pytest.approx(expected)
     for text, first, second, _, keyness, ratio in rows:
         assert (first, second, keyness) == (one[text], other[text], pytest.approx(scores[text]))

@@ -68,10 +68,12 @@ def brute_force(corpus, runs, ignore_case):
 @pytest.fixture(params=["anchored", "scanned"])
 def plan(request, monkeypatch):
     for cost in "FORM_COST", "START_COST", "TOKEN_COST":
-        monkeypatch.setattr(f"mmmonkey.index.anchors.{cost}", 999 * (request.param == "scanned"))
-    monkeypatch.setattr("mmmonkey.index.anchors.FEW_FORMS", 6)
-    monkeypatch.setattr("mmmonkey.index.patterns.SCANNED", 13)
-    monkeypatch.setattr("mmmonkey.index.patterns.CELLS", 99)
+        monkeypatch.setattr(
+            f"mmmonkey.index.queries.pattern_anchor.{cost}", 999 * (request.param == "scanned")
+        )
+    monkeypatch.setattr("mmmonkey.index.queries.pattern_anchor.FEW_FORMS", 6)
+    monkeypatch.setattr("mmmonkey.index.queries.pattern_matcher.SCANNED", 13)
+    monkeypatch.setattr("mmmonkey.index.queries.pattern_matcher.CELLS", 99)
 
 
 @pytest.mark.one_in(2)
@@ -214,7 +216,7 @@ def test_a_wrong_pattern_is_pointed_at(index_of, unit, pattern, message):
 
 def test_a_rare_word_keeps_the_rest_of_the_corpus_unread(index_of, monkeypatch):
     index = index_of("the cat of " * 20_000 + "the aardvark of", unit="word")
-    monkeypatch.delattr("mmmonkey.index.patterns.PatternHits._scan")
+    monkeypatch.delattr("mmmonkey.index.queries.pattern_matcher.PatternHits._scan")
     assert index.count("the *{0,2} aard* of|in", pattern=True) == 1
 
 
@@ -234,5 +236,5 @@ def test_a_joiner_is_no_word_but_stays_inside_one(index_of):
 def test_a_pattern_that_anything_fills_takes_no_search(
     any_index_of, monkeypatch, unit, pattern, expected
 ):
-    monkeypatch.delattr("mmmonkey.index.patterns.PatternHits.spots")
+    monkeypatch.delattr("mmmonkey.index.queries.pattern_matcher.PatternHits.spots")
     assert list(mmmonkey.ngrams(any_index_of("a b a b", "c", unit=unit), like=pattern)) == expected

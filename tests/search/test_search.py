@@ -116,8 +116,8 @@ def check_everything(build, numbers, spelling, length, seed):
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("mmmonkey.index.occurrences.STEP", 25)
-    monkeypatch.setattr("mmmonkey.index.found.PAGE", 50)
+    monkeypatch.setattr("mmmonkey.index.queries.occurrences.STEP", 25)
+    monkeypatch.setattr("mmmonkey.index.queries.hit_stream.PAGE", 50)
 
 
 @pytest.mark.one_in(3)

@@ -260,7 +260,7 @@ def test_a_token_guards_all_but_the_explorers_files_and_damage_shows_no_path(tmp
 
 def test_any_other_address_gets_a_token(folder, monkeypatch):
     assert not any(map(is_loopback, ["0.0.0.0", "::", "192.0.2.1", "example.org"]))
-    monkeypatch.setattr("mmmonkey.server.entry.is_loopback", lambda address: False)
+    monkeypatch.setattr("mmmonkey.server.serve.is_loopback", lambda address: False)
     monkeypatch.setattr("uvicorn.Server.run", lambda self, sockets: None)
     urls = []
     for _ in range(2):

@@ -126,7 +126,7 @@ def test_bad_input_is_named(monkeypatch, name, content, complaint):
 
 
 def test_a_record_past_the_limit(monkeypatch):
-    monkeypatch.setattr("mmmonkey.sources.records.RECORD_LIMIT", 1 << 19)
+    monkeypatch.setattr("mmmonkey.sources.record_reader.RECORD_LIMIT", 1 << 19)
     with pytest.raises(mmmonkey.InputError, match="line 2, is longer than"):
         texts(saved("a.jsonl", '{"text": "a"}\n' + "x" * (1 << 20)))
 

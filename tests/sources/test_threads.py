@@ -12,11 +12,11 @@ from hub import GPT2, description_of
 from saving import tidied
 
 import mmmonkey
-from mmmonkey.sources._jsonlines import split_records
+from mmmonkey.sources._json_line_scanner import split_records
 from mmmonkey.text._characters import count_line_feeds, is_utf8
 from mmmonkey.text.batch import Given
 from mmmonkey.text.rules import Rules
-from mmmonkey.text.tidying import tidy_all
+from mmmonkey.text.tidy_table import tidy_all
 
 USUAL = [*"aeA  \t\n\n`", "\r\n"]
 AWKWARD = [

@@ -10,15 +10,15 @@ import pytest
 from mutation import calls, replace
 
 import mmmonkey
-from mmmonkey.building.compacting import GapWriter
+from mmmonkey.building.compact_writer import GapWriter
 from mmmonkey.storage.schema import SUCCESSORS
-from mmmonkey.storage.writing import Writer
-from mmmonkey.suffixes._compact_part import CompactPart, sample_counts
-from mmmonkey.suffixes._gap_coding import encode
-from mmmonkey.suffixes._gaps import GROUP, Gaps
-from mmmonkey.suffixes._linking import Links, by_symbol
+from mmmonkey.storage.section_writer import SectionWriter
+from mmmonkey.suffixes._gap_sequence import GROUP, Gaps
 from mmmonkey.suffixes._part import Parts
-from mmmonkey.suffixes.gap_codes import plan_codes
+from mmmonkey.suffixes.compact._compact_part import CompactPart, sample_counts
+from mmmonkey.suffixes.compact._gap_encoder import encode
+from mmmonkey.suffixes.compact._successor_sort import Links, by_symbol
+from mmmonkey.suffixes.compact.gap_codes import plan_codes
 from mmmonkey.support.spool import Scratch
 
 FORMATS = Path(__file__).parents[2] / "formats"
@@ -124,7 +124,7 @@ def test_any_way_gives_one_file_and_nothing_is_lost(room, monkeypatch, unit):
     assert len(compact) < len(full) * 0.6
     replace(Path("full.mmk"), full), replace(Path("compact.mmk"), compact)
     room(30_000, cache=10**9, threads=3)
-    monkeypatch.setattr("mmmonkey.suffixes.compact.STEP", 999)
+    monkeypatch.setattr("mmmonkey.suffixes.compact.compact_sections.STEP", 999)
     assert built("compact.mmk") == full
     assert built("full.mmk", compact=True) == built("compact.mmk", compact=True) == compact
     room(30_000, cache=2000)
@@ -172,7 +172,7 @@ def test_successors_that_cycle_are_damage():
     sections, settings = forge.read(Path("good.mmk").read_bytes())
     values = np.arange(sections[1, "stretch"][1], dtype=np.int64)  # each leads to itself
     with open("gaps", "w+b") as file:
-        writer = Writer(file)
+        writer = SectionWriter(file)
         GapWriter(lambda a, b: values[a:b], len(values), 12, Scratch(Path())).write(
             writer, SUCCESSORS
         )
@@ -198,7 +198,7 @@ def test_what_deep_verify_passes_is_a_suffix_array():
             except mmmonkey.DamagedIndexError:
                 caught += 1
                 continue
-            layer = index.contents.members[0].lookup
+            layer = index.reader.members[0].lookup
             positions = layer.each_part[0].positions(0, 999).tolist()
             assert positions == by_rank(layer.tokens[:-8].tobytes())[3:], key
     assert caught > 50

@@ -50,8 +50,13 @@ class Disk:
             tempfile, "TemporaryFile", self.step(lambda dir: File(temporary(dir=dir, buffering=0)))
         )
         draft = self.step(lambda path, mode, opener: File(io.FileIO(path, mode, opener=opener)))
-        monkeypatch.setattr("mmmonkey.storage.publishing.open", draft, raising=False)
-        for name in "os.fsync", "os.replace", "os.fchmod", "mmmonkey.storage.writing.map_file":
+        monkeypatch.setattr("mmmonkey.storage.atomic_replace.open", draft, raising=False)
+        for name in (
+            "os.fsync",
+            "os.replace",
+            "os.fchmod",
+            "mmmonkey.storage.section_writer.map_file",
+        ):
             module, function = name.rsplit(".", 1)
             monkeypatch.setattr(name, self.step(getattr(sys.modules[module], function)))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import mmmonkey
-from mmmonkey.models import census
+from mmmonkey.models import frequent_contexts
 
 TEXT = "the cat sat on the mat and the dog sat on the cat"
 NAMES = {"export": "o.arpa", "report": "o.html", "plot": "o.svg", "bags": "o.txt", "up": "o.mmk"}
@@ -135,7 +135,7 @@ def test_a_plot_may_stay_in_its_collections_folder(corpus):
 
 def test_a_refusal_comes_before_the_work(corpus, monkeypatch):
     monkeypatch.delattr("mmmonkey.models.arpa.KneserNey")
-    monkeypatch.delattr("mmmonkey.structure.bags.rewriting.match_bags")
+    monkeypatch.delattr("mmmonkey.structure.bags.upwrite.match_bags")
     Path("taken").write_text("precious")
     for writer in "export", "up":
         for target in "taken", "nowhere/new", "new.csv":
@@ -166,7 +166,7 @@ def test_a_private_folder_around_both_takes_nothing_away(corpus):
 
 
 def test_one_private_file_of_a_collection_is_enough(corpus, monkeypatch):
-    monkeypatch.setattr("mmmonkey.index.caches.WORTH_KEEPING", 0)
+    monkeypatch.setattr("mmmonkey.index.readers.side_cache.WORTH_KEEPING", 0)
     mmmonkey.build_from(["a secret"], "home/j.mmk", unit="word")
     os.chmod("home/j.mmk", 0o600)
     write("export", "home", "a.arpa")
@@ -261,15 +261,15 @@ def test_the_callers_exception_stays_the_callers(corpus, call, failure):
 @pytest.fixture
 def passes(monkeypatch):
     """Lists the passes that models make over a corpus, whose results go to side files."""
-    made, real = [], census._entries
+    made, real = [], frequent_contexts._entries
 
     def slow_entries(*arguments):
         made.append(arguments)
         time.sleep(0.05)
         return real(*arguments)
 
-    monkeypatch.setattr("mmmonkey.index.caches.WORTH_KEEPING", 0)
-    monkeypatch.setattr(census, "_entries", slow_entries)
+    monkeypatch.setattr("mmmonkey.index.readers.side_cache.WORTH_KEEPING", 0)
+    monkeypatch.setattr(frequent_contexts, "_entries", slow_entries)
     return made
 
 

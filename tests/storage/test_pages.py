@@ -11,7 +11,7 @@ import pytest
 from mutation import calls, replace
 
 import mmmonkey
-from mmmonkey.storage.layout import unpack
+from mmmonkey.storage.header import unpack
 
 PAGE = 4096
 DICE = random.Random(0)
@@ -90,7 +90,7 @@ def test_no_call_trusts_any_section(unit, compact):
 
 
 def test_every_bit_of_a_word_and_every_word_of_a_page_is_summed(index_of):
-    data = Path(index_of("abc" * 5000).contents.paths[0]).read_bytes()
+    data = Path(index_of("abc" * 5000).reader.paths[0]).read_bytes()
     tokens = next(s for s in unpack(memoryview(data), "").sections if s.name == "tokens")
     assert forge.write(*forge.read(data)) == data
     assert tokens.offset < PAGE and tokens.extent.stop > 2 * PAGE
@@ -101,7 +101,7 @@ def test_every_bit_of_a_word_and_every_word_of_a_page_is_summed(index_of):
 
 
 def test_another_files_pages_are_refused_even_with_their_sums(index_of):
-    one, other = (Path(index_of(text).contents.paths[0]).read_bytes() for text in ("aab", "abb"))
+    one, other = (Path(index_of(text).reader.paths[0]).read_bytes() for text in ("aab", "abb"))
     end = unpack(memoryview(one), "").offset
     stretch = next(s for s in unpack(memoryview(one), "").sections if s.name == "stretch")
     assert len(one) == len(other) and one[stretch.extent] == other[stretch.extent]
@@ -112,14 +112,14 @@ def test_another_files_pages_are_refused_even_with_their_sums(index_of):
 
 @pytest.mark.parametrize("sums", [np.zeros(0, "u8"), np.zeros(9, "u8"), np.zeros(1, "u4")])
 def test_sums_that_do_not_fit_are_refused(index_of, sums):
-    sections, settings = forge.read(Path(index_of("ab").contents.paths[0]).read_bytes())
+    sections, settings = forge.read(Path(index_of("ab").reader.paths[0]).read_bytes())
     Path("bad.mmk").write_bytes(forge.write(sections | {(0, "page_sums"): sums}, settings))
     with pytest.raises(mmmonkey.DamagedIndexError, match="pages' sums"):
         mmmonkey.open("bad.mmk")
 
 
 def test_an_untouched_page_is_not_read_but_damage_is_not_forgotten(index_of):
-    data = Path(index_of("abc" * 5000, "c").contents.paths[0]).read_bytes()
+    data = Path(index_of("abc" * 5000, "c").reader.paths[0]).read_bytes()
     Path("bad.mmk").write_bytes(flipped(data, PAGE))
     mmmonkey.build_from(["a"], "good.mmk")
     index = mmmonkey.open(["good.mmk", "bad.mmk"])
@@ -132,8 +132,8 @@ def test_an_untouched_page_is_not_read_but_damage_is_not_forgotten(index_of):
 @pytest.mark.parametrize("name", ["starts", "kneser-ney-3"])
 @pytest.mark.parametrize("reopen", [False, True])
 def test_a_large_side_file_is_checked_by_the_page_and_made_again(monkeypatch, name, reopen):
-    monkeypatch.setattr("mmmonkey.index.caches.WORTH_KEEPING", 0)
-    monkeypatch.setattr("mmmonkey.storage.sidefile.SMALL", 0)
+    monkeypatch.setattr("mmmonkey.index.readers.side_cache.WORTH_KEEPING", 0)
+    monkeypatch.setattr("mmmonkey.storage.side_file.SMALL", 0)
     mmmonkey.build_from([f"{n**3}" for n in range(5000)], "a.mmk", order=3)
 
     def score(index):

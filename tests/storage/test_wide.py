@@ -6,8 +6,8 @@ import forge
 import numpy as np
 
 import mmmonkey
+from mmmonkey.suffixes._context_tree import document_positions
 from mmmonkey.suffixes._part import Part, Parts, key_levels, sign_words
-from mmmonkey.suffixes._tree import document_positions
 
 TEXTS = ["a b " * 140 + "c", "é b, a c d " * 30, "b", "a b " * 80]
 
@@ -27,7 +27,7 @@ def answers(index):
 
 def test_wide_columns_give_the_same_answers(index_of):
     narrow = index_of(*TEXTS, order=3)
-    sections, settings = forge.read(Path(narrow.contents.paths[0]).read_bytes())
+    sections, settings = forge.read(Path(narrow.reader.paths[0]).read_bytes())
     assert len(sections[1, "large"])
     for name in "first_rows", "large":
         sections[1, name] = sections[1, name].astype("u8")

@@ -19,7 +19,7 @@ from sklearn.metrics.cluster import contingency_matrix
 
 import mmmonkey
 from mmmonkey.structure.bags._exchange import Exchange
-from mmmonkey.structure.bags.pairs import Pairs
+from mmmonkey.structure.bags.token_pairs import Pairs
 
 GRAMMAR = {
     "ARTICLE": ["the", "a", "some"],
@@ -80,9 +80,9 @@ def test_words_in_no_order_make_one_bag(index_of):
 
 @given(documents)
 def test_pairs(any_index_of, texts):
-    contents = any_index_of(*texts).contents
-    firsts, seconds, counts, size = Pairs.of(contents)
-    names = ["|", *contents.codec.spell(np.arange(1, size))]
+    reader = any_index_of(*texts).reader
+    firsts, seconds, counts, size = Pairs.of(reader)
+    names = ["|", *reader.codec.spell(np.arange(1, size))]
     found = {(names[a], names[b]): n for a, b, n in zip(firsts, seconds, counts, strict=True)}
     assert found == Counter(pairwise("|".join(["", *texts, ""])))
 
@@ -134,7 +134,7 @@ def test_upwrite(any_index_of):
     assert [up.document(i).text for i in range(40)] == [upwritten(text, bag_of) for text in texts]
     assert list(map(up.origin, range(40))) == list(map(index.origin, range(40)))
     with pytest.raises(mmmonkey.UsageError, match="part of the corpus"):
-        mmmonkey.upwrite(index, bags, index.contents.paths[0])
+        mmmonkey.upwrite(index, bags, index.reader.paths[0])
 
 
 def test_downwrite_goes_by_frequency(index_of):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 import mmmonkey
 from mmmonkey.structure.chunks._lattice import LONGEST_WORD, to_chances
-from mmmonkey.structure.chunks.marking import mark
+from mmmonkey.structure.chunks.marks import mark
 
 
 def language(alphabet, sentences=400, seed=0):
@@ -36,8 +36,8 @@ def test_made_up_words_are_found_in_any_alphabet(index_of, alphabet):
 
 
 def test_one_long_document_in_small_blocks(any_index_of, monkeypatch):
-    monkeypatch.setattr("mmmonkey.index.contents.BLOCK", 333)
-    monkeypatch.setattr("mmmonkey.structure.chunks.chunking.BLOCK", 500)
+    monkeypatch.setattr("mmmonkey.index.readers.corpus_reader.BLOCK", 333)
+    monkeypatch.setattr("mmmonkey.structure.chunks.chunker.BLOCK", 500)
     words = [word for sentence in language("abcdefghijklmno") for word in sentence]
     documents = [words[:1000], words[1000:1001], words[1001:]]
     assert list(mmmonkey.chunk(any_index_of(*map("".join, documents)))) == documents
@@ -133,7 +133,7 @@ def test_brent(reference, index_of):
 
 @pytest.mark.parametrize("name", [None, "gpt2"])
 def test_characters_of_several_tokens_stay_whole(index_of, monkeypatch, name):
-    monkeypatch.setattr("mmmonkey.index.contents.BLOCK", 301)
+    monkeypatch.setattr("mmmonkey.index.readers.corpus_reader.BLOCK", 301)
     texts = ["".join(map("".join, language("aé€𐌰𐌱", 20, seed))) for seed in range(2)]
     if name:
         Path("tokenizer.json").write_text(description_of(name), "utf-8")

@@ -14,7 +14,7 @@ from distributed import LocalCluster
 
 import mmmonkey
 from mmmonkey.building import budget
-from mmmonkey.support import cluster, system
+from mmmonkey.support import dask_cluster, system
 
 
 def lay_out(files):
@@ -181,7 +181,7 @@ def test_a_cluster_with_little_memory_then_with_no_worker(crowded, monkeypatch):
     assert mmmonkey.open("shards").info.files == 1
 
     def reserve(least, _):
-        with cluster.whole_worker(least) as given:
+        with dask_cluster.whole_worker(least) as given:
             start = time.monotonic()
             time.sleep(0.05)
             return start, time.monotonic(), given
@@ -190,7 +190,7 @@ def test_a_cluster_with_little_memory_then_with_no_worker(crowded, monkeypatch):
         yield 1
         raise KeyError("mine")
 
-    with cluster.Cluster(address) as workers:
+    with dask_cluster.Cluster(address) as workers:
         starts, ends, given = zip(*sorted(workers.map(reserve, 300 << 20, range(8))), strict=True)
         assert set(given) == {(10**9, 16)}
         assert all(end <= start for end, start in zip(ends, starts[1:], strict=False))
@@ -199,7 +199,7 @@ def test_a_cluster_with_little_memory_then_with_no_worker(crowded, monkeypatch):
         with pytest.raises(KeyError, match="mine"):
             list(workers.map(max, 0, lost()))
 
-        monkeypatch.setattr(cluster, "PATIENCE", 0.5)
+        monkeypatch.setattr(dask_cluster, "PATIENCE", 0.5)
         crowded.scale(0)
         crowded.sync(crowded._correct_state)
         with pytest.raises(mmmonkey.ClusterError, match=r"lost all its workers.* 0\.5 seconds"):

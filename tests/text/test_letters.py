@@ -78,7 +78,7 @@ def test_a_file_of_glyphs(index_of):
     index = index_of("chshné", glyphs="glyphs.txt", lowercase=True)
     assert (index.info.glyphs, index.info.tokens, index.count("h")) == ("ch né sh", 3, 0)
     with pytest.raises(mmmonkey.CollectionError, match="glyphs="):
-        mmmonkey.open([*index.contents.paths, *index_of("ch", lowercase=True).contents.paths])
+        mmmonkey.open([*index.reader.paths, *index_of("ch", lowercase=True).reader.paths])
     Path("glyphs.txt").write_text("ch, sh")
     with pytest.raises(mmmonkey.InputError, match="only spaces"):
         index_of("ch", glyphs="glyphs.txt")

@@ -12,9 +12,9 @@ import pytest
 from hub import BERT, GPT2, T5, description_of
 
 import mmmonkey
-from mmmonkey.building import originals
-from mmmonkey.index.places import hits_at
-from mmmonkey.support.frames import compress, decompress
+from mmmonkey.building import originals_writer
+from mmmonkey.index.readers.positions import hits_at
+from mmmonkey.support.zstd_frames import compress, decompress
 from mmmonkey.text import batch
 from mmmonkey.text.rules import INVISIBLE
 
@@ -74,7 +74,7 @@ RULES = [
 @pytest.fixture(autouse=True)
 def in_small_pieces(monkeypatch):
     for name, size in ("FRAME", 32), ("STEP", 8), ("TASK", 128):
-        monkeypatch.setattr(originals, name, size)
+        monkeypatch.setattr(originals_writer, name, size)
     monkeypatch.setattr(batch, "BATCH_SIZE", 256)
 
 
@@ -89,14 +89,12 @@ def documents_of(index):
 
 def hits_everywhere(index, length, width):
     """At each position that has so many tokens of its document ahead, with those tokens."""
-    contents = index.contents
-    for member in contents.members:
+    reader = index.reader
+    for member in reader.members:
         symbols = member.lookup.tokens[:]
         starts = [at for at in range(len(symbols) - length) if symbols[at : at + length].all()]
         starts = np.array(random.Random(0).sample(starts, len(starts)), np.int64)
-        hits = hits_at(
-            contents, starts + member.first_position, np.full_like(starts, length), width
-        )
+        hits = hits_at(reader, starts + member.first_position, np.full_like(starts, length), width)
         for start, hit in zip(starts, hits, strict=True):
             yield hit, member.codec, symbols[start : start + length]
 
@@ -167,7 +165,7 @@ def test_every_token_is_found_in_the_text_as_it_was_given(rules, documents, inde
     options = rules | {"documents": documents}
     texts = texts_from(str(options))
     index = index_of(*texts, **options)
-    codec, rules = index.contents.codec, index.contents.rules
+    codec, rules = index.reader.codec, index.reader.rules
     pieces = [piece for text in texts for piece in cut_by_hand(text, options)]
     assert documents_of(index) == [piece for piece in pieces if codec.encode_document(piece)]
     check_slices(index)
@@ -225,7 +223,7 @@ def test_a_repeat_reads_as_each_of_its_places_does(index_of):
 
 
 def test_the_command_counts_in_a_record_s_fields_as_they_were_given(index_of, run):
-    path = index_of("the ship sails", **WORDS).contents.paths[0]
+    path = index_of("the ship sails", **WORDS).reader.paths[0]
     Path("a.jsonl").write_text(json.dumps({"q": "Cafe\u0301 \r\n", "a": "“The SHIP” sinks"}))
     fields = "--field", "q", "--field", "a"
     done = run(
@@ -266,7 +264,7 @@ def test_the_file_is_the_same_however_it_is_built(rules, monkeypatch):
     mmmonkey.build(names, "whole.mmk", threads=1, **rules)
     mmmonkey.build("parts", "merged.mmk")
     monkeypatch.setattr(batch, "BATCH_SIZE", 7)
-    monkeypatch.setattr(originals, "TASK", 512)
+    monkeypatch.setattr(originals_writer, "TASK", 512)
     mmmonkey.build(names, "cut.mmk", threads=3, **rules)
     mmmonkey.build("whole.mmk", "again.mmk")
     assert len({Path(f"{name}.mmk").read_bytes() for name in ("whole", "cut", "again")}) == 1
@@ -276,7 +274,7 @@ def test_the_file_is_the_same_however_it_is_built(rules, monkeypatch):
 
 
 def test_documents_of_version_1_stay_as_they_were_beside_new_ones(monkeypatch):
-    monkeypatch.setattr("mmmonkey.index.member.TEXT_BLOCK", 50)
+    monkeypatch.setattr("mmmonkey.index.readers.file_reader.TEXT_BLOCK", 50)
     texts = texts_from(1, (1, 2, 3, 300, 4))
     mmmonkey.build_from([{"text": text, "n": len(text)} for text in texts], "new.mmk", **WORDS)
     mmmonkey.build_from(texts, "copy.mmk", **WORDS)
@@ -295,7 +293,7 @@ def test_documents_of_version_1_stay_as_they_were_beside_new_ones(monkeypatch):
 
 @pytest.mark.parametrize("mark", [1, 5])
 def test_a_deep_check_finds_a_wrong_mark(mark, index_of):
-    path = index_of("Don’t " * 31, **WORDS).contents.paths[0]
+    path = index_of("Don’t " * 31, **WORDS).reader.paths[0]
     sections, settings = forge.read(Path(path).read_bytes())
     frame = bytearray(decompress(sections[0, "originals"]))
     frame[4 * mark] += 1

@@ -26,7 +26,7 @@ from hub import (
 from tokenizers import models, normalizers
 
 import mmmonkey
-from mmmonkey.text.units.aligning import Aligner
+from mmmonkey.text.units.subword_offsets import Aligner
 from mmmonkey.text.units.subword_table import SubwordTable
 from mmmonkey.text.units.tokenizer import Tokenizer
 
@@ -74,7 +74,7 @@ def gpt2():
 )
 @pytest.mark.parametrize("threads", [1, None])
 def test_a_long_document_gets_the_ids_of_the_whole(monkeypatch, name, threads):
-    monkeypatch.setattr("mmmonkey.text.units.splitting.PIECE", 300)
+    monkeypatch.setattr("mmmonkey.text.units.splitter.PIECE", 300)
     monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 5000)
     tokenizer = without_pretokenizer() if name == "llama-like" else from_hub(name)
     tokenizer.save("tokenizer.json")
@@ -176,7 +176,7 @@ def test_a_tokenizer_as_the_package_saves_it(name, index_of):
     assert saved.count_many(queries).tolist() == fetched.count_many(queries).tolist()
     assert saved.next("the").tokens == fetched.next("the").tokens
     if HAS_OFFSETS:  # which is how the first indexes hold theirs
-        paths = [*saved.contents.paths, *fetched.contents.paths]
+        paths = [*saved.reader.paths, *fetched.reader.paths]
         assert mmmonkey.open(paths).count("target") == 2 * saved.count("target") > 0
         mmmonkey.build(paths[0], "again.mmk", tokenizer=name)
 
@@ -185,7 +185,7 @@ def test_different_tokenizers_make_no_corpus(index_of):
     paths = []
     for words in "ab?", "ba?":
         save_words(*words)
-        paths += index_of("a b", tokenizer=".").contents.paths
+        paths += index_of("a b", tokenizer=".").reader.paths
     with pytest.raises(mmmonkey.CollectionError, match="differ in tokenizer"):
         mmmonkey.open(paths)
     with pytest.raises(mmmonkey.CollectionError, match="cannot change tokenizer"):

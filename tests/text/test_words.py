@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mmmonkey
-from mmmonkey.text.normalizing import normalized
+from mmmonkey.text.normal_forms import normalized
 from mmmonkey.text.rules import Rules
 
 FRENCH = "L’oiseau boit. C'est l'oiseau d'Hugo, un oiseau; Hugo's the birds' friend, said 'l'."
@@ -99,7 +99,7 @@ def test_long_runs_of_marks_are_in_order_before_python_sees_them(monkeypatch, fo
         seen.append(text)
         return unicodedata.normalize(form, text)
 
-    monkeypatch.setattr("mmmonkey.text.normalizing.normalize", normalize)
+    monkeypatch.setattr("mmmonkey.text.normal_forms.normalize", normalize)
     assert normalized(form, text) == unicodedata.normalize(form, text)
     assert unicodedata.is_normalized("NFD", seen[-1][2:])
 
@@ -111,7 +111,7 @@ def both_editions(monkeypatch):
     def build(old, new, **options):
         Path("shelf").mkdir()
         with monkeypatch.context() as patch:
-            patch.setattr("mmmonkey.building.entry.Rules", lambda **own: Rules(**own, edition=2))
+            patch.setattr("mmmonkey.building.build.Rules", lambda **own: Rules(**own, edition=2))
             mmmonkey.build_from([old], "shelf/1.mmk", **options)
         mmmonkey.build_from([new], "shelf/2.mmk", **options)
         return mmmonkey.open("shelf")

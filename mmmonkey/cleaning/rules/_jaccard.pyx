@@ -11,7 +11,7 @@ from libc.stdint cimport int64_t, uint16_t, uint64_t
 import numpy as np
 
 from ...support._machine cimport highest_bit
-from ...support._sorting cimport Weighted, heaviest_first
+from ...support._stable_sort cimport Weighted, heaviest_first
 
 cdef double SLACK = 1e-9  # so that rounding never makes a filter pass over a pair
 
@@ -19,7 +19,7 @@ cdef enum:
     RAREST = 15  # in the top four bits of a key that no other set has
 
 
-cdef struct Holders:  # of one key, among the sets that stay
+cdef struct PostingList:  # of one key, among the sets that stay
     uint64_t key
     int64_t last  # their last `Posting`, from 1
     int64_t least_size, most_reach
@@ -104,7 +104,7 @@ cdef class Join:
 
     cdef int64_t partner_of(self, int64_t own) noexcept nogil:
         cdef int64_t place, number, other, size = self.size_of(own), reach
-        cdef const Holders* holders
+        cdef const PostingList* holders
         cdef const Posting* posting
         for place in range(self.prefix_of(own)):
             if self.keys[self.bounds[own] + place] >> 60 == RAREST:
@@ -126,7 +126,7 @@ cdef class Join:
     cdef void keep(self, int64_t own) noexcept nogil:
         cdef int64_t place, size = self.size_of(own)
         cdef uint64_t key
-        cdef Holders* holders
+        cdef PostingList* holders
         for place in range(self.prefix_of(own)):
             key = self.keys[self.bounds[own] + place]
             if key >> 60 != RAREST:
@@ -147,8 +147,8 @@ cdef class Join:
             i, j = i + (left[i] >= right[j]), j + (right[j] >= left[i])
         return <double>shared / (m + n - shared) >= self.share
 
-    cdef inline Holders* holders_of(self, uint64_t key) noexcept nogil:
-        cdef Holders* table = <Holders*>&self.holders[0]
+    cdef inline PostingList* holders_of(self, uint64_t key) noexcept nogil:
+        cdef PostingList* table = <PostingList*>&self.holders[0]
         cdef uint64_t mask = self.holders.shape[0] // 4 - 1, slot = key & mask
         while table[slot].last and table[slot].key != key:
             slot = (slot + 1) & mask

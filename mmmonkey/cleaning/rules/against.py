@@ -5,25 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from ...index import Contents
-from ...search.items import TestItem
-from ...search.leaks import Leaks
+from ...contamination.leaks import Leaks
+from ...index import CorpusReader
+from ...items import TestItem
 from ...support.arrays import Array
 from ...support.spool import Scratch
-from ..judging import Judged, Rule
+from ..ledger import Judged, Rule
 
 
 class Against(Rule):
     reason = "against"
 
     def __init__(
-        self, contents: Contents, items: Iterable[TestItem], length: int, scratch: Scratch
+        self, reader: CorpusReader, items: Iterable[TestItem], length: int, scratch: Scratch
     ) -> None:
         self._matches: list[dict[str, Any]] = []
         # For each document, 1 more than its first match. The last cell is for those with no token.
-        self._causes = scratch.zeros(contents.documents + 1, np.int64)
+        self._causes = scratch.zeros(reader.documents + 1, np.int64)
         self.items = self.short_items = 0
-        leaks = Leaks(contents, length, each_once=True)
+        leaks = Leaks(reader, length, each_once=True)
         for item in items:
             is_short = False
             for name, holders in zip(item.names, leaks.of_each_field(item.text), strict=True):

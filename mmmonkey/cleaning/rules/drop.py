@@ -5,11 +5,23 @@ from typing import Any
 
 import numpy as np
 
-from ...index.fields import field_names, no_such_field, parse_metadata, text_of, values_at
-from ...index.selection import Wanted, Where, conditions_of, document_number, hidden_source
+from ...index.queries.selection import (
+    WantedValues,
+    Where,
+    conditions_of,
+    document_number,
+    hidden_source,
+)
+from ...index.readers.metadata_fields import (
+    field_names,
+    no_such_field,
+    parse_metadata,
+    text_of,
+    values_at,
+)
 from ...support.arrays import Array
 from ..block import Block
-from ..judging import NO_CAUSE, Judged, Rule
+from ..ledger import NO_CAUSE, Judged, Rule
 
 BLOCKS_LISTED = 10  # for the fields that an error names
 
@@ -18,7 +30,7 @@ class Drop(Rule):
     reason = "drop"
 
     def __init__(self, where: Where, sources: Callable[[], Iterable[str]]) -> None:
-        self._wanted = [Wanted(*each, sources) for each in conditions_of(where).items()]
+        self._wanted = [WantedValues(*each, sources) for each in conditions_of(where).items()]
         self._numbers = {
             text: document_number(text)
             for wanted in self._wanted
@@ -71,7 +83,7 @@ class Drop(Rule):
     def bans(self, value: Any) -> bool:
         return any(text_of(value) in wanted.texts for wanted in self._wanted)
 
-    def _fitting(self, wanted: Wanted, block: Block, records: list[Any]) -> Array | None:
+    def _fitting(self, wanted: WantedValues, block: Block, records: list[Any]) -> Array | None:
         """A document's number is not known yet."""
         if wanted.name == "document":
             return None

@@ -10,8 +10,8 @@ from ...support.threads import slices
 from ...text.batch import Given
 from ...text.rules import Rules
 from ..block import Block
-from ..judging import NO_CAUSE, Judged, Rule
-from ..tidied import tidied
+from ..ledger import NO_CAUSE, Judged, Rule
+from ..tidy_block import tidied
 from ._fingerprints import fingerprints, first_with
 
 FIRST_SLOTS = STEP = 1 << 16

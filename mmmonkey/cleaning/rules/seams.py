@@ -7,7 +7,7 @@ from itertools import accumulate
 
 import regex
 
-from ...index.streaming import Spelled
+from ...index.records.document_window import Spelled
 from ...support.arrays import Array
 from ...text.rules import Rules
 

@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 
 from ...errors import UsageError
-from ...index import Contents
-from ...index.found import Found
+from ...index import CorpusReader
+from ...index.queries.hit_stream import PhraseHits
 from ...sources.formats import COLUMNAR_FORMATS
 from ...support.arrays import Array
 from ...text.batch import Given
 from ...wording import option
 from ..block import Block, parsed
-from ..judging import NO_CAUSE, Judged, Rule
-from .phrase import Phrase, QuickTest, folded, unescaped
+from ..ledger import NO_CAUSE, Judged, Rule
+from .takedown_phrase import Phrase, QuickTest, folded, unescaped
 
 APART = " \u0298\u0298 "  # a word that no phrase has, so that none runs from one value to the next
 
@@ -27,16 +27,16 @@ APART = " \u0298\u0298 "  # a word that no phrase has, so that none runs from on
 class Takedown(Rule):
     reason = "drop-query"
 
-    def __init__(self, queries: Sequence[str | list[int]], contents: Contents | None) -> None:
-        """Ids are looked for in `contents`."""
+    def __init__(self, queries: Sequence[str | list[int]], reader: CorpusReader | None) -> None:
+        """Ids are looked for in `reader`."""
         self._queries, self._met = queries, set[int]()
         self._phrases = {n: Phrase(each) for n, each in enumerate(queries) if isinstance(each, str)}
         self._test = QuickTest(list(self._phrases.values()))
         self._has_several_words = any(len(p.typed.split()) > 1 for p in self._phrases.values())
         self._holders: dict[int, Array] = {}
         for cause, ids in enumerate(queries):
-            if contents and not isinstance(ids, str):
-                documents = Found.of(contents, [ids]).documents()
+            if reader and not isinstance(ids, str):
+                documents = PhraseHits.of(reader, [ids]).documents()
                 self._holders[cause] = np.concatenate([np.empty(0, np.int64), *documents])
 
     def examine(self, block: Block) -> Array:

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from ...errors import UsageError
 from ...sources.arrow_values import column_of, schema_from, taken, unpacked_row
-from ...sources.fields import distinct, leads_through
+from ...sources.field_paths import distinct, leads_through
 from ...sources.record_shapes import Header
 from ...support.arrays import Array
 from ..block import Block
-from .columns import stored_values
+from .column_types import stored_values
 
 
 def batch_of(block: Block, bans: Callable[[Any], bool] | None) -> Any:

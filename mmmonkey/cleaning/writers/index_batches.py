@@ -8,11 +8,11 @@ from ...sources.record_shapes import ids_in
 from ...storage.outline import UNKNOWN
 from ...text import batch
 from ...text.batch import BLANK_LINE, Batch, Given
-from ...text.documents import without_line_end
+from ...text.document_cutter import without_line_end
 from ...text.rules import Rules
 from ..block import Block
 from ..index_corpus import StoredTokens
-from ..tidied import tidied
+from ..tidy_block import tidied
 
 
 def batch_of_symbols(block: Block, header: bytes) -> Batch:

@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from ...answers.queries import parse_query
 from ...answers.rows import Blocks, Rows
 from ...index import Index
-from ...statistics.excerpts import USUAL_SAMPLE
+from ...statistics.symbol_samples import USUAL_SAMPLE
 from .. import limits
 from ..corpora import Corpora
 

@@ -9,11 +9,11 @@ from ...answers.chunk import chunk_rows, lexicon_rows
 from ...answers.compare import comparison, comparison_rows
 from ...answers.rows import Rows, as_text, rows_of
 from ...index import Index
-from ...measures.table import entropy_table
-from ...statistics.excerpts import USUAL_SAMPLE
+from ...measures.entropy_table import entropy_table
+from ...statistics.symbol_samples import USUAL_SAMPLE
 from ...structure.bags.compression import Cost, compression
-from ...structure.bags.rewriting import downwrite
-from ...structure.chunks import chunking
+from ...structure.bags.upwrite import downwrite
+from ...structure.chunks import chunker as chunking
 from ..corpora import Corpora
 from .base import Bags, Many, Order, Queries, Sampled, Verb, Whole, parsed_queries
 

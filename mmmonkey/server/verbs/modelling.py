@@ -9,8 +9,8 @@ from ...answers.queries import parse_query
 from ...answers.rows import Rows
 from ...answers.sample import sample_rows
 from ...answers.score import score_rows
-from ...generation.choosing import chosen_model
-from ...generation.sampling import stream
+from ...generation.model_choice import chosen_model
+from ...generation.sample import stream
 from ...index import Index
 from .. import limits
 from .base import Bags, Many, Order, Queries, Query, Verb, Whole, numbered

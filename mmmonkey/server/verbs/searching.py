@@ -16,13 +16,13 @@ from ...answers.overlap import item_rows
 from ...answers.queries import parse_query
 from ...answers.repeats import repeat_rows
 from ...answers.rows import Blocks, Rows, rows_of
+from ...contamination.audit import Auditor
 from ...index import Index
-from ...index.fields import all_fields
-from ...index.results import Info as Facts
-from ...index.results import Row
-from ...index.verification import verify
-from ...search.auditing import Auditor
-from ...search.items import TestItem
+from ...index.readers.metadata_fields import all_fields
+from ...index.readers.results import Info as Facts
+from ...index.readers.results import Row
+from ...index.verify import verify
+from ...items import TestItem
 from .. import limits
 from .base import Many, Order, Queries, Query, Verb, Whole, numbered
 
@@ -45,7 +45,7 @@ class Info(Verb):
     fields: bool = Field(False, description="Also list the fields that documents have.")
 
     def rows(self, index: Index) -> Rows:
-        summary = {"fields": [*all_fields(index.contents), "source"]} if self.fields else {}
+        summary = {"fields": [*all_fields(index.reader), "source"]} if self.fields else {}
         return rows_of(Facts._fields, [index.info])._replace(summary=summary)
 
 

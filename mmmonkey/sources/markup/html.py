@@ -11,15 +11,15 @@ import numpy as np
 from ...text import batch
 from ...text._characters import is_utf8
 from ...text.batch import Batch, in_groups
-from ...text.documents import Record, record_batch
-from ...text.drafts import Draft
+from ...text.batch_drafts import Draft
+from ...text.document_cutter import Record, record_batch
 from ...text.rules import Rules
-from ..fields import USUAL_FIELD
-from ..files import Advance, Source, byte_blocks, plain_start, text_blocks
+from ..field_paths import USUAL_FIELD
 from ..json_text import as_metadata
 from ..options import TextOptions
+from ..record_reader import RECORD_LIMIT, check_length
 from ..record_shapes import header_of, usual_shape
-from ..records import RECORD_LIMIT, check_length
+from ..source_file import Advance, Source, byte_blocks, plain_start, text_blocks
 from ._html_text import Role, html_text
 from .parsers import parser_for
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...errors import MissingExtraError
-from ...support.checks import import_extra
+from ...support.argument_checks import import_extra
 from ...wording import option
 
 MODULES = {"html": "selectolax.lexbor", "xml": "lxml.etree", "warc": "fastwarc.warc"}

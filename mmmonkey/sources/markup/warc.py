@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from ...errors import InputError
-from ..files import Source
-from ..packing import BlockFile, damage_errors
-from ..records import check_length
+from ..decompression import BlockFile, damage_errors
+from ..record_reader import check_length
+from ..source_file import Source
 from .html import Page
 from .parsers import parser_for
 

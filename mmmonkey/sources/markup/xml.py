@@ -9,12 +9,12 @@ from typing import Any
 from ...errors import InputError
 from ...support.failures import first_line
 from ...wording import option
-from ..fields import USUAL_FIELD, listed
-from ..files import Source, UnfitError, text_blocks
+from ..field_paths import USUAL_FIELD, listed
 from ..options import TextOptions, fields_given
-from ..records import Row, check_length
-from .layout import Layout
+from ..record_reader import RecordRow, check_length
+from ..source_file import Source, UnfitError, text_blocks
 from .parsers import AS_IT_IS, parser_for
+from .xml_layout import Layout
 
 TEI = "TEI", "TEI.2"
 # Of the elements of a TEI header with such a name, the first under the best of these counts.
@@ -32,7 +32,7 @@ USUAL_ENTITIES = "".join(
 Path = tuple[str, ...]
 
 
-def xml_rows(blocks: Iterable[bytes], source: Source, options: TextOptions) -> Iterator[Row]:
+def xml_rows(blocks: Iterable[bytes], source: Source, options: TextOptions) -> Iterator[RecordRow]:
     """A record's number stands in for its line."""
     etree, fields = parser_for("xml", source), fields_given(options)
     walk = _Records(source, fields) if fields else _Texts(source)
@@ -72,7 +72,7 @@ class _Walk:
 
     def __init__(self, source: Source) -> None:
         self._source, self._count = source, 0
-        self._rows: list[Row] = []
+        self._rows: list[RecordRow] = []
         self._names: list[str] = []  # of the open elements, up to any that is being laid out
         self._layout: Layout | None = None
         self._take: Callable[[str], object]
@@ -102,7 +102,7 @@ class _Walk:
     def close(self) -> None:
         return
 
-    def taken(self) -> list[Row]:
+    def taken(self) -> list[RecordRow]:
         check_length(self._layout.size if self._layout else 0, self._source, self._count + 1)
         rows, self._rows = self._rows, []
         return rows

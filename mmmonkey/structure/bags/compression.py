@@ -9,27 +9,27 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import InputError, UsageError
-from ...index import Contents, Index, contents_of
+from ...index import CorpusReader, Index, reader_of
 from ...models._predictor import Scorer
-from ...models.smoothed import KneserNey
-from ...statistics.excerpts import (
+from ...models.kneser_ney import KneserNey
+from ...statistics.symbol_samples import (
     USUAL_SAMPLE,
     as_documents,
     first_symbols,
     hold_out,
     index_of_symbols,
 )
+from ...support.argument_checks import whole_number
 from ...support.arrays import Array
-from ...support.checks import whole_number
-from ...support.tables import Table
+from ...support.table import Table
 from ...support.threads import slices
-from ...text.units import Query, bundles
+from ...text.units import TextOrIds, bundles
 from ...text.units.pieces import is_long, pieces_of
 from ...wording import option
-from .bagfile import Bags
-from .bagging import match_bags, shares_in_bags, with_bags_of_one
-from .finding import find_numbers
-from .model import bag_stream
+from .bag_assignment import match_bags, shares_in_bags, with_bags_of_one
+from .bag_file import Bags
+from .bag_model import bag_stream
+from .bags import find_numbers
 
 MOST_ORDER = 100
 BLOCK = 1 << 16  # tokens
@@ -51,7 +51,7 @@ class Cost(NamedTuple):
 
 def compression(
     index: Index,
-    texts: Iterable[Query] | None = None,
+    texts: Iterable[TextOrIds] | None = None,
     *,
     bags: Bags | None = None,
     count: int | None = None,
@@ -64,7 +64,7 @@ def compression(
 
     Without `bags`, they are found as `mmmonkey.bags` finds them, in what is not held out.
     """
-    contents = contents_of(index)
+    reader = reader_of(index)
     orders = range(1, whole_number("order", max_order, 1, MOST_ORDER) + 1)
     if bags is not None and (count, method) != (None, "exchange"):
         raise UsageError(
@@ -72,27 +72,27 @@ def compression(
             + option("bags")
             + "."
         )
-    numbers = None if bags is None else match_bags(contents, bags).numbers
+    numbers = None if bags is None else match_bags(reader, bags).numbers
     with ExitStack() as stack:
         if texts is None:
-            rest, held = hold_out(first_symbols(contents, USUAL_SAMPLE))
+            rest, held = hold_out(first_symbols(reader, USUAL_SAMPLE))
             if not (rest.any() and held.any()):
-                raise InputError(f"{contents.name} is too short to hold any of it out.")
+                raise InputError(f"{reader.name} is too short to hold any of it out.")
             index = stack.enter_context(index_of_symbols([rest], threads))
-            contents, (tokens, bounds) = index.contents, as_documents(held)
-            symbols = np.asarray(contents.codec.encode(tokens))
+            reader, (tokens, bounds) = index.reader, as_documents(held)
+            symbols = np.asarray(reader.codec.encode(tokens))
             if numbers is not None:  # the new index has the old symbols as its ids
-                each = np.arange(1, len(contents.symbol_counts()))
-                numbers = numbers[np.append(0, contents.codec.sort_keys(each))]
+                each = np.arange(1, len(reader.symbol_counts()))
+                numbers = numbers[np.append(0, reader.codec.sort_keys(each))]
         else:
-            symbols, bounds = _encoded(contents, texts)
+            symbols, bounds = _encoded(reader, texts)
         if numbers is None:
-            numbers = find_numbers(contents, count, method, seed, threads)
+            numbers = find_numbers(reader, count, method, seed, threads)
         return _costs(index, numbers, symbols, bounds, orders, threads)
 
 
-def _encoded(contents: Contents, texts: Iterable[Query]) -> tuple[Array, Array]:
-    codec = contents.codec
+def _encoded(reader: CorpusReader, texts: Iterable[TextOrIds]) -> tuple[Array, Array]:
+    codec = reader.codec
     symbols, bounds = array("I"), array("q", [0])
     for text in map(codec.rules.as_document, chain.from_iterable(bundles(texts))):
         pieces = (text[piece] for piece in pieces_of(codec, text)) if is_long(text) else [text]
@@ -107,7 +107,7 @@ def _encoded(contents: Contents, texts: Iterable[Query]) -> tuple[Array, Array]:
 def _costs(
     index: Index, numbers: Array, symbols: Array, bounds: Array, orders: range, threads: int | None
 ) -> Table[Cost]:
-    counts = index.contents.symbol_counts()
+    counts = index.reader.symbol_counts()
     numbers = np.where(counts > 0, with_bags_of_one(numbers), 0)
     blocks = slices(len(symbols), BLOCK)
     held = np.zeros(len(counts), np.int64)
@@ -131,9 +131,9 @@ def _costs(
     down = 0.0 - float((held[held > 0] * np.log2(shares)).sum()) / events
     same = np.arange(len(counts), dtype=np.uint32)
     table: Table[Cost] = Table()
-    with bag_stream(index.contents, numbers, threads) as (stream, bag_symbols):
+    with bag_stream(index.reader, numbers, threads) as (stream, bag_symbols):
         for order in orders:
             up, plain = bits(stream, bag_symbols, order), bits(index, same, order)
-            sizes = stream.contents.vocabulary, events, unknown
+            sizes = stream.reader.vocabulary, events, unknown
             table.append(Cost(order, up, down, up + down, plain, plain - up - down, *sizes))
     return table

@@ -8,7 +8,7 @@ import numpy as np
 from ...support.arrays import Array
 from ...support.threads import in_parallel, slices
 from ._exchange import Exchange
-from .pairs import Pairs, surprisals
+from .token_pairs import Pairs, surprisals
 
 MOST_BAGS, MOST_CHOSEN = 4096, 1024
 HEAT, HOT_SWEEPS, FREQUENT = 0.25, 50, 1500

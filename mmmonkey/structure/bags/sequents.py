@@ -5,10 +5,10 @@ from math import inf
 
 import numpy as np
 
+from ...support.argument_checks import import_extra
 from ...support.arrays import Array
-from ...support.checks import import_extra
-from .bagging import with_bags_of_one
-from .pairs import Pairs, surprisals
+from .bag_assignment import with_bags_of_one
+from .token_pairs import Pairs, surprisals
 
 LEAST_SEQUENTS, MOST_CONTEXTS = 3, 3000
 DISTANCES = (0.1, 0.3, 0.5, 0.7, 0.8, 0.9, 0.97)  # 1 - Bhattacharyya's coefficient

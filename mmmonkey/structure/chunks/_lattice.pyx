@@ -12,7 +12,7 @@ from libc.string cimport memset
 import numpy as np
 
 from ...support._hashtable cimport CountTable, extended
-from ._spelling cimport LONGEST, Place, learn_word, place_at, spelled
+from ._spelling_model cimport LONGEST, Place, learn_word, place_at, spelled
 
 LONGEST_WORD = LONGEST
 cdef double NEGLIGIBLE = 1e-7  # any higher, and words that start out unlikely never recover

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from ...support._pages import Checked
 from ...support.spool import Scratch
 from ..rules import Rules
-from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of, bundles
+from .codec import Alphabet, Codec, Cutter, Spellings, TextOrIds, bounds_of, bundles
 from .integers import ByteCodec, CharCodec, IdCodec, IntegerCutter
 from .words import SpelledCodec, SpelledCutter, WordCodec
 
@@ -13,8 +13,8 @@ __all__ = [
     "Alphabet",
     "Codec",
     "Cutter",
-    "Query",
     "Spellings",
+    "TextOrIds",
     "bounds_of",
     "bundles",
     "codec_for",
@@ -28,7 +28,7 @@ def codec_for(rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: s
     if rules.is_spelled:
         kind = SpelledCodec if traits.is_small else WordCodec
     elif traits.is_subword:
-        from .subwords import TokenizerCodec  # which no other index should wait for
+        from .tokenizer_codec import TokenizerCodec  # which no other index should wait for
 
         kind = TokenizerCodec
     elif traits.takes_ids:
@@ -40,7 +40,7 @@ def codec_for(rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: s
 
 def cutter_for(rules: Rules, tokenizer: str | None, scratch: Scratch, memory: int) -> Cutter:
     if tokenizer is not None:
-        from .tokenizing import TokenizerCutter
+        from .tokenizer_cutter import TokenizerCutter
 
         return TokenizerCutter(scratch, memory, tokenizer)
     if rules.is_spelled:

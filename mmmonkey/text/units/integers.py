@@ -16,14 +16,14 @@ from ...support._pages import Checked
 from ...support.arrays import Array, Symbols, narrowest
 from ...support.spool import Scratch
 from ...support.threads import slices
-from .._numbering import Numbering, mark, number_spans
+from .._integer_symbols import Numbering, mark, number_spans
 from ..batch import Batch
+from ..batch_drafts import Draft, worked_on
 from ..characters import are_stray_bytes, code_points, utf8_sizes
-from ..drafts import Draft, worked_on
 from ..rules import Rules
 from ..traits import Traits
 from ..vocabulary import Words
-from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
+from .codec import Alphabet, Codec, Cutter, Spellings, TextOrIds, bounds_of
 
 SMALL = 0x110000  # values below this are their own numbers, plus 1; larger ones are hashed
 
@@ -148,7 +148,7 @@ class CharCodec(IntegerCodec):
             raise self.wrong_type(query, "text")
         return self._numbering.of_text(self.rules.apply(str(query)))
 
-    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
+    def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
         texts = self._texts(queries)
         return self._numbering.of_text("".join(texts)), bounds_of(texts)
 
@@ -190,7 +190,7 @@ class IdCodec(IntegerCodec):
             return self._encode_array(np.asarray(query), dimensions=1)
         return self._encode_text(query)
 
-    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
+    def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
         if is_table_of_ids(queries):
             symbols = self._encode_array(queries, dimensions=2)
             return symbols, np.arange(len(queries) + 1) * queries.shape[1]
@@ -215,10 +215,10 @@ class IdCodec(IntegerCodec):
         words = [f"{token} " for token in query]
         return "".join(words).rstrip(), np.cumsum([0, *map(len, words)])[:-1]
 
-    def tokens(self, symbols: Array, asked: Query | None) -> list[str] | Array:
+    def tokens(self, symbols: Array, asked: TextOrIds | None) -> list[str] | Array:
         return self.spell(symbols) if self._wants_text(asked) else self.values(symbols)
 
-    def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str | Array]:
+    def passages(self, blocks: Iterable[Array], prompt: TextOrIds | None) -> Iterator[str | Array]:
         if self._wants_text(prompt):
             return chain([str(prompt or "")], self._decoded(blocks, str(prompt or "")))
         before = np.fromiter([] if prompt is None else prompt, np.int64)
@@ -228,7 +228,7 @@ class IdCodec(IntegerCodec):
         """The text of blocks that may end inside a character."""
         return map(self.text, blocks)
 
-    def _wants_text(self, asked: Query | None) -> bool:
+    def _wants_text(self, asked: TextOrIds | None) -> bool:
         return self.rules.traits.takes_text and (asked is None or isinstance(asked, str))
 
     def _encode_text(self, query: object) -> Symbols:

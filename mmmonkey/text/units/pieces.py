@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator, Sized
 
-from .base import Codec, Query
+from .codec import Codec, TextOrIds
 
 PIECE = 1 << 16  # characters, bytes or ids
 CONTEXT = 128  # characters on each side of a cut, in which it is seen to change no token
 CONTINUATIONS = bytes(range(0x80, 0xC0))  # the bytes of a character after its first, in UTF-8
 
 
-def is_long(text: Query) -> bool:
+def is_long(text: TextOrIds) -> bool:
     return isinstance(text, Sized) and len(text) > PIECE
 
 
-def pieces_of(codec: Codec, text: Query) -> Iterator[slice]:
+def pieces_of(codec: Codec, text: TextOrIds) -> Iterator[slice]:
     """At least one. Where no cut is safe, as in one endless word, the piece goes on."""
     start = 0
     while (stop := _next_cut(codec, text, start + PIECE)) < len(text):
@@ -23,12 +23,12 @@ def pieces_of(codec: Codec, text: Query) -> Iterator[slice]:
     yield slice(start, len(text))
 
 
-def tokens_in(codec: Codec, text: Query, piece: slice, count: int) -> list[str]:
+def tokens_in(codec: Codec, text: TextOrIds, piece: slice, count: int) -> list[str]:
     """A piece's `count` tokens, as the text spells them. Blanks after it may go with the last."""
     return codec.cut(text[piece.start : piece.stop + CONTEXT])[:count]
 
 
-def _next_cut(codec: Codec, text: Query, at: int) -> int:
+def _next_cut(codec: Codec, text: TextOrIds, at: int) -> int:
     if isinstance(text, bytes):
         following = text[at : at + 3]
         return at + len(following) - len(following.lstrip(CONTINUATIONS))

@@ -12,10 +12,10 @@ from ...support.arrays import Array
 from .._token_texts import TokenTexts, remembered
 from .._words import Vocabulary
 from ..characters import are_stray_bytes, code_points, utf8_sizes
-from .base import Spellings
-from .scanning import UNSPACED
-from .steps import only_cuts, steps_of
+from .character_classes import UNSPACED
+from .codec import Spellings
 from .tokenizer import Tokenizer
+from .tokenizer_steps import only_cuts, steps_of
 
 # A byte-level vocabulary writes the bytes that do not print as the characters from U+0100 on.
 UNPRINTED = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
@@ -72,8 +72,8 @@ class SubwordTable:
         by_characters = kinds <= BY_CHARACTERS and kinds & AT_SPACES and not self._last
         self._goes_by_characters = by_characters and not has_forms
         self._without_model = whole | {"model": None, "added_tokens": [], "post_processor": None}
-        contents = (token["content"] for token in (strips if self._only_cuts else plain))
-        self._any_added = re.compile("|".join(map(re.escape, contents)) or "(?!)")
+        reader = (token["content"] for token in (strips if self._only_cuts else plain))
+        self._any_added = re.compile("|".join(map(re.escape, reader)) or "(?!)")
 
     def of_text(self, text: str) -> bytes | None:
         """What its tokens would spell, if that can be told without the slow search for them."""

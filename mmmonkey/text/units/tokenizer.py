@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import InputError
+from ...support.argument_checks import import_extra
 from ...support.arrays import Array
-from ...support.checks import import_extra
 from ...support.failures import first_line
 
 HIDDEN = "\U0010ffff\U0010fffe"  # two code points that are no characters

@@ -14,19 +14,19 @@ from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
 from ...support.spool import Scratch
 from ...support.threads import slices
+from .._integer_symbols import renumber
 from .._interner import Interner
-from .._numbering import renumber
-from .._scanning import Scanner
+from .._scanner import Scanner
 from .._words import Vocabulary, number_words, with_loose_apostrophes
 from ..batch import Batch
-from ..drafts import Draft, worked_on
-from ..patterns import is_shape
+from ..batch_drafts import Draft, worked_on
+from ..pattern_parser import is_shape
 from ..rules import Rules
-from ..shapes import symbols_of_shape
 from ..vocabulary import Words, WordSpool, union
-from .base import Alphabet, Codec, Cutter, Query, Spellings, bounds_of
-from .prose import Spacer
-from .scanning import UNSPACED, at_spaces, class_sections, scanner_for
+from ..word_shapes import symbols_of_shape
+from .character_classes import UNSPACED, at_spaces, class_sections, scanner_for
+from .codec import Alphabet, Codec, Cutter, Spellings, TextOrIds, bounds_of
+from .prose_spacer import Spacer
 
 Token = TypeVar("Token")
 
@@ -93,7 +93,7 @@ class SpelledCodec(Codec):
         text = self.rules.apply(query).encode(errors="surrogatepass")
         return self._vocabulary.of_text(text, self._scanner)
 
-    def encode_many(self, queries: Sequence[Query] | Array) -> tuple[Symbols, Array]:
+    def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
         """Of many queries, each different word is searched for once."""
         if len(queries) < MANY:
             return super().encode_many(queries)
@@ -176,21 +176,21 @@ class SpelledCodec(Codec):
     def utf8(self, symbols: Array) -> bytes:
         return self.rules.gap.join(self.spell(symbols)).encode()
 
-    def cut(self, query: Query) -> list[str]:
+    def cut(self, query: TextOrIds) -> list[str]:
         return [piece.rstrip() or piece for piece in super().cut(query)]
 
 
 class WordCodec(SpelledCodec):
     gap = " "
 
-    def forms(self, query: Query) -> list[Symbols]:
+    def forms(self, query: TextOrIds) -> list[Symbols]:
         usual = self.encode_query(query)
         if not self.with_several_forms([query]):
             return [usual]
         _, *others = self._ways(str(query), self.encode)
         return [usual, *(array("I", form) for form in others if all(form))]
 
-    def with_several_forms(self, queries: Sequence[Query] | Array) -> list[int]:
+    def with_several_forms(self, queries: Sequence[TextOrIds] | Array) -> list[int]:
         return with_loose_apostrophes(queries) if self.rules.cuts_at_apostrophes else []
 
     def cuttings(self, text: str) -> list[list[str]]:
@@ -205,7 +205,7 @@ class WordCodec(SpelledCodec):
         ways = product(*(dict.fromkeys(map(tuple, both)) for both in each), [cut(last)])
         return [list(chain(*way)) for way in ways]
 
-    def passages(self, blocks: Iterable[Array], prompt: Query | None) -> Iterator[str]:
+    def passages(self, blocks: Iterable[Array], prompt: TextOrIds | None) -> Iterator[str]:
         yield (before := str(prompt or "").rstrip())
         last, spacer = before[-1:], Spacer(before)
         for block in filter(len, blocks):

@@ -1,0 +1,138 @@
+"""Taking the sorted rows of indexes that are among the inputs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import DamagedIndexError, Error
+from ..storage.checkpoint import Checkpoint, RunRecord
+from ..storage.index_file import IndexFile
+from ..storage.schema import PART_SECTIONS
+from ..suffixes._part import Part
+from ..suffixes.construction._reused_rows import count_saturated, kept_before, sorts_alike
+from ..suffixes.construction.reused_rows import ROW_BYTES, Reusable, reused_rows
+from ..suffixes.construction.row_filter import RowFilter
+from ..suffixes.construction.run import row_width
+from ..suffixes.construction.token_file import TokenFile
+from ..support.arrays import Array
+from ..support.threads import in_parallel
+from .budget import Budget
+
+NEEDED = ("stretch", "suffixes", "shared", "floors")
+MOST_RUNS = 4096  # parts so small that there could be more are quicker to sort than to merge
+
+
+class Earlier(NamedTuple):
+    path: str
+    position: int  # of its first token, in the new file
+
+
+class Sifted(NamedTuple):
+    """A file of which the new one has only the documents that pass a sieve."""
+
+    file: IndexFile
+    position: int  # of its first token, in the sieve
+    sieve: Array  # as `Reader` takes it
+
+    @property
+    def path(self) -> str:
+        return self.file.path
+
+
+def reuse_parts(
+    corpus: TokenFile,
+    earlier: Sequence[Earlier | Sifted],
+    gaps: Sequence[tuple[int, int]],
+    checkpoint: Checkpoint,
+    budget: Budget,
+) -> Iterator[int]:
+    """Make a run of each part that lies in a gap and is fit for it, and give their lengths."""
+    memory, shortest = budget.memory // budget.threads, len(corpus.tokens) // MOST_RUNS
+
+    def fit_parts(index: Earlier | Sifted) -> list[tuple[Reusable, str]]:
+        # Whatever is wrong with an index's rows, its tokens can still be sorted.
+        with suppress(Error, ValueError):
+            return [
+                (some, index.path)
+                for some in _parts(corpus, index, memory)
+                if some.stop - some.start >= max(shortest, 1)
+                and any(start <= some.start and some.stop <= stop for start, stop in gaps)
+            ]
+        return []
+
+    def reuse(task: tuple[Reusable, str]) -> int:
+        some, path = task
+        span, threads = some.stop - some.start, max(budget.threads // len(parts), 1)
+        sizes = some.rows * row_width(span), 4 * count_saturated(some.part)
+        rows = reused_rows(some, corpus.tokens, memory, threads)
+        checkpoint.add(RunRecord(some.start, some.stop, *sizes), _counted(rows, sizes[0], path))
+        return span
+
+    if not gaps:
+        return iter(())
+    parts = [some for fit in in_parallel(fit_parts, earlier, budget.threads) for some in fit]
+    return in_parallel(reuse, parts, budget.threads)
+
+
+def sifting_for(
+    corpus: TokenFile, earlier: Sequence[Earlier | Sifted], budget: Budget
+) -> RowFilter | None:
+    """If all the rows come from one part."""
+    if len(earlier) != 1 or not isinstance(index := earlier[0], Sifted):
+        return None
+    if index.file.directory.version == 1 or len(index.file.arrays(scan=True)) != 2:
+        return None  # its sections are in two groups if it has one part: the part's, and the rest
+    with suppress(Error, ValueError):
+        [some] = _parts(corpus, index, budget.memory)
+        sifting = RowFilter(corpus, some, budget.memory, budget.threads)
+        return sifting if sifting.is_sound else None
+    return None
+
+
+def _counted(
+    pieces: Iterator[tuple[Array, Array]], size: int, path: str
+) -> Iterator[tuple[Array, Array]]:
+    """A sieve lets through as many rows as tokens, unless the rows were forged."""
+    for piece in pieces:
+        size -= piece[0].nbytes
+        if size < 0:
+            break
+        yield piece
+    if size:
+        raise DamagedIndexError(path, "its rows do not fit its tokens")
+
+
+def _parts(corpus: TokenFile, index: Earlier | Sifted, memory: int) -> Iterator[Reusable]:
+    """Gives none unless the index's tokens came through the reading in their old order."""
+    file = index.file if isinstance(index, Sifted) else IndexFile(index.path)
+    sections = file.arrays(scan=True)
+    whole, settings, in_order = sections[0], file.settings, file.directory.version > 1
+    old, documents = whole["tokens"], whole["document_starts"]
+    # A group of equal rows has at most one from each document.
+    if not in_order and 2 * ROW_BYTES * len(documents) > memory:
+        return
+    if isinstance(index, Earlier):
+        tokens = corpus.tokens[index.position :]
+        if 9 * settings.symbols > memory or not sorts_alike(old, tokens, settings.symbols):
+            return
+    if isinstance(index, Sifted) and in_order:  # far quicker, and its caller has read many of them
+        file.check_pages()
+    else:
+        file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)
+    covered = 0
+    for columns in (columns for number, columns in sections.items() if number):
+        part = Part(old, documents, settings.order, *map(columns.__getitem__, PART_SECTIONS))
+        start, stop = columns["stretch"].tolist()
+        if start != covered or not (old[start] and len(part) == np.count_nonzero(old[start:stop])):
+            raise ValueError("its rows do not fit its tokens")
+        covered, first, last = stop, index.position + start, index.position + stop
+        if isinstance(index, Earlier):
+            yield Reusable(part, first, last, len(part), in_order)
+        else:
+            start, stop = kept_before(index.sieve, first), kept_before(index.sieve, last)
+            rows = int(np.count_nonzero(corpus.tokens[start:stop]))
+            yield Reusable(part, start, stop, rows, in_order, index.sieve, first)
+    if old[covered:].any() or old[covered - 1]:
+        raise ValueError("its parts do not cover its tokens")

@@ -1,0 +1,41 @@
+"""Where a build from indexes may be written."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import UsageError
+from ..sources.folder_walk import files_in
+from ..sources.source_file import Source
+from ..storage.collection import is_collection
+from ..storage.index_file import is_index
+from ..wording import option
+
+
+class Target(NamedTuple):
+    """The index to write, as the search for inputs needs to know it."""
+
+    path: Path
+
+    def is_file(self, source: Source) -> bool:
+        return source.filename == self.path.name and is_same_file(source.path, self.path)
+
+
+def is_same_file(path: Path, other: Path) -> bool:
+    return os.path.realpath(path) == os.path.realpath(other)
+
+
+def names_collection(folder: Path) -> bool:
+    return is_collection(file.name[1:] for file in files_in(Source(folder, "")))
+
+
+def refuse_replacing(indexes: list[Path], target: Path) -> None:
+    """`build shelf/*.mmk`, with its target forgotten, would take the last input for it."""
+    is_taken = is_index(target) or (target.is_dir() and names_collection(target))
+    # A target that is also an input was named twice, on purpose, and loses nothing.
+    if is_taken and not any(is_same_file(path, target) for path in indexes):
+        raise UsageError(
+            f"{target} exists, and a build from indexes replaces it only with "
+            + option("overwrite", True)
+            + "; the last argument names the index to write."
+        )

@@ -1,0 +1,206 @@
+"""`clean`."""
+
+import os
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from functools import cache
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from ..building.budget import plan_budget
+from ..building.progress import Progress
+from ..building.target import is_same_file
+from ..errors import UsageError
+from ..index import Index
+from ..items import TestFiles
+from ..search.defaults import least_length
+from ..sources.field_paths import USUAL_FIELD
+from ..sources.left_out import LeftOut
+from ..storage.atomic_replace import working_folder
+from ..storage.collection import is_index_name
+from ..storage.compressed_output import replacing_packed
+from ..support.argument_checks import PathLike, as_path, is_given
+from ..support.failures import file_errors
+from ..support.keywords import shows_keywords
+from ..support.spool import Scratch
+from ..wording import option
+from .file_corpus import FileCorpus, save_pipes
+from .file_output import FileOutput
+from .folder_output import FolderOutput
+from .index_corpus import IndexCorpus
+from .index_output import IndexOutput
+from .inputs import Inputs, open_inputs
+from .ledger import Rule
+from .options import CleaningOptions, cleaning_options, is_chosen, queries_in
+from .output import Output
+from .pipeline import Cutting, Pipeline, Removed
+from .record_source import RecordSource, Workspace
+from .removal_log import LOG
+from .rules.against import Against
+from .rules.drop import Drop
+from .rules.duplicates import Duplicates
+from .rules.near_duplicates import Near
+from .rules.takedown import Takedown
+from .writers.record_writer import Style, name_is_taken
+
+SHARE_FOR_TABLES = 4  # a quarter of the memory; what outgrows that lies on the disk
+CUT_LENGTH, FOR_LETTERS = 50, 4
+
+
+class Cleaned(NamedTuple):
+    documents: int  # that are left, with the records that have no token
+    tokens: int
+    removed: dict[str, Removed]  # by the options that were given, in the order of their work
+    items: int  # of the test files
+    short_items: int  # those with a field so short that it removes only a document of its own
+    field: str | None  # that holds the text in each record, if one does
+    original_text: bool  # whether the text was known as it was given
+    seconds: float
+    unmet_drops: dict[str, list[str]]  # for each field of `drop`, the values that no document has
+    unmet_queries: list[str | list[int]]  # those of `drop_query` that no document holds
+    left_out: tuple[LeftOut, ...] = ()  # files of a folder that were not read, and so not written
+
+
+@shows_keywords
+def clean(
+    index: Index | PathLike | Iterable[PathLike], out: PathLike, **options: Unpack[CleaningOptions]
+) -> Cleaned:
+    """Write a corpus again, less what the options remove. It may be an index, or files.
+
+    `out` is a file, a new index, or a folder if it ends in a slash. The keywords are the flags of
+    `mmmonkey clean`. They work in this order, each on what those before it have left: `drop`,
+    `drop_query`, `against`, `duplicates`, `near`, `cut_repeats`.
+    """
+    began, chosen = time.monotonic(), cleaning_options(options)
+    inputs = open_inputs(index, chosen)
+    output, cutting = _output(as_path(out), inputs, chosen), _cutting(inputs.corpus, chosen)
+    with ExitStack() as stack:
+        log = chosen["log"] is not None and Path(as_path(chosen["log"]))
+        log_file = stack.enter_context(replacing_packed(log, LOG, inputs.paths)) if log else None
+        stack.enter_context(file_errors("write", output.target))
+        space = _workspace(inputs, output, chosen, stack)
+        *seen, corpus = (_readable(each, space, chosen) for each in inputs.corpora)
+        if isinstance(corpus, IndexCorpus):
+            corpus.gives_records = output.gives_records
+        rules = _rules(corpus, inputs, space, chosen)
+        style = Style(
+            _loose_field(corpus, chosen["out_field"]),
+            chosen["out_field"],
+            _bans(rules),
+            space.scratch,
+        )
+        pipeline = Pipeline(corpus, seen, list(rules.values()), cutting, space, log_file)
+        pipeline.run(output, style)
+        names = {style.field()} if pipeline.has_loose else set()
+        names |= {chosen["out_field"] or name for name in pipeline.fields}
+    against, drop, takedown = (rules.get(name) for name in ("against", "drop", "drop_query"))
+    return Cleaned(
+        *pipeline.kept()[:2],
+        removed=pipeline.removed(),
+        items=against.items if against else 0,
+        short_items=against.short_items if against else 0,
+        field=names.pop() if len(names) == 1 and output.gives_records else None,
+        original_text=not isinstance(corpus, IndexCorpus) or corpus.has_original_text,
+        seconds=time.monotonic() - began,
+        unmet_drops=drop.unmet() if drop else {},
+        unmet_queries=takedown.unmet() if takedown else [],
+        left_out=tuple(inputs.corpus.found.left_out)
+        if isinstance(inputs.corpus, FileCorpus)
+        else (),
+    )
+
+
+def _output(out: str, inputs: Inputs, options: CleaningOptions) -> Output:
+    target = Path(out)
+    if options["log"] is not None and is_same_file(target, Path(as_path(options["log"]))):
+        raise UsageError(f"The log needs another name than {target}.")
+    kind: Callable[..., Output] = IndexOutput if is_index_name(out) else FileOutput
+    if out.endswith(("/", os.sep)) or (target.is_dir() and not target.suffix):
+        kind = FolderOutput
+    if kind is IndexOutput and options["out_field"]:
+        raise UsageError("An index has no fields for " + option("out_field") + " to name.")
+    return kind(target, inputs.corpus, inputs.paths, options["overwrite"])
+
+
+def _cutting(corpus: RecordSource, options: CleaningOptions) -> Cutting | None:
+    traits, cut_at = corpus.rules.traits, options["cut_at"]
+    if not options["cut_repeats"]:
+        return None
+    if not traits.takes_text and cut_at not in (None, "token"):
+        raise UsageError(f"Ids have no {cut_at}s, so they are cut only at tokens.")
+    usual = CUT_LENGTH * (FOR_LETTERS if traits.is_small else 1)
+    return Cutting(int(options["cut_length"] or usual), cut_at or "line")
+
+
+def _workspace(
+    inputs: Inputs, output: Output, options: CleaningOptions, stack: ExitStack
+) -> Workspace:
+    has_files = any(isinstance(corpus, FileCorpus) for corpus in inputs.corpora)
+    tokenizes = has_files or inputs.tests or (options["cut_repeats"] and not output.gives_records)
+    extras = {"parquet"} if output.uses_arrow or inputs.has_columnar else set()
+    tokenizer = inputs.corpus.tokenizer if tokenizes else None
+    budget = plan_budget(options["memory"], options["threads"], extras, tokenizer)
+    budget.tidy()
+    # Once it has freed one so large, glibc keeps the blocks' memory, and does not clear it anew.
+    np.empty(min(budget.memory // 32, 30 << 20), np.uint8)
+    tables = budget.memory // SHARE_FOR_TABLES
+    folder = stack.enter_context(working_folder(output.target))
+    scratch = stack.enter_context(closing(Scratch(folder, tables)))
+    progress = stack.enter_context(closing(Progress(options["progress"])))
+    return Workspace(budget._replace(memory=budget.memory - tables), scratch, folder, progress)
+
+
+def _readable(corpus: RecordSource, space: Workspace, options: CleaningOptions) -> RecordSource:
+    """Files of ids, and those for a tokenizer, are read only by a build."""
+    if not isinstance(corpus, FileCorpus):
+        return corpus
+    if corpus.rules.traits.takes_ids:
+        return IndexCorpus(corpus.index(space))
+    if is_chosen(options) & {"against", "near", "cut_repeats"}:
+        save_pipes(corpus.found.inputs, space.folder)
+    return corpus
+
+
+def _rules(
+    corpus: RecordSource, inputs: Inputs, space: Workspace, options: CleaningOptions
+) -> dict[str, Any]:
+    """In the order of their work, by the names of their options."""
+    chosen, rules = is_chosen(options), dict[str, Rule]()
+    if is_given(options["drop"]):
+        rules["drop"] = Drop(options["drop"], corpus.sources)
+    if "drop_query" in chosen and (queries := queries_in(options["drop_query"], corpus.rules)):
+        rules["drop_query"] = Takedown(
+            queries, corpus.reader if isinstance(corpus, IndexCorpus) else None
+        )
+    if inputs.tests:
+        index = corpus.index(space)
+        items = TestFiles(index, inputs.tests, inputs.test_reading).items()
+        length = least_length(index.reader, options["min_length"])
+        rules["against"] = Against(index.reader, items, length, space.scratch)
+    if options["duplicates"]:
+        rules["duplicates"] = Duplicates(corpus.rules, space.scratch)
+    if options["near"] is not None:
+        rules["near"] = Near(float(options["near"]), space)
+    return rules
+
+
+def _bans(rules: dict[str, Any]) -> Callable[[Any], bool] | None:
+    own = [rules[name] for name in ("drop", "drop_query") if name in rules]
+    return (lambda value: any(rule.bans(value) for rule in own)) if own else None
+
+
+def _loose_field(corpus: RecordSource, wanted: str | None) -> Callable[[], str]:
+    """A name that no document's metadata has. Finding one takes a pass, so it waits to be asked."""
+
+    @cache
+    def field() -> str:
+        if wanted is not None and corpus.has_key(wanted):
+            raise name_is_taken(wanted)
+        names = chain([USUAL_FIELD, "content"], (f"{USUAL_FIELD}_{n}" for n in count(2)))
+        return wanted or next(name for name in names if not corpus.has_key(name))
+
+    return field

@@ -1,0 +1,60 @@
+"""A test item with its verdict, and the sum of a file's."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ..index.readers.results import Hit
+from ..items import TestItem
+from ..text.units import TextOrIds
+from .leaks import SHORT, Leaks
+from .overlap import Overlap, OverlapSummary
+
+
+class Finding(NamedTuple):
+    file: str
+    line: int
+    text: TextOrIds
+    names: tuple[str | None, ...]  # of the fields that make up the text, which a span numbers
+    metadata: dict[str, Any]  # the record's other fields
+    overlap: Overlap
+    leaked: bool  # it has a match for which `clean` would remove a document
+    documents: list[Hit] | None = None  # the start of each of those, if all sources are wanted
+
+    @classmethod
+    def of(cls, item: TestItem, row: Overlap, leaks: Leaks) -> "Finding":
+        leaked = any(span.end - span.start >= SHORT for span in row.spans)
+        if row.spans and not leaked:
+            leaked = any(
+                len(some) for each in leaks.of_each_field(item.text) for some in each.documents
+            )
+        return cls(item.file, item.line, item.text, item.names, item.metadata, row, leaked)
+
+    @property
+    def fields(self) -> list[str]:
+        """The names of those that matched."""
+        return list(dict.fromkeys(filter(None, (self.names[s.field] for s in self.overlap.spans))))
+
+
+class FileSummary(NamedTuple):
+    overlap: OverlapSummary = OverlapSummary()
+    leaked: int = 0  # items
+
+    @property
+    def leaked_share(self) -> float:
+        return self.leaked / max(self.overlap.items, 1)
+
+    def including(self, finding: Finding) -> "FileSummary":
+        return FileSummary(self.overlap.including(finding.overlap), self.leaked + finding.leaked)
+
+
+class Tally:
+    """Of all findings, and of each file's."""
+
+    def __init__(self, findings: Iterable[Finding] = ()) -> None:
+        self.total, self.files = FileSummary(), dict[str, FileSummary]()
+        for finding in findings:
+            self.add(finding)
+
+    def add(self, finding: Finding) -> None:
+        self.total = self.total.including(finding)
+        self.files[finding.file] = self.files.get(finding.file, FileSummary()).including(finding)

@@ -1,0 +1,72 @@
+"""The documents that hold a test item."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..index import CorpusReader
+from ..index.queries.matching_statistics import Passage
+from ..support.arrays import Array
+from ..support.threads import slices
+from ..text.units import TextOrIds
+from .overlap import fields_of, maximal_matches
+
+SHORT = 8  # tokens; a field of fewer is too likely to occur by chance
+RUNS_AT_ONCE = 1 << 12
+
+
+class Holders(NamedTuple):
+    """Of one field of an item."""
+
+    is_short: bool  # the field is
+    documents: Iterator[Array]  # in ascending blocks, which may have some in common
+
+
+class Leaks:
+    """A document holds a field if it has any run of `length` of its tokens, or all if they are
+    fewer. It holds a short field only if it is nothing else.
+
+    With `each_once`, a common run gives its documents only the first time that it is asked for.
+    """
+
+    def __init__(self, reader: CorpusReader, length: int, *, each_once: bool = False) -> None:
+        self._reader, self._length = reader, length
+        self._asked: set[Hashable] | None = set() if each_once else None
+        self._wholes: dict[Hashable, Array] = {}
+
+    def of_each_field(self, item: TextOrIds) -> Iterator[Holders]:
+        for field in fields_of(item, self._reader.rules):
+            passage = Passage(self._reader, field)
+            if not passage.tokens:
+                yield Holders(False, iter(()))
+            elif passage.tokens < SHORT:
+                yield Holders(True, self._being(passage, field))
+            else:
+                yield Holders(False, self._holding(passage))
+
+    def documents_of(self, item: TextOrIds) -> Array:
+        """In order, each once."""
+        blocks = (block for holders in self.of_each_field(item) for block in holders.documents)
+        return np.unique(_joined(blocks))
+
+    def _holding(self, passage: Passage) -> Iterator[Array]:
+        """A match's own documents are not all: another may have just a part of it."""
+        least = min(self._length, passage.tokens)
+        starts, ends, _ = maximal_matches(passage, least)
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+            for some in slices(end - least + 1 - start, RUNS_AT_ONCE):
+                runs = range(start + some.start, start + some.stop)
+                yield from passage.runs(runs, least, self._asked).documents()
+
+    def _being(self, passage: Passage, field: TextOrIds) -> Iterator[Array]:
+        if not len(maximal_matches(passage, passage.tokens)[0]):
+            return
+        key = field if isinstance(field, (str, bytes)) else tuple(field)
+        if key not in self._wholes:  # "Yes" comes again and again
+            self._wholes[key] = _joined(passage.runs(range(1), passage.tokens).whole_documents())
+        yield self._wholes[key]
+
+
+def _joined(blocks: Iterable[Array]) -> Array:
+    return np.concatenate([np.empty(0, np.int64), *blocks])

@@ -1,3 +1,0 @@
-from ..suffixes._part import Part
-
-def is_sorted(part: Part, by_position: bool) -> bool: ...

@@ -1,0 +1,191 @@
+"""An open index."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import compress
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from ..errors import UsageError, WrongTypeError
+from ..support._pages import is_cold
+from ..support.argument_checks import PathLike, as_batch, as_paths, true_or_false, whole_number
+from ..support.arrays import Array, ArrayLike
+from ..support.dask_cluster import spread
+from ..support.threads import thread_count
+from ..text.units import TextOrIds
+from .queries.matching_statistics import Passage
+from .queries.next_tokens import next_of, next_of_each
+from .readers._counter import Counting
+from .readers.corpus_reader import CorpusReader, reopened
+from .readers.query_forms import count_each
+from .readers.results import Document, Info, Matches, Next, NextMany, Row
+from .scans.concordance_rows import concordance_rows
+
+if TYPE_CHECKING:
+    from .queries.selection import Where
+
+QUERIES_PER_TASK = 1 << 13
+COLD_QUERIES_PER_TASK = 256
+VERY_FEW, FEW, WORTH_A_TRY = 4, 32, 1024  # queries
+
+
+class Index(Counting):
+    """Answers from mapped files. Many threads may share one, and it survives `fork`."""
+
+    def __init__(self, paths: PathLike | Iterable[PathLike]) -> None:
+        self._hold(CorpusReader(as_paths(paths)))
+
+    def _hold(self, reader: CorpusReader) -> None:
+        self._reader: CorpusReader | None = reader
+        self._counts = reader.counts
+        self._paths, self._content_id = reader.paths, reader.content_id
+
+    @property
+    def reader(self) -> CorpusReader:
+        """For mmmonkey's own analyses. Holding it keeps the files mapped."""
+        reader = self._reader
+        if reader is None:
+            raise UsageError(f"The index {' and '.join(self._paths)} is closed.")
+        return reader
+
+    @cached_property
+    def info(self) -> Info:
+        reader = self.reader
+        members, rules = reader.members, reader.rules
+        return Info(
+            format_version=max(member.file.directory.version for member in members),
+            unit=rules.unit,
+            order=reader.order,
+            tokens=reader.tokens,
+            documents=reader.documents,
+            vocabulary=reader.vocabulary,
+            parts=sum(len(member.lookup.parts) for member in members),
+            bytes=reader.size,
+            document_rule=rules.documents,
+            lowercase=rules.lowercase,
+            verbatim=rules.verbatim,
+            spaces=rules.spaces,
+            glyphs=" ".join(rules.glyphs),
+            files=len(members),
+            content_id=reader.content_id,
+            punctuation=rules.punctuation,
+            edition=rules.edition,
+            original_text=reader.is_as_given,
+            compact=bool(reader.compact_members),
+        )
+
+    @property
+    def unit(self) -> str:
+        return self.reader.rules.unit
+
+    def _count_hits(
+        self, query: TextOrIds, pattern: bool, ignore_case: bool, where: "Where | None"
+    ) -> int:
+        """For `count`, when one search will not do."""
+        from .queries.searcher import hits_to_count
+
+        return hits_to_count(self.reader, query, pattern, ignore_case, where).total
+
+    def count_many(
+        self,
+        queries: Iterable[TextOrIds] | ArrayLike,
+        threads: int | None = None,
+        scheduler: str | None = None,
+    ) -> Array:
+        """The count of each query, or of each row of a 2-D id array, as int64."""
+        reader = self.reader
+        listed = as_batch("queries", queries)
+        if isinstance(listed, list) and len(listed) <= VERY_FEW and scheduler is None:
+            thread_count(1 if threads is None else threads)  # only to check it
+            return np.array(list(map(self.count, listed)), np.int64)
+        first, size = np.empty(0, np.int64), QUERIES_PER_TASK
+        if len(listed) >= WORTH_A_TRY and scheduler is None:
+            first = _count_some(reader, listed[:FEW])
+            if is_cold():  # then a query costs so much that far fewer are worth a thread
+                size = COLD_QUERIES_PER_TASK
+        tasks = (listed[start : start + size] for start in range(len(first), len(listed), size))
+        counts = np.concatenate([first, *spread(_count_some, reader, tasks, threads, scheduler)])
+        if isinstance(listed, list) and len(listed) <= FEW:  # more were not typed
+            list(map(self.count, compress(listed, counts == 0)))  # for their hints
+        return counts
+
+    def next(self, context: TextOrIds) -> Next:
+        """Every token that follows the context. Time follows the number of different ones."""
+        return next_of(self.reader, context)
+
+    def next_many(
+        self,
+        contexts: Iterable[TextOrIds] | ArrayLike,
+        top: int | None = None,
+        longest: bool = False,
+        *,
+        threads: int | None = None,
+    ) -> NextMany:
+        """The `top` tokens after each query, or after each row of a 2-D array or tensor of ids.
+
+        With `longest`, a context gives way to its longest ending that a token follows.
+        """
+        true_or_false("longest", longest)
+        top = 2**62 if top is None else whole_number("top", top, 0)
+        batch = as_batch("contexts", contexts)
+        return next_of_each(self.reader, batch, top, longest, thread_count(threads))
+
+    def matches(self, text: TextOrIds) -> Matches:
+        """For each token of the text, the length and count of the longest match that ends there."""
+        return next(Passage(self.reader, text).matches())
+
+    def concordance(self, start: int = 1, limit: int | None = None) -> Iterator[Row]:
+        """The sorted rows from `start`, with their signed counts and first `info.order` tokens."""
+        self.reader.require_full_form()
+        first, last = whole_number("first row", start, 1) - 1, self.reader.tokens
+        if limit is not None:
+            last = min(first + whole_number("limit", limit, 0), last)
+        return concordance_rows(self.reader, first, last)
+
+    def document(self, number: int) -> Document:
+        """A document, counted from 0, with where it came from."""
+        member, number = self.reader.holder_of(number)
+        return member.document(number)
+
+    def origin(self, document: int) -> tuple[str, int, dict[str, Any]]:
+        """A document's source, line and metadata, without reading its text."""
+        member, number = self.reader.holder_of(document)
+        return member.origin(number)
+
+    def close(self) -> None:
+        """Let go of the files. Queries that are under way finish first."""
+        self._reader = self._counts = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _reopen, (self._paths, self._content_id)
+
+    def __repr__(self) -> str:
+        return f"mmmonkey.open({self._paths[0] if len(self._paths) == 1 else self._paths!r})"
+
+
+def open(paths: PathLike | Iterable[PathLike]) -> Index:
+    """Open a file, a folder of files or a list of them as one corpus. This reads only headers."""
+    return Index(paths)
+
+
+def reader_of(index: Index) -> CorpusReader:
+    if not isinstance(index, Index):
+        raise WrongTypeError(f"Expected an index from mmmonkey.open, not {type(index).__name__}.")
+    return index.reader
+
+
+def _reopen(paths: list[str], content_id: str) -> Index:
+    index = Index.__new__(Index)
+    index._hold(reopened(paths, content_id))
+    return index
+
+
+def _count_some(reader: CorpusReader, queries: Sequence[TextOrIds] | Array) -> Array:
+    return count_each(reader.members, queries)

@@ -1,0 +1,1 @@
+"""Queries and their hits; next tokens; and matching statistics."""

@@ -1,0 +1,159 @@
+"""A longer text, any stretch of which may be in the corpus."""
+
+from array import array
+from collections.abc import Hashable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ...suffixes._matching_statistics import Matcher
+from ...support.arrays import Array, Symbols
+from ...support.threads import slices
+from ...text.originals.token_alignment import as_shown, character_ranges
+from ...text.units import TextOrIds
+from ..readers.corpus_reader import CorpusReader
+from ..readers.file_reader import FileReader
+from ..readers.query_forms import forms_of_spelling, text_search
+from ..readers.results import Matches
+from .hit_stream import PhraseHits
+from .occurrences import COMMON, Occurrences
+
+
+class MatchedSpan(NamedTuple):
+    """Its text is the passage's own, if the corpus keeps its text too; or else its tokens'."""
+
+    text: str
+    found: PhraseHits
+    char_start: int | None = None
+    char_end: int | None = None
+
+
+class Passage:
+    def __init__(self, reader: CorpusReader, text: TextOrIds) -> None:
+        self._reader, self._text = reader, text
+        each = [_InFile(member, text) for member in reader.members]
+        self._newest = newest = max(each, key=lambda own: own.member.rules.edition)
+        self._each = [own if own.is_cut_like(newest) else _Realigned(own, newest) for own in each]
+        self.tokens, self.has_unknown = len(newest.symbols), newest.has_unknown
+
+    def matches(self, step: int | None = None) -> Iterator[Matches]:
+        """Its matching statistics, for `step` tokens at a time or for all at once."""
+        streams = [each.matches(step) for each in self._each]
+        for first in streams[0]:
+            yield reduce(_longer, map(next, streams[1:]), first)
+
+    def stretches(self, ranges: list[tuple[int, int]]) -> Iterator[MatchedSpan]:
+        """For some runs of its tokens that the corpus has."""
+        text, places = self._text, None
+        if ranges and self._reader.has_originals and isinstance(text, (str, bytes)):
+            codec = self._newest.member.codec
+            places, shown = character_ranges(codec, text, np.array(ranges)).tolist(), as_shown(text)
+        for number, (start, end) in enumerate(ranges):
+            each = [Occurrences(each.member, each.forms(start, end)) for each in self._each]
+            found, totals = PhraseHits(self._reader, each), [some.total for some in each]
+            if places:
+                yield MatchedSpan(shown[slice(*places[number])], found, *places[number])
+            else:
+                yield MatchedSpan(self._each[totals.index(max(totals))].text(start, end), found)
+
+    def runs(self, starts: range, length: int, asked: set[Hashable] | None = None) -> PhraseHits:
+        """Where the corpus has any of some runs of its tokens.
+
+        It leaves out those that were `asked` for before, and adds the common ones to them.
+        """
+        found = []
+        for file, each in enumerate(self._each):
+            forms = [form for start in starts for form in each.forms(start, start + length)]
+            if asked:
+                forms = [form for form in forms if (file, form.tobytes()) not in asked]
+            found.append(some := Occurrences(each.member, forms))
+            if asked is not None and some.total > COMMON * len(some.forms):
+                asked.update((file, form.tobytes()) for form in some.forms)
+        return PhraseHits(self._reader, found)
+
+
+def _longer(one: Matches, other: Matches) -> Matches:
+    lengths = np.maximum(one.lengths, other.lengths)
+    counts = (np.where(each.lengths == lengths, each.counts, 0) for each in (one, other))
+    return Matches(lengths, np.add(*counts))
+
+
+class _InFile:
+    """The text in one file's tokens."""
+
+    def __init__(self, member: FileReader, text: TextOrIds) -> None:
+        self.member, self._text = member, text
+        self.symbols, self._spelling, self._ends, self.has_unknown = member.codec.encode_passage(
+            text
+        )
+        # Its start has nothing before it, and its end nothing after, so a tokenizer may have cut
+        # them unlike the corpus. For as many first tokens as the file spells: how often it does.
+        self.opening = self._ends[:0]
+        if self._spelling:
+            search = text_search(member)
+            counts = search.count_beginnings(self._spelling)
+            reached = np.flatnonzero(counts)
+            counts = counts[self._ends[: self._ends.searchsorted(reached.max(initial=-1), "right")]]
+            # Where the file's tokens end elsewhere, the count is that of the next common end.
+            common = np.flatnonzero(counts)
+            self.opening = np.repeat(counts[common], np.diff(common, prepend=-1))
+
+    def is_cut_like(self, other: "_InFile") -> bool:
+        """Newer rules cut ASCII in more places, but never in fewer."""
+        rules, text = self.member.rules, self._text
+        if rules.edition == other.member.rules.edition or rules.traits.is_numeric:
+            return True
+        return len(self.symbols) == len(other.symbols) and str(text).isascii()
+
+    def places(self) -> Array:
+        """The starts and the ends of its tokens, in characters."""
+        each = np.arange(len(self.symbols))[:, None] + [0, 1]
+        return character_ranges(self.member.codec, str(self._text), each).T if len(each) else each.T
+
+    def matches(self, step: int | None) -> Iterator[Matches]:
+        size = max(len(self.symbols), 1)
+        matcher = Matcher(self.member.lookup.parts, self.symbols)
+        for some in slices(size, step or size):
+            lengths, counts = matcher.take(some.stop - some.start)
+            if len(opening := self.opening[some]):
+                lengths[: len(opening)] = np.arange(len(opening)) + some.start + 1
+                counts[: len(opening)] = opening
+            yield Matches(lengths, counts)
+
+    def forms(self, start: int, end: int) -> list[Symbols]:
+        if start == 0 and end <= len(self.opening):
+            return forms_of_spelling(self.member, self._spelling[: self._ends[end - 1]], False)
+        return [self.symbols[start:end]]
+
+    def text(self, start: int, end: int) -> str:
+        """Of a stretch that the file has."""
+        symbols = np.asarray(self.symbols)[start:end]
+        if start == 0 and end <= len(self.opening) and not symbols.all():
+            return self._spelling[: self._ends[end - 1]].decode(errors="replace")
+        return self.member.codec.text(symbols)
+
+
+class _Realigned:
+    """The text in a file of older rules, with its tokens numbered as the newest rules cut them."""
+
+    def __init__(self, own: _InFile, newest: _InFile) -> None:
+        self.member, self._own = own.member, own
+        (starts, ends), (new_starts, new_ends) = own.places(), newest.places()
+        # For each of the new tokens: the first of the file's that it touches, and the one after.
+        self._firsts = ends.searchsorted(new_starts, "right")
+        self._stops = starts.searchsorted(new_ends)
+
+    def matches(self, step: int | None) -> Iterator[Matches]:
+        stops, size = self._stops, max(len(self._stops), 1)
+        lengths, counts = (np.append(0, each)[stops] for each in next(self._own.matches(None)))
+        spanned = np.arange(1, len(stops) + 1) - self._firsts.searchsorted(stops - lengths)
+        spanned = np.where(lengths > 0, spanned.clip(0), 0)
+        counts[spanned == 0] = 0
+        return (Matches(spanned[some], counts[some]) for some in slices(size, step or size))
+
+    def forms(self, start: int, end: int) -> list[Symbols]:
+        return [self._own.symbols[self._firsts[start] : self._stops[end - 1]] or array("I", [0])]
+
+    def text(self, start: int, end: int) -> str:
+        return self._own.text(self._firsts[start], self._stops[end - 1])

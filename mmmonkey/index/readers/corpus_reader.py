@@ -1,0 +1,244 @@
+"""The files of an index, as one corpus."""
+
+import os
+import shlex
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from hashlib import sha256
+from typing import Any
+
+import numpy as np
+
+from ...errors import CompactIndexError, DamagedIndexError, ReplacedIndexError
+from ...storage.collection import open_files
+from ...storage.index_file import IndexFile
+from ...storage.schema import USUAL_ORDER
+from ...suffixes._batched_search import read_ahead
+from ...suffixes._part import Parts
+from ...support._pages import is_cold
+from ...support.argument_checks import whole_number
+from ...support.arrays import Array, Symbols
+from ...support.failures import parsing
+from ...support.threads import in_parallel, slices
+from ...text.units import Codec, TextOrIds
+from ._counter import Counts
+from ._token_windows import Windows
+from .file_reader import FileReader, Layer
+from .query_forms import count_text, forms_of
+
+BLOCK = 1 << 20  # positions
+
+RowRanges = tuple[list[int], list[int]]  # where some sorted rows start and stop in each part
+
+
+class CorpusReader:
+    """All that an analysis may know of an index.
+
+    It sees one corpus, with one numbering of tokens and of positions, and one suffix array, which
+    only kernels look into. `members`, and whatever speaks of parts, is for this package alone.
+    """
+
+    def __init__(self, paths: list[str]) -> None:
+        self.name, self.paths = " and ".join(paths), list(map(os.path.abspath, paths))
+        self._given = paths
+        self.members: list[FileReader] = []
+        self.documents = positions = 0
+        for file in open_files(paths):
+            self.members.append(FileReader(file, self.documents, positions))
+            self.documents += self.members[-1].documents
+            positions += len(self.members[-1].lookup.tokens)
+        first = self.members[0]
+        self.counts = Counts(
+            ((m.lookup.parts, m.codec, m.codec.encode, m.codec.id_numbering) for m in self.members),
+            None if first.rules.traits.is_small else partial(count_text, self.members),
+            first.rules.traits.is_subword,
+        )
+        # Of several editions the oldest, whose tidying is a part of every file's.
+        self.rules = first.rules._replace(edition=min(m.rules.edition for m in self.members))
+        self.order = first.settings.order
+        self.has_originals = any(member.has_originals for member in self.members)
+        self.tokens = sum(member.tokens for member in self.members)
+        self.size = sum(member.file.size for member in self.members)  # in bytes
+        self.longest_document = max(member.settings.longest_document for member in self.members)
+        ids = [member.file.directory.content_id for member in self.members]
+        self.content_id = ids[0] if len(ids) == 1 else sha256("".join(ids).encode()).hexdigest()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return reopened, (self.paths, self.content_id)
+
+    @cached_property
+    def codec(self) -> Codec:
+        """For several files this merges their vocabularies, in memory. Counting does without."""
+        return self._union[0]
+
+    @cached_property
+    def tables(self) -> Sequence[Array | None]:
+        """Each file's symbols in the codec's numbering, unless they are that already."""
+        return self._union[1]
+
+    @cached_property
+    def suffix_array(self) -> Parts:
+        return self._in_one_numbering([member.lookup for member in self.members])
+
+    @cached_property
+    def suffix_array_to_scan(self) -> Parts:
+        """The same, through mappings that read ahead, for a pass over the stored columns."""
+        self.require_full_form()
+        return self._in_one_numbering([member.scan for member in self.members])
+
+    @cached_property
+    def compact_members(self) -> list[FileReader]:
+        return [member for member in self.members if member.file.is_compact]
+
+    def require_full_form(self) -> None:
+        """All that a compact file cannot answer is refused here."""
+        if self.compact_members:
+            order = [] if self.order == USUAL_ORDER else ["-n", str(self.order)]
+            command = shlex.join(["mmmonkey", "build", *self._given, "full.mmk", *order])
+            raise CompactIndexError(
+                f"{self.compact_members[0].file.path} is compact, and this needs the full form;"
+                f" expand it with `{command}`."
+            )
+
+    @cached_property
+    def _union(self) -> tuple[Codec, Sequence[Array | None]]:
+        newest = max(self.members, key=lambda member: member.rules.edition).codec
+        if len(self.members) == 1:
+            return newest, [None]
+        with parsing(self.name, "a vocabulary"):
+            return newest.union([member.codec for member in self.members])
+
+    def _in_one_numbering(self, layers: list[Layer]) -> Parts:
+        each = zip(layers, self.tables, strict=True)
+        tables = [table for layer, table in each for _ in layer.each_part]
+        return Parts([part for layer in layers for part in layer.each_part], tables)
+
+    def read_ahead(self, text: "Symbols | Array") -> None:
+        """Before a pass over a text, if the index is cold: ask the disk for its pages together."""
+        read_ahead(self.suffix_array, text)
+
+    def read_ahead_in_each_file(self, query: TextOrIds) -> None:
+        """The same before a query goes from file to file. A count asks them all at once."""
+        if len(self.part_sizes) > 1 and is_cold():
+            self.counts.of(query)
+
+    def files(self) -> Iterator[tuple[IndexFile, Array | None]]:
+        """For a build to read back, each with its table."""
+        return zip((member.file for member in self.members), self.tables, strict=True)
+
+    @property
+    def is_as_given(self) -> bool:
+        """Whether every document has its original text."""
+        return all(m.originals and not m.originals.lacking for m in self.members)
+
+    def file_offsets(self) -> list[int]:
+        """The position at which each file starts."""
+        return [member.first_position for member in self.members]
+
+    def has_tokens_for(self, text: str) -> bool:
+        """Whether the rules leave any token of it, known or not."""
+        return bool(self.members[0].codec.encode(text))
+
+    def ids_of_context(self, context: TextOrIds) -> list[list[int]]:
+        """Each way in which the files spell it."""
+        return [
+            member.codec.sort_keys(np.asarray(form)).tolist()
+            for member in self.members
+            for form in forms_of(member, context, closed=True)
+            if all(form)
+        ]
+
+    def has_key(self, key: str) -> bool:
+        """Whether any document's metadata does, at its top level."""
+        return any(member.has_key(key) for member in self.members)
+
+    def differs_from(self, other: "CorpusReader") -> str | None:
+        """A rule by which the two would make different tokens of one text."""
+        return self.members[0].file.differs_from(other.members[0].file)
+
+    @cached_property
+    def windows(self) -> Windows:
+        return Windows(self.suffix_array, self.part_offsets()[0])
+
+    @cached_property
+    def vocabulary(self) -> int:
+        """The number of different tokens."""
+        if len(self.members) == 1:
+            return self.members[0].settings.vocabulary
+        return int(np.count_nonzero(self.symbol_counts()))
+
+    def symbol_counts(self) -> Array:
+        """How often each symbol of the codec occurs, from 0, which is no token."""
+        tables = [
+            np.arange(member.settings.symbols + 1) if table is None else table
+            for member, table in zip(self.members, self.tables, strict=True)
+        ]
+        counts = np.zeros(max(int(table.max()) for table in tables) + 1, np.int64)
+        for member, table in zip(self.members, tables, strict=True):
+            for part in member.scan.columns:
+                counts[table] += np.diff(part["first_rows"][:]).astype(np.int64)
+        if counts[0] or counts.min() < 0 or counts.sum() != self.tokens:
+            raise DamagedIndexError(self.name, "its rows do not fit its tokens")
+        return counts
+
+    def holder_of(self, document: int) -> tuple[FileReader, int]:
+        """The file with a document, and the document's number there."""
+        document = whole_number("document number", document, 0, self.documents - 1)
+        after = bisect_right(self.members, document, key=lambda member: member.first_document)
+        return self.members[after - 1], document - self.members[after - 1].first_document
+
+    def part_offsets(self) -> tuple[Array, int]:
+        """Where each part would start if the files' tokens stood end to end, and their length."""
+        offsets = [
+            member.first_position + first
+            for member in self.members
+            for first, _ in member.lookup.stretches
+        ]
+        last = self.members[-1]
+        return np.array(offsets, np.int64), last.first_position + len(last.lookup.tokens)
+
+    def symbol_blocks(self, tokens: int | None = None, threads: int = 1) -> Iterator[Array]:
+        """The corpus, or its first tokens, in the symbols of the codec. A 0 ends each document."""
+        left = self.tokens + 1 if tokens is None else tokens
+        for member, table in zip(self.members, self.tables, strict=True):
+            # No document is empty, so at least every other position has a token.
+            blocks = slices(min(member.tokens + member.documents, 2 * left), BLOCK)
+            for stored in in_parallel(member.scan.tokens.__getitem__, blocks, threads):
+                block = stored.astype(np.uint32)
+                if block.max() > member.settings.symbols:
+                    raise member.damage("it has a token that its vocabulary lacks")
+                if (count := int(np.count_nonzero(block))) >= left:
+                    block = block[: np.flatnonzero(block)[left - 1] + 1]
+                yield block if table is None else table[block]
+                if (left := left - count) <= 0:
+                    return
+
+    @cached_property
+    def part_sizes(self) -> list[int]:
+        return [len(part) for member in self.members for part in member.lookup.each_part]
+
+    def symbol_cuts(self, count: int) -> list[int]:
+        """Symbols that cut the rows into up to `count` ranges of about one size."""
+        parts, rows = self.suffix_array_to_scan, max(self.part_sizes)
+        largest = self.part_sizes.index(rows)
+        firsts = (parts.symbols(largest, rows * i // count, 1) for i in range(1, count))
+        return sorted({int(symbol) for first in firsts for symbol in first})
+
+    def tokens_below(self, symbol: int) -> int:
+        """How many of the corpus's tokens sort before a symbol."""
+        return sum(self.suffix_array_to_scan.rows_before(symbol))
+
+    def row_ranges(self, count: int) -> list[RowRanges]:
+        """Those ranges, as where they start and stop in each part."""
+        inner = map(self.suffix_array_to_scan.rows_before, self.symbol_cuts(count))
+        sizes = self.part_sizes
+        cuts = np.maximum.accumulate([[0] * len(sizes), *inner, sizes])
+        return list(zip(cuts[:-1].tolist(), cuts[1:].tolist(), strict=True))
+
+
+def reopened(paths: list[str], content_id: str) -> CorpusReader:
+    reader = CorpusReader(paths)
+    if reader.content_id != content_id:
+        raise ReplacedIndexError(f"{reader.name} has been replaced since this index was pickled.")
+    return reader

@@ -1,0 +1,62 @@
+"""One file's hits, made many at a time."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ...support._pages import is_cold
+from ...support.arrays import Array
+from ...support.failures import parsing
+from .file_reader import ORIGINAL_TEXT, FileReader
+from .results import Hit
+
+Excerpt = tuple[str, str, str, int | None, int | None]  # as the fields of a hit
+
+
+def hits_in(member: FileReader, positions: Array, lengths: Array, width: int) -> list[Hit]:
+    """For some ascending positions."""
+    if len(positions) > 1 and is_cold():
+        member.lookup.tokens.ask_for(positions.tolist())
+    documents, rows = _places(member, positions, lengths)
+    firsts = rows[:, 2]
+    lines = member.lookup.arrays["document_lines"].take(documents).astype(np.uint64)
+    if (breaks := member.lookup.arrays.get("line_breaks")) is not None:
+        before = breaks.searchsorted(firsts.astype(breaks.dtype))
+        lines += (breaks.searchsorted(positions.astype(breaks.dtype), "right") - before).view("u8")
+    columns = (documents + member.first_document, lines, positions - firsts)
+    each: Iterator[Any] = zip(
+        *(column.tolist() for column in columns),
+        *member.labels(documents.tolist()),
+        _excerpts(member, rows, min(width, member.tokens)),
+        strict=True,
+    )
+    new = tuple.__new__  # twice as fast as a named tuple's own
+    return [
+        new(Hit, (document, source, line, start, left, match, right, metadata, begins, ends))
+        for document, line, start, source, metadata, (left, match, right, begins, ends) in each
+    ]
+
+
+def _places(member: FileReader, positions: Array, lengths: Array) -> tuple[Array, Array]:
+    """Each hit's document; and its start and end, and the document's first position and 0."""
+    documents, starts = member.documents_at(positions), member.lookup.document_starts.view(np.int64)
+    firsts, lasts = starts.take(documents), starts.take(documents + 1) - 1
+    is_inside = (firsts >= 0) & (firsts <= positions) & (positions <= lasts)
+    if not is_inside.all() or lasts.max() >= member.tokens + member.documents:
+        raise member.damage()
+    ends = np.minimum(positions + lengths, lasts)
+    return documents, np.column_stack([positions, ends, firsts, lasts])
+
+
+def _excerpts(member: FileReader, rows: Array, width: int) -> list[Excerpt]:
+    def spelled(start: int, end: int, first: int, last: int) -> Excerpt:
+        left = max(start - width, first)
+        symbols = member.lookup.tokens[left : min(end + width, last)]
+        return *member.codec.in_context(symbols, start - left, end - left), None, None
+
+    if member.originals is None:
+        return [spelled(*row) for row in rows.tolist()]
+    with parsing(member.file.path, ORIGINAL_TEXT):
+        found = member.originals.speller().excerpts(rows, width)
+    return [excerpt or spelled(*rows[i].tolist()) for i, excerpt in enumerate(found)]

@@ -1,0 +1,73 @@
+"""How what a user asks for becomes runs of tokens. Every verb comes through here.
+
+A query has *forms*: the runs of a file's tokens that are hits of it. Most have one. A tokenizer
+cuts a text in other ways after a space, in quotation marks or among other ideographs, so there a
+text has a form for each way in which the file spells it. Among words, `l'` has two.
+"""
+
+from array import array
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...support.arrays import Array, Symbols
+from ...text.units import TextOrIds, bounds_of
+from ._counter import count_many, matching_rows
+from ._text_search import TextSearch
+from .file_reader import FileReader
+
+
+def forms_of(member: FileReader, query: TextOrIds, *, closed: bool = False) -> list[Symbols]:
+    """With `closed`, only those that end with the query, as a context must."""
+    [spelling] = member.codec.texts_to_find([query]) if isinstance(query, str) else [None]
+    if spelling is None:
+        return member.codec.forms(query)
+    return forms_of_spelling(member, spelling, closed)
+
+
+def count_of(member: FileReader, form: Symbols) -> int:
+    return sum(high - low for low, high in matching_rows(member.lookup.parts, form))
+
+
+def count_text(members: Sequence[FileReader], text: str) -> int:
+    """What the forms' counts add up to, with no list of them."""
+    [spelling] = members[0].codec.texts_to_find([text])
+    if spelling is None:
+        return int(count_each(members, [text])[0])
+    return sum(text_search(member).count(spelling) for member in members)
+
+
+def count_each(members: Sequence[FileReader], queries: Sequence[TextOrIds] | Array) -> Array:
+    """The count of each query, in all its forms."""
+    counts = np.zeros(len(queries), np.int64)
+    spellings = members[0].codec.texts_to_find(queries)
+    if spellings.count(None) == len(spellings):
+        for member in members:
+            parts, codec = member.lookup.parts, member.codec
+            count_many(parts, *codec.encode_queries(queries), counts)
+            for number in codec.with_several_forms(queries):
+                counts[number] += sum(count_of(member, f) for f in codec.forms(queries[number])[1:])
+        return counts
+    texts = [spelling or b"" for spelling in spellings]
+    # In order, neighbours start with the same look-ups, which are then in the processor's cache.
+    order = sorted(range(len(texts)), key=texts.__getitem__)
+    texts, found = [texts[number] for number in order], counts.copy()
+    text, bounds = b"".join(texts), bounds_of(texts)
+    for member in members:
+        text_search(member).count_many(text, bounds, found)
+    counts[order] = found
+    if exact := [number for number, spelling in enumerate(spellings) if spelling is None]:
+        counts[exact] = count_each(members, [queries[number] for number in exact])
+    return counts
+
+
+def forms_of_spelling(member: FileReader, spelling: bytes, closed: bool) -> list[Symbols]:
+    parts = member.lookup.parts
+    runs = text_search(member, closed).runs(spelling)
+    return [array("I", form) for form in sorted({parts.symbols(*run).tobytes() for run in runs})]
+
+
+def text_search(
+    member: FileReader, closed: bool = False, *, unfinished: bool = False
+) -> TextSearch:
+    return TextSearch(*member.codec.token_texts(), member.lookup.parts, closed, unfinished)

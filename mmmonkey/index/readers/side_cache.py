@@ -1,0 +1,40 @@
+"""Arrays that take a pass over the corpus, and so are worked out only once."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+from ...storage.section_writer import SectionWriter
+from ...storage.side_file import side_arrays
+from ...support._pages import Checked
+from ...support.failures import Stored
+from .corpus_reader import CorpusReader
+
+WORTH_KEEPING = 2_000_000  # tokens; for fewer, the work takes a moment and leaves no file
+SIDE_FILE = "a .stats file beside it, which should be deleted,"  # as an error names one
+
+_known: WeakKeyDictionary[CorpusReader, dict[str, dict[str, Checked]]] = WeakKeyDictionary()
+# By process too: a fork may copy a lock that is held, without the thread that would free it.
+_locks: dict[tuple[int, str, str], Lock] = {}
+
+
+def kept(
+    reader: CorpusReader, name: str, fill: Callable[[SectionWriter], None]
+) -> dict[str, Checked]:
+    known = _known.setdefault(reader, {})
+    with _locks.setdefault((os.getpid(), reader.content_id, name), Lock()):
+        damaged = any(a.pages and a.pages.damaged for a in known.get(name, {}).values())
+        if damaged or name not in known:
+            others = len(reader.members) - 1
+            label = f"and-{others}-more.{name}" if others else name
+            indexes = files_of(reader) if reader.tokens >= WORTH_KEEPING else []
+            arrays = side_arrays(indexes, label, reader.content_id, fill, anew=damaged)
+            known[name] = Stored(arrays)
+    return known[name]
+
+
+def files_of(reader: CorpusReader) -> list[Path]:
+    """The sources of whatever is made from an index."""
+    return [Path(member.location) for member in reader.members]

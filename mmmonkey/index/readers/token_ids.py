@@ -1,0 +1,50 @@
+"""A corpus's ids, as another tool's vocabulary must hold them."""
+
+import numpy as np
+
+from ...errors import UsageError
+from ...support.argument_checks import whole_number
+from ...text._integer_symbols import Numbering
+from .corpus_reader import CorpusReader
+
+LARGEST_VOCABULARY = 1 << 32
+SPARE_IDS = 1024
+
+
+def numbering_of(reader: CorpusReader) -> Numbering:
+    if (numbering := reader.codec.id_numbering) is None:
+        raise UsageError(
+            f"The {reader.rules.unit} tokens of {reader.name} have no ids;"
+            " build it with a tokenizer, or from ids."
+        )
+    return numbering
+
+
+def vocabulary_size(reader: CorpusReader, size: int | None, end: int = -1) -> int:
+    """One that holds every id of the corpus, and `end`: the least, unless one is given."""
+    numbering_of(reader)
+    greatest = max(
+        int(member.codec.sort_keys(np.array([member.settings.symbols]))[0])
+        for member in reader.members
+    )
+    wanted = max(greatest, end) + 1 if size is None else size
+    size = whole_number("vocabulary size", wanted, 1, LARGEST_VOCABULARY)
+    if size <= greatest:
+        raise UsageError(
+            f"A vocabulary of {size:,} is too small for {reader.name}, which has the id"
+            f" {greatest}; was it built with another tokenizer?"
+        )
+    if size <= end:
+        raise UsageError(f"A vocabulary of {size:,} has no id {end} for the end.")
+    return size
+
+
+def check_vocabulary(reader: CorpusReader, size: int) -> None:
+    """A neural model's is its tokenizer's, give or take some padding and special tokens."""
+    vocabulary_size(reader, size)
+    own = reader.codec.tokenizer_size()
+    if own is not None and abs(size - own) > max(own // 20, SPARE_IDS):
+        raise UsageError(
+            f"The model has {size:,} tokens, and the tokenizer of {reader.name} has {own:,};"
+            " was it built with another tokenizer?"
+        )

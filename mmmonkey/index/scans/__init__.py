@@ -1,0 +1,1 @@
+"""Passes over all the rows of the suffix array."""

@@ -1,0 +1,13 @@
+from typing import Self, final
+
+from ...suffixes._merged_rows import MergedRows
+from ...suffixes._part import Parts
+from ...support.arrays import Array
+
+@final
+class RepeatScan:
+    def __new__(cls, merge: MergedRows, least: int, marks: Array, offsets: Array) -> Self: ...
+    def take(self, by_count: bool, first: int, second: int, limit: int) -> Array: ...
+
+def first_alike(parts: Parts, part: int, row: int, length: int) -> int: ...
+def covered_by(marks: Array, length: int) -> int: ...

@@ -1,0 +1,183 @@
+"""Reading a file of texts to compare with an index."""
+
+import json
+import warnings
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate, chain, count
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+
+from .errors import InputError, UsageError
+from .index import Index, reader_of
+from .sources.formats import COLUMNAR_FORMATS
+from .sources.input_finder import find_inputs
+from .sources.left_out import LeftOut
+from .sources.options import ReadingOptions, TextOptions, check_text_options
+from .sources.readers import check_formats, read_inputs
+from .sources.source_file import unheeded
+from .sources.text_rules import rules_for
+from .support.argument_checks import PathLike, as_paths, true_or_false
+from .support.keywords import refuse_unknown, shows_keywords, with_defaults
+from .text.batch import BETWEEN_FIELDS, Batch, Item
+from .text.batch_drafts import finished
+from .text.rules import Rules
+from .text.units import TextOrIds
+
+Paths = PathLike | Iterable[PathLike]
+
+
+class TestItem(NamedTuple):
+    number: int  # from 0, through all the files
+    file: str
+    line: int  # that it, or its record, starts on
+    text: TextOrIds
+    names: tuple[str | None, ...]  # of its fields
+    metadata: dict[str, Any]
+
+    @classmethod
+    def of(cls, number: int, text: TextOrIds) -> "TestItem":
+        """For one that comes from no file."""
+        names = (None,) * (len(text.fields) if isinstance(text, Item) else 1)
+        return cls(number, "", number + 1, text, names, {})
+
+
+@shows_keywords
+def read_items(
+    index: Index, paths: Paths, *, as_given: bool = False, **options: Unpack[ReadingOptions]
+) -> Iterator[TextOrIds]:
+    """The documents of files, cut as the index's input was. Empty ones are skipped.
+
+    Takes those keywords of `build` that say how files are read and cut into documents. A record of
+    several pieces of text is a string with those as its `fields`. A warning names each file of a
+    folder that is left out. Text is tidied, unless it is wanted `as_given`, as `overlap` shows it.
+    """
+    true_or_false("as_given", as_given)
+    return (item.text for item in TestFiles(index, paths, options).read(as_given))
+
+
+def items_of(
+    index: Index, file: str, options: Mapping[str, Any], keep_spaces: bool = False
+) -> Iterator[tuple[int, TextOrIds]]:
+    """Each after the line that it, or its record, starts on. A file with none is refused."""
+    items = TestFiles(index, file, options, keep_spaces).items(as_given=False)
+    return ((item.line, item.text) for item in items)
+
+
+class TestFiles:
+    """Files or folders of items, which are found at once and read on demand."""
+
+    def __init__(
+        self, index: Index, paths: Paths, options: Mapping[str, Any], keep_spaces: bool = False
+    ) -> None:
+        refuse_unknown(ReadingOptions, options)
+        self._options = chosen = with_defaults(TextOptions, options)
+        check_text_options(chosen)
+        # Each file of the index tidies an item again, so here it gets only what all of them do.
+        oldest = reader_of(index).rules
+        rules = rules_for(chosen, oldest._replace(lowercase=False))
+        self._rules = rules._replace(spaces="keep") if keep_spaces else rules
+        # The index's unit says whether bytes and ids are wanted.
+        chosen["unit"] = None if rules.traits.is_subword else rules.unit
+        self.paths = as_paths(paths)
+        self._found = find_inputs(self.paths, chosen)
+        for source, form, *_ in self._found.inputs:
+            if form == "index":
+                raise UsageError(f"{source} is an index; give the texts themselves.")
+        check_formats(self._found.inputs, self._rules)
+        self.count = len(self._found.inputs)
+        self.has_columnar = any(each.format in COLUMNAR_FORMATS for each in self._found.inputs)
+
+    def items(self, as_given: bool = True) -> Iterator[TestItem]:
+        """A path that was named and has none is refused; if all have none, at once."""
+        items = self.read(as_given)
+        if (first := next(items, None)) is None:
+            raise _empty(self.paths[0])
+        return self._from_every_file(chain([first], items))
+
+    def read(self, as_given: bool) -> Iterator[TestItem]:
+        found, rules, is_begun = self._found, self._rules, False
+
+        def warn(file: LeftOut) -> None:
+            warnings.warn(file.warning(), stacklevel=1)
+
+        def leave_out(file: LeftOut) -> None:
+            found.left_out.append(file)
+            if is_begun:
+                warn(file)
+
+        drafts = read_inputs(
+            found.inputs, rules, self._options, unheeded, leave_out, marks_pieces=True
+        )
+        # Verbatim text is as it was given, but for a last line feed, which would count as a token.
+        for item in _items(finished(drafts), rules, as_given and not rules.verbatim):
+            if not is_begun:
+                is_begun = True
+                for file in found.left_out:
+                    warn(file)
+            yield item
+        if not is_begun:
+            found.complain_if_all_left_out()
+
+    def _from_every_file(self, items: Iterable[TestItem]) -> Iterator[TestItem]:
+        unread = {each.source.name: each.source for each in self._found.inputs if not each.loose}
+        for item in items:
+            unread.pop(item.file, None)
+            yield item
+        if unread:
+            raise _empty(next(iter(unread.values())))
+
+
+def _empty(path: object) -> InputError:
+    return InputError(f"{path} is empty: there is not one token in it.")
+
+
+def _items(batches: Iterable[Batch], rules: Rules, as_given: bool) -> Iterator[TestItem]:
+    held, first_line, is_empty, numbers = bytearray(), 0, True, count()
+    for batch in batches:
+        text = batch.given if as_given and batch.given else batch
+        columns = text.starts, text.ends, batch.lines, batch.ends <= batch.starts
+        spans = zip(*(column.tolist() for column in columns), _records(batch), strict=True)
+        for span, (start, end, line, is_blank, (pieces, metadata, reach)) in enumerate(spans):
+            first_line, is_empty = first_line or line, is_empty and is_blank
+            held += text.data.data[start:end]
+            if batch.unfinished and span == len(batch.starts) - 1:
+                continue
+            if rules.cuts_at != "file":
+                pieces = _piece_at(pieces, reach)
+            item: TextOrIds
+            if batch.holds_ids:
+                item = np.frombuffer(held, np.int64)
+            elif len(pieces) > 1:
+                item = Item(_fields(held, [piece[as_given] for piece in pieces]))
+            else:
+                item = bytes(held) if rules.traits.is_raw else held.decode()
+            if not is_empty:
+                file = batch.sources[span] if batch.sources else batch.source
+                names = tuple(piece[2] for piece in pieces) or (None,)
+                yield TestItem(next(numbers), file, first_line, item, names, metadata)
+            held, first_line, is_empty = bytearray(), 0, True
+
+
+def _records(batch: Batch) -> Iterator[tuple[list[Any], dict[str, Any], int]]:
+    """For each span: its record's pieces and metadata, and how far into that record it reaches."""
+    labels, last, origin = batch.metadata or [b""] * len(batch.starts), None, 0
+    for label, start, end in zip(labels, batch.starts.tolist(), batch.ends.tolist(), strict=True):
+        if label is not last:  # the spans of one record share the very same label
+            record, last, origin = json.loads(label) if label else {}, label, start
+            pieces, metadata = record if isinstance(record, list) else ([], record)
+        yield pieces, metadata, end - origin
+
+
+def _piece_at(pieces: list[Any], reach: int) -> list[Any]:
+    """The one in which a line or a paragraph of a record ends."""
+    ends = list(accumulate(piece[0] + len(BETWEEN_FIELDS) for piece in pieces[:-1]))
+    return pieces[bisect_left(ends, reach) :][:1]
+
+
+def _fields(text: bytearray, lengths: list[int]) -> Iterator[str]:
+    start = 0
+    for length in lengths:
+        yield text[start : start + length].decode(errors="surrogateescape")
+        start += length + len(BETWEEN_FIELDS)

@@ -1,0 +1,57 @@
+"""The words and n-grams that mark one corpus against another."""
+
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from ..building.options import IndexingOptions
+from ..statistics.association import log_likelihood
+from ..support.argument_checks import whole_number
+from ..support.arrays import Array
+from ..support.keywords import shows_keywords
+from ..support.table import Table
+from .measured_text import TextSource, opened, paths_of
+from .ngram_pair import Pair
+
+UNSEEN = 0.5  # stands for a count of 0 in a ratio, as Hardie has it
+
+
+class Keyword(NamedTuple):
+    text: str
+    first: int  # its count in the first text
+    second: int
+    favours: str  # the text in which it is more frequent
+    keyness: float  # the log-likelihood, G²
+    log_ratio: float  # log2 of its rate in the first text over that in the second
+
+
+@shows_keywords
+def keyness(
+    first: TextSource,
+    second: TextSource,
+    order: int = 1,
+    *,
+    top: int = 10,
+    threads: int | None = None,
+    **options: Unpack[IndexingOptions],
+) -> Table[Keyword]:
+    """The `top` n-grams that most mark the first text, and then those that mark the second.
+
+    Texts are cut into words, unless an index of letters or the options say otherwise.
+    """
+    order, top = whole_number("order", order, 1, 2**60), whole_number("top", top, 0)
+    with opened([first, second], threads, options, "word") as texts:
+        pair = Pair(texts[0], texts[1], order)
+
+        def scores(counts: Array) -> Array:
+            row, total = counts.sum(axis=1), pair.totals.sum()
+            signed = log_likelihood(counts[:, 0], row, pair.totals[0], total)
+            return np.stack([signed, -signed])
+
+        rows = []
+        for text, best in zip(texts, pair.best(scores, 2, top), strict=True):
+            for label, (a, b), score in best:
+                rates = np.maximum([a, b], UNSEEN) / pair.totals
+                ratio = float(np.log2(rates[0] / rates[1]))
+                rows.append(Keyword(label, a, b, text.name, score, ratio))
+        return Table(rows, paths_of(texts))

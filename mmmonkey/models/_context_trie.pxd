@@ -1,0 +1,164 @@
+# What a model keeps of the heavy nodes: a trie, in which a node's children stand together in the
+# order of their symbols. The last two entries are the roots, the plain one and the anchored one.
+
+from libc.stdint cimport int64_t, uint32_t, uint64_t
+
+from ..suffixes._context_tree cimport Node, is_anchored
+from ..support._machine cimport prefetch
+from ..support._pages cimport Watch, touch, touch_all
+
+
+cdef enum:
+    GUIDE_STEP = 16  # symbols
+
+
+cdef struct Tally:  # of the counts that a model gives to the children of a context
+    int64_t total
+    uint32_t kinds[4]  # how many have each count, 3 standing for more
+
+
+cdef struct Entry:
+    int64_t end  # see `end_of`
+    int64_t size
+    int64_t count  # that the model gives it
+    int64_t first_child
+    uint32_t children  # that are heavy too
+    uint32_t symbol
+    Tally tally
+
+
+cdef struct Entries:
+    const Entry* each
+    const uint32_t* symbols  # theirs again, close together for searching
+    int64_t count
+    int64_t guide_count
+    const uint32_t* guide  # for each step of symbols, how many of the plain root's sort before it
+    Watch pages
+
+
+cdef struct Lookup:  # of the first of a node's heavy children that does not sort before a symbol
+    int64_t symbol
+    int64_t first  # child
+    int64_t stop
+    int64_t at  # the answer is one of the `size` from here, and may be `stop`
+    int64_t size
+
+
+cdef struct Around:  # a node's heavy children that are nearest to a symbol; each may be NULL
+    const Entry* before  # not needed if the other is at it
+    const Entry* after  # or at it
+
+
+cdef inline void add_count(Tally* tally, int64_t count) noexcept nogil:
+    tally.total += count
+    tally.kinds[min(max(count, 1), 3)] += 1
+
+
+cdef inline int64_t end_of(const Node* node) noexcept nogil:
+    """Where the node's rows would end in one sort."""
+    cdef int64_t i, end = 0
+    for i in range(node.parts):
+        end += node.ranges[i].high
+    return end
+
+
+cdef inline const Entry* entry_at(const Entries* entries, int64_t number) noexcept nogil:
+    cdef const Entry* entry = entries.each + number
+    touch_all(&entries.pages, entry, &entry.tally.kinds[3])
+    return entry
+
+
+cdef inline const Entry* root_entry(const Entries* entries, bint anchored) noexcept nogil:
+    return entry_at(entries, entries.count - (1 if anchored else 2))
+
+
+cdef inline int64_t first_child(const Entries* entries, const Entry* parent) noexcept nogil:
+    return min(max(parent.first_child, 0), entries.count - 1)
+
+
+cdef inline int64_t child_count(const Entries* entries, const Entry* parent) noexcept nogil:
+    return min(<int64_t>parent.children, entries.count - 1 - first_child(entries, parent))
+
+
+cdef inline void begin_lookup(
+    const Entries* entries, Lookup* lookup, const Entry* parent, int64_t symbol
+) noexcept nogil:
+    cdef const uint32_t* guide
+    lookup.symbol, lookup.size = symbol, child_count(entries, parent) + 1
+    lookup.first = lookup.at = first_child(entries, parent)
+    lookup.stop = lookup.first + lookup.size - 1
+    if parent == entries.each + entries.count - 2:
+        guide = entries.guide + min(symbol // GUIDE_STEP, entries.guide_count - 2)
+        touch_all(&entries.pages, guide, guide + 1)
+        lookup.at = min(lookup.first + guide[0], lookup.stop)
+        lookup.size = min(lookup.first + guide[1], lookup.stop) - lookup.at + 1
+    prefetch(entries.symbols + lookup.at + (lookup.size >> 1))
+
+
+cdef inline bint halve(const Entries* entries, Lookup* lookup) noexcept nogil:
+    """One step of a look-up that has some left. Says whether it still has."""
+    cdef int64_t half = lookup.size >> 1
+    lookup.at += half * (entries.symbols[lookup.at + half - 1] < lookup.symbol)
+    lookup.size -= half
+    prefetch(entries.symbols + lookup.at + (lookup.size >> 1))
+    return lookup.size > 1
+
+
+cdef inline void look_up_together(
+    const Entries* entries, Lookup* lookups, int64_t count, Lookup** busy
+) noexcept nogil:
+    """`busy` has room for them all."""
+    cdef Lookup* lookup
+    cdef int64_t i, remaining, waiting = 0
+    for i in range(count):
+        busy[waiting] = lookups + i
+        waiting += lookups[i].size > 1
+    while waiting:
+        remaining, waiting = waiting, 0
+        for i in range(remaining):
+            busy[waiting] = lookup = busy[i]
+            waiting += halve(entries, lookup)
+    for i in range(count):
+        lookup = lookups + i
+        prefetch(entries.each + lookup.at)
+        prefetch(entries.each + lookup.at - (entries.symbols[lookup.at] != lookup.symbol))
+
+
+cdef inline Around around(const Entries* entries, const Lookup* lookup) noexcept nogil:
+    """The look-up has ended in the right place if the symbols on its two sides are right."""
+    cdef Around near
+    near.before = near.after = NULL
+    if lookup.at < lookup.stop:
+        touch(&entries.pages, entries.symbols + lookup.at)
+        near.after = entry_at(entries, lookup.at)
+        if near.after.symbol == lookup.symbol:
+            return near
+    if lookup.at > lookup.first:
+        touch(&entries.pages, entries.symbols + lookup.at - 1)
+        near.before = entry_at(entries, lookup.at - 1)
+    return near
+
+
+cdef inline const Entry* child_entry(
+    const Entries* entries, const Entry* parent, int64_t symbol
+) noexcept nogil:
+    """Of a child that is known to be heavy."""
+    cdef Lookup lookup
+    begin_lookup(entries, &lookup, parent, symbol)
+    while lookup.size > 1:
+        halve(entries, &lookup)
+    return around(entries, &lookup).after
+
+
+cdef inline const Entry* entry_of(const Entries* entries, const Node* node) noexcept nogil:
+    """Of a heavy node whose parent is not at hand: down from the root, by its rows."""
+    cdef const Entry* entry = root_entry(entries, is_anchored(node))
+    cdef int64_t end = end_of(node), at, size, half
+    for _ in range(node.length):
+        at, size = first_child(entries, entry), child_count(entries, entry)
+        while size > 1:
+            half = size >> 1
+            at += half if entry_at(entries, at + half - 1).end < end else 0
+            size -= half
+        entry = entry_at(entries, at)
+    return entry

@@ -1,0 +1,61 @@
+# Kneser-Ney's counts, where a few rows give them.
+
+from libc.stdint cimport int64_t, uint32_t
+
+from ..suffixes._context_tree cimport HEAVY, Node, is_anchored, symbol_after, symbol_before
+from ._context_trie cimport Tally, add_count
+
+
+cdef inline bint continues(const Node* node, int64_t order) noexcept nogil:
+    """Whether Kneser-Ney counts the symbols before the node, instead of its occurrences."""
+    return node.length < order and not is_anchored(node)
+
+
+cdef inline int64_t different(const uint32_t* symbols, int64_t size) noexcept nogil:
+    cdef int64_t i, j, count = 0
+    cdef bint seen
+    for i in range(size):
+        seen = False
+        for j in range(i):
+            seen |= symbols[j] == symbols[i]
+        count += not seen
+    return count
+
+
+cdef inline int64_t few_before(const Node* node) noexcept nogil:
+    """How many different symbols stand before a node that is neither heavy nor anchored."""
+    cdef uint32_t before[HEAVY]
+    cdef int64_t i, row, size = 0
+    if node.size == 1:
+        return 1
+    for i in range(node.parts):
+        for row in range(node.ranges[i].low, node.ranges[i].high):
+            before[size] = symbol_before(&node.sa[i], row)
+            size += 1
+    return different(before, size)
+
+
+cdef inline int64_t tally_few(const Node* node, int64_t order, Tally* tally) noexcept nogil:
+    """Add the counts of a light node's children to a tally, and give the node's own."""
+    cdef uint32_t before[HEAVY]
+    cdef uint32_t after[HEAVY]
+    cdef uint32_t symbol
+    cdef int64_t i, row, at, size = 0, start = 0
+    cdef bint deeper = continues(node, order - 1)
+    if node.size == 1:
+        add_count(tally, 1)
+        return 1
+    for i in range(node.parts):
+        for row in range(node.ranges[i].low, node.ranges[i].high):
+            symbol, at = symbol_after(node, i, row), size
+            while at and after[at - 1] > symbol:  # only the rows of a later part ever move
+                before[at], after[at] = before[at - 1], after[at - 1]
+                at -= 1
+            before[at] = 0 if is_anchored(node) else symbol_before(&node.sa[i], row)
+            after[at] = symbol
+            size += 1
+    for at in range(1, size + 1):
+        if at == size or after[at] != after[start]:
+            add_count(tally, different(before + start, at - start) if deeper else at - start)
+            start = at
+    return different(before, size) if continues(node, order) else size

@@ -1,0 +1,73 @@
+"""Models of one order: Kneser-Ney, and the fallback model of the exercises."""
+
+from typing import Any
+
+import numpy as np
+
+from ..index import Index
+from ..index.readers.context_tree import anchored_tree
+from ..support.argument_checks import whole_number
+from ..support.arrays import Array
+from ._kneser_ney import Smoothed, Smoothing
+from ._predictor import Predictor
+from ._smoothed_scorer import SmoothedScorer
+from .frequent_contexts import statistics_of
+from .model import Model
+
+USUAL_DISCOUNTS = 0, 0.5, 1, 1.5  # as KenLM's --discount_fallback
+
+
+class SmoothedModel(Model):
+    """Making one takes a pass over the corpus, unless its side file is there already."""
+
+    name: str
+
+    def __init__(self, index: Index, order: int | None = None, *, threads: int | None = None):
+        super().__init__(index, threads)
+        reader = index.reader
+        reader.require_full_form()
+        self.order = reader.order if order is None else whole_number("order", order, 1)
+        # No n-gram is longer than a document with its start and end.
+        self.depth = min(self.order, reader.longest_document + 2)
+        self.statistics = statistics_of(reader, self.name, self.depth, self._threads)
+        tree = anchored_tree(reader, self._threads)
+        self.smoothing = Smoothing(
+            tree, self.depth, *self.statistics.trie, self._discounts(), reader.vocabulary
+        )
+
+    def predictor(self) -> Predictor:
+        return Smoothed(self.smoothing)
+
+    def scorer(self) -> SmoothedScorer:
+        return SmoothedScorer(self.smoothing)
+
+    @property
+    def entropy(self) -> float:
+        return self.statistics.entropy
+
+    def _discounts(self) -> Array | None:
+        return None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.index, self.order)
+
+
+class Fallback(SmoothedModel):
+    """The longest known context keeps 1/n, and at most 1/2, for tokens that are new after it."""
+
+    name = "fallback"
+
+
+class KneserNey(SmoothedModel):
+    """Interpolated modified Kneser-Ney, as KenLM estimates it."""
+
+    name = "kneser-ney"
+
+    def _discounts(self) -> Array:
+        """Chen and Goodman's, for each order at which they are defined and positive."""
+        n, counts = self.statistics.histogram[:, 1:5].astype(float), np.arange(1, 4)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            y = n[:, :1] / (n[:, :1] + 2 * n[:, 1:2])
+            estimates = np.insert(counts - (counts + 1) * y * n[:, 1:] / n[:, :3], 0, 0, axis=1)
+        sound = (estimates[:, 1:] > 0).all(axis=1) & (n[:, :3] > 0).all(axis=1)
+        return np.where(sound[:, None], estimates, USUAL_DISCOUNTS)

@@ -1,0 +1,28 @@
+"""Keeping the disk busy while a file is written, which leaves less to wait for at the end."""
+
+import time
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from .section_writer import SectionWriter
+
+PAUSE = 0.2  # seconds
+
+
+class Syncer:
+    def __init__(self, writer: SectionWriter) -> None:
+        self._writer, self._thread = writer, ThreadPoolExecutor(1)
+        self._due = time.monotonic() + PAUSE
+        self._job: Future[None] = Future()
+        self._job.set_result(None)
+
+    def nudge(self) -> None:
+        if time.monotonic() > self._due and self._job.done():
+            self.check()
+            self._due, self._job = time.monotonic() + PAUSE, self._thread.submit(self._writer.sync)
+
+    def check(self) -> None:
+        """A failure to write is reported only once, so none may be passed over."""
+        self._job.result()
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False)

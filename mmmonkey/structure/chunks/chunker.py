@@ -1,0 +1,224 @@
+"""Cutting text into chunks."""
+
+from array import array
+from codecs import IncrementalDecoder, getincrementaldecoder
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ...errors import UsageError, WrongTypeError
+from ...index import Index, reader_of
+from ...statistics.symbol_samples import first_symbols
+from ...support.argument_checks import checked_seed, one_of, real_number, whole_number
+from ...support.arrays import Array
+from ...support.table import Table
+from ...support.threads import in_parallel, thread_count
+from ...text.units import TextOrIds, bundles
+from ...text.units.pieces import is_long, pieces_of, tokens_in
+from ...wording import Wording, option
+from .branching_entropy import Brancher
+from .lexicon import learn_words
+from .marks import Marks, mark
+from .script_cuts import Scripts
+
+METHODS = ("lexicon", "entropy")
+USUAL_SAMPLE = 1_000_000  # tokens
+MARGIN = 128  # tokens that are read on each side of a cut
+BLOCK = 1 << 16
+UNKNOWN = 2**32 - 1  # for a token that the corpus lacks, since a 0 here ends a document
+
+
+class Chunker:
+    """Learns from the index where chunks end. `order` and `threshold` are the entropy method's.
+
+    The lexicon method learns from the first `sample` tokens. In each call, `texts` are documents,
+    and default to the corpus's own.
+    """
+
+    def __init__(
+        self,
+        index: Index,
+        method: str = "lexicon",
+        *,
+        order: int | None = None,
+        threshold: float | None = None,
+        sample: int = USUAL_SAMPLE,
+        seed: int = 0,
+        threads: int | None = None,
+    ) -> None:
+        self._reader = reader = reader_of(index)
+        one_of("method", method, METHODS)
+        self._threads = thread_count(threads)
+        seed, sample = checked_seed(seed), whole_number("sample", sample, 1)
+        self._gap = reader.codec.gap
+        self.threshold: float | None = None  # in bits
+        self._cut: Callable[[Array], Array]
+        if method == "entropy":
+            order = 3 if order is None else whole_number("order", order, 2, MARGIN)
+            threshold = None if threshold is None else real_number("threshold", threshold)
+            brancher = Brancher(reader, order, threshold)
+            self._cut, self.threshold = brancher.cut, brancher.threshold
+        elif order is not None or threshold is not None:
+            raise UsageError(
+                "An order and a threshold are for " + option("method", "entropy") + "."
+            )
+        else:
+            scripts = Scripts(reader.codec, symbols := first_symbols(reader, sample))
+            self._cut = scripts.around(learn_words(scripts.apart(symbols), seed, self._threads).cut)
+
+    def chunk(self, texts: Iterable[TextOrIds] | None = None) -> Iterator[list[str]]:
+        """Each document's chunks."""
+        document: list[str] = []
+        for chunks, ends in self.stream(texts):
+            document += chunks
+            if ends:
+                yield document
+                document = []
+
+    def stream(self, texts: Iterable[TextOrIds] | None = None) -> Iterator[tuple[list[str], bool]]:
+        """Some chunks at a time, and whether their document ends with them."""
+        codec = self._reader.codec
+        if texts is None:
+            yield from self._stream_corpus()
+            return
+        for bundle in bundles(texts):
+            long = bundle.pop() if is_long(bundle[-1]) else None  # such a text ends its bundle
+            each = [np.asarray(codec.encode_document(text)) for text in bundle]
+            for text, bounds in zip(bundle, self._bounds_of_each(each), strict=True):
+                yield self._joined(codec.cut(text), bounds), True
+            if long is not None:
+                yield from self._stream_long(long)
+
+    def lexicon(self, texts: Iterable[TextOrIds] | None = None) -> dict[str, int]:
+        """Each chunk's count, the most frequent first."""
+        counts = Counter(chunk for chunks, _ in self.stream(texts) for chunk in chunks)
+        return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
+
+    def score(self, segmented: Iterable[str]) -> Table[Marks]:
+        """Chunk texts with their white space taken out, and mark the chunks against the words."""
+        codec = self._reader.codec
+        if codec.rules.traits.takes_ids:
+            raise UsageError("Chunks of ids cannot be marked against words.")
+        if any(codec.encode(" ")):
+            raise UsageError(
+                "This index holds spaces; build it with "
+                + option("unit", "char")
+                + Wording(", ", " ")
+                + option("spaces", "drop")
+                + "."
+            )
+        kinds = (str, bytes) if codec.rules.traits.is_raw else str
+
+        def cuttings(bundle: list[Any]) -> Iterator[tuple[Array, Array, Array]]:
+            if not all(isinstance(text, kinds) for text in bundle):
+                raise WrongTypeError("Expected texts with white space between their words.")
+            each = [
+                codec.encode_many([w.replace("_", " ") if self._gap else w for w in text.split()])
+                for text in bundle
+            ]
+            symbols = [np.asarray(tokens) for tokens, _ in each]
+            words = (np.unique(bounds) for _, bounds in each)
+            return zip(symbols, self._bounds_of_each(symbols), words, strict=True)
+
+        return mark(cutting for bundle in bundles(segmented) for cutting in cuttings(bundle))
+
+    def _bounds_of_each(self, documents: list[Array]) -> list[Array]:
+        offsets = np.cumsum([1] + [len(symbols) + 1 for symbols in documents])
+        text = np.zeros(offsets[-1], np.uint32)
+        for offset, symbols in zip(offsets.tolist(), documents, strict=False):
+            text[offset : offset + len(symbols)] = _with_unknowns(symbols)
+        starts = self._starts(text)
+        return [np.flatnonzero(starts[a:b]) for a, b in pairwise(offsets)]
+
+    def _starts(self, text: Array) -> Array:
+        """True where a chunk starts, and at the 0 after each document."""
+
+        def decide(start: int) -> Array:
+            first = max(start - MARGIN, 0)
+            near = np.append(text[first : start + BLOCK + MARGIN], np.uint32(0))
+            return np.asarray(self._cut(near)[:-1][start - first :][:BLOCK] > 0)
+
+        starts = np.concatenate(
+            list(in_parallel(decide, range(0, len(text), BLOCK), self._threads))
+        )
+        starts[1:] |= (text[1:] == 0) | (text[:-1] == 0)
+        return starts
+
+    def _stream_corpus(self) -> Iterator[tuple[list[str], bool]]:
+        """The end of each block waits for the next, since later text has a say in its chunks.
+
+        `text[:given]` has been given out, and stays as context. A chunk starts at `given`.
+        """
+        decoder = getincrementaldecoder("utf-8")("backslashreplace")
+        held, given = np.zeros(1, np.uint32), 1
+        for block in self._reader.symbol_blocks():
+            text = np.append(held, block)
+            starts = self._starts(text)
+            starts[given] = True
+            if text[-1]:  # its document goes on, so the last starts are not settled
+                starts[max(len(text) - MARGIN, given + 1) :] = False
+            stop = int(np.flatnonzero(starts)[-1]) if text[-1] else len(text)
+            for end in [*(np.flatnonzero(text[given:stop] == 0) + given).tolist(), stop]:
+                if given <= end < len(text):
+                    bounds = np.flatnonzero(starts[given : end + 1])
+                    ends = end < stop
+                    yield self._joined(self._spelled(text[given:end], decoder, ends), bounds), ends
+                    given = end + 1 if ends else end
+            first = max(stop - MARGIN, 0)
+            held, given = text[first:], stop - first
+
+    def _spelled(self, symbols: Array, decoder: IncrementalDecoder, ends: bool) -> list[str]:
+        """As in a text that is given, a character of several tokens goes with the last of them."""
+        codec = self._reader.codec
+        if not (pieces := codec.bytes_of_each(symbols)):
+            return codec.spell(symbols)
+        return [*map(decoder.decode, pieces[:-1]), decoder.decode(pieces[-1], final=ends)]
+
+    def _stream_long(self, text: TextOrIds) -> Iterator[tuple[list[str], bool]]:
+        """A document's tokens are spelled a piece at a time. An unfinished chunk waits."""
+        codec = self._reader.codec
+        document = codec.rules.as_document(text)
+        symbols, sizes = array("I", [0]), []
+        for piece in pieces_of(codec, document):
+            more = np.asarray(codec.encode(document[piece]))
+            symbols.frombytes(_with_unknowns(more).tobytes())
+            sizes.append((piece, len(more)))
+        symbols.append(0)
+        starts, given = self._starts(np.asarray(symbols))[1:], 0
+        tokens: list[str] = []
+        for piece, size in sizes:
+            tokens += tokens_in(codec, text, piece, size)
+            bounds = np.flatnonzero(starts[given : given + len(tokens) + 1])
+            yield self._joined(tokens, bounds), piece.stop == len(document)
+            del tokens[: bounds[-1]]
+            given += int(bounds[-1])
+
+    def _joined(self, tokens: list[str], bounds: Array) -> list[str]:
+        """Without those that are only the start of a character, and so have no text."""
+        chunks = (self._gap.join(tokens[start:end]) for start, end in pairwise(bounds.tolist()))
+        return list(filter(None, chunks))
+
+
+def _with_unknowns(symbols: Array) -> Array:
+    return np.where(symbols, symbols, UNKNOWN).astype(np.uint32, copy=False)
+
+
+def chunk(
+    index: Index,
+    texts: Iterable[TextOrIds] | None = None,
+    *,
+    method: str = "lexicon",
+    order: int | None = None,
+    threshold: float | None = None,
+    sample: int = USUAL_SAMPLE,
+    seed: int = 0,
+    threads: int | None = None,
+) -> Iterator[list[str]]:
+    """The chunks of each of the `texts`, or of the corpus's documents. See `Chunker`."""
+    chunker = Chunker(
+        index, method, order=order, threshold=threshold, sample=sample, seed=seed, threads=threads
+    )
+    return chunker.chunk(texts)

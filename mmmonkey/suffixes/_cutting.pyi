@@ -1,3 +1,0 @@
-from ..support.arrays import Array
-
-def compare_with_cut(tokens: Array, cut: int) -> tuple[Array, int]: ...

@@ -1,0 +1,1 @@
+"""Independent checks of a suffix array and its columns, for `verify --deep`."""

@@ -1,0 +1,3 @@
+from .._part import Part
+
+def is_sorted(part: Part, by_position: bool) -> bool: ...

@@ -1,0 +1,1 @@
+"""The compact form: opening its parts, and encoding their successors."""

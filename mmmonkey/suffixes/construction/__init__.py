@@ -1,0 +1,1 @@
+"""Constructing a suffix array: sorting runs, merging them and filling the columns."""

@@ -1,0 +1,3 @@
+from ...support.arrays import Array
+
+def compare_with_cut(tokens: Array, cut: int) -> tuple[Array, int]: ...

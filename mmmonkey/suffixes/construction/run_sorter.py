@@ -1,0 +1,82 @@
+"""Sorting stretches of tokens into runs, each on one core."""
+
+import ctypes
+from collections.abc import Iterator
+
+import numpy as np
+from pydivsufsort.dll import libdivsufsort
+from threadpoolctl import ThreadpoolController
+
+from ...support.arrays import Array
+from ._prefix_code import encode, keep_starts, rank_starts
+from ._run import gather, measure_lcps, pack_rows
+from .prefix_code import Code, plan_code
+from .run import Run, row_width
+from .stretch import ADDED_SYMBOLS, Stretch, Stretcher, cut_near
+
+MOST_BYTES = 2**31 - 1
+# Memory for each byte of code, while it is sorted and after; and for each token's LCP.
+SORTING_BYTES, SORTED_BYTES, LCP_BYTES = 5.25, 4, 8
+TABLE_BYTES = 32  # for each symbol, while its code is planned
+USUAL_BYTES = 16  # all that, for a token whose code has two bytes
+
+
+class RunSorter:
+    """Threads may share it, and each then takes `memory`."""
+
+    def __init__(self, tokens: Array, symbols: int, memory: int) -> None:
+        self._tokens, self._greatest, self._memory = tokens, symbols + ADDED_SYMBOLS, memory
+        self._stretcher = Stretcher(tokens)
+        self._openmp = ThreadpoolController().select(user_api="openmp")
+
+    def runs(self, start: int, stop: int) -> Iterator[Run]:
+        """One run; or more, if the stretch's code proves too long for the memory."""
+        stretch = self._stretcher.stretch(start, stop)
+        most_codes = max(self._memory // 2 // TABLE_BYTES, 2)
+        code = plan_code(stretch.pieces(), self._greatest, most_codes)
+        cost = max(SORTING_BYTES * code.size, SORTED_BYTES * code.size + LCP_BYTES * (stop - start))
+        if (cost > self._memory or code.size > MOST_BYTES) and stop - start > 3:
+            del stretch, code
+            middle = cut_near(self._tokens, (start + stop) // 2)
+            yield from self.runs(start, middle)
+            yield from self.runs(middle, stop)
+            return
+        text = CodedText(stretch, code)
+        del stretch, code
+        with self._openmp.limit(limits=1):  # most of divsufsort would run on one core anyway
+            positions = text.sort()
+        lcps = gather(measure_lcps(self._tokens, start, stop, positions), positions)
+        yield Run(start, stop, *pack_rows(positions, lcps, row_width(stop - start)))
+
+
+class CodedText:
+    """A stretch as the bytes to sort, with a bit set where each token's code starts."""
+
+    def __init__(self, stretch: Stretch, code: Code) -> None:
+        self._text = np.empty(code.size + 8, np.uint8)
+        self._starts = np.zeros(code.size // 32 + 1, np.uint64)
+        self._size, self._positions, self._ends = 0, len(stretch.tokens), 0
+        for piece in stretch.pieces():
+            last = self._size
+            self._size = encode(piece, code.codes, code.plain_bytes, self._text, self._starts, last)
+            self._ends += len(piece) - int(np.count_nonzero(piece))
+        if stretch.pivot:  # the last piece stands for the text after the cut, and gets no row
+            self._starts[last // 32] ^= 1 << last % 32
+
+    def sort(self) -> Array:
+        """The tokens' positions, in the order of their suffixes. Uses up the text."""
+        offsets = np.empty(self._size, np.uint32)
+        _divsufsort(self._text, offsets)
+        del self._text
+        if self._size > self._positions:
+            rank_starts(self._starts)
+            keep_starts(offsets, self._starts)
+        del self._starts
+        return offsets[self._ends : self._positions]  # documents' ends sort first, and get no rows
+
+
+def _divsufsort(text: Array, offsets: Array) -> None:
+    """pydivsufsort's own wrapper would clear its result under the GIL, and in small pages."""
+    pointers = (ctypes.c_void_p(array.ctypes.data) for array in (text, offsets))
+    if libdivsufsort.divsufsort(*pointers, ctypes.c_int32(len(offsets))):
+        raise MemoryError

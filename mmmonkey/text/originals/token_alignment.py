@@ -1,0 +1,75 @@
+"""Where each token lies in the text that it was cut from."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...support.arrays import Array
+from ...support.threads import slices
+from ..characters import are_stray_bytes, code_points, utf8_sizes
+from ..units import Codec, Spellings
+from ._token_aligner import GROUP, SHARES, Placer
+from .character_folds import folds
+
+BLOCK = 1 << 16  # tokens
+
+
+class Placed(NamedTuple):
+    """Some positions, each with its bounds in the text, in bytes, and its kind."""
+
+    symbols: Array
+    bounds: Array
+    kinds: Array
+
+
+def placed_blocks(
+    spellings: Spellings, symbols: Array, text: Array, documents: Array, size: int
+) -> Iterator[Placed]:
+    """`symbols` has a 0 after each document, and `text` a spare byte after the last one's."""
+    known = folds(spellings.are_subwords)
+    how = spellings.unknown_words, spellings.stand_apart
+    placer = Placer(spellings.words, known, text, documents, *how)
+    bounds_ahead, kinds_ahead = np.empty((0, 2), np.int64), np.empty(0, np.uint8)
+    for start in range(0, len(symbols), size):
+        # A token's end is known only when the next one is found, so each block goes a little ahead.
+        some, done = symbols[start : start + size + 1 + GROUP].astype(np.uint32), len(kinds_ahead)
+        bounds, kinds = np.empty((len(some), 2), np.int64), np.empty(len(some), np.uint8)
+        bounds[:done], kinds[:done] = bounds_ahead, kinds_ahead
+        done = placer.place(some, bounds, kinds, done, min(size + 1, len(some)))
+        bounds_ahead, kinds_ahead = bounds[size:done], kinds[size:done]
+        yield Placed(some[:size], bounds[:size], kinds[:size])
+
+
+def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
+    """For rows of a start and an end in a text's tokens, the same in its characters.
+
+    The characters of bytes are those of `as_shown`. None is split.
+    """
+    spellings, symbols = codec.spellings_in(text)
+    errors = "surrogateescape" if codec.rules.traits.is_raw else "surrogatepass"
+    data = text.encode(errors=errors) if isinstance(text, str) else text
+    padded, whole = np.frombuffer(data + b"\0", np.uint8), np.array([[0, len(data)]])
+    starts, ends = (np.empty(len(symbols) + 1, np.int64) for _ in range(2))
+    blocks = placed_blocks(spellings, np.append(symbols, 0), padded, whole, BLOCK)
+    for some, block in zip(slices(len(starts), BLOCK), blocks, strict=True):
+        starts[some] = (block.bounds[:, 0] - (block.kinds == SHARES)).clip(0)
+        ends[some] = block.bounds[:, 1]
+    starts, ends = starts[ranges[:, 0]], ends[ranges[:, 1] - 1]
+    if spellings.marks_words:
+        starts += (padded[starts] == ord(" ")) & (ends - starts > 1)
+    if data.isascii():
+        return np.column_stack([starts, ends])
+    points = code_points(data.decode(errors=errors))
+    is_stray = are_stray_bytes(points) & codec.rules.traits.is_raw
+    bounds = np.append(0, utf8_sizes(points, is_stray).cumsum())
+    found = np.column_stack([bounds.searchsorted(starts, "right") - 1, bounds.searchsorted(ends)])
+    if isinstance(text, str):
+        return found
+    strays_before = np.flatnonzero(is_stray).searchsorted(found)
+    return np.asarray(found + 3 * strays_before)  # each is shown as four characters
+
+
+def as_shown(text: str | bytes) -> str:
+    """A byte that is not UTF-8 becomes the four characters \\xNN."""
+    return text if isinstance(text, str) else text.decode(errors="backslashreplace")
