@@ -1,20 +1,29 @@
 """Every exception that mmmonkey raises on purpose."""
 
-from .wording import Wording
+from .messages import in_flags, in_keywords
 
 
 class Error(Exception):
     """The base of them all. The message is one sentence, fit to show to a user."""
 
+    _message: str | None = None  # with both spellings of its options
+
+    def __init__(self, *args: object) -> None:
+        if len(args) == 1 and isinstance(args[0], str):
+            self._message, args = args[0], (in_keywords(args[0]),)
+        super().__init__(*args)
+
     def for_command(self) -> str:
         """The message, with flags in place of keywords."""
-        if self.args and isinstance(self.args[0], Wording):
-            return self.args[0].in_flags
-        return str(self)
+        return in_flags(self._message or str(self))
 
 
 class UsageError(Error, ValueError):
     """An option or a query that makes no sense."""
+
+
+class ArgumentsError(UsageError):
+    """A verb's arguments are missing, or do not go together. The command adds its usage line."""
 
 
 class WrongTypeError(UsageError, TypeError):

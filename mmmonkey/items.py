@@ -19,11 +19,11 @@ from .sources.readers import check_formats, read_inputs
 from .sources.source_file import unheeded
 from .sources.text_rules import rules_for
 from .support.argument_checks import PathLike, as_paths, true_or_false
-from .support.keywords import refuse_unknown, shows_keywords, with_defaults
 from .text.batch import BETWEEN_FIELDS, Batch, Item
 from .text.batch_drafts import finished
 from .text.rules import Rules
 from .text.units import TextOrIds
+from .verbs.signature import refuse_unknown, shows_keywords, with_defaults
 
 Paths = PathLike | Iterable[PathLike]
 

@@ -15,10 +15,10 @@ PACKAGE = Path(mmmonkey.__file__).parent
 
 
 def literals(node):
-    """But for the side of a `Wording` that is meant for the command."""
+    """But for the side of a `worded` that is meant for the command."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value
-    is_wording = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Wording"
+    is_wording = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "worded"
     for child in node.args[:1] if is_wording else ast.iter_child_nodes(node):
         yield from literals(child)
 

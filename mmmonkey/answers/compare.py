@@ -8,8 +8,8 @@ from ..errors import UsageError
 from ..measures import keyness as marking
 from ..measures.compare import Comparison, OrderComparison, Telling, compare, compare_orders
 from ..measures.measured_text import TextSource
+from ..messages import option
 from ..support.table import Table
-from ..wording import option
 from .rows import Fields, Rows
 
 

@@ -8,11 +8,11 @@ from ..errors import UsageError
 from ..index import Index
 from ..index.queries.searcher import hits_to_count
 from ..index.queries.selection import Where
+from ..messages import option
 from ..search.count import Rate, count_by
 from ..support.argument_checks import as_path
 from ..support.threads import thread_count
 from ..text.units import TextOrIds
-from ..wording import option
 from .queries import parse_query, read_queries
 from .rows import Blocks, Rows
 

@@ -7,9 +7,9 @@ from ..contamination.audit import Auditor
 from ..contamination.findings import Finding
 from ..errors import UsageError
 from ..index.readers.metadata_fields import column_name
+from ..messages import option
 from ..sources.field_paths import take
 from ..text.batch import Item
-from ..wording import option
 from .rows import Fields, Rows
 
 COLUMNS = ["item", "line", "tokens", "covered", "share", "longest", "spans", "short", "unknown"]

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import BudgetError, UsageError
+from ..messages import option
 from ..storage.section_writer import SectionWriter
 from ..suffixes._part import suffix_bits
 from ..support.argument_checks import whole_number
 from ..support.system import available_memory, data_limit, disk_taken, return_freed_memory
 from ..support.threads import thread_count
-from ..wording import option
 
 MIB = 1 << 20
 # Measured, with some to spare.
@@ -80,7 +80,7 @@ def plan_budget(
         total = max(int(available * SHARE_OF_AVAILABLE), min(available, least))
         complaint = f"Only {available // MIB}M of memory is available"
     else:
-        total, complaint = parse_size(memory), option("memory", memory) + " is too small"
+        total, complaint = parse_size(memory), f"{option('memory', memory)} is too small"
     if total < least:
         raise BudgetError(complaint + f": this build needs at least {least // MIB}M.")
     if limit := data_limit():
@@ -99,7 +99,7 @@ def parse_size(size: int | str) -> int:
         return whole_number("memory", size, 0)
     found = re.fullmatch(r"\s*([0-9]{1,18}(?:\.[0-9]+)?)\s*([KMGT]?)(IB|B|)\s*", size.upper())
     if not found:
-        raise UsageError(option("memory") + f" takes a size such as 500M or 2G, not {size!r}.")
+        raise UsageError(f"{option('memory')} takes a size such as 500M or 2G, not {size!r}.")
     power = " KMGT".index(found[2] or " ")
     return int(float(found[1]) * (1000 if found[3] == "B" else 1024) ** power)
 

@@ -11,9 +11,9 @@ from ..sources.input_finder import FoundInputs, find_inputs
 from ..sources.text_rules import rules_for
 from ..storage.output_guard import INDEX, refuse_output
 from ..support.argument_checks import PathLike, as_path
-from ..support.keywords import shows_keywords
 from ..text.rules import Rules
 from ..text.units import TextOrIds
+from ..verbs.signature import shows_keywords
 from .budget import plan_budget
 from .cluster_build import build_shards
 from .input_batches import extras_for, files_behind, input_batches

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import EmptyCorpusError, ForeignFileError, UsageError
+from ..messages import option
 from ..sources.input_finder import FoundInputs, Input
 from ..sources.left_out import LeftOut
 from ..sources.source_file import unheeded
@@ -15,7 +16,6 @@ from ..storage.index_file import IndexFile
 from ..storage.output_guard import MANIFEST_FILE, check_output
 from ..support.dask_cluster import Cluster, whole_worker
 from ..support.failures import file_errors
-from ..wording import option
 from .budget import least_memory, parse_size, plan_budget
 from .input_batches import extras_for, files_behind, input_batches
 from .input_shares import divide
@@ -35,7 +35,7 @@ def build_shards(found: FoundInputs, recipe: Recipe, folder: Path, progress: Pro
         raise UsageError("Workers cannot read standard input; save it to shared storage first.")
     if folder.exists() and not folder.is_dir():
         raise ForeignFileError(
-            f"{folder} is a file, and a build with " + option("scheduler") + " writes a folder."
+            f"{folder} is a file, and a build with {option('scheduler')} writes a folder."
         )
     inputs = list(map(_for_workers, found.inputs))
     build = secrets.token_hex(8)

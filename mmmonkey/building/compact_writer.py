@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import UsageError
+from ..messages import option
 from ..storage.schema import LINE_GAPS, SUCCESSORS
 from ..storage.section_writer import SectionWriter
 from ..suffixes._gap_sequence import GROUP, MOST_BITS
@@ -23,7 +24,6 @@ from ..support.arrays import Array
 from ..support.spool import Scratch, Spool
 from ..support.threads import in_parallel, slices
 from ..text.rules import Rules
-from ..wording import option
 from .budget import Budget
 from .part_sections import write_first_rows, write_stretch
 
@@ -37,9 +37,8 @@ TASK, CODING_BYTES = 1 << 18, 24  # numbers; and the memory for each
 def spacing_for(rules: Rules, positions: int) -> int:
     if positions > MOST_POSITIONS:
         raise UsageError(
-            f"A compact file holds at most {MOST_POSITIONS:,} tokens; build several, as "
-            + option("scheduler")
-            + " does."
+            f"A compact file holds at most {MOST_POSITIONS:,} tokens; build several, as"
+            f" {option('scheduler')} does."
         )
     return SPACING_OF_LETTERS if rules.traits.is_small else SPACING
 

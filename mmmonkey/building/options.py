@@ -7,7 +7,7 @@ from ..errors import WrongTypeError
 from ..sources.options import TextOptions, check_text_options
 from ..storage.schema import USUAL_ORDER
 from ..support.argument_checks import true_or_false, whole_number
-from ..support.keywords import Keyword, with_defaults
+from ..verbs.signature import Keyword, with_defaults
 
 
 class IndexingOptions(TextOptions, total=False):

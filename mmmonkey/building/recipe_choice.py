@@ -1,6 +1,7 @@
 """Choosing the rules and the tokenizer of a build, to suit its inputs."""
 
 from ..errors import CollectionError
+from ..messages import option
 from ..sources.input_finder import Input
 from ..sources.readers import check_formats, usual_unit_of
 from ..sources.text_rules import rules_for
@@ -8,7 +9,6 @@ from ..storage.collection import open_files
 from ..support.argument_checks import as_path
 from ..text.rules import EDITION, Rules
 from ..text.units.tokenizer import fetch_tokenizer
-from ..wording import option
 from .index_input import rules_of
 from .options import BuildOptions
 from .pipeline import Recipe
@@ -49,6 +49,6 @@ def _recipe_of_indexes(inputs: list[Input], tokenizer: str | None, options: Buil
     if changes:
         raise CollectionError(
             f"{first.path} holds tokens, not the text that they came from, so a build from it"
-            f" cannot change " + option(changes[0]) + "."
+            f" cannot change {option(changes[0])}."
         )
     return Recipe(rules, stored, options)

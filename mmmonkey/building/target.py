@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import UsageError
+from ..messages import option
 from ..sources.folder_walk import files_in
 from ..sources.source_file import Source
 from ..storage.collection import is_collection
 from ..storage.index_file import is_index
-from ..wording import option
 
 
 class Target(NamedTuple):
@@ -35,7 +35,6 @@ def refuse_replacing(indexes: list[Path], target: Path) -> None:
     # A target that is also an input was named twice, on purpose, and loses nothing.
     if is_taken and not any(is_same_file(path, target) for path in indexes):
         raise UsageError(
-            f"{target} exists, and a build from indexes replaces it only with "
-            + option("overwrite", True)
-            + "; the last argument names the index to write."
+            f"{target} exists, and a build from indexes replaces it only with"
+            f" {option('overwrite', True)}; the last argument names the index to write."
         )

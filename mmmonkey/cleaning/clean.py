@@ -17,6 +17,7 @@ from ..building.target import is_same_file
 from ..errors import UsageError
 from ..index import Index
 from ..items import TestFiles
+from ..messages import option
 from ..search.defaults import least_length
 from ..sources.field_paths import USUAL_FIELD
 from ..sources.left_out import LeftOut
@@ -25,9 +26,8 @@ from ..storage.collection import is_index_name
 from ..storage.compressed_output import replacing_packed
 from ..support.argument_checks import PathLike, as_path, is_given
 from ..support.failures import file_errors
-from ..support.keywords import shows_keywords
 from ..support.spool import Scratch
-from ..wording import option
+from ..verbs.signature import shows_keywords
 from .file_corpus import FileCorpus, save_pipes
 from .file_output import FileOutput
 from .folder_output import FolderOutput
@@ -122,7 +122,7 @@ def _output(out: str, inputs: Inputs, options: CleaningOptions) -> Output:
     if out.endswith(("/", os.sep)) or (target.is_dir() and not target.suffix):
         kind = FolderOutput
     if kind is IndexOutput and options["out_field"]:
-        raise UsageError("An index has no fields for " + option("out_field") + " to name.")
+        raise UsageError(f"An index has no fields for {option('out_field')} to name.")
     return kind(target, inputs.corpus, inputs.paths, options["overwrite"])
 
 

@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from ..errors import UsageError
+from ..messages import option
 from ..sources.decompression import PACKING_BY_SUFFIX
 from ..sources.formats import MARKUP_FORMATS
 from ..sources.huggingface import own_files_beside
@@ -17,7 +18,6 @@ from ..sources.source_file import Source
 from ..storage.compressed_output import packed
 from ..storage.folder_draft import FolderDraft, check_folder, refuse_inside
 from ..support.argument_checks import PathLike
-from ..wording import option
 from .block import Block
 from .file_corpus import FileCorpus
 from .index_corpus import cannot_give_back
@@ -138,5 +138,5 @@ def _of_the_same_file(first: FileRecords, others: Iterable[FileRecords]) -> Iter
 def _twice(name: str) -> UsageError:
     return UsageError(
         f"The corpus has two files named {name}, which one folder cannot hold; clean them apart,"
-        " with " + option("seen") + ", or write one file."
+        f" with {option('seen')}, or write one file."
     )

@@ -10,6 +10,7 @@ from ..building.pipeline import Recipe
 from ..building.recipe_choice import recipe_for
 from ..errors import CollectionError, InputError, UsageError
 from ..index import Index
+from ..messages import option, worded
 from ..sources.folder_walk import files_in
 from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX
 from ..sources.input_finder import find_inputs
@@ -30,7 +31,6 @@ from ..support.argument_checks import PathLike, as_paths
 from ..support.failures import file_errors
 from ..text.batch_drafts import finished
 from ..text.rules import Rules
-from ..wording import Wording, option
 from .file_corpus import FileCorpus
 from .index_corpus import IndexCorpus
 from .options import CleaningOptions, is_chosen
@@ -109,9 +109,8 @@ def _opened(given: Any, exclude: list[str]) -> IndexCorpus | list[str]:
         return paths
     if files := [path for path in paths if path not in indexes and os.path.exists(path)]:
         raise UsageError(
-            f"{indexes[0]} is an index and {files[0]} is not; clean one of them, with the other as "
-            + option("seen")
-            + "."
+            f"{indexes[0]} is an index and {files[0]} is not; clean one of them, with the other as"
+            f" {option('seen')}."
         )
     corpus = IndexCorpus(Index(paths))
     for folder in filter(os.path.isdir, paths):
@@ -137,7 +136,7 @@ def _check_nothing_is_missed(folder: str, corpus: IndexCorpus) -> None:
             raise CollectionError(
                 f"{folder} holds indexes, and also files that they lack, such as {file}; name the"
                 " indexes, or clean the files with "
-                + Wording('exclude="*.mmk".', "--exclude '*.mmk'.")
+                + worded('exclude="*.mmk".', "--exclude '*.mmk'.")
             )
 
 
@@ -163,13 +162,10 @@ def _files(paths: list[str], reading: dict[str, Any], lender: RecordSource | Non
 
 def _refuse_unused(chosen: set[str], reads_files: bool) -> None:
     for name in sorted(chosen & TokenOptions.__annotations__.keys()):
-        raise UsageError(option(name) + " is for a corpus of files; an index keeps its own rules.")
+        raise UsageError(f"{option(name)} is for a corpus of files; an index keeps its own rules.")
     for name in () if reads_files else sorted(chosen & ReadingOptions.__annotations__.keys()):
         raise UsageError(
-            option(name)
-            + " says how to read files, so with an index it needs "
-            + option("against")
-            + "."
+            f"{option(name)} says how to read files, so with an index it needs {option('against')}."
         )
 
 
@@ -214,6 +210,6 @@ def _check_same_tokens(corpus: RecordSource, seen: RecordSource) -> None:
         changes = ["tokenizer"]
     if changes:
         raise CollectionError(
-            f"{corpus.name} and {seen.name} differ in " + option(changes[0]) + ", so their tokens"
-            " cannot be compared."
+            f"{corpus.name} and {seen.name} differ in {option(changes[0])}, so their tokens cannot"
+            " be compared."
         )

@@ -9,14 +9,14 @@ from ..errors import UsageError, WrongTypeError
 from ..index import Index
 from ..index.queries.selection import Where
 from ..items import Paths
+from ..messages import option
 from ..search.defaults import LONGEST
 from ..sources.options import TextOptions
 from ..support.argument_checks import PathLike, one_of, real_number, true_or_false, whole_number
-from ..support.keywords import Keyword, keywords_of, with_defaults
 from ..text.rules import Rules
 from ..text.units import TextOrIds
 from ..text.units.integers import parse_ids
-from ..wording import option
+from ..verbs.signature import Keyword, keywords_of, with_defaults
 from .rules.cut_repeats import CUT_AT
 
 
@@ -48,10 +48,10 @@ def cleaning_options(given: Mapping[str, Any]) -> CleaningOptions:
         true_or_false(name, options.get(name))
     if options["near"] is not None and not 0 < real_number("share", options["near"]) <= 1:
         raise UsageError(
-            option("near") + f" takes a share above 0 and up to 1, not {options['near']}."
+            f"{option('near')} takes a share above 0 and up to 1, not {options['near']}."
         )
     if not isinstance(options["out_field"], str | None) or options["out_field"] == "":
-        raise WrongTypeError(option("out_field") + " takes the name of a field.")
+        raise WrongTypeError(f"{option('out_field')} takes the name of a field.")
     if options["cut_at"] is not None:
         one_of("place to cut at", options["cut_at"], CUT_AT)
     for length in options["cut_length"], options["min_length"]:
@@ -59,22 +59,16 @@ def cleaning_options(given: Mapping[str, Any]) -> CleaningOptions:
     chosen = is_chosen(options)
     for name in "cut_at", "cut_length":
         if name in chosen and "cut_repeats" not in chosen:
-            raise UsageError(option(name) + " needs " + option("cut_repeats", True) + ".")
+            raise UsageError(f"{option(name)} needs {option('cut_repeats', True)}.")
     if "min_length" in chosen and "against" not in chosen:
         raise UsageError(
-            option("min_length") + " is for test items, so it needs " + option("against") + "; the"
-            " shortest repeat to cut is " + option("cut_length") + "."
+            f"{option('min_length')} is for test items, so it needs {option('against')}; the"
+            f" shortest repeat to cut is {option('cut_length')}."
         )
     if "seen" in chosen and not chosen & {"duplicates", "near", "cut_repeats"}:
         raise UsageError(
-            option("seen")
-            + " needs "
-            + option("duplicates", True)
-            + ", "
-            + option("near")
-            + " or "
-            + option("cut_repeats", True)
-            + "."
+            f"{option('seen')} needs {option('duplicates', True)}, {option('near')} or"
+            f" {option('cut_repeats', True)}."
         )
     return options
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import UsageError
+from ..messages import option
 from ..sources.record_shapes import Header
 from ..support.argument_checks import PathLike, import_extra
-from ..wording import option
 from .block import Block
 from .record_source import Workspace
 from .writers.csv_writer import TableWriter
@@ -41,15 +41,13 @@ class Output(ABC):
 def refuse_replacing(path: Path) -> None:
     """Nothing tells an earlier output from the corpus itself, or from another."""
     if path.exists() and os.path.getsize(path):
-        raise UsageError(
-            f"{path} exists, and is replaced only with " + option("overwrite", True) + "."
-        )
+        raise UsageError(f"{path} exists, and is replaced only with {option('overwrite', True)}.")
 
 
 def cannot_write_markup(name: object) -> UsageError:
     return UsageError(
         f"Markup is read for its text alone, so {name} cannot be written as it came; write a .jsonl"
-        " or a .parquet, or keep the markup with " + option("format", "text") + "."
+        f" or a .parquet, or keep the markup with {option('format', 'text')}."
     )
 
 

@@ -12,10 +12,10 @@ from typing import Any
 import click
 
 from ..errors import Error, UsageError
+from ..messages import in_flags
 from ..support.control_characters import escape
 from ..support.hints import collecting_hints
 from ..support.system import own_process
-from ..wording import in_flags
 from .interrupts import INTERRUPTED, heed_interrupts, leave
 from .output import tell, tell_after
 from .typed import checked_words

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from ..answers.rows import rows_of
-from ..measures.entropy_table import TextEntropy, entropy_table
-from ..statistics.entropy import UNDERSAMPLED
+from ..measures.entropy import TextEntropy, entropy_table
+from ..statistics.ngram_entropy import UNDERSAMPLED
 from ..statistics.symbol_samples import USUAL_SAMPLE
 from ..support.control_characters import escape
 from .arguments import scheduler_option, threads_option

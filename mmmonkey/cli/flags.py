@@ -5,8 +5,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from ..support.keywords import Keyword
-from ..wording import in_flags, option
+from ..messages import in_flags, option
+from ..verbs.signature import Keyword
 from .output import Command
 
 

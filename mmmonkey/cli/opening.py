@@ -11,12 +11,12 @@ from typing import Any, cast
 import click
 
 from ..errors import InputError, UsageError
+from ..messages import option
 from ..sources.options import TextOptions
 from ..storage.collection import MANIFEST, is_index_name
 from ..storage.index_file import is_index
-from ..support.keywords import keywords_of
 from ..text.traits import TRAITS
-from ..wording import option
+from ..verbs.signature import keywords_of
 from .flags import flag_for, given, with_options
 from .output import Command, tell
 

@@ -8,10 +8,10 @@ import click
 from ..answers.overlap import file_rows, item_rows, kept_columns
 from ..answers.rows import Fields, as_json
 from ..contamination.audit import Auditor, Report
-from ..contamination.overlap import OverlapSummary
+from ..contamination.overlap_spans import OverlapSummary
 from ..index import Index
 from ..items import TestFiles
-from ..wording import option
+from ..messages import option
 from .arguments import index_argument, min_length_option, scheduler_option, threads_option
 from .flags import as_typed, given
 from .output import Share, clip, place_cell, print_rows, print_table, some, table_options, tell

@@ -5,8 +5,8 @@ from typing import Any
 
 from ..index import Index
 from ..sources.options import ReadingOptions, TextOptions
-from ..support.keywords import keywords_of
 from ..text.units import TextOrIds
+from ..verbs.signature import keywords_of
 from .flags import flag_for, with_options
 from .output import Command
 

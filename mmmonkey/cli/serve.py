@@ -6,7 +6,7 @@ import click
 from ..server.limits import USUAL_SECONDS
 from ..server.serve import serve
 from ..sources.options import TextOptions
-from ..support.keywords import keywords_of
+from ..verbs.signature import keywords_of
 from .arguments import IndexPaths
 from .flags import given
 from .opening import index_for, stand_in_options

@@ -12,16 +12,16 @@ from ..index import Index, reader_of
 from ..index.readers.positions import places_of
 from ..index.readers.side_cache import files_of
 from ..items import Paths, TestFiles, TestItem
+from ..messages import option
 from ..search.defaults import least_length
 from ..sources.options import ReadingOptions
 from ..storage.output_guard import check_output
 from ..support.argument_checks import PathLike, as_path, as_paths, real_number, true_or_false
-from ..support.keywords import shows_keywords
-from ..wording import option
+from ..verbs.signature import shows_keywords
 from .findings import FileSummary, Finding, Tally
 from .html_report import REPORT, write_findings
 from .leaks import Leaks
-from .overlap import Overlap, overlap
+from .overlap_spans import Overlap, overlap
 
 NO_DOCUMENTS = np.empty(0, np.int64)
 
@@ -57,7 +57,7 @@ class Auditor:
         true_or_false("only_matches", only_matches)
         if fail_above is not None and not 0 <= real_number("threshold", fail_above) < 1:
             raise UsageError(
-                option("fail_above") + f" takes a share from 0 and below 1, not {fail_above}."
+                f"{option('fail_above')} takes a share from 0 and below 1, not {fail_above}."
             )
         self._reader, self._report, self._threshold = reader_of(index), report, fail_above
         if report:  # so that a mistake shows before the work is done

@@ -7,7 +7,7 @@ from ..index.readers.results import Hit
 from ..items import TestItem
 from ..text.units import TextOrIds
 from .leaks import SHORT, Leaks
-from .overlap import Overlap, OverlapSummary
+from .overlap_spans import Overlap, OverlapSummary
 
 
 class Finding(NamedTuple):

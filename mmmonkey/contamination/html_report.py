@@ -26,7 +26,7 @@ from ..text.units import Codec, TextOrIds
 from .culprits import Culprits, culprits
 from .findings import Finding, Tally
 from .leaks import Leaks
-from .overlap import Overlap, Span, fields_of
+from .overlap_spans import Overlap, Span, fields_of
 
 OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"

@@ -10,7 +10,7 @@ from ..index.queries.matching_statistics import Passage
 from ..support.arrays import Array
 from ..support.threads import slices
 from ..text.units import TextOrIds
-from .overlap import fields_of, maximal_matches
+from .overlap_spans import fields_of, maximal_matches
 
 SHORT = 8  # tokens; a field of fewer is too likely to occur by chance
 RUNS_AT_ONCE = 1 << 12

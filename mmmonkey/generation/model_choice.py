@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import UsageError
 from ..index import Index
+from ..messages import option
 from ..models.infinity_gram import Infinity
 from ..models.kneser_ney import Fallback, KneserNey
 from ..models.model import Model
 from ..support.argument_checks import one_of
-from ..wording import option
 
 if TYPE_CHECKING:
     from ..structure.bags.bag_file import Bags
@@ -31,7 +31,7 @@ def chosen_model(
         one_of("model", model, MODELS)
     if not smoothed:
         if bags is not None or model not in (None, "infinity") or order not in (None, inf):
-            raise UsageError(option("unsmoothed", True) + " goes only with the infinity model.")
+            raise UsageError(f"{option('unsmoothed', True)} goes only with the infinity model.")
         return Infinity(index, False, threads=threads)
     if model is None and bags is not None:
         model = "bags"
@@ -41,7 +41,7 @@ def chosen_model(
         return _bag_model(index, bags, order, threads)
     if bags is not None:
         other = "one that is already made" if isinstance(model, Model) else model
-        raise UsageError(option("bags") + f" is for the bag model, not for {other}.")
+        raise UsageError(f"{option('bags')} is for the bag model, not for {other}.")
     if isinstance(model, Model):
         if order is not None or model.index.reader.content_id != index.reader.content_id:
             raise UsageError("A model has its own index and order; call its `sample`.")

@@ -8,7 +8,7 @@ from ..index import CorpusReader, Index, reader_of
 from ..models.sample_options import SampleOptions
 from ..support.argument_checks import whole_number
 from ..support.arrays import Array
-from ..support.keywords import refuse_unknown, shows_keywords, with_defaults
+from ..verbs.signature import refuse_unknown, shows_keywords, with_defaults
 from .monkey import MonkeySampler
 from .sample_plan import UNSTEERED, SamplePlan, checked_drawing, checked_order
 from .sample_stream import Sample, Sampler, draw

@@ -10,12 +10,12 @@ import numpy as np
 from ..building.options import IndexingOptions
 from ..errors import UsageError, WrongTypeError
 from ..index.scans.ngram_counts import ngram_blocks, window_counts
+from ..messages import worded
 from ..support.argument_checks import whole_number
 from ..support.arrays import Array
-from ..support.keywords import shows_keywords
 from ..support.table import Table
 from ..support.threads import in_parallel, thread_count
-from ..wording import Wording
+from ..verbs.signature import shows_keywords
 from .measured_text import MeasuredText, TextSources, opened, paths_of
 from .ngram_pair import Pair, total_of
 
@@ -83,8 +83,8 @@ def compare(
     with opened(sources, threads, options) as texts:
         if len(texts) < 2:
             raise UsageError(
-                "A comparison needs two texts, or "
-                + Wording("use compare_orders.", "--orders such as 2,4.")
+                "A comparison needs two texts, or"
+                f" {worded('use compare_orders.', '--orders such as 2,4.')}"
             )
         rows = (_two_texts(*pair, order, top) for pair in combinations(texts, 2))
         return Table(rows, paths_of(texts))

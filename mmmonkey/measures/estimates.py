@@ -6,7 +6,7 @@ import numpy as np
 
 from ..models._predictor import Scorer
 from ..models.kneser_ney import KneserNey
-from ..statistics.entropy import Entropy, entropy_profile
+from ..statistics.ngram_entropy import Entropy, entropy_profile
 from ..statistics.symbol_samples import as_documents, hold_out, index_of_symbols
 from ..support.arrays import Array
 

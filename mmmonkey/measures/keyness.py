@@ -8,8 +8,8 @@ from ..building.options import IndexingOptions
 from ..statistics.association import log_likelihood
 from ..support.argument_checks import whole_number
 from ..support.arrays import Array
-from ..support.keywords import shows_keywords
 from ..support.table import Table
+from ..verbs.signature import shows_keywords
 from .measured_text import TextSource, opened, paths_of
 from .ngram_pair import Pair
 

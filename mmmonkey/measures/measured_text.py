@@ -12,13 +12,13 @@ from ..building.target import names_collection
 from ..errors import EmptyCorpusError, InputError, UsageError
 from ..index import Index
 from ..index.readers.side_cache import files_of
+from ..messages import option
 from ..sources.options import TextOptions
 from ..storage.collection import is_index_name
 from ..storage.index_file import is_index
 from ..support.argument_checks import PathLike, as_paths
-from ..support.keywords import keywords_of, refuse_unknown
 from ..text.traits import TRAITS
-from ..wording import option
+from ..verbs.signature import keywords_of, refuse_unknown
 
 TextSource = Index | PathLike | list[PathLike] | list[str]
 TextSources = Index | PathLike | Iterable[TextSource] | Mapping[str, TextSource]
@@ -49,7 +49,7 @@ def opened(
     rules = options.keys() & keywords_of(TextOptions).keys()
     if rules and all(ready):
         raise UsageError(
-            "An index keeps its own text rules, so " + option(min(rules)) + " does not apply."
+            f"An index keeps its own text rules, so {option(min(rules))} does not apply."
         )
     with ExitStack() as stack:
         indexes = (source for (_, source), is_ready in zip(named, ready, strict=True) if is_ready)

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from ..errors import UsageError, WrongTypeError
-from ..statistics.entropy import UNDERSAMPLED
+from ..statistics.ngram_entropy import UNDERSAMPLED
 from ..storage.atomic_replace import replacing
 from ..storage.output_guard import Kind, check_output, opens_with, sources_of
 from ..support.argument_checks import PathLike, as_path, as_paths, import_extra, one_of
 from .compare import Comparison, OrderComparison
-from .entropy_table import TextEntropy
+from .entropy import TextEntropy
 
 FIGURES = ("orders", "h2-h1")
 # Without dates, the same table gives the same file.

@@ -10,7 +10,7 @@ from ..index import CorpusReader
 from ..index.readers.context_tree import anchored_tree
 from ..index.readers.side_cache import SIDE_FILE, kept
 from ..index.scans.ngram_sizes import SMALLEST_TASK, TASKS
-from ..statistics.entropy import entropy_rows
+from ..statistics.ngram_entropy import entropy_rows
 from ..storage.section_writer import SectionWriter
 from ..support._pages import Pages
 from ..support.arrays import Array

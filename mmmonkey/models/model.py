@@ -13,10 +13,10 @@ from ..errors import UsageError
 from ..index import Index, reader_of
 from ..index.queries.context_form import context_of
 from ..support.arrays import Array, ArrayLike
-from ..support.keywords import shows_keywords
 from ..support.threads import Lender, in_parallel, thread_count
 from ..text.units import TextOrIds, bundles
 from ..text.units.pieces import is_long, pieces_of
+from ..verbs.signature import shows_keywords
 from ._next_tables import Tables
 from ._predictor import Predictor, Scorer
 from ._smoothed_scorer import SmoothedScorer, totals

@@ -2,8 +2,8 @@
 
 from typing import Annotated, TypedDict
 
-from ..support.keywords import Keyword
 from ..text.units import TextOrIds
+from ..verbs.signature import Keyword
 
 
 class SampleOptions(TypedDict, total=False):

@@ -8,11 +8,11 @@ from ..index import CorpusReader, Index, reader_of
 from ..index.queries.distinct_hits import fillings
 from ..index.queries.searcher import search_for
 from ..index.scans.ngram_counts import all_ngrams, commonest_ngrams
+from ..messages import option
 from ..support.argument_checks import true_or_false, whole_number
 from ..support.arrays import Array
 from ..support.threads import thread_count
 from ..text.pattern_parser import Gap, parse
-from ..wording import option
 
 Counted = Iterator[tuple[int, Array]]  # each n-gram's count and symbols
 
@@ -57,11 +57,11 @@ def counted_ngrams(
     threads = thread_count(threads)
     if like is None:
         if ignore_case:
-            raise UsageError(option("ignore_case", True) + " needs " + option("like") + ".")
+            raise UsageError(f"{option('ignore_case', True)} needs {option('like')}.")
         order = reader.order if order is None else whole_number("order", order, 1)
         return _of_order(reader, order, least, top, threads)
     if order is not None:
-        raise UsageError("A pattern has its own lengths, so " + option("like") + " takes no order.")
+        raise UsageError(f"A pattern has its own lengths, so {option('like')} takes no order.")
     return _filling(reader, like, ignore_case, least, top, threads)
 
 

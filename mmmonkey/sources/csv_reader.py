@@ -10,8 +10,8 @@ from functools import lru_cache
 from itertools import chain, islice, tee
 
 from ..errors import InputError
+from ..messages import option
 from ..text.rules import BYTE_ORDER_MARK
-from ..wording import option
 from .field_paths import distinct, listed
 from .json_text import exact_json
 from .record_reader import RECORD_LIMIT, RecordRow, RecordTable, framing_row, whole_lines
@@ -137,7 +137,7 @@ def _table_errors(source: Source, form: str, line: Callable[[], int]) -> Iterato
     try:
         yield
     except csv.Error as error:
-        hint = "; if its quotation marks are only text, use " + option("format", "plain-tsv")
+        hint = f"; if its quotation marks are only text, use {option('format', 'plain-tsv')}"
         raise InputError(
             f"{source}, line {line():,}, is not a row of the table ({error})"
             + (hint if form == "tsv" else "")
@@ -206,11 +206,9 @@ def _are_joined_rows(cells: list[str], columns: int) -> bool:
 
 def _doubtful_quote(source: Source, line: int) -> InputError:
     return InputError(
-        f"{source}, line {line:,}, has a quotation mark that would join cells or rows; use "
-        + option("format", "plain-tsv")
-        + " if such marks are only text, or "
-        + option("format", "tsv")
-        + " if not."
+        f"{source}, line {line:,}, has a quotation mark that would join cells or rows; use"
+        f" {option('format', 'plain-tsv')} if such marks are only text, or"
+        f" {option('format', 'tsv')} if not."
     )
 
 
@@ -226,11 +224,8 @@ def _check_header(names: list[str], fields: tuple[str, ...], place: str) -> None
         if not field or names.count(field) != 1:
             raise InputError(
                 f"{place} has {'more than one' if field and field in names else 'no'} field"
-                f" {field!r}; choose with "
-                + option("field")
-                + f" from: {listed(names)}. If it has no header, use "
-                + option("no_header", True)
-                + " and give the column's number."
+                f" {field!r}; choose with {option('field')} from: {listed(names)}. If it has no"
+                f" header, use {option('no_header', True)} and give the column's number."
             )
 
 
@@ -238,9 +233,6 @@ def _check_numbers(names: list[str], fields: tuple[str, ...], source: Source) ->
     for field in fields:
         if field not in names:
             raise InputError(
-                f"{source} has no column {field!r}; with "
-                + option("no_header", True)
-                + ", "
-                + option("field")
-                + f" takes a number from 1 to {len(names)}."
+                f"{source} has no column {field!r}; with {option('no_header', True)},"
+                f" {option('field')} takes a number from 1 to {len(names)}."
             )

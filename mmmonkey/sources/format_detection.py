@@ -1,9 +1,9 @@
 """Choosing a file's format, from its name, its content and the options."""
 
 from ..errors import InputError
+from ..messages import option
 from ..storage.collection import is_note
 from ..storage.header import MAGIC
-from ..wording import option
 from .field_paths import USUAL_FIELD
 from .formats import (
     ARCHIVE_FORMATS,
@@ -22,11 +22,8 @@ SETTINGS_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".py", ".sh")
 VAGUE_SUFFIXES = (".txt", ".dat", ".data", ".bak")
 SPARK_FILES = ("_SUCCESS", "_common_metadata", "_metadata", "_committed_", "_started_")
 NOT_TEXT = (
-    "if it is ids, give their "
-    + option("dtype")
-    + "; if it is UTF-16 or the like, name its "
-    + option("encoding")
-    + "; and save a spreadsheet or a document as CSV or text"
+    f"if it is ids, give their {option('dtype')}; if it is UTF-16 or the like, name its"
+    f" {option('encoding')}; and save a spreadsheet or a document as CSV or text"
 )
 
 
@@ -73,9 +70,8 @@ def format_of(source: Source, content: str, options: TextOptions, *, loose: bool
     is_decoded = not traits_asked(options).is_raw and named not in MARKUP_FORMATS
     if content == "iso-2022" and is_decoded and options["errors"] == "strict":
         raise InputError(
-            f"{source} has the escapes of ISO 2022; name its encoding, as with "
-            + option("encoding", "iso-2022-jp")
-            + " or iso-2022-kr."
+            f"{source} has the escapes of ISO 2022; name its encoding, as with"
+            f" {option('encoding', 'iso-2022-jp')} or iso-2022-kr."
         )
     if content == "warc" or named in MARKUP_FORMATS:
         named = _markup_format(source, content, options, loose)
@@ -94,15 +90,10 @@ def format_of(source: Source, content: str, options: TextOptions, *, loose: bool
     # Among a project's files, notebooks and the like are JSON with names of their own.
     has_own_name = loose and source.suffix[1:].isalpha() and source.suffix not in VAGUE_SUFFIXES
     if content == "jsonl" or (content == "json" and not has_own_name):
-        excluding = " " + option("exclude") + " to leave it out," if loose else ""
+        excluding = f" {option('exclude')} to leave it out," if loose else ""
         raise InputError(
-            f"{source} looks like JSON, and its name does not say; use "
-            + option("format", content)
-            + " to read its records,"
-            + excluding
-            + " or "
-            + option("format", "text")
-            + " to take it as it is."
+            f"{source} looks like JSON, and its name does not say; use {option('format', content)}"
+            f" to read its records,{excluding} or {option('format', 'text')} to take it as it is."
         )
     return "text"
 
@@ -114,7 +105,7 @@ def _markup_format(source: Source, content: str, options: TextOptions, loose: bo
     form = "warc" if content == "warc" else FORMAT_BY_SUFFIX[source.suffix]
     fields = fields_given(options)
     if form != "xml" and fields and (loose or fields != (USUAL_FIELD,)):
-        raise UnfitError(source, "has no fields", "read it without " + option("field"))
+        raise UnfitError(source, "has no fields", f"read it without {option('field')}")
     return form
 
 
@@ -136,6 +127,4 @@ def _check_fit(
         else:
             fits = content in JSON_FORMATS or source.suffix in (".json", ".jsonl")
         if not fits:
-            raise UnfitError(
-                source, "holds no records", "name its " + option("format") + " if it does"
-            )
+            raise UnfitError(source, "holds no records", f"name its {option('format')} if it does")

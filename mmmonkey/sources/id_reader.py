@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError
+from ..messages import option
 from ..support.arrays import Array
 from ..support.failures import first_line
 from ..support.threads import slices
@@ -18,7 +19,6 @@ from ..text.batch import RECORD_COST, Batch, Given
 from ..text.batch_drafts import Draft
 from ..text.characters import LINE_FEED
 from ..text.document_cutter import Labels
-from ..wording import option
 from .record_shapes import header_of
 from .source_file import Advance, Source, byte_blocks, mapped
 
@@ -153,7 +153,7 @@ def _first_array(data: Array, source: Source) -> tuple[Array, Array]:
     except (ValueError, SyntaxError, TokenError, TypeError, OverflowError) as error:
         raise InputError(
             f"{source} is not a whole .npy array of ids ({first_line(error)}); if it is raw ids,"
-            " give their " + option("dtype") + "."
+            f" give their {option('dtype')}."
         ) from None
 
 

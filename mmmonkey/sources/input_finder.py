@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ..errors import CollectionError, InputError
+from ..messages import worded
 from ..storage.collection import MANIFEST, is_collection, is_index_name, is_note, open_members
 from ..support.argument_checks import PathLike, as_paths
 from ..support.failures import file_errors
-from ..wording import Wording
 from . import huggingface, infinigram
 from .folder_walk import Exclusions, files_in
 from .format_detection import archive_format, format_of, goes_with_ids, look_at
@@ -145,7 +145,7 @@ class _Finder:
             raise CollectionError(
                 f"{folder} holds both indexes and other files, such as {texts[0].filename}; give"
                 " the indexes by name to merge them, or read the others with "
-                + Wording('exclude="*.mmk".', "--exclude '*.mmk'.")
+                + worded('exclude="*.mmk".', "--exclude '*.mmk'.")
             )
         members = [Path(file.path) for file in open_members([str(folder.path)])]
         exclusions = Exclusions(globs_excluded(self._options), folder)

@@ -8,10 +8,10 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from ..errors import InputError, UsageError, WrongTypeError
+from ..messages import option
 from ..text.batch_drafts import Draft
 from ..text.document_cutter import Record, record_drafts, utf8_of
 from ..text.rules import BYTE_ORDER_MARK, Rules
-from ..wording import option
 from .options import PageConditions
 from .record_reader import lines_of
 from .record_shapes import header_of
@@ -47,7 +47,7 @@ def parse_pages(pages: PageConditions | None) -> dict[str, set[str]]:
     text = pages if isinstance(pages, str) else " ".join(map(str, pages or ()))
     condition = r"[\s,]*\$?([A-Z])=(\w(?:,\w(?![\w=]))*)"
     if re.sub(condition, "", text).strip():
-        raise UsageError(option("pages") + f" takes conditions such as L=A or H=2,3, not {text!r}.")
+        raise UsageError(f"{option('pages')} takes conditions such as L=A or H=2,3, not {text!r}.")
     wanted: dict[str, set[str]] = {}
     for name, values in re.findall(condition, text):
         wanted.setdefault(name, set()).update(values.split(","))
@@ -85,12 +85,10 @@ def _chosen(loci: Iterator[Locus], source: Source, choice: Choice) -> Iterator[L
     if not is_settled:
         names = ", ".join(sorted(filter(None, transcribers))) or "none"
         raise InputError(
-            "Choose with " + option("transcriber") + f" from those that {source} names: {names}."
+            f"Choose with {option('transcriber')} from those that {source} names: {names}."
         )
     if choice.pages and not found:
-        raise InputError(
-            f"No page of {source} has the variables that " + option("pages") + " asks for."
-        )
+        raise InputError(f"No page of {source} has the variables that {option('pages')} asks for.")
 
 
 def _loci(blocks: Iterable[str], source: Source, uncertain_spaces: str | None) -> Iterator[Locus]:

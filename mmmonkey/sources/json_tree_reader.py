@@ -14,10 +14,10 @@ from typing import IO, Any
 import ijson
 
 from ..errors import InputError
+from ..messages import option
 from ..support.failures import first_line
 from ..text.document_cutter import half_a_pair
 from ..text.rules import BYTE_ORDER_MARK
-from ..wording import option
 from .field_paths import EACH, USUAL_FIELD, choices, distinct, has
 from .json_lines_reader import NESTING_LIMIT
 from .json_text import exact_json
@@ -137,13 +137,11 @@ class TreeReader:
             raise UnfitError(
                 self._source,
                 reason,
-                "choose with " + option("field") + f" from: {choices(self._top)}",
+                f"choose with {option('field')} from: {choices(self._top)}",
             )
         if self._held > HELD_LIMIT:
             raise InputError(
-                f"{self._source} is one huge record; read it with "
-                + option("format", "jsonl")
-                + "."
+                f"{self._source} is one huge record; read it with {option('format', 'jsonl')}."
             )
         yield self._row(self._top, self._fields, _note(()))
 

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..errors import InputError
+from ..messages import option
 from ..support.arrays import Array
 from ..support.threads import slices
 from ..text import batch
-from ..wording import option
 from .source_file import Advance, Source, mapped
 
 HEADER = struct.Struct("<9sQBQ")  # signature, version, type of the ids, sequences
@@ -25,9 +25,7 @@ def megatron_arrays(
 ) -> Iterator[tuple[Array, bool]]:
     dtype, lengths, pointers, firsts = _read_index(index)
     if stated is not None and np.dtype(stated).itemsize != dtype.itemsize:
-        raise InputError(
-            f"{index} says that the ids are {dtype}; leave " + option("dtype") + " out."
-        )
+        raise InputError(f"{index} says that the ids are {dtype}; leave {option('dtype')} out.")
     data = mapped(source, text=False)
     misfit = InputError(f"{source} does not fit {index}, so one of them is truncated or damaged.")
     end = 0

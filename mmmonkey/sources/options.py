@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..errors import UsageError, WrongTypeError
+from ..messages import option
 from ..support.argument_checks import PathLike, one_of, true_or_false, whole_number
-from ..support.keywords import Keyword, keywords_of
 from ..text.rules import DOCUMENTS, ERRORS, PUNCTUATION, SPACES
 from ..text.traits import TRAITS, UNITS, Traits
-from ..wording import option
+from ..verbs.signature import Keyword, keywords_of
 from .field_paths import USUAL_FIELD
 from .formats import FORMATS
 
@@ -40,7 +40,7 @@ class ReadingOptions(TypedDict, total=False):
         ),
     ]
     no_header: Annotated[
-        bool, Keyword(False, option("field") + " numbers a table's columns from 1.")
+        bool, Keyword(False, f"{option('field')} numbers a table's columns from 1.")
     ]
     exclude: Annotated[
         PathLike | Sequence[PathLike] | None,
@@ -111,10 +111,7 @@ def check_text_options(options: TextOptions) -> None:
         whole_number("separator", options["separator"], -(2**63), 2**64 - 1)
     if options["tokenizer"] is not None and options["unit"] is not None:
         raise UsageError(
-            option("tokenizer")
-            + " decides what a token is, so it cannot go with "
-            + option("unit")
-            + "."
+            f"{option('tokenizer')} decides what a token is, so it cannot go with {option('unit')}."
         )
     try:
         "".encode(options["encoding"])
@@ -122,7 +119,7 @@ def check_text_options(options: TextOptions) -> None:
         raise UsageError(f"{options['encoding']!r} is not a known text encoding.") from None
     if options["dtype"] is not None and not _is_integer_type(options["dtype"]):
         raise UsageError(
-            option("dtype") + f" must be an integer type such as uint16, not {options['dtype']!r}."
+            f"{option('dtype')} must be an integer type such as uint16, not {options['dtype']!r}."
         )
 
 
@@ -134,10 +131,8 @@ def _check_reading(options: ReadingOptions) -> None:
         raise WrongTypeError("The exclude option must be a glob, or a list of them.")
     if options["no_header"] and not fields_given(options):
         raise UsageError(
-            option("no_header", True)
-            + " needs "
-            + option("field")
-            + ", with the number of a column from 1."
+            f"{option('no_header', True)} needs {option('field')}, with the number of a column from"
+            " 1."
         )
     version = options["infini_gram_version"]
     if not isinstance(version, Hashable) or version not in (None, 4, 5):

@@ -8,10 +8,10 @@ from itertools import chain, groupby, islice
 import numpy as np
 
 from ..errors import InputError, UsageError
+from ..messages import option
 from ..text.batch_drafts import Draft
 from ..text.document_cutter import TextFile, byte_batches, in_larger_blocks, text_batches
 from ..text.rules import BYTE_ORDER_MARK, Rules
-from ..wording import option
 from . import id_reader, infinigram
 from .csv_reader import read_table
 from .decompression import peek
@@ -58,13 +58,11 @@ def check_formats(inputs: list[Input], rules: Rules) -> None:
     for source, form, *_ in inputs:
         if form in ID_FORMATS and not rules.traits.takes_ids:
             raise UsageError(
-                f"{source} holds ids, so it cannot be cut by " + option("unit", rules.unit) + "."
+                f"{source} holds ids, so it cannot be cut by {option('unit', rules.unit)}."
             )
         if form not in may_hold_ids and not rules.traits.takes_text:
             raise UsageError(
-                f"{source} is not a .npy array; if it is raw ids, give their "
-                + option("dtype")
-                + "."
+                f"{source} is not a .npy array; if it is raw ids, give their {option('dtype')}."
             )
 
 

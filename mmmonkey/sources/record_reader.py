@@ -8,6 +8,7 @@ from typing import Any, AnyStr, NamedTuple
 import numpy as np
 
 from ..errors import InputError, WrongTypeError
+from ..messages import option
 from ..support.failures import first_line
 from ..text._characters import count_line_feeds
 from ..text.batch import BLANK_LINE, Batch
@@ -15,7 +16,6 @@ from ..text.batch_drafts import Draft
 from ..text.document_cutter import Record, record_drafts, tidy_record, utf8_of
 from ..text.originals.given_spans import trimmed_field
 from ..text.rules import Rules
-from ..wording import option
 from .field_paths import choices, is_ids, take
 from .id_reader import IdRecord, as_ids, id_record_batches
 from .json_text import exact_json, split_metadata
@@ -123,9 +123,8 @@ class RecordReader:
             values, rest, holes = take(rest, path, as_text=True)
             if not values:
                 raise InputError(
-                    f"{self._place(line)} has no field {path!r}; choose with "
-                    + option("field")
-                    + f" from: {choices(record)}."
+                    f"{self._place(line)} has no field {path!r}; choose with {option('field')}"
+                    f" from: {choices(record)}."
                 )
             pieces: list[FieldPiece] = []
             for value in values:
@@ -168,12 +167,12 @@ class RecordReader:
         if is_ids(value):
             return InputError(
                 f"{place} has numbers instead of text in its field {path!r}; if they are ids, read"
-                " them with " + option("unit", "id") + " or " + option("tokenizer") + "."
+                f" them with {option('unit', 'id')} or {option('tokenizer')}."
             )
         wanted = "text" if self.rules.traits.takes_text else "ids"
         return InputError(
-            f"{place} has {type(value).__name__} instead of {wanted} in its field {path!r};"
-            " choose with " + option("field") + f" from: {choices(record)}."
+            f"{place} has {type(value).__name__} instead of {wanted} in its field {path!r}; choose"
+            f" with {option('field')} from: {choices(record)}."
         )
 
     def _metadata(self, fields: Mapping[str, Any], line: int) -> tuple[bytes, dict[str, Any]]:
@@ -205,8 +204,8 @@ class RecordReader:
                 value, kind = value.decode(self.encoding, self.errors), self.encoding
             except UnicodeError:
                 raise InputError(
-                    f"{self._place(line)} holds bytes that are not {self.encoding} text;"
-                    " name their " + option("encoding") + ", or use " + option("unit", "byte") + "."
+                    f"{self._place(line)} holds bytes that are not {self.encoding} text; name their"
+                    f" {option('encoding')}, or use {option('unit', 'byte')}."
                 ) from None
         if not (tidied := tidy_record(value, self.rules, self.errors, self.source, line)):
             return b"", b"", piece_of(ABSENT, kind, value)

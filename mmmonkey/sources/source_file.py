@@ -14,13 +14,13 @@ from typing import IO, NamedTuple, Protocol
 import numpy as np
 
 from ..errors import InputError
+from ..messages import in_flags, in_keywords, option
 from ..support.arrays import Array
 from ..support.failures import file_errors
 from ..support.system import READ_BYTES
 from ..support.threads import slices
 from ..text import batch
 from ..text._characters import count_line_feeds
-from ..wording import in_flags, option
 from .decompression import PACKING_BY_SUFFIX, SIGNATURE_SIZE, BlockFile, packing_of, peek, unpacked
 from .formats import HEAD_SIZE
 from .left_out import LeftOut
@@ -104,7 +104,7 @@ class UnfitError(InputError):
         self.left_out = LeftOut(str(path), reason, advice)
 
     def __str__(self) -> str:
-        return str(self.left_out.describe())
+        return in_keywords(self.left_out.describe())
 
     def for_command(self) -> str:
         return in_flags(self.left_out.describe())
@@ -242,13 +242,9 @@ def text_blocks(
             line += error.object.count(b"\n", 0, error.start)
             place = f"line {line:,}, byte {offset - len(error.object) + error.start + 1:,}"
         raise InputError(
-            f"{source} is not {encoding} text at {place}; name its encoding with "
-            + option("encoding")
-            + " (cp1252 or utf-16, say), let bad bytes through with "
-            + option("errors", "replace")
-            + ", or, if it is ids, give their "
-            + option("dtype")
-            + "."
+            f"{source} is not {encoding} text at {place}; name its encoding with"
+            f" {option('encoding')} (cp1252 or utf-16, say), let bad bytes through with"
+            f" {option('errors', 'replace')}, or, if it is ids, give their {option('dtype')}."
         ) from None
 
 

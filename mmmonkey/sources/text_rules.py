@@ -1,9 +1,9 @@
 """From the options to the rules by which the inputs become tokens."""
 
 from ..errors import UsageError
+from ..messages import option
 from ..text.rules import Rules
 from ..text.traits import TRAITS
-from ..wording import option
 from .glyphs import glyphs_of
 from .options import TextOptions
 
@@ -14,41 +14,27 @@ def rules_for(options: TextOptions, usual: Rules) -> Rules:
     traits = TRAITS[unit]
     if options["lowercase"] and not traits.has_case:
         raise UsageError(
-            option("lowercase", True) + " needs text, and " + option("unit", unit) + " has none."
+            f"{option('lowercase', True)} needs text, and {option('unit', unit)} has none."
         )
     if not traits.takes_text and options["documents"] not in (None, "file"):
-        raise UsageError(
-            "Ids have no lines or paragraphs; cut them with " + option("separator") + "."
-        )
+        raise UsageError(f"Ids have no lines or paragraphs; cut them with {option('separator')}.")
     expects_ids = options["dtype"] is not None or options["separator"] is not None
     if expects_ids and not traits.takes_ids:
         raise UsageError(
-            option("dtype")
-            + " and "
-            + option("separator")
-            + " are for ids, not for "
-            + option("unit", unit)
-            + "."
+            f"{option('dtype')} and {option('separator')} are for ids, not for"
+            f" {option('unit', unit)}."
         )
     if not traits.is_letter and (
         options["glyphs"] is not None or options["spaces"] not in (None, "keep")
     ):
         raise UsageError(
-            option("glyphs")
-            + " and "
-            + option("spaces")
-            + " are for letters, not for "
-            + option("unit", unit)
-            + "."
+            f"{option('glyphs')} and {option('spaces')} are for letters, not for"
+            f" {option('unit', unit)}."
         )
     if not traits.is_prose and options["punctuation"] == "drop":
         raise UsageError(
-            option("punctuation")
-            + " is for "
-            + option("unit", "word")
-            + ", not for "
-            + option("unit", unit)
-            + "."
+            f"{option('punctuation')} is for {option('unit', 'word')}, not for"
+            f" {option('unit', unit)}."
         )
     rules = usual._replace(
         unit=unit,

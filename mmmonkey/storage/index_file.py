@@ -8,6 +8,7 @@ from hashlib import sha256
 import numpy as np
 
 from ..errors import DamagedIndexError, ForeignFileError, NewerIndexError
+from ..messages import option
 from ..support._pages import Pages
 from ..support.argument_checks import PathLike
 from ..support.arrays import Array
@@ -15,7 +16,6 @@ from ..support.failures import Stored, file_errors, parsing
 from ..support.system import map_file, open_to_read
 from ..support.threads import in_parallel, slices
 from ..support.zstd_frames import decompress
-from ..wording import option
 from .header import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
 from .page_sums import pages_of
 from .schema import SECTIONS, SUCCESSORS, Settings

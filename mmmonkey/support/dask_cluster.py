@@ -9,7 +9,7 @@ from itertools import cycle
 from typing import Any, Self, TypeVar
 
 from ..errors import BudgetError, ClusterError, Error, WrongTypeError
-from ..wording import Wording
+from ..messages import worded
 from .argument_checks import import_extra
 from .failures import first_line
 from .system import available_memory, release_mapped_pages
@@ -128,8 +128,8 @@ def whole_worker(least: int) -> Iterator[tuple[int, int]]:
     limit = worker.memory_manager.memory_limit or available_memory()
     if least > limit:
         raise BudgetError(
-            f"A worker has only {limit >> 20}M of memory, and a task needs {least >> 20}M;"
-            " raise its " + Wording("memory limit.", "--memory-limit.")
+            f"A worker has only {limit >> 20}M of memory, and a task needs {least >> 20}M; raise"
+            f" its {worded('memory limit.', '--memory-limit.')}"
         )
     with _taken:
         yield max(int(SHARE_OF_LIMIT * limit), least), worker.state.nthreads

@@ -9,7 +9,7 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from ..errors import HintWarning
-from ..wording import option
+from ..messages import in_keywords, option
 
 MOST = 10  # in one answer, however many its queries are
 
@@ -30,7 +30,7 @@ _collected: ContextVar[list[Hint] | None] = ContextVar("hints", default=None)
 def hint(doubt: str, **suggested: Any) -> None:
     new = Hint(doubt, suggested)
     if (collected := _collected.get()) is None:
-        warnings.warn(new.worded(), HintWarning, stacklevel=_level_of_the_caller())
+        warnings.warn(in_keywords(new.worded()), HintWarning, stacklevel=_level_of_the_caller())
     elif new not in collected and len(collected) < MOST:
         collected.append(new)
 

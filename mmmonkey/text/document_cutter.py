@@ -10,8 +10,8 @@ import numpy as np
 import regex
 
 from ..errors import BudgetError, InputError
+from ..messages import option
 from ..support.arrays import Array
-from ..wording import option
 from . import batch
 from ._characters import count_line_feeds
 from ._tidy_table import line_bounds
@@ -95,7 +95,7 @@ def byte_batches(blocks: Iterable[bytes], rules: Rules, file: TextFile) -> Itera
 def too_long(source: object, longest: int) -> BudgetError:
     return BudgetError(
         f"{source} has a document of over {longest:,} characters, which is too long to hold whole;"
-        " raise " + option("memory") + ", or cut it up with " + option("documents") + "."
+        f" raise {option('memory')}, or cut it up with {option('documents')}."
     )
 
 
@@ -139,8 +139,8 @@ def tidy_record(text: str, rules: Rules, errors: str, source: object, line: int)
 
 def half_a_pair(source: object, line: int) -> InputError:
     return InputError(
-        f"{source}, line {line:,}, holds half of a surrogate pair, which is not text;"
-        " let it through with " + option("errors", "replace") + "."
+        f"{source}, line {line:,}, holds half of a surrogate pair, which is not text; let it"
+        f" through with {option('errors', 'replace')}."
     )
 
 

@@ -143,7 +143,7 @@ def test_batches_of_id_rows_across_threads(any_form_of):
 
 
 def test_entropy_across_threads_and_passes(any_index_of, monkeypatch):
-    monkeypatch.setattr("mmmonkey.statistics.entropy.CELLS_PER_PASS", 3 * 256)
+    monkeypatch.setattr("mmmonkey.statistics.ngram_entropy.CELLS_PER_PASS", 3 * 256)
     ids = np.random.default_rng(1).zipf(1.8, 150_000) % 50
     corpus = [tuple(document.tolist()) for document in np.split(ids, [5, 9, 70_000])]
     index = any_index_of(*corpus)

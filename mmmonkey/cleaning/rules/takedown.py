@@ -13,10 +13,10 @@ import numpy as np
 from ...errors import UsageError
 from ...index import CorpusReader
 from ...index.queries.hit_stream import PhraseHits
+from ...messages import option
 from ...sources.formats import COLUMNAR_FORMATS
 from ...support.arrays import Array
 from ...text.batch import Given
-from ...wording import option
 from ..block import Block, parsed
 from ..ledger import NO_CAUSE, Judged, Rule
 from .takedown_phrase import Phrase, QuickTest, folded, unescaped
@@ -99,8 +99,8 @@ class Takedown(Rule):
         if block.is_loose:
             if block.header.get("documents") == "space" and self._has_several_words:
                 raise UsageError(
-                    "With " + option("spaces", "break") + " each word of a text is a document, so"
-                    " none can hold a phrase; clean the files without it."
+                    f"With {option('spaces', 'break')} each word of a text is a document, so none"
+                    " can hold a phrase; clean the files without it."
                 )
             yield from ((n, text, "") for n, text in self._passing(block.given.texts()))
             return

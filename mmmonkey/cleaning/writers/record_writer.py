@@ -7,9 +7,9 @@ from typing import Any, BinaryIO, NamedTuple
 
 from ...errors import UsageError
 from ...index.readers.metadata_fields import parse_metadata
+from ...messages import option
 from ...sources.record_shapes import Header, ids_in
 from ...support.spool import Scratch
-from ...wording import option
 from ..block import Block
 
 
@@ -76,14 +76,14 @@ def renamed_field(header: Header, style: Style) -> str | None:
 
 def cannot_rename() -> UsageError:
     return UsageError(
-        option("out_field") + " renames a record's one text field, if that is at its top level and"
+        f"{option('out_field')} renames a record's one text field, if that is at its top level and"
         " the output is one file of JSON Lines, Parquet or Arrow."
     )
 
 
 def name_is_taken(name: str) -> UsageError:
     return UsageError(
-        f"The metadata has the key {name!r} already; give another " + option("out_field") + "."
+        f"The metadata has the key {name!r} already; give another {option('out_field')}."
     )
 
 

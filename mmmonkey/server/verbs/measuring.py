@@ -9,7 +9,7 @@ from ...answers.chunk import chunk_rows, lexicon_rows
 from ...answers.compare import comparison, comparison_rows
 from ...answers.rows import Rows, as_text, rows_of
 from ...index import Index
-from ...measures.entropy_table import entropy_table
+from ...measures.entropy import entropy_table
 from ...statistics.symbol_samples import USUAL_SAMPLE
 from ...structure.bags.compression import Cost, compression
 from ...structure.bags.upwrite import downwrite

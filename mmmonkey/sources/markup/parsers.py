@@ -3,11 +3,11 @@
 from typing import Any
 
 from ...errors import MissingExtraError
+from ...messages import option
 from ...support.argument_checks import import_extra
-from ...wording import option
 
 MODULES = {"html": "selectolax.lexbor", "xml": "lxml.etree", "warc": "fastwarc.warc"}
-AS_IT_IS = "to index the markup as it is, use " + option("format", "text") + "."
+AS_IT_IS = f"to index the markup as it is, use {option('format', 'text')}."
 
 
 def parser_for(form: str, source: object) -> Any:

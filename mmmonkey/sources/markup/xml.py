@@ -7,8 +7,8 @@ from itertools import chain, takewhile
 from typing import Any
 
 from ...errors import InputError
+from ...messages import option
 from ...support.failures import first_line
-from ...wording import option
 from ..field_paths import USUAL_FIELD, listed
 from ..options import TextOptions, fields_given
 from ..record_reader import RecordRow, check_length
@@ -178,7 +178,7 @@ class _Records(_Walk):
 
     def check_all_found(self) -> None:
         for field in self._unmet.values():
-            advice = "choose with " + option("field") + f" from: {listed(self._known)}"
+            advice = f"choose with {option('field')} from: {listed(self._known)}"
             if self._count:
                 raise InputError(f"{self._source} has no field {field!r}; " + advice + ".")
             raise UnfitError(self._source, f"has no field {field!r}", advice)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...errors import InputError, UsageError
 from ...index import CorpusReader, Index, reader_of
+from ...messages import option
 from ...models._predictor import Scorer
 from ...models.kneser_ney import KneserNey
 from ...statistics.symbol_samples import (
@@ -25,7 +26,6 @@ from ...support.table import Table
 from ...support.threads import slices
 from ...text.units import TextOrIds, bundles
 from ...text.units.pieces import is_long, pieces_of
-from ...wording import option
 from .bag_assignment import match_bags, shares_in_bags, with_bags_of_one
 from .bag_file import Bags
 from .bag_model import bag_stream
@@ -68,9 +68,7 @@ def compression(
     orders = range(1, whole_number("order", max_order, 1, MOST_ORDER) + 1)
     if bags is not None and (count, method) != (None, "exchange"):
         raise UsageError(
-            "A count and a method are for finding bags, so they cannot go with "
-            + option("bags")
-            + "."
+            f"A count and a method are for finding bags, so they cannot go with {option('bags')}."
         )
     numbers = None if bags is None else match_bags(reader, bags).numbers
     with ExitStack() as stack:

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...errors import UsageError, WrongTypeError
 from ...index import Index, reader_of
+from ...messages import option, worded
 from ...statistics.symbol_samples import first_symbols
 from ...support.argument_checks import checked_seed, one_of, real_number, whole_number
 from ...support.arrays import Array
@@ -18,7 +19,6 @@ from ...support.table import Table
 from ...support.threads import in_parallel, thread_count
 from ...text.units import TextOrIds, bundles
 from ...text.units.pieces import is_long, pieces_of, tokens_in
-from ...wording import Wording, option
 from .branching_entropy import Brancher
 from .lexicon import learn_words
 from .marks import Marks, mark
@@ -62,9 +62,7 @@ class Chunker:
             brancher = Brancher(reader, order, threshold)
             self._cut, self.threshold = brancher.cut, brancher.threshold
         elif order is not None or threshold is not None:
-            raise UsageError(
-                "An order and a threshold are for " + option("method", "entropy") + "."
-            )
+            raise UsageError(f"An order and a threshold are for {option('method', 'entropy')}.")
         else:
             scripts = Scripts(reader.codec, symbols := first_symbols(reader, sample))
             self._cut = scripts.around(learn_words(scripts.apart(symbols), seed, self._threads).cut)
@@ -104,11 +102,8 @@ class Chunker:
             raise UsageError("Chunks of ids cannot be marked against words.")
         if any(codec.encode(" ")):
             raise UsageError(
-                "This index holds spaces; build it with "
-                + option("unit", "char")
-                + Wording(", ", " ")
-                + option("spaces", "drop")
-                + "."
+                "This index holds spaces; build it with"
+                f" {option('unit', 'char')}{worded(', ', ' ')}{option('spaces', 'drop')}."
             )
         kinds = (str, bytes) if codec.rules.traits.is_raw else str
 

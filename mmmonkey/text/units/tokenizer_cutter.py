@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import BudgetError, InputError
+from ...messages import option
 from ...support.arrays import Array
 from ...support.spool import Scratch
 from ...support.system import usable_cores
 from ...support.threads import in_parallel
 from ...support.zstd_frames import compress
-from ...wording import option
 from ..batch import Batch, in_groups
 from ..batch_drafts import Draft, finished
 from ..characters import code_points
@@ -102,10 +102,8 @@ class TokenizerCutter(IntegerCutter):
         if may_be_long and len(piece.encode()) > self._longest:
             raise BudgetError(
                 f"{batch.source} has over {self._longest:,} bytes with no end of a word, which the"
-                " tokenizer must take whole; raise "
-                + option("memory")
-                + f" by {2 * MEMORY_PER_BYTE}M for each MB of them, or cut the text into shorter"
-                " documents."
+                f" tokenizer must take whole; raise {option('memory')} by {2 * MEMORY_PER_BYTE}M"
+                " for each MB of them, or cut the text into shorter documents."
             )
 
     def _as_ids(self, batch: Batch, pieces: Pieces, every_core: bool) -> Batch:
