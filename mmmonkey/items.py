@@ -4,7 +4,7 @@ import json
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, chain, count
+from itertools import accumulate, chain, count, starmap
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -57,27 +57,23 @@ def read_items(
     return (item.text for item in TestFiles(index, paths, options).read(as_given))
 
 
-def items_of(
-    index: Index, file: str, options: Mapping[str, Any], keep_spaces: bool = False
-) -> Iterator[tuple[int, TextOrIds]]:
-    """Each after the line that it, or its record, starts on. A file with none is refused."""
-    items = TestFiles(index, file, options, keep_spaces).items(as_given=False)
-    return ((item.line, item.text) for item in items)
+def items_in(texts: Iterable[TextOrIds]) -> Iterator[TestItem]:
+    """Number some texts. Those of files keep their lines, and a file with none is refused."""
+    if isinstance(texts, TestFiles):
+        return texts.items(as_given=False)
+    return starmap(TestItem.of, enumerate(texts))
 
 
 class TestFiles:
     """Files or folders of items, which are found at once and read on demand."""
 
-    def __init__(
-        self, index: Index, paths: Paths, options: Mapping[str, Any], keep_spaces: bool = False
-    ) -> None:
+    def __init__(self, index: Index, paths: Paths, options: Mapping[str, Any]) -> None:
         refuse_unknown(ReadingOptions, options)
         self._options = chosen = with_defaults(TextOptions, options)
         check_text_options(chosen)
         # Each file of the index tidies an item again, so here it gets only what all of them do.
         oldest = reader_of(index).rules
-        rules = rules_for(chosen, oldest._replace(lowercase=False))
-        self._rules = rules._replace(spaces="keep") if keep_spaces else rules
+        self._rules = rules = rules_for(chosen, oldest._replace(lowercase=False))
         # The index's unit says whether bytes and ids are wanted.
         chosen["unit"] = None if rules.traits.is_subword else rules.unit
         self.paths = as_paths(paths)
@@ -88,6 +84,14 @@ class TestFiles:
         check_formats(self._found.inputs, self._rules)
         self.count = len(self._found.inputs)
         self.has_columnar = any(each.format in COLUMNAR_FORMATS for each in self._found.inputs)
+
+    def __iter__(self) -> Iterator[TextOrIds]:
+        """The tidied texts."""
+        return (item.text for item in self.items(as_given=False))
+
+    def keep_spaces(self) -> None:
+        """For texts that are marked with spaces, though the index drops them."""
+        self._rules = self._rules._replace(spaces="keep")
 
     def items(self, as_given: bool = True) -> Iterator[TestItem]:
         """A path that was named and has none is refused; if all have none, at once."""

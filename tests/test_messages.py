@@ -15,16 +15,17 @@ PACKAGE = Path(mmmonkey.__file__).parent
 
 
 def literals(node):
-    """But for the side of a `worded` that is meant for the command."""
+    """Except those meant for the command: one side of `worded`, examples, and flags themselves."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         yield node.value
-    is_wording = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "worded"
-    for child in node.args[:1] if is_wording else ast.iter_child_nodes(node):
-        yield from literals(child)
+    called = getattr(node.func, "id", "") if isinstance(node, ast.Call) else ""
+    if called != "verb" and getattr(node, "arg", "") != "flags":
+        for child in node.args[:1] if called == "worded" else ast.iter_child_nodes(node):
+            yield from literals(child)
 
 
 def test_no_message_of_the_library_has_a_flag():
-    paths = [path for path in PACKAGE.rglob("*.py") if path.parent.name != "cli"]
+    paths = [path for path in PACKAGE.rglob("*.py") if "cli" not in path.parts]
     assert paths
     for path in paths:
         for text in literals(ast.parse(path.read_text("utf-8"))):

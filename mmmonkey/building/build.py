@@ -1,10 +1,10 @@
-"""`build` and `build_from`."""
+"""Building an index, from files or from documents in memory."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Annotated, Any, Unpack
 
-from ..errors import EmptyCorpusError, UsageError
+from ..errors import ArgumentsError, EmptyCorpusError, UsageError
 from ..sources.in_memory import InMemory
 from ..sources.infinigram import USUAL_VERSION
 from ..sources.input_finder import FoundInputs, find_inputs
@@ -13,21 +13,47 @@ from ..storage.output_guard import INDEX, refuse_output
 from ..support.argument_checks import PathLike, as_path
 from ..text.rules import Rules
 from ..text.units import TextOrIds
+from ..verbs.answer import Answer
+from ..verbs.option import (
+    Kind,
+    Option,
+)
 from ..verbs.signature import shows_keywords
+from ..verbs.verb import verb
 from .budget import plan_budget
+from .build_command import build_command
 from .cluster_build import build_shards
 from .input_batches import extras_for, files_behind, input_batches
 from .options import BuildOptions, build_options
 from .pipeline import Recipe, write_index
 from .progress import Progress
 from .recipe_choice import chosen_tokenizer, recipe_for
-from .summary import Summary
+from .summary import Summary, remarks_on_build
 from .target import Target, refuse_replacing
 
 
 @shows_keywords
 def build(
-    inputs: PathLike | Iterable[PathLike], target: PathLike, **options: Unpack[BuildOptions]
+    inputs: Annotated[
+        PathLike | Iterable[PathLike],
+        Option(
+            "A file, a folder, an archive, or - for standard input.",
+            "INPUT",
+            Kind.PATH,
+            several=True,
+            argument=True,
+        ),
+    ],
+    target: Annotated[
+        PathLike,
+        Option(
+            "The index to write. On a cluster, it is a folder.",
+            "INDEX.mmk",
+            Kind.PATH,
+            argument=True,
+        ),
+    ],
+    **options: Unpack[BuildOptions],
 ) -> Summary:
     """Index files and folders, or `-` for standard input, as one corpus.
 
@@ -57,7 +83,7 @@ def build_as(
             infini_gram_version=chosen["infini_gram_version"] or USUAL_VERSION
         )
     return summary._replace(
-        ignored=found.ignored, left_out=tuple(found.left_out), markup=found.markup
+        ignored=found.ignored, left_out=found.files_left_out(), markup=found.markup
     )
 
 
@@ -104,3 +130,12 @@ def build_from(
     progress = Progress(chosen["progress"])
     progress.stage("Reading")
     return write_index(batches, recipe, path, budget, progress, files_behind([], chosen, path))
+
+
+@verb("book.txt words.mmk --unit word --lowercase", extends=build, formats=())
+def answer(target: str, inputs: Iterable[str] = (), **options: Any) -> Answer:
+    """Sort a corpus into an index file."""
+    if not inputs:
+        raise ArgumentsError(f"The output is missing; try `{build_command([target], {})}`.")
+    summary = build(inputs, target, progress=True, **options)
+    return Answer(remarks=remarks_on_build(target, summary))

@@ -6,31 +6,45 @@ from typing import Annotated, Any
 from ..errors import WrongTypeError
 from ..sources.options import TextOptions, check_text_options
 from ..storage.schema import USUAL_ORDER
-from ..support.argument_checks import true_or_false, whole_number
-from ..verbs.signature import Keyword, with_defaults
+from ..verbs.option import (
+    Default,
+    Memory,
+    Option,
+    Scheduler,
+    Threads,
+    order_option,
+)
+from ..verbs.signature import with_defaults
 
 
 class IndexingOptions(TextOptions, total=False):
     """Those that also suit a text which is indexed only to be measured."""
 
-    memory: int | str | None
-    progress: Annotated[bool, Keyword(False)]
+    memory: Memory
+    progress: Annotated[bool, Default(False)]
 
 
 class BuildOptions(IndexingOptions, total=False):
-    order: Annotated[int, Keyword(USUAL_ORDER)]
-    compact: Annotated[bool, Keyword(False)]
-    overwrite: Annotated[bool, Keyword(False)]
-    threads: int | None
-    scheduler: str | None
+    order: Annotated[
+        int,
+        Default(USUAL_ORDER),
+        order_option(
+            "The order of the signed column, and the default order of other verbs.",
+            least=1,
+            most=2**32,
+        ),
+    ]
+    compact: Annotated[
+        bool, Default(False), Option("Write a file smaller than the text, with slower queries.")
+    ]
+    overwrite: Annotated[bool, Default(False), Option("Let a build from indexes replace an index.")]
+    threads: Threads
+    scheduler: Scheduler
 
 
 def build_options(given: Mapping[str, Any]) -> BuildOptions:
-    """Checked, and with every default filled in."""
+    """Check the options, and fill in their defaults."""
     options = with_defaults(BuildOptions, given)
-    whole_number("order", options["order"], 1, 2**32)
-    true_or_false("compact", options["compact"])
-    true_or_false("overwrite", options["overwrite"])
     if not isinstance(options["scheduler"], str | None):
         raise WrongTypeError("The scheduler must be a string.")
     check_text_options(options)

@@ -1,4 +1,4 @@
-"""`clean`."""
+"""Cleaning a corpus: from the options to the rules, the pipeline and the output."""
 
 import os
 import time
@@ -7,27 +7,34 @@ from contextlib import ExitStack, closing
 from functools import cache
 from itertools import chain, count
 from pathlib import Path
-from typing import Any, NamedTuple, Unpack
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
 from ..building.budget import plan_budget
 from ..building.progress import Progress
 from ..building.target import is_same_file
-from ..errors import UsageError
+from ..errors import ArgumentsError, UsageError
 from ..index import Index
 from ..items import TestFiles
 from ..messages import option
 from ..search.defaults import least_length
 from ..sources.field_paths import USUAL_FIELD
-from ..sources.left_out import LeftOut
+from ..sources.options import UNIT
 from ..storage.atomic_replace import working_folder
 from ..storage.collection import is_index_name
 from ..storage.compressed_output import replacing_packed
+from ..storage.index_file import is_index
 from ..support.argument_checks import PathLike, as_path, is_given
 from ..support.failures import file_errors
 from ..support.spool import Scratch
+from ..verbs.answer import Answer
+from ..verbs.option import (
+    Kind,
+    Option,
+)
 from ..verbs.signature import shows_keywords
+from ..verbs.verb import verb
 from .file_corpus import FileCorpus, save_pipes
 from .file_output import FileOutput
 from .folder_output import FolderOutput
@@ -37,7 +44,7 @@ from .inputs import Inputs, open_inputs
 from .ledger import Rule
 from .options import CleaningOptions, cleaning_options, is_chosen, queries_in
 from .output import Output
-from .pipeline import Cutting, Pipeline, Removed
+from .pipeline import Cutting, Pipeline
 from .record_source import RecordSource, Workspace
 from .removal_log import LOG
 from .rules.against import Against
@@ -45,29 +52,35 @@ from .rules.drop import Drop
 from .rules.duplicates import Duplicates
 from .rules.near_duplicates import Near
 from .rules.takedown import Takedown
+from .summary import Cleaned, answer_for
 from .writers.record_writer import Style, name_is_taken
 
 SHARE_FOR_TABLES = 4  # a quarter of the memory; what outgrows that lies on the disk
 CUT_LENGTH, FOR_LETTERS = 50, 4
 
 
-class Cleaned(NamedTuple):
-    documents: int  # that are left, with the records that have no token
-    tokens: int
-    removed: dict[str, Removed]  # by the options that were given, in the order of their work
-    items: int  # of the test files
-    short_items: int  # those with a field so short that it removes only a document of its own
-    field: str | None  # that holds the text in each record, if one does
-    original_text: bool  # whether the text was known as it was given
-    seconds: float
-    unmet_drops: dict[str, list[str]]  # for each field of `drop`, the values that no document has
-    unmet_queries: list[str | list[int]]  # those of `drop_query` that no document holds
-    left_out: tuple[LeftOut, ...] = ()  # files of a folder that were not read, and so not written
-
-
 @shows_keywords
 def clean(
-    index: Index | PathLike | Iterable[PathLike], out: PathLike, **options: Unpack[CleaningOptions]
+    index: Annotated[
+        Index | PathLike | Iterable[PathLike],
+        Option(
+            "An index, or files and folders.",
+            "INDEX|CORPUS",
+            Kind.INDEXES,
+            several=True,
+            argument=True,
+        ),
+    ],
+    out: Annotated[
+        PathLike,
+        Option(
+            "A file such as clean.jsonl.gz, a new .mmk, or a folder that ends in a slash.",
+            "OUT",
+            Kind.PATH,
+            argument=True,
+        ),
+    ],
+    **options: Unpack[CleaningOptions],
 ) -> Cleaned:
     """Write a corpus again, less what the options remove. It may be an index, or files.
 
@@ -108,7 +121,7 @@ def clean(
         seconds=time.monotonic() - began,
         unmet_drops=drop.unmet() if drop else {},
         unmet_queries=takedown.unmet() if takedown else [],
-        left_out=tuple(inputs.corpus.found.left_out)
+        left_out=inputs.corpus.found.files_left_out()
         if isinstance(inputs.corpus, FileCorpus)
         else (),
     )
@@ -204,3 +217,23 @@ def _loose_field(corpus: RecordSource, wanted: str | None) -> Callable[[], str]:
         return wanted or next(name for name in names if not corpus.has_key(name))
 
     return field
+
+
+@verb("crawl/ clean/ --duplicates --near 0.8", extends=clean, stand_in=None)
+def answer(
+    out: str,
+    index: Iterable[list[str]] = (),
+    unit: Annotated[str | None, UNIT._replace(usual="word")] = None,
+    **options: Any,
+) -> Answer:
+    """Write the corpus again, without duplicates, leaks or more.
+
+    A record that stays is written exactly as it came. The options remove what they name in the
+    order below, each from what is left, and the first copy of a text stays.
+    """
+    paths = [path for each in index for path in each]
+    if not paths:
+        raise ArgumentsError(f"The output is missing; give one after {out}.")
+    opened = Index(paths) if all(map(is_index, paths)) else None  # so that remarks can cite it
+    cleaned = clean(opened or paths, out, unit=unit, progress=True, **options)
+    return answer_for(cleaned, out, opened.reader if opened else None)

@@ -10,7 +10,7 @@ from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX, MARKUP_FORMATS
 from ..sources.record_shapes import Header
 from ..sources.source_file import Source
 from ..storage.compressed_output import opens_unpacked_with, replacing_packed
-from ..storage.output_guard import INDEX, PACKINGS, Kind, check_output, opens_with
+from ..storage.output_guard import INDEX, PACKINGS, FileKind, check_output, opens_with
 from ..support.argument_checks import PathLike, import_extra
 from .block import Block
 from .output import Output, cannot_write_markup, own_writer, refuse_replacing, writing
@@ -50,7 +50,7 @@ class FileOutput(Output):
                 " may follow, in .parquet, in .mmk, or in / for files like the corpus's own."
             )
         name, recognises = NAMES.get(self._form or "", TEXT)
-        self._kind = Kind(name, (named.suffix,), recognises, packs=not self.uses_arrow)
+        self._kind = FileKind(name, (named.suffix,), recognises, packs=not self.uses_arrow)
         check_output(target, self._kind, sources)
         if not overwrite:
             refuse_replacing(target)

@@ -7,55 +7,117 @@ import numpy as np
 
 from ..errors import UsageError, WrongTypeError
 from ..index import Index
-from ..index.queries.selection import Where
+from ..index.queries.options import Where
 from ..items import Paths
 from ..messages import option
-from ..search.defaults import LONGEST
+from ..search.defaults import LONGEST, MinLength
 from ..sources.options import TextOptions
-from ..support.argument_checks import PathLike, one_of, real_number, true_or_false, whole_number
+from ..support.argument_checks import PathLike, real_number, whole_number
 from ..text.rules import Rules
 from ..text.units import TextOrIds
 from ..text.units.integers import parse_ids
-from ..verbs.signature import Keyword, keywords_of, with_defaults
+from ..verbs.option import (
+    Default,
+    Kind,
+    Memory,
+    Option,
+    Threads,
+)
+from ..verbs.signature import keywords_of, with_defaults
 from .rules.cut_repeats import CUT_AT
 
 
 class CleaningOptions(TextOptions, total=False):
     """Those of `TextOptions` are for a corpus of files, and for the test files."""
 
-    duplicates: Annotated[bool, Keyword(False)]
-    near: float | None
-    cut_repeats: Annotated[bool, Keyword(False)]
-    cut_at: str | None
-    cut_length: int | None
-    seen: Index | PathLike | Iterable[Index | PathLike] | None
-    min_length: int | None
-    against: Paths | None
-    drop: Where | None
-    drop_query: TextOrIds | Iterable[TextOrIds] | None
-    log: PathLike | None
-    out_field: str | None
-    overwrite: Annotated[bool, Keyword(False)]
-    memory: int | str | None
-    threads: int | None
-    progress: Annotated[bool, Keyword(False)]
+    drop: Annotated[
+        Where | None,
+        Option(
+            "Remove the documents with this source, number or metadata.", "FIELD=VALUE", Kind.WHERE
+        ),
+    ]
+    drop_query: Annotated[
+        TextOrIds | Iterable[TextOrIds] | None,
+        Option(
+            "Remove the documents whose text or metadata has this phrase, in any case or spacing.",
+            "TEXT",
+            str,
+            several=True,
+        ),
+    ]
+    against: Annotated[
+        Paths | None,
+        Option(
+            "Remove the documents that hold an item of this test file or folder.",
+            "FILE",
+            Kind.PATH,
+            several=True,
+        ),
+    ]
+    min_length: MinLength
+    duplicates: Annotated[
+        bool, Default(False), Option("Remove the documents that have the text of an earlier one.")
+    ]
+    near: Annotated[
+        float | None,
+        Option(
+            "Remove the documents with this Jaccard similarity to an earlier one, by 5-grams.",
+            "SHARE",
+        ),
+    ]
+    cut_repeats: Annotated[
+        bool, Default(False), Option("Cut the passages that an earlier document has too.")
+    ]
+    cut_at: Annotated[
+        str | None,
+        Option(
+            "Cut only whole lines or paragraphs, or else any tokens.",
+            usual="line",
+            choices=CUT_AT,
+            noun="place to cut at",
+        ),
+    ]
+    cut_length: Annotated[
+        int | None,
+        Option(
+            "The shortest repeat to cut, in tokens.",
+            "L",
+            usual="50; 200 letters or bytes",
+            least=1,
+            most=LONGEST,
+            noun="length",
+        ),
+    ]
+    seen: Annotated[
+        Index | PathLike | Iterable[Index | PathLike] | None,
+        Option(
+            "An index, or files, that count as earlier documents and are not written.",
+            "CORPUS",
+            Kind.INDEXES,
+            several=True,
+        ),
+    ]
+    log: Annotated[
+        PathLike | None, Option("Write a line of JSON here for each removal.", "FILE", Kind.PATH)
+    ]
+    out_field: Annotated[str | None, Option("Give the text field this name in the output.", "NAME")]
+    overwrite: Annotated[
+        bool, Default(False), Option("Let the output replace an existing file of its kind.")
+    ]
+    memory: Memory
+    threads: Threads
+    progress: Annotated[bool, Default(False)]
 
 
 def cleaning_options(given: Mapping[str, Any]) -> CleaningOptions:
     """With every default filled in."""
     options = with_defaults(CleaningOptions, given)
-    for name in "duplicates", "cut_repeats", "overwrite":
-        true_or_false(name, options.get(name))
     if options["near"] is not None and not 0 < real_number("share", options["near"]) <= 1:
         raise UsageError(
             f"{option('near')} takes a share above 0 and up to 1, not {options['near']}."
         )
     if not isinstance(options["out_field"], str | None) or options["out_field"] == "":
         raise WrongTypeError(f"{option('out_field')} takes the name of a field.")
-    if options["cut_at"] is not None:
-        one_of("place to cut at", options["cut_at"], CUT_AT)
-    for length in options["cut_length"], options["min_length"]:
-        whole_number("length", 1 if length is None else length, 1, LONGEST)
     chosen = is_chosen(options)
     for name in "cut_at", "cut_length":
         if name in chosen and "cut_repeats" not in chosen:

@@ -9,13 +9,13 @@ import numpy as np
 
 from ..index.readers.metadata_fields import parse_metadata
 from ..storage.compressed_output import opens_unpacked_with
-from ..storage.output_guard import Kind
+from ..storage.output_guard import FileKind
 from ..support.spool import Scratch
 from .ledger import REASONS, Judged, Rule
 from .rules.cut_repeats import Cut
 
 OPENING = rb'\{"reason": "(%b)", "document": ' % "|".join(REASONS).encode()
-LOG = Kind(
+LOG = FileKind(
     "a log of removals",
     (".jsonl", ".ndjson", ".json", ".log", ".txt"),
     opens_unpacked_with(OPENING),

@@ -1,4 +1,4 @@
-"""The `mmmonkey` command: each verb is one library call and some printing."""
+"""The `mmmonkey` command: its verbs, its errors and its process."""
 
 import atexit
 import gc
@@ -6,30 +6,31 @@ import io
 import os
 import sys
 import warnings
-from importlib import import_module
+from functools import cache
 from typing import Any
 
 import click
 
+from ..catalog import MODULES_BY_JOB, verb_named
 from ..errors import Error, UsageError
-from ..messages import in_flags
 from ..support.control_characters import escape
-from ..support.hints import collecting_hints
 from ..support.system import own_process
+from ..terminal.console import tell
 from .interrupts import INTERRUPTED, heed_interrupts, leave
-from .output import tell, tell_after
-from .typed import checked_words
 
 JOBS = {
-    "Make and check an index": ("build", "info", "verify"),
-    "Search": ("count", "next", "find", "collocates", "ngrams", "documents", "document", "serve"),
-    "Audit and clean": ("overlap", "repeats", "clean"),
-    "Write and score text": ("sample", "score", "export"),
-    "Measure": ("entropy", "compare", "concordance"),
-    "Find words and their classes": ("chunk", "bags", "upwrite", "downwrite", "compression"),
-    "Set up a shell": ("completion",),
+    job: [each.rpartition(".")[2] for each in modules] for job, modules in MODULES_BY_JOB.items()
 }
+JOBS["Set up a shell"] = ["completion"]
 VERBS = tuple(verb for verbs in JOBS.values() for verb in verbs)
+
+
+@cache
+def command_for(name: str) -> click.Command:
+    from .completion import completion
+    from .verb_command import VerbCommand
+
+    return completion if name == "completion" else VerbCommand(verb_named(name))
 
 
 class Verbs(click.Group):
@@ -39,30 +40,19 @@ class Verbs(click.Group):
         return list(VERBS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return import_module(f"{__name__}.{cmd_name}").command if cmd_name in VERBS else None
+        return command_for(cmd_name) if cmd_name in VERBS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         def summary(verb: str) -> tuple[str, str]:
-            command = import_module(f"{__name__}.{verb}").command
-            return verb.ljust(max(map(len, VERBS))), command.help.partition("\n")[0]
+            return verb.ljust(max(map(len, VERBS))), str(command_for(verb).help).partition("\n")[0]
 
         for job, verbs in JOBS.items():
             with formatter.section(job):
                 formatter.write_dl(list(map(summary, verbs)))
 
-    def resolve_command(
-        self, ctx: click.Context, args: list[str]
-    ) -> tuple[str | None, click.Command | None, list[str]]:
-        name, command, words = super().resolve_command(ctx, args)
-        if command is not None and not ctx.resilient_parsing:
-            words = checked_words(command, ctx, words)
-        return name, command, words
-
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with collecting_hints() as hints:
-                super().invoke(ctx)
-            tell_after(*(in_flags(hint.worded()) for hint in hints))
+            super().invoke(ctx)
         except Error as error:
             tell(f"Error: {error.for_command()}")
             sys.exit(2 if isinstance(error, UsageError) else 1)
@@ -81,7 +71,7 @@ class Verbs(click.Group):
 def verbs() -> None:
     """Sort a corpus once, then search it, audit it, sample from it and measure it.
 
-    An INDEX is what `build` makes. A small text may stand in for one.
+    An INDEX is a file that `build` has made. A small text may stand in for one.
 
     \b
     Example:

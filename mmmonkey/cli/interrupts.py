@@ -2,11 +2,12 @@
 
 import os
 import signal
+import sys
 import threading
 from typing import NoReturn
 
+from ..support.control_characters import escape
 from ..support.system import WINDOWS
-from .output import tell
 
 PATIENCE = 1.5  # seconds
 INTERRUPTED = 130, "Interrupted."
@@ -15,7 +16,7 @@ INTERRUPTED = 130, "Interrupted."
 def leave(status: int, message: str = "") -> NoReturn:
     """Exit without waiting for a kernel's thread, or for output that cannot be written."""
     if message:
-        tell(message)
+        print(escape(message), file=sys.stderr, flush=True)
     os._exit(status)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import tee
 from pathlib import Path
-from typing import NamedTuple, Unpack
+from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 
@@ -13,15 +13,21 @@ from ..index.readers.positions import places_of
 from ..index.readers.side_cache import files_of
 from ..items import Paths, TestFiles, TestItem
 from ..messages import option
-from ..search.defaults import least_length
+from ..search.defaults import MinLength, least_length
 from ..sources.options import ReadingOptions
 from ..storage.output_guard import check_output
-from ..support.argument_checks import PathLike, as_path, as_paths, real_number, true_or_false
-from ..verbs.signature import shows_keywords
+from ..support.argument_checks import PathLike, as_path, real_number
+from ..verbs.option import (
+    Kind,
+    Option,
+    Scheduler,
+    Threads,
+)
+from ..verbs.signature import checked
 from .findings import FileSummary, Finding, Tally
 from .html_report import REPORT, write_findings
 from .leaks import Leaks
-from .overlap_spans import Overlap, overlap
+from .overlap_spans import USUAL_SOURCES, Overlap, Sources, overlap
 
 NO_DOCUMENTS = np.empty(0, np.int64)
 
@@ -33,11 +39,6 @@ class Audit(NamedTuple):
     failed: list[str]  # the files in which the share of leaked items is above the threshold
 
 
-class Report(NamedTuple):
-    path: Path
-    files: list[str]  # that the items are read from
-
-
 class Auditor:
     """Gives its `findings` as they come. After the last, its `tally` is final."""
 
@@ -45,23 +46,24 @@ class Auditor:
         self,
         index: Index,
         items: Iterable[TestItem],
-        min_length: int | None = None,
-        *,
-        sources: int | None = 3,
-        only_matches: bool = False,
-        fail_above: float | None = None,
-        report: Report | None = None,
-        threads: int | None = None,
-        scheduler: str | None = None,
+        files: list[str],
+        min_length: int | None,
+        sources: int | None,
+        only_matches: bool,
+        fail_above: float | None,
+        html: PathLike | None,
+        threads: int | None,
+        scheduler: str | None,
     ) -> None:
-        true_or_false("only_matches", only_matches)
+        """The items are read from the `files`. The other arguments are those of `audit`."""
         if fail_above is not None and not 0 <= real_number("threshold", fail_above) < 1:
             raise UsageError(
                 f"{option('fail_above')} takes a share from 0 and below 1, not {fail_above}."
             )
-        self._reader, self._report, self._threshold = reader_of(index), report, fail_above
-        if report:  # so that a mistake shows before the work is done
-            check_output(report.path, REPORT, [*files_of(self._reader), *report.files])
+        self._reader, self._files, self.threshold = reader_of(index), files, fail_above
+        self._report = None if html is None else Path(as_path(html))
+        if self._report:  # so that a mistake shows before the work is done
+            check_output(self._report, REPORT, [*files_of(self._reader), *files])
         self._reported: list[Finding] = []
         self.min_length = least_length(self._reader, min_length)
         self._leaks = Leaks(self._reader, self.min_length)
@@ -77,14 +79,14 @@ class Auditor:
 
     @property
     def failed(self) -> list[str]:
-        most = 1 if self._threshold is None else self._threshold
+        most = 1 if self.threshold is None else self.threshold
         return [name for name, file in self.tally.files.items() if file.leaked_share > most]
 
     def finish(self) -> None:
         """After the last finding: write the report, if one was asked for."""
         if self._report is None:
             return
-        path, files = self._report
+        path, files = self._report, self._files
         tests = Path(files[0]).name if len(files) == 1 else f"{len(self.tally.files):,} files"
         corpus = ", ".join(Path(name).name for name in self._reader.paths)
         title = f"{tests} in {corpus}: matches of {self.min_length:,} tokens or more"
@@ -101,33 +103,52 @@ class Auditor:
         return finding
 
 
-@shows_keywords
+@checked
 def audit(
     index: Index,
-    files: Paths,
-    min_length: int | None = None,
+    files: Annotated[
+        Paths,
+        Option(
+            "A file or a folder of test items.",
+            "FILE",
+            Kind.PATH,
+            several=True,
+            only="command",
+            argument=True,
+        ),
+    ],
+    min_length: MinLength = None,
     *,
-    sources: int | None = 3,
-    only_matches: bool = False,
-    fail_above: float | None = None,
-    html: PathLike | None = None,
-    threads: int | None = None,
-    scheduler: str | None = None,
+    sources: Sources = USUAL_SOURCES,
+    only_matches: Annotated[bool, Option("List only the items that have a match.")] = False,
+    fail_above: Annotated[
+        float | None,
+        Option(
+            "Exit with status 3 if a greater share of any file's items has leaked. 0 allows none.",
+            "SHARE",
+            only="command",
+        ),
+    ] = None,
+    html: Annotated[
+        PathLike | None, Option("Also write a report to read in a browser.", "FILE", Kind.PATH)
+    ] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
     **options: Unpack[ReadingOptions],
 ) -> Audit:
     """All of `mmmonkey overlap`, for files or folders of test items. `sources=None` gives all."""
-    paths = as_paths(files)
-    report = None if html is None else Report(Path(as_path(html)), paths)
+    tests = TestFiles(index, files, options)
     auditor = Auditor(
         index,
-        TestFiles(index, paths, options).items(),
+        tests.items(),
+        tests.paths,
         min_length,
-        sources=sources,
-        only_matches=only_matches,
-        fail_above=fail_above,
-        report=report,
-        threads=threads,
-        scheduler=scheduler,
+        sources,
+        only_matches,
+        fail_above,
+        html,
+        threads,
+        scheduler,
     )
     findings = list(auditor.findings)
     auditor.finish()

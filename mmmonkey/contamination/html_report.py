@@ -14,15 +14,16 @@ from ..index import CorpusReader, Index, reader_of
 from ..index.readers.results import Hit
 from ..index.readers.side_cache import files_of
 from ..items import TestItem
-from ..search.defaults import least_length
+from ..search.defaults import MinLength, least_length
 from ..storage.atomic_replace import replacing
-from ..storage.output_guard import Kind, check_output, opens_with
+from ..storage.output_guard import FileKind, check_output, opens_with
 from ..support.argument_checks import PathLike, as_path, as_paths
 from ..support.arrays import Array
 from ..support.control_characters import escape
 from ..text.batch import BETWEEN_FIELDS
 from ..text.originals.token_alignment import as_shown
 from ..text.units import Codec, TextOrIds
+from ..verbs.signature import checked
 from .culprits import Culprits, culprits
 from .findings import Finding, Tally
 from .leaks import Leaks
@@ -33,9 +34,10 @@ POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 KEPT = "\t\n\u2028\u2029"  # controls that only lay out a page's text
 CLIP = 160  # characters of a match, where it is shown again in its source
 WORST = 10  # sources and documents in their tables
-REPORT = Kind("an overlap report", (".html", ".htm"), opens_with(re.escape(OPENING.encode())))
+REPORT = FileKind("an overlap report", (".html", ".htm"), opens_with(re.escape(OPENING.encode())))
 
 
+@checked
 def write_report(
     index: Index,
     items: Iterable[TextOrIds],
@@ -44,7 +46,7 @@ def write_report(
     title: str = "Overlap",
     *,
     sources: PathLike | Iterable[PathLike] = (),
-    min_length: int | None = None,
+    min_length: MinLength = None,
 ) -> None:
     """Write the page for some items and the rows that `overlap` gave for them at `min_length`.
 

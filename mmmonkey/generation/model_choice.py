@@ -10,11 +10,10 @@ from ..models.infinity_gram import Infinity
 from ..models.kneser_ney import Fallback, KneserNey
 from ..models.model import Model
 from ..support.argument_checks import one_of
+from .model_options import MODELS
 
 if TYPE_CHECKING:
     from ..structure.bags.bag_file import Bags
-
-MODELS = ("kneser-ney", "fallback", "infinity", "bags")
 
 
 def chosen_model(

@@ -1,16 +1,23 @@
-"""`sample`, `samples` and `stream`: check the options, choose a writer, and draw from it."""
+"""`sample`, `samples` and `stream`: check the options, choose a sampler, and draw from it."""
 
 from collections.abc import Iterator
 from math import inf
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from ..index import CorpusReader, Index, reader_of
 from ..models.sample_options import SampleOptions
-from ..support.argument_checks import whole_number
 from ..support.arrays import Array
-from ..verbs.signature import refuse_unknown, shows_keywords, with_defaults
+from ..verbs.answer import Answer, Fields
+from ..verbs.cells import as_text
+from ..verbs.option import (
+    MOST_ROWS,
+    Option,
+)
+from ..verbs.signature import checked, refuse_unknown, shows_keywords, with_defaults
+from ..verbs.verb import verb
+from .model_options import BAGS, MODEL, ORDER
 from .monkey import MonkeySampler
-from .sample_plan import UNSTEERED, SamplePlan, checked_drawing, checked_order
+from .sample_plan import UNSTEERED, USUAL_LENGTH, SamplePlan, checked_order, plan_sample
 from .sample_stream import Sample, Sampler, draw
 
 if TYPE_CHECKING:
@@ -19,8 +26,8 @@ if TYPE_CHECKING:
 
 
 class GenerationOptions(SampleOptions, total=False):
-    model: "str | Model | None"
-    bags: "Bags | None"
+    model: Annotated["str | Model | None", MODEL._replace(usual="the monkey's true frequencies")]
+    bags: Annotated["Bags | None", BAGS]
 
 
 @shows_keywords
@@ -53,13 +60,22 @@ def samples(
     return map(Sample.read, stream(index, order, length, count=count, **options))
 
 
-@shows_keywords
+@checked
 def stream(
     index: Index,
-    order: float | None = None,
-    length: int | None = None,
+    order: Annotated[float | None, ORDER] = None,
+    length: Annotated[
+        int | None,
+        Option(
+            "The most tokens to write after the prompt.",
+            "TOKENS",
+            usual=str(USUAL_LENGTH),
+            least=0,
+            limit=1_000_000,
+        ),
+    ] = None,
     *,
-    count: int = 1,
+    count: Annotated[int, Option("The number of samples.", "K", least=0, limit=MOST_ROWS)] = 1,
     **options: Unpack[GenerationOptions],
 ) -> Iterator[Sample]:
     """The same samples, each to be read piece by piece, in any order or thread.
@@ -67,30 +83,45 @@ def stream(
     With `longest_copy=True`, each measures the longest run of tokens that it has copied.
     """
     reader, options = reader_of(index), with_defaults(GenerationOptions, options)
-    count = whole_number("count", count, 0)
     order = checked_order(order)
-    drawing = checked_drawing(reader, length, options)
+    plan = plan_sample(reader, length, options)
     if options["model"] is None and options["bags"] is None:
-        writer = _monkey_writer(reader, order, drawing)
+        sampler = _monkey_sampler(reader, order, plan)
     else:
-        writer = _model_writer(index, order, drawing, options)
-    return draw(reader, writer, drawing, count)
+        sampler = _model_sampler(index, order, plan, options)
+    return draw(reader, sampler, plan, count)
 
 
-def _monkey_writer(reader: CorpusReader, order: float | None, drawing: SamplePlan) -> Sampler:
+@verb('book.mmk -n 5 --prompt "Call me" --seed 7', extends=stream, formats=("json",))
+def answer(longest_copy: bool = False, **options: Any) -> Answer:
+    """Write text at random, as a monkey that knows the corpus would.
+
+    Each token is drawn from those that follow the n-1 tokens before it.
+    """
+    drawn = stream(longest_copy=longest_copy, **options)
+    columns = ["text", "length", "longest_copy"] if longest_copy else ["text", "length"]
+
+    def row(sample: Sample) -> Fields:
+        values = as_text(sample.read()), sample.length, sample.longest_copy
+        return dict(zip(columns, values, strict=False))
+
+    return Answer(columns, map(row, drawn), result=drawn)
+
+
+def _monkey_sampler(reader: CorpusReader, order: float | None, plan: SamplePlan) -> Sampler:
     finite = reader.longest_document + 2 if order == inf else int(order or reader.order)
-    if order != inf and drawing.steering == UNSTEERED:
-        return MonkeySampler(reader, finite, drawing.context)
+    if order != inf and plan.steering == UNSTEERED:
+        return MonkeySampler(reader, finite, plan.context)
     from .steered_sampler import SteeredSampler
 
-    return SteeredSampler(reader, finite, drawing)
+    return SteeredSampler(reader, finite, plan)
 
 
-def _model_writer(
-    index: Index, order: float | None, drawing: SamplePlan, options: GenerationOptions
+def _model_sampler(
+    index: Index, order: float | None, plan: SamplePlan, options: GenerationOptions
 ) -> Sampler:
     from .model_choice import chosen_model
     from .steered_sampler import SteeredSampler
 
     model = chosen_model(index, options["model"], order, options["bags"])
-    return SteeredSampler(index.reader, model, drawing)
+    return SteeredSampler(index.reader, model, plan)

@@ -1,4 +1,4 @@
-"""The keywords of a sample, and the checked value that they become."""
+"""What a sample's options ask for, whichever sampler draws it."""
 
 import os
 from array import array
@@ -10,7 +10,7 @@ from ..errors import UsageError
 from ..index import CorpusReader
 from ..index.queries.context_form import context_of
 from ..models.sample_options import SampleOptions
-from ..support.argument_checks import checked_seed, real_number, whole_number
+from ..support.argument_checks import real_number, whole_number
 from ..support.arrays import Symbols
 from ..text.units import TextOrIds
 
@@ -29,7 +29,7 @@ UNSTEERED = Steering(temperature=1, top_k=None, top_p=1, whole=False, max_copy=N
 
 
 class SamplePlan(NamedTuple):
-    """What is to be drawn, whichever writer draws it."""
+    """What is to be drawn, whichever sampler draws it."""
 
     length: int
     seed: int
@@ -46,7 +46,7 @@ def checked_order(order: object) -> float | None:
     return inf if isinstance(order, Real) and order == inf else whole_number("order", order, 1)
 
 
-def checked_drawing(reader: CorpusReader, length: int | None, options: SampleOptions) -> SamplePlan:
+def plan_sample(reader: CorpusReader, length: int | None, options: SampleOptions) -> SamplePlan:
     """`options` has every keyword."""
     prompt, seed, whole = options["prompt"], options["seed"], options["whole"]
     if length is None:
@@ -54,8 +54,8 @@ def checked_drawing(reader: CorpusReader, length: int | None, options: SampleOpt
     if seed is None:
         seed = int.from_bytes(os.urandom(8))
     return SamplePlan(
-        length=whole_number("length", length, 0),
-        seed=checked_seed(seed),
+        length=length,
+        seed=seed,
         prompt=prompt,
         context=array("I") if prompt is None else context_of(reader, prompt, whole),
         steering=_checked_steering(options),
@@ -68,11 +68,10 @@ def _checked_steering(options: SampleOptions) -> Steering:
     top_p = real_number("top-p", options["top_p"])
     if temperature < 0 or not 0 < top_p <= 1:
         raise UsageError("The temperature must be 0 or more, and top-p above 0 and at most 1.")
-    top_k, max_copy = options["top_k"], options["max_copy"]
     return Steering(
         temperature=temperature,
-        top_k=None if top_k is None else whole_number("top-k", top_k, 1),
+        top_k=options["top_k"],
         top_p=top_p,
         whole=bool(options["whole"]),
-        max_copy=None if max_copy is None else whole_number("longest copy", max_copy, 1),
+        max_copy=options["max_copy"],
     )

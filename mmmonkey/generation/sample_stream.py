@@ -1,4 +1,4 @@
-"""From a writer's symbols to the text of its samples."""
+"""From a sampler's symbols to the text of its samples."""
 
 from collections.abc import Iterator
 from typing import Any, Protocol
@@ -57,11 +57,9 @@ class Sample:
             self.longest_copy = gauge.finish()
 
 
-def draw(
-    reader: CorpusReader, writer: Sampler, drawing: SamplePlan, count: int
-) -> Iterator[Sample]:
+def draw(reader: CorpusReader, sampler: Sampler, plan: SamplePlan, count: int) -> Iterator[Sample]:
     def numbered(number: int) -> Sample:
-        blocks = writer.write(drawing.length, (drawing.seed + number * SEED_STEP) % 2**64)
-        return Sample(reader, blocks, drawing.prompt, drawing.measures_copies)
+        blocks = sampler.write(plan.length, (plan.seed + number * SEED_STEP) % 2**64)
+        return Sample(reader, blocks, plan.prompt, plan.measures_copies)
 
     return map(numbered, range(count))

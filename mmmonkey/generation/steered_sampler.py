@@ -29,12 +29,12 @@ class Predicting(Protocol):
 
 
 class SteeredSampler:
-    def __init__(self, reader: CorpusReader, model: Predicting | int, drawing: SamplePlan) -> None:
+    def __init__(self, reader: CorpusReader, model: Predicting | int, plan: SamplePlan) -> None:
         """`model` may be the order of a monkey."""
-        steering = drawing.steering
+        steering = plan.steering
         if not steering.temperature:
             steering = steering._replace(temperature=1, top_k=1)
-        self._whole, self._prompt = steering.whole, drawing.context
+        self._whole, self._prompt = steering.whole, plan.context
         self._tries = 1 if steering.top_k == 1 else TRIES  # with no choice, all tries are alike
         self._reach = reader.longest_document + 1  # no model looks further back
         self._reader, self._model, self._steering = reader, model, steering

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import TYPE_CHECKING, Any, Self
+from typing import Annotated, Any, Self, Unpack
 
 import numpy as np
 
@@ -14,16 +14,16 @@ from ..support.arrays import Array, ArrayLike
 from ..support.dask_cluster import spread
 from ..support.threads import thread_count
 from ..text.units import TextOrIds
+from ..verbs.option import MOST_ROWS, Option
+from ..verbs.signature import checked, shows_keywords
 from .queries.matching_statistics import Passage
-from .queries.next_tokens import next_of, next_of_each
+from .queries.next_tokens import as_next, next_of, next_of_each
+from .queries.options import MatchOptions, Where, is_phrase
 from .readers._counter import Counting
 from .readers.corpus_reader import CorpusReader, reopened
 from .readers.query_forms import count_each
 from .readers.results import Document, Info, Matches, Next, NextMany, Row
 from .scans.concordance_rows import concordance_rows
-
-if TYPE_CHECKING:
-    from .queries.selection import Where
 
 QUERIES_PER_TASK = 1 << 13
 COLD_QUERIES_PER_TASK = 256
@@ -72,7 +72,7 @@ class Index(Counting):
             punctuation=rules.punctuation,
             edition=rules.edition,
             original_text=reader.is_as_given,
-            compact=bool(reader.compact_members),
+            compact=reader.is_compact,
         )
 
     @property
@@ -80,12 +80,13 @@ class Index(Counting):
         return self.reader.rules.unit
 
     def _count_hits(
-        self, query: TextOrIds, pattern: bool, ignore_case: bool, where: "Where | None"
+        self, query: TextOrIds, pattern: bool, ignore_case: bool, where: Where | None
     ) -> int:
         """For `count`, when one search will not do."""
-        from .queries.searcher import hits_to_count
+        from .queries.searcher import Searcher
 
-        return hits_to_count(self.reader, query, pattern, ignore_case, where).total
+        match = {"pattern": pattern, "ignore_case": ignore_case, "where": where}
+        return Searcher(self.reader, match).hits_to_count(query).total
 
     def count_many(
         self,
@@ -110,9 +111,20 @@ class Index(Counting):
             list(map(self.count, compress(listed, counts == 0)))  # for their hints
         return counts
 
-    def next(self, context: TextOrIds) -> Next:
-        """Every token that follows the context. Time follows the number of different ones."""
-        return next_of(self.reader, context)
+    @shows_keywords
+    def next(self, context: TextOrIds, **match: Unpack[MatchOptions]) -> Next:
+        """Every token that follows the context, with its count, the most frequent first."""
+        if not match:
+            return next_of(self.reader, context)
+        from .queries.searcher import Searcher
+
+        searcher = Searcher(self.reader, match)
+        if searcher.where is None and is_phrase(match):
+            return next_of(self.reader, context)
+        if searcher.is_empty(context):
+            return as_next(self.reader, searcher.symbol_counts(), context)
+        hits = searcher.hits(context, is_context=True)
+        return as_next(self.reader, hits.neighbour_counts(1, [1]), context)
 
     def next_many(
         self,
@@ -135,13 +147,21 @@ class Index(Counting):
         """For each token of the text, the length and count of the longest match that ends there."""
         return next(Passage(self.reader, text).matches())
 
-    def concordance(self, start: int = 1, limit: int | None = None) -> Iterator[Row]:
+    @checked
+    def concordance(
+        self,
+        start: Annotated[
+            int, Option("The first row to show, from 1.", "ROW", least=1, noun="first row")
+        ] = 1,
+        limit: Annotated[
+            int | None,
+            Option("The number of rows to show.", "K", usual="all", least=0, limit=MOST_ROWS),
+        ] = None,
+    ) -> Iterator[Row]:
         """The sorted rows from `start`, with their signed counts and first `info.order` tokens."""
         self.reader.require_full_form()
-        first, last = whole_number("first row", start, 1) - 1, self.reader.tokens
-        if limit is not None:
-            last = min(first + whole_number("limit", limit, 0), last)
-        return concordance_rows(self.reader, first, last)
+        rows = range(self.reader.tokens)[start - 1 :][:limit]
+        return concordance_rows(self.reader, rows.start, rows.stop)
 
     def document(self, number: int) -> Document:
         """A document, counted from 0, with where it came from."""

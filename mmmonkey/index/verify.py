@@ -1,6 +1,7 @@
 """Checking that an index is as it was written, and that it was written right."""
 
 from collections import deque
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -10,8 +11,16 @@ from ..suffixes.checks._order_check import is_sorted
 from ..suffixes.checks.column_check import first_rows, make_columns
 from ..suffixes.compact._compact_part import CompactPart
 from ..support.arrays import Array
+from ..support.control_characters import escape
 from ..support.failures import parsing
 from ..support.threads import in_parallel, interruptibly, slices, thread_count
+from ..verbs.answer import Answer
+from ..verbs.option import (
+    Option,
+    Threads,
+)
+from ..verbs.signature import checked
+from ..verbs.verb import verb
 from . import Index, reader_of
 from .readers.file_reader import ORIGINAL_TEXT, OUTLINE, FileReader
 
@@ -19,7 +28,13 @@ STEP = 1 << 22
 WALK = 1 << 17  # positions; a multiple of any spacing of samples
 
 
-def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> None:
+@checked
+def verify(
+    index: Index,
+    *,
+    deep: Annotated[bool, Option("Also check the order of the rows, and every column.")] = False,
+    threads: Threads = None,
+) -> None:
     """Raise `DamagedIndexError` if any byte has changed. Reads each file once.
 
     `deep` also proves that the rows are all the suffixes, sorted, and works each column out
@@ -39,6 +54,17 @@ def verify(index: Index, *, deep: bool = False, threads: int | None = None) -> N
                     _check_compact_part(member, number, part, thread_count(threads))
                 else:
                     _check_part(member, number, thread_count(threads))
+
+
+@verb("book.mmk --deep", extends=verify, stand_in=None, formats=())
+def answer(index: Index, deep: bool = False, **options: Any) -> Answer:
+    """Check every byte of an index.
+
+    Any damage is reported as an error.
+    """
+    verify(index, deep=deep, **options)
+    more = ", and its rows and columns are right" if deep else ""
+    return Answer(text=escape(f"{','.join(index.reader.given_paths)} is intact{more}."))
 
 
 def _check_documents(member: FileReader) -> None:

@@ -1,159 +1,92 @@
-"""Comparing frequency tables: of two orders in one text, or of one order in two texts."""
+"""The verb `compare`: of two texts, of two orders in one text, or by keyness."""
 
-from collections.abc import Iterable
-from itertools import combinations
-from math import nan, sqrt
-from typing import NamedTuple, Unpack
+import re
+from itertools import chain
+from typing import Annotated, Any
 
-import numpy as np
-
-from ..building.options import IndexingOptions
-from ..errors import UsageError, WrongTypeError
-from ..index.scans.ngram_counts import ngram_blocks, window_counts
-from ..messages import worded
-from ..support.argument_checks import whole_number
-from ..support.arrays import Array
+from ..errors import ArgumentsError, UsageError
+from ..messages import option
 from ..support.table import Table
-from ..support.threads import in_parallel, thread_count
-from ..verbs.signature import shows_keywords
-from .measured_text import MeasuredText, TextSources, opened, paths_of
-from .ngram_pair import Pair, total_of
+from ..verbs.answer import Answer
+from ..verbs.option import (
+    HIGHEST_ORDER,
+    Option,
+)
+from ..verbs.verb import verb
+from .comparisons import ORDER, Comparison, Telling, compare, compare_orders
+from .keyness import Keyword
+from .keyness import keyness as keywords
+from .measured_text import PlotPath
 
 
-class OrderComparison(NamedTuple):
-    source: str
-    lower: int
-    order: int
-    correlation: float  # of the observed n-grams' counts with those that the lower order predicts
-    divergence: float  # Kullback and Leibler's, in bits an n-gram
-    distinct: int
-    rules: str
+def _orders(text: str) -> list[int]:
+    if not re.fullmatch(r"\s*[0-9]+(\s*,\s*[0-9]+)+\s*", text):
+        raise ValueError(f"{text!r} is not a list of orders such as 2,4.")
+    return list(map(int, text.split(",")))
 
 
-class Telling(NamedTuple):
-    text: str
-    first: int  # its count in the first text
-    second: int
-    favours: str  # the text in which it is more frequent
-    bits: float  # its part of the divergence
+@verb(
+    "currier-a.txt currier-b.txt -n 3 --plot heat.png",
+    "novels.mmk news.mmk --keyness --top 20",
+    "book.mmk --orders 2,4",
+    extends=compare,
+)
+def answer(
+    sources: list[Any],
+    order: Annotated[int | None, ORDER._replace(usual="2; 1 for keyness")] = None,
+    orders: Annotated[
+        list[int] | None,
+        Option(
+            "Compare these orders within each text.",
+            "M,N",
+            list[int],
+            parse=_orders,
+            limit=HIGHEST_ORDER,
+        ),
+    ] = None,
+    keyness: Annotated[bool, Option("List the keywords of each of two texts.")] = False,
+    plot: PlotPath = None,
+    **options: Any,
+) -> Answer:
+    """Compare the n-grams of several texts, or two orders in one text.
+
+    With one text and no option, it compares the orders 2 and 4.
+    """
+    if plot is not None:
+        from . import plots
+
+        if keyness:
+            raise ArgumentsError(f"{option('keyness', True)} has no plot.")
+        plots.check_plot_path(plot, list(chain(*sources)))  # before the work is done
+    table = _comparison(sources, order, orders, keyness, options)
+    if plot is not None:
+        plots.plot(table, plot)
+    rows = (
+        [*row[:-1], list(map(Telling._asdict, row.telling))] if isinstance(row, Comparison) else row
+        for row in table
+    )
+    return Answer.of(table[0]._fields if table else Keyword._fields, rows, result=table)
 
 
-class Comparison(NamedTuple):
-    first: str
-    second: str
-    order: int
-    correlation: float  # over the n-grams that either has
-    divergence: float  # Jensen and Shannon's, in bits: from 0 to 1
-    distinct: int
-    rules: str
-    telling: Table[Telling]
-
-
-@shows_keywords
-def compare_orders(
-    sources: TextSources,
-    orders: Iterable[int] = (2, 4),
-    *,
-    threads: int | None = None,
-    **options: Unpack[IndexingOptions],
-) -> Table[OrderComparison]:
-    """For each source and each two of the orders: how well the lower predicts the higher."""
-    if not np.iterable(orders):
-        raise WrongTypeError("The orders must be a list, such as [2, 4].")
-    chosen = sorted({whole_number("order", order, 1, 2**60) for order in orders})
-    if len(chosen) < 2:
-        raise UsageError("A comparison of orders needs two different ones, such as 2,4.")
-    with opened(sources, threads, options) as texts:
-        pairs, workers = list(combinations(chosen, 2)), thread_count(threads)
-        rows = (_two_orders(text, *pair, workers) for text in texts for pair in pairs)
-        return Table(rows, paths_of(texts))
-
-
-@shows_keywords
-def compare(
-    sources: TextSources,
-    order: int = 2,
-    *,
-    top: int = 10,
-    threads: int | None = None,
-    **options: Unpack[IndexingOptions],
-) -> Table[Comparison]:
-    """For each two of the sources: how alike their n-grams are, and the `top` that differ most."""
-    order, top = whole_number("order", order, 1, 2**60), whole_number("top", top, 0)
-    with opened(sources, threads, options) as texts:
-        if len(texts) < 2:
-            raise UsageError(
-                "A comparison needs two texts, or"
-                f" {worded('use compare_orders.', '--orders such as 2,4.')}"
-            )
-        rows = (_two_texts(*pair, order, top) for pair in combinations(texts, 2))
-        return Table(rows, paths_of(texts))
-
-
-class _Moments:
-    """Sums of squares and products about the means, gathered block by block."""
-
-    def __init__(self) -> None:
-        self.count, self._means, self._products = 0, np.zeros(2), np.zeros((2, 2))
-
-    def add(self, *columns: Array) -> None:
-        if size := len(columns[0]):
-            values = np.array(columns, float)
-            means = values.mean(axis=1)
-            shift, share = means - self._means, size / (self.count + size)
-            values -= means[:, None]
-            self._products += np.einsum("ik,jk", values, values)
-            self._products += np.outer(shift, shift) * self.count * share
-            self._means += shift * share
-            self.count += size
-
-    def correlation(self) -> float:
-        """NaN if either side is the same throughout."""
-        spreads = self._products.diagonal()
-        if (spreads <= 1e-24 * self.count * self._means**2).any():
-            return nan
-        return float(np.clip(self._products[0, 1] / sqrt(spreads.prod()), -1, 1))
-
-
-def _two_orders(text: MeasuredText, lower: int, order: int, threads: int) -> OrderComparison:
-    reader, moments, divergence = text.index.reader, _Moments(), 0.0
-    total, lower_total = total_of(text, order), total_of(text, lower)
-
-    def with_chances(block: tuple[Array, Array]) -> tuple[Array, Array]:
-        """In bits: that of the first few tokens, and then of each after the ones before it."""
-        counts, grams = block
-        windows = window_counts(reader, grams, lower)
-        contexts = window_counts(reader, grams[:, 1:-1], lower - 1, continued=True)
-        with np.errstate(all="ignore"):
-            bits = np.log2(windows).sum(axis=1) - np.log2(contexts).sum(axis=1)
-        return counts, bits - np.log2(lower_total)
-
-    with np.errstate(all="ignore"):
-        for counts, bits in in_parallel(with_chances, ngram_blocks(reader, order), threads):
-            moments.add(counts, total * np.exp2(bits))
-            divergence += float((counts / total * (np.log2(counts / total) - bits)).sum())
-        figures = moments.correlation(), max(divergence, 0.0), moments.count
-    return OrderComparison(text.name, lower, order, *figures, reader.rules.describe())
-
-
-def _two_texts(first: MeasuredText, second: MeasuredText, order: int, top: int) -> Comparison:
-    pair, moments, divergence = Pair(first, second, order), _Moments(), 0.0
-
-    def bits_of(counts: Array) -> Array:
-        """Each n-gram's part of the divergence. The same pass adds up the whole figures."""
-        nonlocal divergence
-        moments.add(*counts.T)
-        shares = counts / pair.totals
-        ratios = shares / shares.mean(axis=1, keepdims=True)
-        bits = (shares * np.log2(np.where(shares > 0, ratios, 1))).mean(axis=1)
-        divergence += float(bits.sum())
-        return np.asarray(bits[None])
-
-    [best] = pair.best(bits_of, 1, top)
-    telling: Table[Telling] = Table()
-    for label, (a, b), bits in best:
-        favoured = first if a / pair.totals[0] > b / pair.totals[1] else second
-        telling.append(Telling(label, a, b, favoured.name, bits))
-    figures = moments.correlation(), min(max(divergence, 0.0), 1.0), moments.count
-    rules = first.index.reader.rules.describe()
-    return Comparison(first.name, second.name, order, *figures, rules, telling)
+def _comparison(
+    sources: list[Any],
+    order: int | None,
+    orders: list[int] | None,
+    keyness: bool,
+    options: dict[str, Any],
+) -> Table[Any]:
+    if orders and order is not None:
+        raise UsageError(
+            f"{option('order')} compares texts and {option('orders')} compares orders;"
+            " give one of them."
+        )
+    if order is not None:
+        options["order"] = order
+    if keyness:
+        if orders or len(sources) != 2:
+            raise UsageError(f"{option('keyness', True)} compares two texts, at one order.")
+        return keywords(sources[0], sources[1], **options)
+    if orders or (len(sources) == 1 and order is None):
+        options.pop("top", None)
+        return compare_orders(sources, *filter(None, [orders]), **options)
+    return compare(sources, **options)

@@ -1,15 +1,15 @@
 """The words and n-grams that mark one corpus against another."""
 
-from typing import NamedTuple, Unpack
+from typing import Annotated, NamedTuple, Unpack
 
 import numpy as np
 
 from ..building.options import IndexingOptions
 from ..statistics.association import log_likelihood
-from ..support.argument_checks import whole_number
 from ..support.arrays import Array
 from ..support.table import Table
-from ..verbs.signature import shows_keywords
+from ..verbs.signature import checked
+from .comparisons import ORDER, USUAL_TOP, Top
 from .measured_text import TextSource, opened, paths_of
 from .ngram_pair import Pair
 
@@ -25,13 +25,13 @@ class Keyword(NamedTuple):
     log_ratio: float  # log2 of its rate in the first text over that in the second
 
 
-@shows_keywords
+@checked
 def keyness(
     first: TextSource,
     second: TextSource,
-    order: int = 1,
+    order: Annotated[int, ORDER] = 1,
     *,
-    top: int = 10,
+    top: Top = USUAL_TOP,
     threads: int | None = None,
     **options: Unpack[IndexingOptions],
 ) -> Table[Keyword]:
@@ -39,7 +39,6 @@ def keyness(
 
     Texts are cut into words, unless an index of letters or the options say otherwise.
     """
-    order, top = whole_number("order", order, 1, 2**60), whole_number("top", top, 0)
     with opened([first, second], threads, options, "word") as texts:
         pair = Pair(texts[0], texts[1], order)
 

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Annotated, Any, NamedTuple, cast
 
 from ..building.options import IndexingOptions
 from ..building.target import names_collection
@@ -18,10 +18,20 @@ from ..storage.collection import is_index_name
 from ..storage.index_file import is_index
 from ..support.argument_checks import PathLike, as_paths
 from ..text.traits import TRAITS
+from ..verbs.option import (
+    Kind,
+    Option,
+)
 from ..verbs.signature import keywords_of, refuse_unknown
 
 TextSource = Index | PathLike | list[PathLike] | list[str]
 TextSources = Index | PathLike | Iterable[TextSource] | Mapping[str, TextSource]
+
+
+SOURCES = Option(
+    "An index, or a text of any size.", "INDEX|TEXT", Kind.CORPORA, several=True, argument=True
+)
+PlotPath = Annotated[str | None, Option("Also draw a plot, as PNG, SVG or PDF.", "FILE", Kind.PATH)]
 
 
 class MeasuredText(NamedTuple):

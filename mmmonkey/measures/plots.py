@@ -14,10 +14,10 @@ import numpy as np
 from ..errors import UsageError, WrongTypeError
 from ..statistics.ngram_entropy import UNDERSAMPLED
 from ..storage.atomic_replace import replacing
-from ..storage.output_guard import Kind, check_output, opens_with, sources_of
+from ..storage.output_guard import FileKind, check_output, opens_with, sources_of
 from ..support.argument_checks import PathLike, as_path, as_paths, import_extra, one_of
-from .compare import Comparison, OrderComparison
-from .entropy import TextEntropy
+from .comparisons import Comparison, OrderComparison
+from .entropy_table import TextEntropy
 
 FIGURES = ("orders", "h2-h1")
 # Without dates, the same table gives the same file.
@@ -28,7 +28,7 @@ FORMATS: dict[str, dict[str, None]] = {
 }
 # Matplotlib signs each format near its start. Any other picture or paper is the user's own.
 SIGNATURES = rb"\x89PNG.*Software\0Matplotlib|<\?xml.*>Matplotlib v|%PDF-1\.\d\n%\xac\xdc \xab\xba"
-PLOT = Kind("a plot", tuple(f".{form}" for form in FORMATS), opens_with(SIGNATURES))
+PLOT = FileKind("a plot", tuple(f".{form}" for form in FORMATS), opens_with(SIGNATURES))
 # Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 MARKERS = "osD^vP<>"

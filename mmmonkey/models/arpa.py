@@ -14,8 +14,7 @@ from ..index import Index, reader_of
 from ..index.readers.context_tree import plain_tree
 from ..index.readers.side_cache import files_of
 from ..storage.compressed_output import opens_unpacked_with, replacing_packed
-from ..storage.output_guard import Kind, check_output
-from ..support.argument_checks import PathLike, as_path
+from ..storage.output_guard import FileKind, check_output
 from ..support.arrays import Array
 from ..support.spool import Scratch
 from ..support.threads import in_parallel, slices, thread_count
@@ -29,20 +28,12 @@ RESERVED = re.compile(r"\\*(<(s|/s|UNK|eps)>|#[0-9]+|#nonterm.*)")
 UNKNOWN = "<unk>"  # a corpus that has this word means by it what a decoder does
 # What ends a word or a line for some decoder, and what would pass for the spelling of that.
 UNSAFE = re.compile(r"[\s\0-\x1f\x7f-\x9f]|<(?=U\+[0-9A-F]{4}>)")
-HIGHEST_STOCK_ORDER = 6
 STEP = 1 << 16
-MODEL = Kind("an ARPA model", (".arpa",), opens_unpacked_with(rb"\s*\\data\\\r?\n"), packs=True)
+MODEL = FileKind("an ARPA model", (".arpa",), opens_unpacked_with(rb"\s*\\data\\\r?\n"), packs=True)
 
 
-def export(
-    index: Index,
-    path: PathLike,
-    order: int | None = None,
-    *,
-    threads: int | None = None,
-) -> list[int]:
-    """Write the model, packed if its name ends in .gz or the like. Gives each order's n-grams."""
-    target, sources = Path(as_path(path)), files_of(reader_of(index))
+def write_arpa(index: Index, target: Path, order: int | None, threads: int | None) -> list[int]:
+    sources = files_of(reader_of(index))
     check_output(target, MODEL, sources)
     model = KneserNey(index, order, threads=threads)
     counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()

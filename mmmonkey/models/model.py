@@ -16,7 +16,7 @@ from ..support.arrays import Array, ArrayLike
 from ..support.threads import Lender, in_parallel, thread_count
 from ..text.units import TextOrIds, bundles
 from ..text.units.pieces import is_long, pieces_of
-from ..verbs.signature import shows_keywords
+from ..verbs.signature import refuse_unknown, shows_keywords
 from ._next_tables import Tables
 from ._predictor import Predictor, Scorer
 from ._smoothed_scorer import SmoothedScorer, totals
@@ -157,6 +157,7 @@ class Model(ABC):
         """Sample text from this model, as `mmmonkey.sample` does."""
         import mmmonkey  # sampling is built on the models, so it is reached from the front
 
+        refuse_unknown(SampleOptions, options)
         return mmmonkey.sample(self.index, None, length, model=self, **options)
 
     def _totals(self, texts: list[TextOrIds]) -> Array:

@@ -1,1 +1,1 @@
-"""Where things are, what is common, what is repeated and what has leaked."""
+"""The verbs that look into an index: counts, hits, collocates, n-grams, documents and repeats."""

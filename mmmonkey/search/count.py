@@ -1,86 +1,108 @@
-"""How often a query occurs in each group of documents."""
+"""The verb `count`, for queries that are typed or that stand in a file."""
 
-import re
-from math import inf
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Annotated, Unpack
 
-import numpy as np
-
-from ..errors import WrongTypeError
-from ..index import Index, reader_of
-from ..index.queries.hints import hint_at_values
-from ..index.queries.searcher import hits_to_count
-from ..index.queries.selection import Selection, Where, conditions_of
-from ..index.readers.metadata_fields import Value, field_of, text_of
-from ..index.readers.positions import document_lengths, documents_at
-from ..support.argument_checks import is_given
-from ..support.table import Table
+from ..errors import ArgumentsError, InputError, UsageError
+from ..index import Index
+from ..index.queries.options import MatchOptions, as_query, is_plain
+from ..index.queries.searcher import Searcher
+from ..messages import option, worded
+from ..support.argument_checks import PathLike, as_path
+from ..support.failures import file_errors
 from ..support.threads import thread_count
 from ..text.units import TextOrIds
+from ..verbs.answer import Answer, Block, Blocks
+from ..verbs.option import (
+    Kind,
+    Option,
+    Scheduler,
+    Threads,
+)
+from ..verbs.verb import verb
+from .count_by import Rate, count_by
+
+BATCH = 1 << 19  # queries
 
 
-class Rate(NamedTuple):
-    value: Value  # None for the documents that have none
-    count: int  # type: ignore[assignment]
-    tokens: int  # in the documents with that value
-    per_million: float
-
-
-def count_by(
+@verb(
+    'book.mmk "white whale" "the sea"',
+    'news.mmk "the * of" --pattern -i --where year=1961 --by genre',
+)
+def answer(
     index: Index,
-    query: TextOrIds,
-    by: str,
-    *,
-    pattern: bool = False,
-    ignore_case: bool = False,
-    where: Where | None = None,
-    threads: int | None = None,
-) -> Table[Rate]:
-    """A row for each value of a field, in order. A document with a list counts under each."""
-    reader = reader_of(index)
-    if not isinstance(by, str):
-        raise WrongTypeError(f"Expected the name of a field, not {type(by).__name__}.")
-    field = None if by == "document" else field_of(reader, by)
-    threads = thread_count(threads)
-    hits = np.zeros(reader.documents, np.int64)
-    for block in hits_to_count(reader, query, pattern, ignore_case, None, threads).spots():
-        np.add.at(hits, documents_at(reader, block.positions)[0], 1)
-    documents = np.arange(reader.documents)
-    if is_given(where):
-        documents = documents[Selection(reader, where := conditions_of(where)).allows(documents)]
-        hint_at_values(reader, where)
-    figures = np.stack([hits[documents], document_lengths(reader)[documents]])
-    if field is None:
-        return Table(map(_rate, documents.tolist(), *figures.tolist()))
-
-    kinds = field.kinds_of(documents)
-    sums = np.zeros((2, len(field.values)), np.int64)
-    for total, each in zip(sums, figures, strict=True):
-        np.add.at(total, kinds, each)
-    groups: dict[str, tuple[Value, int, int]] = {}
-    present = np.flatnonzero(sums[1])
-    for kind, count, tokens in zip(present.tolist(), *sums[:, present].tolist(), strict=True):
-        for value in field.values[kind]:
-            text = text_of(value)
-            shown, count_before, tokens_before = groups.get(text, (value, 0, 0))
-            groups[text] = _shown(shown, value), count_before + count, tokens_before + tokens
-    return Table(sorted((_rate(*group) for group in groups.values()), key=_order))
-
-
-def _shown(first: Value, later: Value) -> Value:
-    """Of two spellings of one value, a number or a truth wins: 1961 stands for "1961" too."""
-    for value in first, later:
-        if not isinstance(value, str | None):
-            return value
-    return text_of(later) or None
+    queries: Annotated[
+        Iterable[TextOrIds] | None,
+        Option("What to count.", "QUERY", Kind.QUERY, several=True, argument=True),
+    ] = None,
+    file: Annotated[
+        PathLike | None,
+        Option(
+            "Also count each line of this file, or of standard input for -.",
+            "FILE",
+            Kind.PATH,
+            flags=("--from",),
+        ),
+    ] = None,
+    by: Annotated[
+        str | None, Option("Give a row for each value of this field, with its rate.", "FIELD")
+    ] = None,
+    threads: Threads = None,
+    scheduler: Scheduler = None,
+    **match: Unpack[MatchOptions],
+) -> Answer:
+    """Count how often each query occurs."""
+    if queries is None and file is None:
+        raise ArgumentsError(worded("Give a list of queries.", "Give a QUERY, or --from FILE."))
+    texts = chain(queries or (), () if file is None else _read_queries(as_path(file)))
+    columns, arguments = ["query", "count"], {"index": index, **match}
+    if by is None and is_plain(match):
+        return Answer(columns, Blocks(columns, _plain_counts(index, texts, threads, scheduler)))
+    if scheduler is not None:
+        raise UsageError(f"Only plain counts take {option('scheduler')}.")
+    asked = ((text, as_query(text, arguments)) for text in texts)
+    searcher = Searcher(index.reader, match, thread_count(threads))
+    if by is None:
+        counts = (
+            {"query": text, "count": searcher.hits_to_count(query).total} for text, query in asked
+        )
+        return Answer(columns, counts)
+    rates = (
+        (text, *rate)
+        for text, query in asked
+        for rate in count_by(index, query, by, threads=threads, **match)
+    )
+    return Answer.of(["query", *Rate._fields], rates, cells={"value": _value_cell})
 
 
-def _rate(value: Value, count: int, tokens: int) -> Rate:
-    return Rate(value, count, tokens, 1e6 * count / max(tokens, 1))
+def _plain_counts(
+    index: Index, texts: Iterator[TextOrIds], threads: int | None, scheduler: str | None
+) -> Iterator[Block]:
+    takes_text = index.reader.rules.traits.takes_text
+    while batch := list(islice(texts, BATCH)):
+        queries = batch if takes_text else [as_query(text, {"index": index}) for text in batch]
+        yield [batch, index.count_many(queries, threads, scheduler).tolist()]
 
 
-def _order(rate: Rate) -> tuple[bool, float, str]:
-    """Numbers, even those that a table has as text; then texts; then no value."""
-    text = text_of(rate.value)
-    number = float(text) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else inf
-    return not text, number, text
+def _value_cell(value: object) -> str:
+    """A year is not a quantity, so a value is shown as it is written."""
+    return "(none)" if value is None else str(value)
+
+
+def _read_queries(path: str) -> Iterator[str]:
+    """The lines of a file, or of standard input for `-`, but for blank ones."""
+    return chain.from_iterable(filter(str.strip, text.split("\n")) for text in _whole_lines(path))
+
+
+def _whole_lines(path: str) -> Iterator[str]:
+    is_piped = path == "-"
+    try:
+        with (
+            file_errors("read", path),
+            open(0 if is_piped else path, encoding="utf-8-sig", closefd=not is_piped) as file,
+        ):
+            while text := file.read(1 << 16):
+                yield text + file.readline()
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text; save it as that.") from None

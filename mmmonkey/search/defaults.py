@@ -1,18 +1,32 @@
 """The lengths that hold unless others are given. Letters and bytes need more than words do."""
 
+from typing import Annotated
+
 from ..index import CorpusReader
-from ..support.argument_checks import whole_number
+from ..verbs.option import Option
 
 LONGEST = 2**56  # so that a kernel can add it to any position
+WIDEST_SERVED = 10_000  # tokens on each side of a hit
+# Contamination is commonly measured by 13 words, or by 50 letters.
+OF_WORDS, OF_LETTERS = 13, 50
+
+MinLength = Annotated[
+    int | None,
+    Option(
+        "The shortest match that counts, in tokens.",
+        "L",
+        usual=f"{OF_WORDS}; {OF_LETTERS} letters or bytes",
+        least=1,
+        most=LONGEST,
+        noun="length",
+    ),
+]
 
 
 def least_length(reader: CorpusReader, given: int | None) -> int:
-    """Of a match or a repeat. Contamination is commonly measured by 13 words, or 50 letters."""
-    if given is None:
-        return 50 if reader.rules.traits.is_small else 13
-    return whole_number("length", given, 1, LONGEST)
+    return given or (OF_LETTERS if reader.rules.traits.is_small else OF_WORDS)
 
 
 def usual_width(reader: CorpusReader) -> int:
-    """The tokens on each side of a hit."""
+    """The number of tokens to show on each side of a hit."""
     return 40 if reader.rules.traits.is_small else 8

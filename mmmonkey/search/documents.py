@@ -1,37 +1,66 @@
 """Boolean search over documents."""
 
 from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Unpack
 
 import numpy as np
 
 from ..errors import UsageError
 from ..index import CorpusReader, Index, reader_of
-from ..index.queries.hit_stream import PhraseHits
+from ..index.queries.hit_stream import HitStream
+from ..index.queries.options import MatchOptions, query_option
+from ..index.queries.searcher import AnyQuery, Searcher
 from ..index.readers.positions import documents_at
-from ..support.argument_checks import several, whole_number
+from ..support.argument_checks import several
 from ..support.arrays import Array
-from ..text.units import TextOrIds
+from ..verbs.answer import Answer
+from ..verbs.cells import metadata_cell, some
+from ..verbs.option import (
+    MOST_ROWS,
+    Option,
+)
+from ..verbs.signature import checked, shows_keywords
+from ..verbs.verb import verb
 
 NEVER = -(2**62)
 
 
-def count_documents(index: Index, query: TextOrIds) -> int:
-    """The number of documents that hold the query."""
-    return len(find_documents(index, [query]))
+@shows_keywords
+def count_documents(index: Index, query: AnyQuery, **match: Unpack[MatchOptions]) -> int:
+    """Count the documents that hold the query."""
+    return len(find_documents(index, [query], **match))
 
 
+@checked
 def find_documents(
     index: Index,
-    all_of: Iterable[TextOrIds] = (),
-    any_of: Iterable[TextOrIds] = (),
-    none_of: Iterable[TextOrIds] = (),
-    within: int | None = None,
+    all_of: Annotated[
+        Iterable[AnyQuery],
+        query_option("A document must hold each of these.", several=True, argument=True),
+    ] = (),
+    any_of: Annotated[
+        Iterable[AnyQuery], query_option("It must also hold at least one of these.", several=True)
+    ] = (),
+    none_of: Annotated[
+        Iterable[AnyQuery], query_option("It must hold none of these.", several=True)
+    ] = (),
+    within: Annotated[
+        int | None,
+        Option(
+            "The hits must start within this many tokens of each other.",
+            "K",
+            least=0,
+            most=2**60,
+            noun="distance",
+        ),
+    ] = None,
+    **match: Unpack[MatchOptions],
 ) -> Array:
-    """The numbers of the documents that hold `all_of` some queries, `any_of` and `none_of` others.
+    """Return the numbers of the documents that hold `all_of`, `any_of` and `none_of` some queries.
 
     With `within`, the hits that it needs must start no more than that many tokens apart.
     """
-    reader = reader_of(index)
+    searcher = Searcher(reader := reader_of(index), match)
     wanted, options, unwanted = (
         list(several("queries", each)) for each in (all_of, any_of, none_of)
     )
@@ -40,22 +69,49 @@ def find_documents(
         clauses.append(options)
     if not clauses and not unwanted:
         raise UsageError("A search needs at least one query.")
-    reach = None if within is None else whole_number("distance", within, 0, 2**60)
-    chosen = np.full(reader.documents, not clauses)
-    for documents in _holding(reader, clauses, reach):
+    chosen = (
+        np.zeros(reader.documents, bool)
+        if clauses
+        else searcher.selects(np.arange(reader.documents))
+    )
+    for documents in _holding(reader, list(map(searcher.hits_of_any, clauses)), within):
         chosen[documents] = True
-    if unwanted:
-        for documents in PhraseHits.of(reader, unwanted).documents():
+    for hits in searcher.hits_of_any(unwanted):
+        for documents in hits.documents():
             chosen[documents] = False
     return np.flatnonzero(chosen)
 
 
+@verb("papers.mmk whale harpoon --none-of dolphin --within 20", extends=find_documents)
+def answer(
+    index: Index,
+    limit: Annotated[
+        int | None,
+        Option("The number of documents to list.", "K", usual="all", least=0, limit=MOST_ROWS),
+    ] = None,
+    count: Annotated[bool, Option("Give only the number of documents.")] = False,
+    **options: Any,
+) -> Answer:
+    """List the documents that hold all of the queries."""
+    numbers = find_documents(index, **options)
+    if count:
+        return Answer.of(["documents"], [[len(numbers)]])
+    return Answer.of(
+        ["document", "source", "line", "metadata"],
+        ((number, *index.origin(number)) for number in map(int, numbers[:limit])),
+        summary={"total": len(numbers)},
+        cells={"metadata": metadata_cell},
+        remarks=[f"{some(len(numbers), 'document')} in all."],
+    )
+
+
 def _holding(
-    reader: CorpusReader, clauses: list[list[TextOrIds]], reach: int | None
+    reader: CorpusReader, clauses: list[list[HitStream]], reach: int | None
 ) -> Iterator[Array]:
     """Documents with a hit that is the last of a close group, which has one for each clause."""
-    found = [PhraseHits.of(reader, clause) for clause in clauses]
-    for window in _windows([clause.positions(beside=found) for clause in found]):
+    needed = [clause[0] for clause in clauses if len(clause) == 1]
+    streams = [_merged([hits.positions(beside=needed) for hits in clause]) for clause in clauses]
+    for window in _windows(streams):
         for clause, hits in enumerate(window):
             lasts = firsts = hits[1:]
             for other in sorted(window[:clause] + window[clause + 1 :], key=len):
@@ -65,6 +121,12 @@ def _holding(
                     lasts, firsts = lasts[close], firsts[close]
             documents, starts = documents_at(reader, lasts)
             yield documents[starts <= firsts]
+
+
+def _merged(streams: list[Iterator[Array]]) -> Iterator[Array]:
+    if len(streams) == 1:
+        return streams[0]
+    return (np.sort(np.concatenate([each[1:] for each in window])) for window in _windows(streams))
 
 
 def _windows(streams: list[Iterator[Array]]) -> Iterator[list[Array]]:

@@ -1,17 +1,24 @@
 """A query's hits, each in its context."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple, Unpack
 
 from ..index import Index, reader_of
-from ..index.queries.hit_stream import SORTS
+from ..index.queries.hit_stream import SORTS, HitStream
 from ..index.queries.misses import hint_at_miss
-from ..index.queries.searcher import search_for
-from ..index.queries.selection import Where, conditions_of
+from ..index.queries.options import MatchOptions, query_option
+from ..index.queries.searcher import AnyQuery, Searcher
 from ..index.readers.results import Hit
-from ..support.argument_checks import checked_seed, is_given, one_of, whole_number
-from ..text.units import TextOrIds
-from .defaults import usual_width
+from ..verbs.answer import Answer
+from ..verbs.cells import some
+from ..verbs.option import (
+    MOST_ROWS,
+    Option,
+    seed_option,
+)
+from ..verbs.signature import arguments_for, checked
+from ..verbs.verb import verb
+from .defaults import WIDEST_SERVED, usual_width
 
 
 class Hits(NamedTuple):
@@ -19,49 +26,74 @@ class Hits(NamedTuple):
     hits: list[Hit]
 
 
+@checked
 def find(
     index: Index,
-    query: TextOrIds,
-    limit: int | None = 20,
+    query: Annotated[AnyQuery, query_option("What to find.", argument=True)],
+    limit: Annotated[
+        int | None, Option("The number of hits to show.", "K", least=0, limit=MOST_ROWS)
+    ] = 20,
     *,
-    offset: int = 0,
-    sort: str = "position",
-    seed: int = 0,
-    width: int | None = None,
-    pattern: bool = False,
-    ignore_case: bool = False,
-    where: Where | None = None,
+    offset: Annotated[int, Option("The number of hits to skip first.", "K", least=0)] = 0,
+    sort: Annotated[str, Option("The order of the hits.", choices=SORTS)] = "position",
+    seed: Annotated[int, seed_option("random order")] = 0,
+    width: Annotated[
+        int | None,
+        Option(
+            "The number of tokens on each side of a hit.",
+            "TOKENS",
+            usual="8; 40 letters or bytes",
+            least=0,
+            limit=WIDEST_SERVED,
+        ),
+    ] = None,
+    **match: Unpack[MatchOptions],
 ) -> Hits:
-    """The true total, and `limit` hits from `offset` on, with `width` tokens on each side.
+    """Return the true total, and `limit` hits from `offset` on, with `width` tokens on each side.
 
     `sort` is by "position", by the text to the "left" or the "right", or "random" for a sample
     without replacement. In each order, pages follow one another and miss nothing.
     """
-    how = pattern, ignore_case, where
-    total, hits = page_of(index, query, limit, offset, sort, seed, width, *how)
-    return Hits(total, list(hits))
+    hits, page = _page(index, query, limit, offset, sort, seed, width, **match)
+    return Hits(hits.total, list(page))
 
 
-def page_of(
+@verb(
+    'book.mmk "white whale" --sort right --limit 50',
+    'news.mmk "the * of" --pattern -i --where genre=sport --sort left',
+    extends=find,
+)
+def answer(
+    every: Annotated[
+        bool, Option("Show every hit, whatever the limit.", only="command", flags=("--all",))
+    ] = False,
+    **options: Any,
+) -> Answer:
+    """Show a query's hits in their context, as a concordance."""
+    hits, page = _page(**arguments_for(find, options | ({"limit": None} if every else {})))
+    total = hits.total
+    return Answer.of(
+        [*hits.hit_type._fields, "total"],
+        ((*hit, total) for hit in page),
+        summary={"total": total},
+        remarks=[f"{some(total, 'hit')} in all."],
+    )
+
+
+def _page(
     index: Index,
-    query: TextOrIds,
+    query: AnyQuery,
     limit: int | None,
     offset: int,
     sort: str,
     seed: int,
     width: int | None,
-    pattern: bool,
-    ignore_case: bool,
-    where: Where | None,
-) -> tuple[int, Iterator[Hit]]:
-    """As `find`, with hits that are made as they are read."""
-    reader, where = reader_of(index), conditions_of(where) if is_given(where) else None
-    found = search_for(reader, query, pattern, ignore_case, where)
-    one_of("sort", sort, SORTS)
-    seed = checked_seed(seed)
-    around = usual_width(reader) if width is None else whole_number("width", width, 0)
-    page = range(found.total)[whole_number("offset", offset, 0) :]
-    page = page[: None if limit is None else whole_number("limit", limit, 0)]
-    if not found.total:
-        hint_at_miss(reader, query, pattern, ignore_case, where)
-    return found.total, found.hits(page, around, sort, seed)
+    **match: Any,
+) -> tuple[HitStream, Iterator[Hit]]:
+    """The hits of the page are made as they are read."""
+    searcher = Searcher(reader_of(index), match)
+    hits = searcher.hits(query)
+    if not hits.total:
+        hint_at_miss(searcher, query)
+    around = usual_width(searcher.reader) if width is None else width
+    return hits, hits.hits(range(hits.total)[offset:][:limit], around, sort, seed)

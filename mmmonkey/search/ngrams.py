@@ -1,20 +1,35 @@
 """The most frequent n-grams, or all of them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple, Unpack
 
 from ..errors import UsageError
 from ..index import CorpusReader, Index, reader_of
 from ..index.queries.distinct_hits import fillings
-from ..index.queries.searcher import search_for
+from ..index.queries.options import MatchOptions
+from ..index.queries.query import Query
+from ..index.queries.searcher import Searcher
+from ..index.readers.token_ids import codec_with_ids
 from ..index.scans.ngram_counts import all_ngrams, commonest_ngrams
 from ..messages import option
-from ..support.argument_checks import true_or_false, whole_number
 from ..support.arrays import Array
 from ..support.threads import thread_count
-from ..text.pattern_parser import Gap, parse
+from ..verbs.answer import Answer
+from ..verbs.cells import as_text
+from ..verbs.option import (
+    IDS,
+    MOST_ROWS,
+    Option,
+    Threads,
+    order_option,
+)
+from ..verbs.signature import arguments_for, checked
+from ..verbs.verb import verb
 
 Counted = Iterator[tuple[int, Array]]  # each n-gram's count and symbols
+
+
+MIN_COUNT = Option("Leave out rarer n-grams.", "C", least=1, noun="least count")
 
 
 class Ngram(NamedTuple):
@@ -22,47 +37,81 @@ class Ngram(NamedTuple):
     count: int  # type: ignore[assignment]
 
 
+@checked
 def ngrams(
     index: Index,
-    order: int | None = None,
-    top: int | None = 20,
+    order: Annotated[int | None, order_option("The n of n-gram.", "the index's", least=1)] = None,
+    top: Annotated[
+        int | None, Option("The number of n-grams to list.", "K", least=1, limit=MOST_ROWS)
+    ] = 20,
     *,
-    min_count: int = 1,
-    like: str | None = None,
-    ignore_case: bool = False,
-    threads: int | None = None,
+    min_count: Annotated[int, MIN_COUNT] = 1,
+    like: Annotated[
+        str | Query | None, Option("List only what fills this pattern.", "PATTERN", str)
+    ] = None,
+    threads: Threads = None,
+    **match: Unpack[MatchOptions],
 ) -> Iterator[Ngram]:
-    """The `top` n-grams, most frequent first; or, with `top=None`, all in alphabetical order.
+    """Return the `top` n-grams, most frequent first; with `top=None`, all in alphabetical order.
 
     Either way, only those that occur at least `min_count` times. In place of an order, `like` is a
     pattern for them to fill.
     """
-    reader = reader_of(index)
-    found = counted_ngrams(reader, order, top, min_count, like, ignore_case, threads)
-    return (Ngram(reader.codec.ngram(symbols), count) for count, symbols in found)
+    found = _counted(index, order, top, min_count, like, threads, **match)
+    codec = index.reader.codec
+    return (Ngram(codec.ngram(symbols), count) for count, symbols in found)
 
 
-def counted_ngrams(
-    reader: CorpusReader,
+@verb("book.mmk -n 3 --top 10", 'book.mmk --like "as * as"', extends=ngrams)
+def answer(
+    index: Index,
+    min_count: Annotated[
+        int | None,
+        MIN_COUNT._replace(help=f"List all that occur this often, or the {option('top')} of them."),
+    ] = None,
+    ids: Annotated[bool, IDS] = False,
+    **options: Any,
+) -> Answer:
+    """List the most frequent n-grams, or what fills a pattern."""
+    if min_count is not None:
+        options = {"top": None, **options, "min_count": min_count}
+    codec = codec_with_ids(index.reader) if ids else index.reader.codec
+    rows = (
+        [
+            count,
+            as_text(codec.ngram(symbols)),
+            *([codec.sort_keys(symbols).tolist()] if ids else []),
+        ]
+        for count, symbols in _counted(index, **arguments_for(ngrams, options))
+    )
+    return Answer.of(["count", "text", *["ids"] * ids], rows)
+
+
+def _counted(
+    index: Index,
     order: int | None,
     top: int | None,
     min_count: int,
-    like: str | None,
-    ignore_case: bool,
+    like: str | Query | None,
     threads: int | None,
+    **match: Any,
 ) -> Counted:
-    least = whole_number("least count", min_count, 1)
-    top = None if top is None else whole_number("top", top, 1)
-    true_or_false("ignore_case", ignore_case)
-    threads = thread_count(threads)
+    reader, threads = reader_of(index), thread_count(threads)
+    searcher = Searcher(reader, match, threads)
     if like is None:
-        if ignore_case:
-            raise UsageError(f"{option('ignore_case', True)} needs {option('like')}.")
-        order = reader.order if order is None else whole_number("order", order, 1)
-        return _of_order(reader, order, least, top, threads)
+        for name in filter(match.get, ["pattern", "ignore_case"]):
+            raise UsageError(f"{option(name, True)} needs {option('like')}.")
+        if searcher.where is not None:
+            raise UsageError(f"{option('where')} needs {option('like')}.")
+        return _of_order(reader, order or reader.order, min_count, top, threads)
     if order is not None:
         raise UsageError(f"A pattern has its own lengths, so {option('like')} takes no order.")
-    return _filling(reader, like, ignore_case, least, top, threads)
+    query = searcher.compile(like, wants_wildcards=True)
+    hits = searcher.hits(query)
+    # Every n-gram fills a pattern such as `* *`, and the LCP array has those counted already.
+    if query.wildcard_length and searcher.where is None and not reader.is_compact:
+        return _of_order(reader, query.wildcard_length, min_count, top, threads)
+    return fillings(hits, min_count, top)
 
 
 def _of_order(
@@ -72,15 +121,3 @@ def _of_order(
     if top is None:
         return all_ngrams(reader, order, least)
     return commonest_ngrams(reader, order, least, min(top, reader.tokens), threads)
-
-
-def _filling(
-    reader: CorpusReader, pattern: str, ignore_case: bool, least: int, top: int | None, threads: int
-) -> Counted:
-    hits = search_for(reader, pattern, True, ignore_case, threads=threads)
-    pieces = parse(pattern, reader.rules.traits)
-    sizes = [piece.most for piece in pieces if isinstance(piece, Gap) and piece.least == piece.most]
-    # Every n-gram fills a pattern such as `* *`, and the LCP array has those counted already.
-    if len(sizes) == len(pieces) and not reader.compact_members:
-        return _of_order(reader, sum(sizes), least, top, threads)
-    return fillings(hits, least, top)

@@ -1,7 +1,7 @@
 """The longest and the most frequent repeated passages."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -9,13 +9,23 @@ from ..index import CorpusReader, Index, reader_of
 from ..index.readers.positions import hits_at
 from ..index.readers.results import Hit
 from ..index.scans.maximal_repeats import MaximalRepeat, maximal_repeats
-from ..support.argument_checks import one_of, whole_number
 from ..support.arrays import Array
 from ..support.threads import slices, thread_count
-from .defaults import least_length, usual_width
+from ..verbs.answer import Answer, Fields
+from ..verbs.cells import Share, as_text, clip, place_cell
+from ..verbs.option import (
+    MOST_ROWS,
+    Option,
+    Threads,
+)
+from ..verbs.signature import arguments_for, checked
+from ..verbs.verb import verb
+from .defaults import MinLength, least_length, usual_width
 
 SORTS = ("length", "count")
 AT_ONCE = 1 << 16  # tokens to spell
+SHOWN = 256  # tokens of a passage, which more than fill a table's cell
+PLACE = "document", "source", "line", "start", "metadata", "char_start", "char_end"
 
 
 class Repeat(NamedTuple):
@@ -33,41 +43,72 @@ class Repeats(NamedTuple):
     share: float
 
 
+@checked
 def repeats(
     index: Index,
-    min_length: int | None = None,
-    top: int = 20,
+    min_length: MinLength = None,
+    top: Annotated[
+        int, Option("The number of passages to list.", "K", least=1, limit=MOST_ROWS)
+    ] = 20,
     *,
-    sort: str = "length",
-    places: int = 3,
-    threads: int | None = None,
+    sort: Annotated[
+        str, Option("List the longest, or the most frequent.", choices=SORTS)
+    ] = "length",
+    places: Annotated[
+        int, Option("The number of places to show for each passage.", "K", least=0, limit=1000)
+    ] = 3,
+    threads: Threads = None,
 ) -> Repeats:
-    """The `top` maximal repeats, by "length" or by "count". One pass, with a bit for each token.
+    """Find the `top` maximal repeats, by "length" or by "count", in one pass.
 
     A repeat is maximal if it would occur less often with one more token at either end.
     """
-    summary, passages = stream_repeats(
-        index, min_length, top, sort=sort, places=places, threads=threads
-    )
+    summary, passages = _stream(index, min_length, top, sort, places, threads, None)
     return summary._replace(passages=list(passages))
 
 
-def stream_repeats(
+@verb("crawl.mmk --min-length 50 --sort count", extends=repeats)
+def answer(for_people: bool = False, **options: Any) -> Answer:
+    """List the longest or the most frequent repeated passages."""
+    found, passages = _stream(
+        **arguments_for(repeats, options), shown=SHOWN if for_people else None
+    )
+    least, share = found.min_length, found.share
+    return Answer(
+        ["length", "count", "share", "text", "places"],
+        map(_row, passages),
+        {"min_length": least, "covered": found.covered, "share": share},
+        cells={
+            "text": clip,
+            "share": Share,
+            "places": lambda hits: ", ".join(map(place_cell, hits)),
+        },
+        remarks=[f"{share:.2%} of the corpus is in a repeat of {least:,} tokens or more."],
+    )
+
+
+def _row(repeat: Repeat) -> Fields:
+    return {
+        "length": repeat.length,
+        "count": repeat.count,
+        "share": repeat.share,
+        "text": as_text(repeat.text),
+        "places": [{name: getattr(hit, name) for name in PLACE} for hit in repeat.places],
+    }
+
+
+def _stream(
     index: Index,
     min_length: int | None,
     top: int,
-    *,
     sort: str,
     places: int,
     threads: int | None,
-    shown: int | None = None,
+    shown: int | None,
 ) -> tuple[Repeats, Iterator[Repeat]]:
     """The summary, and its passages one at a time, with the text of their first `shown` tokens."""
     reader = reader_of(index)
-    one_of("sort", sort, SORTS)
-    least = least_length(reader, min_length)
-    count = min(whole_number("top", top, 1), reader.tokens)
-    places = whole_number("places", places, 0)
+    least, count = least_length(reader, min_length), min(top, reader.tokens)
     covered, found = maximal_repeats(reader, least, count, sort == "count", thread_count(threads))
     passages = (_repeat(reader, each, places, shown) for each in found)
     return Repeats([], least, covered, covered / reader.tokens), passages

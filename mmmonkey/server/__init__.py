@@ -1,1 +1,1 @@
-"""The verbs over HTTP, and the explorer that calls them. Only `entry` needs no extra."""
+"""The verbs over HTTP, and the explorer that calls them. Only `serve` needs no extra."""

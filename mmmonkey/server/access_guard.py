@@ -3,11 +3,11 @@
 import re
 from secrets import compare_digest
 
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from .addresses import is_loopback
 from .replies import Reply, refusal
-from .responses import response_of
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
@@ -24,7 +24,12 @@ HEADERS = [
 HOST = re.compile(r"\[([^\]]*)\](?::[0-9]*)?|([^:]*)(?::[0-9]*)?")
 
 
-class Guard:
+def response_of(reply: Reply) -> Response:
+    headers = {"www-authenticate": "Bearer"} if reply.status == 401 else None
+    return Response(reply.body, reply.status, headers, "application/json")
+
+
+class AccessGuard:
     """Without a token, only a page at a loopback name may ask.
 
     Any other name might be a stranger's, pointed at this machine to read it through a browser.

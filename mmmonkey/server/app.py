@@ -6,21 +6,23 @@ from contextlib import asynccontextmanager, suppress
 from importlib.resources import files
 from pathlib import PurePath
 
-from fastapi import FastAPI, Request, Response
+from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
 from starlette.types import ASGIApp, Receive
 
-from ..answers.rows import as_json
 from ..errors import Error
 from ..storage.atomic_replace import temporary_folder
-from ..support.version import __version__
+from ..support.strict_json import strict_json
 from . import limits
-from .access_guard import Guard
+from .access_guard import AccessGuard, response_of
 from .corpora import Corpora
-from .replies import Reply, parsed, refusal, reply_to
-from .responses import described, response_of
-from .verbs import VERBS
-from .worker_pool import Workers
+from .openapi import description
+from .replies import Reply, is_quick, parsed, refusal, reply_to
+from .requests import VERBS
+from .worker_pool import WorkerPool
 
 SHORT = 1 << 11  # bytes of a body that is checked at once
 GRACE = 0.2  # seconds for a request whose client has left; ending its worker costs about as much
@@ -36,50 +38,31 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 def application(corpora: Corpora, token: str | None, seconds: float, host: str) -> ASGIApp:
     @asynccontextmanager
-    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
         with temporary_folder() as folder:
-            app.state.workers = Workers(corpora, folder)
+            app.state.workers = WorkerPool(corpora, folder)
             yield
             await app.state.workers.close()
 
-    # FastAPI's own pages for OpenAPI load their scripts from elsewhere.
-    app = FastAPI(
-        title="mmmonkey", version=__version__, lifespan=lifespan, docs_url=None, redoc_url=None
-    )
-    app.router.redirect_slashes = False  # behind a proxy, we do not know our own scheme
-    app.add_exception_handler(HTTPException, _not_here)
-    for verb in sorted(VERBS, key=lambda verb: verb != "count"):  # routes are tried in turn
-        schema = VERBS[verb].model_json_schema()
-        app.add_api_route(
-            f"/api/{verb}",
-            _answering(verb, corpora, seconds),
-            methods=["POST"],
-            name=verb,
-            operation_id=verb,
-            description=schema["description"],
-            responses=described(),
-            openapi_extra={"requestBody": {"content": {"application/json": {"schema": schema}}}},
-        )
-    names = as_json({"rows": [{"index": name} for name in corpora.names]}).encode()
-    app.add_api_route(
-        "/api/indexes",
-        _fixed(names, "application/json"),
-        name="indexes",
-        operation_id="indexes",
-        description="Name the indexes.",
-        responses=described(),
-    )
+    routes = [
+        Route(f"/api/{verb}", _answering(verb, corpora, seconds), methods=["POST"])
+        for verb in sorted(VERBS, key=lambda verb: verb != "count")  # routes are tried in turn
+    ]
+    for path, value in {
+        "/api/indexes": {"rows": [{"index": name} for name in corpora.names]},
+        "/openapi.json": description(token is not None),
+    }.items():
+        routes.append(Route(path, _fixed(strict_json(value).encode(), "application/json")))
     for file in files(__package__).joinpath("explorer").iterdir():
         if media := MEDIA.get(PurePath(file.name).suffix):
             path = "/" if file.name == "index.html" else f"/explorer/{file.name}"
-            app.add_api_route(path, _fixed(file.read_bytes(), media), include_in_schema=False)
-    if token is not None:
-        schemes = {"token": {"type": "http", "scheme": "bearer"}}
-        app.openapi().update(components={"securitySchemes": schemes}, security=[{"token": []}])
+            routes.append(Route(path, _fixed(file.read_bytes(), media)))
+    app = Starlette(routes=routes, lifespan=lifespan, exception_handlers={HTTPException: _not_here})
+    app.router.redirect_slashes = False  # behind a proxy, we do not know our own scheme
     for name in corpora.names:
         with suppress(Error):  # a tokenizer loads now, and not while others wait
             corpora.named(name).count("a")
-    return Guard(app, token, host)
+    return AccessGuard(app, token, host)
 
 
 def _fixed(body: bytes, media: str) -> Endpoint:
@@ -106,7 +89,7 @@ def _answering(verb: str, corpora: Corpora, seconds: float) -> Endpoint:
             asked = parsed(verb, body)
             if isinstance(asked, Reply):
                 return asked
-            if asked.is_quick():
+            if is_quick(asked):
                 return reply_to(asked, corpora)
         asking = request.app.state.workers.ask(verb, body)
         return await _while_wanted(asking, request.receive, seconds)
@@ -115,7 +98,7 @@ def _answering(verb: str, corpora: Corpora, seconds: float) -> Endpoint:
         try:
             return response_of(await reply(request))
         except asyncio.CancelledError:  # or uvicorn would print a traceback
-            return response_of(refusal(503, "The server is stopping."))
+            return response_of(refusal(503, "The server is stopping.", Error))
 
     return endpoint
 
@@ -146,7 +129,7 @@ async def _while_wanted(work: Awaitable[Reply], receive: Receive, seconds: float
             return working.result()
         return refusal(422, f"The request took more than this server's limit of {seconds:g} s.")
     except (EOFError, OSError):
-        return refusal(409, "The work ended early, perhaps for lack of memory.")
+        return refusal(409, "The work ended early, perhaps for lack of memory.", Error)
     finally:
         working.cancel()
         left.cancel()

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from pydantic import ValidationError
 from pydantic_core import to_json
 
-from ..answers.rows import Blocks, Rows, as_json
 from ..errors import (
     CollectionError,
     CompactIndexError,
@@ -18,12 +17,16 @@ from ..errors import (
     SamplingError,
     UsageError,
 )
-from ..support.hints import Hint, collecting_hints
+from ..index.queries.options import as_query, is_phrase, is_plain
+from ..support.strict_json import strict_json
+from ..verbs.answer import Answer, Blocks
 from . import limits
 from .corpora import Corpora
-from .verbs import VERBS, Verb
+from .requests import MODELS, Request, request_from
+from .token_ids import with_ids
 
 AT_ONCE = 64  # rows
+QUICK = 16  # queries
 OF_THE_REQUEST = UsageError, InputError, CollectionError, SamplingError, MissingExtraError
 
 log = logging.getLogger("mmmonkey")
@@ -34,62 +37,72 @@ class Reply(NamedTuple):
     body: bytes
 
 
-def refusal(status: int, cause: str) -> Reply:
-    return Reply(status, _encoded({"error": cause}))
+def refusal(status: int, cause: str, kind: type[Error] = UsageError) -> Reply:
+    """The kind is the exception that the library would raise."""
+    return Reply(status, _encoded({"error": cause, "kind": kind.__name__}))
 
 
-def parsed(verb: str, body: bytes) -> Verb | Reply:
+def parsed(verb: str, body: bytes) -> Request | Reply:
     try:
-        return VERBS[verb].model_validate_json(body or b"{}")
+        return request_from(verb, body)
     except ValidationError as error:
         # Of the kinds that a value may be, the one that it comes nearest to.
         errors = error.errors(include_url=False, include_input=False)
         first = max(errors, key=lambda each: len(each["loc"]))
         name = str(first["loc"][0])[:60] if first["loc"] else "The body"
         if first["type"] == "extra_forbidden":
-            known = ", ".join(VERBS[verb].model_fields)
+            known = ", ".join(MODELS[verb].model_fields)
             return refusal(422, f"There is no keyword {name!r}; {verb} takes {known}.")
         return refusal(422, f"{name}: {first['msg']}.")
 
 
-def reply_to(request: Verb, corpora: Corpora) -> Reply:
+def is_quick(request: Request) -> bool:
+    """A few plain counts take less time than handing them to a worker would."""
+    return _is_plain_count(request) and len(request.keywords.get("queries") or ()) <= QUICK
+
+
+def reply_to(request: Request, corpora: Corpora) -> Reply:
     try:
-        pieces, size = [], 0
-        with collecting_hints() as hints:
-            for piece in _pieces(answer := request.answer(corpora)):
-                pieces.append(piece[1:-1])
-                if (size := size + len(piece)) > limits.ANSWER:
-                    raise UsageError(f"An answer may have at most {limits.ANSWER >> 20} MiB.")
-        more = _beside_the_rows(answer, hints)
-        ending = b"," + _encoded(more)[1:] if more else b"}"
-        return Reply(200, b'{"rows":[%b]%b' % (b",".join(pieces), ending))
+        return Reply(200, _body(request, request.arguments(corpora)))
     except OF_THE_REQUEST as error:
-        return refusal(422, corpora.without_paths(str(error)))
+        return refusal(422, corpora.without_paths(str(error)), type(error))
     except CompactIndexError:  # its own message is a command for the owner, with the paths
-        return refusal(422, "The index is compact, and this needs its full form to be served.")
+        cause = "The index is compact, and this needs its full form to be served."
+        return refusal(422, cause, CompactIndexError)
     except MemoryError:
-        return refusal(422, "The server has too little memory for this request.")
+        return refusal(422, "The server has too little memory for this request.", Error)
     except Error as error:
         log.error("%s", error)  # about the server's own files, of which only its owner is told
-        kind = type(error).__name__
-        return refusal(409, f"The index cannot answer ({kind}); the server's log says why.")
+        cause = f"The index cannot answer ({type(error).__name__}); the server's log says why."
+        return refusal(409, cause, type(error))
 
 
-def _beside_the_rows(answer: Rows | Blocks, hints: list[Hint]) -> dict[str, Any]:
-    more = dict(answer.summary) if isinstance(answer, Rows) else {}
-    if hints:
+def _is_plain_count(request: Request) -> bool:
+    keywords = request.keywords
+    return request.verb.name == "count" and is_plain(keywords) and keywords.get("by") is None
+
+
+def _body(request: Request, arguments: dict[str, Any]) -> bytes:
+    is_count, pieces, size = _is_plain_count(request), [], 0
+    if is_count:
+        arguments["threads"] = 1  # the other cores have other requests
+    with request.verb.answer(arguments) as answer:
+        if request.verb.gives_tokens and request.keywords.get("ids"):
+            context = arguments.get("context", ()) if is_phrase(arguments) else ()
+            answer = with_ids(arguments["index"], answer, as_query(context, arguments))
+        for piece in _counts(answer) if is_count else _rows(answer):
+            pieces.append(piece[1:-1])
+            if (size := size + len(piece)) > limits.ANSWER:
+                raise UsageError(f"An answer may have at most {limits.ANSWER >> 20} MiB.")
+    more = dict(answer.summary)
+    if hints := answer.hints:
         more["hints"] = [f"{hint.doubt}." for hint in hints]
         more["suggested"] = {key: value for hint in hints for key, value in hint.suggested.items()}
-    return more
+    return b'{"rows":[%b]%b' % (b",".join(pieces), b"," + _encoded(more)[1:] if more else b"}")
 
 
-def _pieces(answer: Rows | Blocks) -> Iterator[bytes]:
+def _rows(answer: Answer) -> Iterator[bytes]:
     """JSON arrays, none of them empty."""
-    if isinstance(answer, Blocks):  # its few columns hold the request's own texts, and numbers
-        first, second = answer.columns
-        for block in answer.blocks:
-            yield to_json([{first: a, second: b} for a, b in zip(*block, strict=True)])
-        return
     rows = iter(answer.rows)
     allowed = islice(rows, limits.ROWS)
     while some := list(islice(allowed, AT_ONCE)):
@@ -98,6 +111,13 @@ def _pieces(answer: Rows | Blocks) -> Iterator[bytes]:
         raise UsageError(f"An answer may have at most {limits.ROWS:,} rows; ask for fewer.")
 
 
+def _counts(answer: Answer) -> Iterator[bytes]:
+    """A faster encoder will do, since these rows hold only the request's queries and numbers."""
+    assert isinstance(answer.rows, Blocks)
+    for block in answer.rows.blocks:
+        yield to_json([{"query": query, "count": n} for query, n in zip(*block, strict=True)])
+
+
 def _encoded(value: Any) -> bytes:
     """Half of a surrogate pair, as a file's name may have, becomes JSON's own escape."""
-    return as_json(value).encode(errors="backslashreplace")
+    return strict_json(value).encode(errors="backslashreplace")

@@ -1,16 +1,21 @@
 """`serve`: open the indexes, listen, and answer until interrupted."""
 
 import logging
+import os
 import secrets
 import socket
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any
+from typing import Annotated, Any
 
 from ..errors import UsageError
 from ..index import Index
-from ..support.argument_checks import PathLike, import_extra, real_number, whole_number
+from ..support.argument_checks import PathLike, import_extra, real_number
 from ..support.failures import file_errors
+from ..terminal.console import tell
+from ..verbs.option import Kind, Option
+from ..verbs.signature import checked
+from ..verbs.verb import AS_WORDS, verb
 from .addresses import is_loopback, url_of
 from .corpora import Corpora
 from .limits import USUAL_SECONDS
@@ -18,20 +23,39 @@ from .limits import USUAL_SECONDS
 SHORTEST_TOKEN = 8
 
 
+@checked
 def serve(
-    indexes: Index | PathLike | Iterable[Index | PathLike | list[str]],
-    host: str = "127.0.0.1",
-    port: int = 8000,
+    indexes: Annotated[
+        Index | PathLike | Iterable[Index | PathLike | list[str]],
+        Option("An index to serve.", "INDEX", Kind.INDEXES, several=True, argument=True),
+    ],
+    host: Annotated[
+        str, Option("The address to listen on. Any but loopback needs a token.", "HOST")
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, Option("The port, or 0 for any that is free.", "PORT", least=0, most=65535)
+    ] = 8000,
     *,
-    token: str | None = None,
-    timeout: float = USUAL_SECONDS,
+    token: Annotated[
+        str | None,
+        Option(
+            "The token that requests must have.",
+            "TOKEN",
+            usual="$MMMONKEY_TOKEN, or a new one where it is needed",
+        ),
+    ] = None,
+    timeout: Annotated[
+        float, Option("The time that one request may take.", "SECONDS")
+    ] = USUAL_SECONDS,
     announce: Callable[[str], object] = print,
 ) -> None:
     """Serve the API and the explorer. `announce` is given the explorer's address.
 
     On any address but loopback there is a token, which is made up unless one is given.
     """
-    uvicorn, *_ = (import_extra(name, "serve") for name in ("uvicorn", "fastapi", "httptools"))
+    uvicorn, *_ = (
+        import_extra(name, "serve") for name in ("uvicorn", "starlette", "pydantic", "httptools")
+    )
     from .app import application
     from .plain_http import PlainHttp
 
@@ -40,7 +64,7 @@ def serve(
     if token is not None and not _is_fit(token):
         raise UsageError(f"A token needs {SHORTEST_TOKEN} or more ASCII characters, and no space.")
     corpora = Corpora.of(indexes)
-    with _listening(host, whole_number("port", port, 0, 65535)) as listener:
+    with _listening(host, port) as listener:
         address, port = listener.getsockname()[:2]
         if token is None and not is_loopback(address):
             token = secrets.token_urlsafe(24)
@@ -57,6 +81,13 @@ def serve(
         )
         announce(url_of(host, address, port, token))
         _run(uvicorn.Server(config), listener)
+
+
+@verb("novels.mmk news.mmk", extends=serve, stand_in=AS_WORDS, formats=())
+def answer(token: str | None = None, **options: Any) -> None:
+    """Serve indexes to browsers and to programs."""
+    token = (os.environ.get("MMMONKEY_TOKEN") or None) if token is None else token
+    serve(token=token, announce=lambda url: tell(f"Serving at {url} until Ctrl-C."), **options)
 
 
 def _run(server: Any, listener: socket.socket) -> None:

@@ -56,7 +56,7 @@ class Worker:
         shutil.rmtree(self._folder, ignore_errors=True)
 
 
-class Workers:
+class WorkerPool:
     """Quick requests take turns at a worker for each core. Slow ones get workers of their own."""
 
     def __init__(self, corpora: Corpora, folder: Path) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from ..errors import CollectionError, InputError
-from ..messages import worded
+from ..messages import in_keywords, worded
 from ..storage.collection import MANIFEST, is_collection, is_index_name, is_note, open_members
 from ..support.argument_checks import PathLike, as_paths
 from ..support.failures import file_errors
@@ -36,6 +36,10 @@ class Input(NamedTuple):
 class FoundInputs(NamedTuple):
     inputs: list[Input]
     left_out: list[LeftOut]  # reading may add to it
+
+    def files_left_out(self) -> tuple[LeftOut, ...]:
+        """As the library reports them."""
+        return tuple(file._replace(advice=in_keywords(file.advice)) for file in self.left_out)
 
     @property
     def ignored(self) -> int:

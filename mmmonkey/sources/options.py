@@ -1,10 +1,8 @@
-"""The keywords that say how files are read, and how their text becomes tokens.
-
-The command makes its flags from these too.
-"""
+"""The keywords that say how files are read, and how their text becomes tokens."""
 
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any, TypedDict
 
 import numpy as np
@@ -12,10 +10,10 @@ from numpy.typing import DTypeLike
 
 from ..errors import UsageError, WrongTypeError
 from ..messages import option
-from ..support.argument_checks import PathLike, one_of, true_or_false, whole_number
+from ..support.argument_checks import PathLike
 from ..text.rules import DOCUMENTS, ERRORS, PUNCTUATION, SPACES
 from ..text.traits import TRAITS, UNITS, Traits
-from ..verbs.signature import Keyword, keywords_of
+from ..verbs.option import Default, Kind, Option
 from .field_paths import USUAL_FIELD
 from .formats import FORMATS
 
@@ -23,72 +21,127 @@ PLAIN = Traits()
 PageConditions = str | Iterable[str] | Mapping[str, str]
 
 
+# A request to the server names no file, so it has no use for any of these.
+_option = partial(Option, only="command")
+UNIT = _option("What one token is.", usual="char", choices=UNITS, noun="unit option")
+
+
 class ReadingOptions(TypedDict, total=False):
     """How files are read and cut into documents."""
 
-    documents: Annotated[str | None, Keyword(None, "What no n-gram crosses.", choices=DOCUMENTS)]
+    documents: Annotated[
+        str | None,
+        _option(
+            "What counts as a document. No n-gram crosses from one document to the next.",
+            choices=DOCUMENTS,
+            noun="documents option",
+        ),
+    ]
     format: Annotated[
-        str | None, Keyword(None, "[default: by each file's extension]", choices=FORMATS)
+        str | None,
+        _option(
+            "The format of the files.",
+            usual="by each file's extension",
+            choices=FORMATS,
+            noun="format option",
+        ),
     ]
     field: Annotated[
         str | int | Sequence[str | int] | None,
-        Keyword(
-            None,
-            "A record's text, such as doc.text; may be repeated.  [default: text]",
+        _option(
+            "The field that holds a record's text, such as doc.text.",
             "PATH",
+            str,
             several=True,
+            usual=USUAL_FIELD,
         ),
     ]
     no_header: Annotated[
-        bool, Keyword(False, f"{option('field')} numbers a table's columns from 1.")
+        bool,
+        Default(False),
+        _option(f"Tables have no header, so {option('field')} numbers their columns from 1."),
     ]
     exclude: Annotated[
         PathLike | Sequence[PathLike] | None,
-        Keyword(
-            None,
-            "Files of a folder or an archive to leave out; may be repeated.",
-            "GLOB",
-            several=True,
+        _option("Leave out these files of a folder or an archive.", "GLOB", str, several=True),
+    ]
+    encoding: Annotated[str, Default("utf-8"), _option("The encoding of the files.", "NAME")]
+    errors: Annotated[
+        str,
+        Default("strict"),
+        _option(
+            "Stop at bytes that cannot be decoded, or replace them.",
+            choices=ERRORS,
+            noun="error handling",
         ),
     ]
-    encoding: Annotated[str, Keyword("utf-8", "Of the input files.")]
-    errors: Annotated[
-        str, Keyword("strict", "Stop at undecodable bytes, or replace them.", choices=ERRORS)
-    ]
     dtype: Annotated[
-        DTypeLike | None, Keyword(None, "The type of a raw file's ids, such as uint16.", "TYPE")
+        DTypeLike | None, _option("The type of the ids in a raw file, such as uint16.", "TYPE", str)
     ]
-    separator: Annotated[int | None, Keyword(None, "The id that stands between documents.", "ID")]
+    separator: Annotated[
+        int | None,
+        _option("The id that stands between documents.", "ID", least=-(2**63), most=2**64 - 1),
+    ]
     infini_gram_version: Annotated[
         int | None,
-        Keyword(None, "Of an infini-gram folder, which does not say.  [default: 4]", "4|5"),
+        _option(
+            "The version of an infini-gram folder, which does not record it.", "4|5", usual="4"
+        ),
     ]
-    transcriber: Annotated[str | None, Keyword(None, "Whose lines of an IVTFF file.", "LETTER")]
+    transcriber: Annotated[
+        str | None, _option("Read only this transcriber's lines of an IVTFF file.", "LETTER")
+    ]
     pages: Annotated[
         PageConditions | None,
-        Keyword(None, "Only IVTFF pages with this variable.", "L=A", several=True),
+        _option("Read only the IVTFF pages with this variable.", "L=A", str, several=True),
     ]
     uncertain_spaces: Annotated[
-        str | None, Keyword(None, "In IVTFF.  [default: keep]", choices=("keep", "drop"))
+        str | None,
+        _option(
+            "Keep or drop the uncertain spaces of an IVTFF file.",
+            usual="keep",
+            choices=("keep", "drop"),
+            noun="uncertain_spaces option",
+        ),
     ]
 
 
 class TokenOptions(TypedDict, total=False):
     """How text becomes tokens."""
 
-    unit: Annotated[str | None, Keyword(None, "What one token is.  [default: char]", choices=UNITS)]
+    unit: Annotated[str | None, UNIT]
     tokenizer: Annotated[
-        PathLike | None, Keyword(None, "A Hugging Face name, or a tokenizer.json.", "NAME")
+        PathLike | None,
+        _option("Use this tokenizer: a Hugging Face name, or a tokenizer.json.", "NAME", str),
     ]
     glyphs: Annotated[
-        PathLike | Iterable[str] | None, Keyword(None, "Symbols of several letters.", "FILE")
+        PathLike | Iterable[str] | None,
+        _option("A list of symbols that are written with several letters.", "FILE", Kind.PATH),
     ]
-    spaces: Annotated[str | None, Keyword(None, "Among letters.  [default: keep]", choices=SPACES)]
+    spaces: Annotated[
+        str | None,
+        _option(
+            "What to do with spaces, when tokens are letters.",
+            usual="keep",
+            choices=SPACES,
+            noun="spaces option",
+        ),
+    ]
     punctuation: Annotated[
-        str | None, Keyword(None, "Among words.  [default: keep]", choices=PUNCTUATION)
+        str | None,
+        _option(
+            "Keep or drop punctuation, when tokens are words.",
+            usual="keep",
+            choices=PUNCTUATION,
+            noun="punctuation option",
+        ),
     ]
-    lowercase: Annotated[bool, Keyword(False, "Lower the corpus, and later each query.")]
-    verbatim: Annotated[bool, Keyword(False, "Keep line ends, blanks and accents as they are.")]
+    lowercase: Annotated[
+        bool, Default(False), _option("Put the corpus in lower case, and later each query too.")
+    ]
+    verbatim: Annotated[
+        bool, Default(False), _option("Keep line ends, blanks and accents exactly as they are.")
+    ]
 
 
 class TextOptions(TokenOptions, ReadingOptions, total=False):
@@ -96,19 +149,10 @@ class TextOptions(TokenOptions, ReadingOptions, total=False):
 
 
 def check_text_options(options: TextOptions) -> None:
-    """Before any input is read."""
-    one_of("error handling", options["errors"], ERRORS)
-    for name, keyword in keywords_of(TextOptions).items():
-        value = options.get(name)
-        if keyword.choices and value is not None:
-            one_of(f"{name} option", value, keyword.choices)
-        if keyword.default is False:
-            true_or_false(name, value)
+    """Check what the options do not declare, before any input is read."""
     if not isinstance(options["transcriber"], str | None):
         raise WrongTypeError("The transcriber must be a string.")
     _check_reading(options)
-    if options["separator"] is not None:
-        whole_number("separator", options["separator"], -(2**63), 2**64 - 1)
     if options["tokenizer"] is not None and options["unit"] is not None:
         raise UsageError(
             f"{option('tokenizer')} decides what a token is, so it cannot go with {option('unit')}."

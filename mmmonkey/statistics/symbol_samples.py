@@ -10,6 +10,7 @@ from ..index import CorpusReader, Index
 from ..support.arrays import Array
 
 USUAL_SAMPLE = 5_000_000  # tokens
+LARGEST_SERVED = 10 * USUAL_SAMPLE  # that a request to the server may ask for
 STRETCHES, FOLDS = 100, 10
 SHORTEST_STRETCH = 200
 

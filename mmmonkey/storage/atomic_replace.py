@@ -15,21 +15,23 @@ from ..support.argument_checks import PathLike
 from ..support.failures import file_errors
 from ..support.system import claim, give_up_claim, make_private, open_draft, set_access, sync_folder
 from .checkpoint import Checkpoint, is_checkpoint
-from .output_guard import Kind, check_output, refuse_other_kind
+from .output_guard import FileKind, check_output, refuse_other_kind
 from .section_writer import SectionWriter
 
 Item = TypeVar("Item")
 
 
 @contextmanager
-def publishing(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Iterator[SectionWriter]:
+def publishing(
+    target: Path, kind: FileKind, sources: Iterable[PathLike]
+) -> Iterator[SectionWriter]:
     """`replacing`, for a file of sections."""
     with replacing(target, kind, sources) as file:
         yield SectionWriter(file)
 
 
 @contextmanager
-def replacing(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Iterator[BinaryIO]:
+def replacing(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> Iterator[BinaryIO]:
     """If the guard allows it, gives a private draft, which becomes `target` if the block ends well.
 
     An OSError in the block is a failure to write, unless it comes through `as_input`.

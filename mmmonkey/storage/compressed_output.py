@@ -9,7 +9,7 @@ from xopen import xopen
 
 from ..support.argument_checks import PathLike
 from .atomic_replace import replacing
-from .output_guard import PACKINGS, Kind, opens_with
+from .output_guard import PACKINGS, FileKind, opens_with
 
 
 def opens_unpacked_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
@@ -26,7 +26,9 @@ def opens_unpacked_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
 
 
 @contextmanager
-def replacing_packed(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Iterator[BinaryIO]:
+def replacing_packed(
+    target: Path, kind: FileKind, sources: Iterable[PathLike]
+) -> Iterator[BinaryIO]:
     """As `replacing`."""
     packing = target.suffix.lower()
     with (

@@ -28,7 +28,7 @@ TELLING_ENDING = re.compile(
 OPENING_SIZE = 4096
 
 
-class Kind(NamedTuple):
+class FileKind(NamedTuple):
     """A kind of file that we write."""
 
     name: str  # as it stands in a sentence
@@ -43,11 +43,11 @@ def opens_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
     return lambda file: bool(re.match(rb"(?s)\Z|" + pattern, file.read(OPENING_SIZE)))
 
 
-INDEX = Kind("an index", (".mmk",), lambda file: file.read(len(MAGIC)) == MAGIC)
-MANIFEST_FILE = Kind("a manifest", (".json",), opens_with(rb'\0|\s*\{\s*"(version|shards)"'))
+INDEX = FileKind("an index", (".mmk",), lambda file: file.read(len(MAGIC)) == MAGIC)
+MANIFEST_FILE = FileKind("a manifest", (".json",), opens_with(rb'\0|\s*\{\s*"(version|shards)"'))
 
 
-def check_output(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Access:
+def check_output(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> Access:
     """Refuse a target that would lose data or mislead; else give who may read it.
 
     `sources` are the files and folders that it is made from, with `-` for standard input.
@@ -61,7 +61,7 @@ def check_output(target: Path, kind: Kind, sources: Iterable[PathLike]) -> Acces
         return access_for(_real(target), files)
 
 
-def refuse_output(target: Path, kind: Kind, sources: Iterable[PathLike]) -> None:
+def refuse_output(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> None:
     """The same ahead of time, with no look at the sources unless there is a file to lose."""
     check_output(target, kind, sources if os.path.exists(target) else ())
 
@@ -71,7 +71,7 @@ def sources_of(result: object) -> list[PathLike]:
     return list(getattr(result, "source_paths", ()))
 
 
-def refuse_other_kind(target: Path, kind: Kind) -> None:
+def refuse_other_kind(target: Path, kind: FileKind) -> None:
     """Only the content counts: a name proves nothing."""
     if not target.exists():
         return
@@ -92,7 +92,7 @@ def _refuse_input(target: Path, files: Files) -> None:
         )
 
 
-def _refuse_other_name(target: Path, kind: Kind) -> None:
+def _refuse_other_name(target: Path, kind: FileKind) -> None:
     name = Path(target.name.lower())
     ending = Path(name.stem).suffix if kind.packs and name.suffix in PACKINGS else name.suffix
     if TELLING_ENDING.fullmatch(ending) and ending not in kind.endings:

@@ -16,7 +16,7 @@ from ..support.system import map_file
 from .atomic_replace import publishing
 from .header import MAGIC, unpack
 from .index_file import SIDE_FILE, is_index
-from .output_guard import Kind
+from .output_guard import FileKind
 from .page_sums import pages_of
 from .section_writer import PAGE, SectionWriter
 
@@ -41,7 +41,7 @@ def _was_side_file(file: BinaryIO) -> bool:
     return MAGIC.startswith(start) or not any(start) or f"{SIDE_FILE}=".encode() in end
 
 
-STATISTICS = Kind("a side file", (".stats",), _was_side_file)
+STATISTICS = FileKind("a side file", (".stats",), _was_side_file)
 
 
 def side_arrays(

@@ -15,10 +15,11 @@ import pytest
 
 import mmmonkey
 from mmmonkey.building.budget import parse_size, plan_budget
-from mmmonkey.cli.build import tell_built
+from mmmonkey.building.summary import remarks_on_build
 from mmmonkey.storage.checkpoint import is_checkpoint
 from mmmonkey.suffixes.construction import run_sorter
 from mmmonkey.support.system import available_memory
+from mmmonkey.terminal.console import tell
 
 TEXT = "the quick brown fox jumps over the lazy dog " * 3
 
@@ -115,7 +116,7 @@ def test_tokens_that_cannot_stay_cached_make_the_fewest_parts_that_can(monkeypat
         summary = mmmonkey.build_from([TEXT * 1000], "a.mmk", memory="100M")
         assert (summary.parts, summary.crowded) == (parts, parts > 1)
         mmmonkey.verify(mmmonkey.open("a.mmk"), deep=True)
-    tell_built("a.mmk", summary)
+    tell(*remarks_on_build("a.mmk", summary))
     assert "3 parts, as too little memory was free" in capsys.readouterr().err
 
 

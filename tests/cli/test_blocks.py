@@ -6,9 +6,8 @@ from io import StringIO
 
 import pytest
 
-from mmmonkey.answers.rows import Blocks
-from mmmonkey.cli.blocks import print_blocks
-from mmmonkey.cli.output import print_rows
+from mmmonkey.terminal.rows import print_rows
+from mmmonkey.verbs.answer import Blocks
 
 PIECES = [*'aaaabbbb  ,"\\=+-@%~\t\n\r\0\x7f\x85é漢＝\u0301\u200b\u202e\udc80', "x" * 20]
 
@@ -17,7 +16,7 @@ PIECES = [*'aaaabbbb  ,"\\=+-@%~\t\n\r\0\x7f\x85é漢＝\u0301\u200b\u202e\udc80
 @pytest.mark.parametrize("sizes", [[], [1], [3000, 1, 40]])
 @pytest.mark.parametrize("pieces", [PIECES, PIECES[:18]])
 def test_blocks_print_as_their_rows(monkeypatch, style, sizes, pieces):
-    monkeypatch.setattr("mmmonkey.cli.blocks.AT_ONCE", 1100)
+    monkeypatch.setattr("mmmonkey.terminal.rows.AT_ONCE", 1100)
     rng, names = random.Random(0), ["query", "count"]
     blocks = [
         [
@@ -28,7 +27,7 @@ def test_blocks_print_as_their_rows(monkeypatch, style, sizes, pieces):
     ]
     rows = [dict(zip(names, row, strict=True)) for b in blocks for row in zip(*b, strict=True)]
     with redirect_stdout(StringIO()) as by_columns:
-        print_blocks(Blocks(names, blocks), style)
+        print_rows(names, Blocks(names, blocks), style)
     with redirect_stdout(StringIO()) as by_rows:
         print_rows(names, rows, style)
     assert by_columns.getvalue().split("\n") == by_rows.getvalue().split("\n")

@@ -13,7 +13,7 @@ import pytest
 
 import mmmonkey
 from mmmonkey.cli import VERBS, main, verbs
-from mmmonkey.cli.output import print_rows
+from mmmonkey.terminal.rows import print_rows
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -49,7 +49,7 @@ def test_on_windows_only_paths_are_expanded(monkeypatch, capsys):
         return capsys.readouterr().out
 
     monkeypatch.setattr("click.core.os", Windows())
-    monkeypatch.setattr("mmmonkey.cli.typed.WINDOWS", True)
+    monkeypatch.setattr("mmmonkey.cli.parameters.WINDOWS", True)
     monkeypatch.setattr("mmmonkey.cli.heed_interrupts", lambda: None)
     monkeypatch.setattr("warnings.formatwarning", None)
     monkeypatch.setenv("HOME", os.getcwd())
@@ -90,11 +90,11 @@ def interrupted(code):
 def test_ctrl_c_ends_a_command_inside_a_library_call():
     assert interrupted(
         "import hashlib, sys\n"
-        "from mmmonkey.cli import info, main\n"
+        "from mmmonkey.cli import command_for, main\n"
         "def endless(**_):\n"
         "    print('busy', flush=True)\n"
         "    hashlib.pbkdf2_hmac('sha512', b'', b'', 2**31 - 1)\n"
-        "info.command.callback, sys.argv[1:] = endless, ['info', 'a.mmk']\n"
+        "command_for('info').callback, sys.argv[1:] = endless, ['info', 'a.mmk']\n"
         "main()"
     ) == (130, "Interrupted.\n")
 

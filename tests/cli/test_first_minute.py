@@ -53,7 +53,7 @@ def test_a_small_text_stands_in_for_its_index(book, command, rules):
 
 
 def test_a_large_text_and_a_missing_output_are_told_how_to_build(book, monkeypatch):
-    monkeypatch.setattr("mmmonkey.cli.opening.SMALL", 99)
+    monkeypatch.setattr("mmmonkey.cli.stand_in.SMALL", 99)
     assert "`mmmonkey build book.txt book.mmk`" in typed("sample book.txt", 2).stderr
     assert (
         "output is missing; try `mmmonkey build book.txt book.mmk`"
@@ -196,7 +196,7 @@ def test_a_phrase_that_drops_nothing_is_named(news):
 
 
 def test_a_column_that_moves_to_another_block_takes_the_room_there(book, monkeypatch):
-    monkeypatch.setattr("mmmonkey.cli.output.terminal_width", lambda file: 80)
+    monkeypatch.setattr("mmmonkey.terminal.table.terminal_width", lambda file: 80)
     shown = typed("score book.txt book.txt --per document").stdout
     assert BOOK[:50] in shown and max(map(len, shown.splitlines())) <= 80
 

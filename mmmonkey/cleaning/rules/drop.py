@@ -5,13 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...index.queries.selection import (
-    WantedValues,
-    Where,
-    conditions_of,
-    document_number,
-    hidden_source,
-)
+from ...index.queries.options import Where
+from ...index.queries.selection import WantedValues, conditions_of, document_number, hidden_source
 from ...index.readers.metadata_fields import (
     field_names,
     no_such_field,

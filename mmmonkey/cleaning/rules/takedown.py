@@ -12,7 +12,7 @@ import numpy as np
 
 from ...errors import UsageError
 from ...index import CorpusReader
-from ...index.queries.hit_stream import PhraseHits
+from ...index.queries.searcher import Searcher
 from ...messages import option
 from ...sources.formats import COLUMNAR_FORMATS
 from ...support.arrays import Array
@@ -36,7 +36,7 @@ class Takedown(Rule):
         self._holders: dict[int, Array] = {}
         for cause, ids in enumerate(queries):
             if reader and not isinstance(ids, str):
-                documents = PhraseHits.of(reader, [ids]).documents()
+                documents = Searcher(reader).hits(ids).documents()
                 self._holders[cause] = np.concatenate([np.empty(0, np.int64), *documents])
 
     def examine(self, block: Block) -> Array:

@@ -16,8 +16,8 @@ from ..readers.corpus_reader import CorpusReader
 from ..readers.file_reader import FileReader
 from ..readers.query_forms import forms_of_spelling, text_search
 from ..readers.results import Matches
-from .hit_stream import PhraseHits
 from .occurrences import COMMON, Occurrences
+from .phrase import PhraseHits
 
 
 class MatchedSpan(NamedTuple):

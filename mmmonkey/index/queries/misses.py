@@ -1,33 +1,34 @@
-"""What a reader may have meant by a query that has no hits."""
+"""What a user may have meant by a query that has no hits."""
 
 from contextlib import suppress
 
 from ...errors import UsageError
-from ...support.argument_checks import is_given
 from ...support.hints import hint
+from ...verbs.cells import some
 from ..readers.corpus_reader import CorpusReader
 from ..readers.metadata_fields import field_of
-from .searcher import unhinted_search
-from .selection import Where, unmet
+from .searcher import Searcher
+from .selection import unmet
 
 QUOTES = "\"'“”„‘’«»"
 LONGEST = 200  # characters; a longer query was not typed
 
 
-def hint_at_miss(
-    reader: CorpusReader, query: object, pattern: bool, ignore_case: bool, where: Where | None
-) -> None:
+def hint_at_miss(searcher: Searcher, query: object) -> None:
     """Each guess is tried, so that only a true reason is given."""
     if not isinstance(query, str) or len(query) > LONGEST:
         return
+    reader, options, where = searcher.reader, searcher.options, searcher.where
+    pattern, ignore_case = options["pattern"], options["ignore_case"]
 
     def hits(text: str, any_case: bool = ignore_case) -> str:
+        everywhere = Searcher(reader, {**options, "ignore_case": any_case, "where": None})
         with suppress(UsageError):
-            if text and (total := unhinted_search(reader, text, pattern, any_case).total):
-                return f"{total:,} hit{'s' * (total > 1)}"
+            if text and (total := everywhere.compile(text).hits().total):
+                return some(total, "hit")
         return ""
 
-    if is_given(where) and (found := hits(query)):
+    if where is not None and (found := hits(query)):
         if not unmet(reader, where):
             hint(f"It has {found} in other documents", where=None)
     elif not pattern and not reader.has_tokens_for(query):

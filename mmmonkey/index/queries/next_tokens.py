@@ -34,6 +34,13 @@ def next_of(reader: CorpusReader, context: TextOrIds) -> Next:
     return Next(*_merged(found, context), ends)
 
 
+def as_next(reader: CorpusReader, counts: Array, context: object) -> Next:
+    """From how often each symbol follows a context. The symbol 0 ends a document."""
+    symbols = np.flatnonzero(counts[1:]).astype(np.uint32) + 1
+    symbols = symbols[np.argsort(-counts[symbols], kind="stable")]
+    return Next(reader.tokens_like(symbols, context), counts[symbols], int(counts[0]))
+
+
 def next_of_each(
     reader: CorpusReader,
     contexts: Sequence[TextOrIds] | Array,

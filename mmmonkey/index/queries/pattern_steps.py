@@ -26,11 +26,13 @@ class Branches(NamedTuple):
 Step: TypeAlias = OneOf | Gap | Branches
 
 
-def steps_of(member: FileReader, pieces: list[PatternPiece], any_case: bool) -> list[Step]:
+def steps_of(
+    member: FileReader, pieces: list[PatternPiece], any_case: bool, is_context: bool
+) -> list[Step]:
     if any_case and not member.rules.traits.takes_text:
         raise UsageError("Ids have no case.")
     is_lowered = member.rules.lowercase and member.rules.traits.is_subword
-    return _steps(member, pieces, any_case and not is_lowered, True, True)
+    return _steps(member, pieces, any_case and not is_lowered, True, not is_context)
 
 
 def reach_of(steps: Sequence[Step]) -> Gap:

@@ -1,99 +1,124 @@
-"""A search with its options: as a pattern, in any case, or in some of the documents."""
+"""The one way from a verb's query and options to hits, whatever kind of query they make it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sized
 from functools import cached_property
+from types import MappingProxyType
+from typing import Any, TypeAlias
 
-from ...errors import WrongTypeError
-from ...support.argument_checks import is_given, true_or_false
-from ...support.hints import hint_at_pattern
-from ...text.pattern_parser import ONE_TOKEN, PatternPiece, parse, plain
+import numpy as np
+
+from ...support.argument_checks import is_given
+from ...support.arrays import Array
 from ...text.units import TextOrIds
+from ...verbs.signature import with_defaults
 from ..readers.corpus_reader import CorpusReader
 from ..readers.positions import documents_at
-from .hints import hint_at_syntax, hint_at_values, may_be_pattern
-from .hit_stream import HitStream, PhraseHits, on_page
+from .hints import hint_at_values
+from .hit_stream import HitStream, on_page
 from .occurrences import HitBlock
-from .pattern_matcher import PatternHits
-from .pattern_steps import steps_of
-from .selection import Selection, Where, conditions_of
+from .options import MatchOptions
+from .pattern import EveryToken, Pattern, PhraseInAnyCase
+from .phrase import Phrase
+from .query import Query
+from .selection import Selection, conditions_of
+
+AnyQuery: TypeAlias = TextOrIds | Query
 
 
-def search_for(
-    reader: CorpusReader,
-    query: TextOrIds,
-    pattern: bool = False,
-    ignore_case: bool = False,
-    where: Where | None = None,
-    threads: int | None = None,
-) -> HitStream:
-    """It gives the hints that its query and its filter deserve."""
-    found = unhinted_search(reader, query, pattern, ignore_case, threads)
-    if pattern:
-        hint_at_syntax(str(query), found)
-    elif may_be_pattern(query) and not found.total:
-        hint_at_pattern()
-    return _within(found, where)
+class Searcher:
+    """Searches a corpus with some `MatchOptions`, and gives the hints that its queries deserve."""
+
+    def __init__(
+        self,
+        reader: CorpusReader,
+        match: Mapping[str, Any] = MappingProxyType({}),
+        threads: int | None = None,
+    ) -> None:
+        self.reader, self._threads = reader, threads
+        self.options = options = with_defaults(MatchOptions, match)
+        where = options["where"]
+        self.where = conditions_of(where) if is_given(where) else None
+        self._selection = None if self.where is None else Selection(reader, self.where)
+        self._has_hinted = False
+
+    def compile(self, query: AnyQuery, *, wants_wildcards: bool = False) -> Query:
+        """Choose the kind of a query. With `wants_wildcards`, a phrase is read as a pattern."""
+        if isinstance(query, Query):
+            return query
+        any_case = self.options["ignore_case"]
+        if self.options["pattern"] or wants_wildcards:
+            return Pattern(self.reader, query, any_case)
+        if any_case and not (isinstance(query, str) and not query):
+            return PhraseInAnyCase(self.reader, query)
+        return Phrase(self.reader, query)
+
+    def hits(self, query: AnyQuery, *, is_context: bool = False) -> HitStream:
+        query = self.compile(query)
+        hits = query.hits(is_context, self._threads)
+        query.hint_at(hits)
+        return hits if self._selection is None else _Selected(hits, self)
+
+    def hits_to_count(self, query: AnyQuery) -> HitStream:
+        """As `hits`, except that the empty query counts every token."""
+        return self.hits(EveryToken(self.reader) if self.is_empty(query) else query)
+
+    def hits_of_any(self, queries: Iterable[AnyQuery]) -> list[HitStream]:
+        """Streams that together have the hits of all the queries. Phrases share one."""
+        compiled = list(map(self.compile, queries))
+        texts = [text for query in compiled if isinstance(query, Phrase) for text in query.texts]
+        others = [query for query in compiled if not isinstance(query, Phrase)]
+        return list(map(self.hits, [Phrase(self.reader, *texts), *others] if texts else others))
+
+    def is_empty(self, query: AnyQuery) -> bool:
+        return not self.options["pattern"] and isinstance(query, Sized) and not len(query)
+
+    def selects(self, documents: Array) -> Array:
+        """Which of some ascending documents are searched."""
+        if self._selection is None:
+            return np.ones(len(documents), bool)
+        return self._selection.allows(documents)
+
+    def hint_at_values(self) -> None:
+        """Name any value that no document has. That is cheapest after a search has met the rest."""
+        if self.where is not None and not self._has_hinted:
+            self._has_hinted = True
+            hint_at_values(self.reader, self.where)
+
+    def frequencies(self, symbols: Array) -> tuple[Array, int]:
+        """The counts of some symbols that occur, and of all tokens, where it searches."""
+        if self._selection is None:
+            return self.reader.counts_of_symbols(symbols).clip(1), self.reader.tokens
+        counts = self.symbol_counts()
+        return counts[symbols].clip(1), int(counts.sum())
+
+    def symbol_counts(self) -> Array:
+        """How often each symbol occurs in the documents that are searched. This takes a pass."""
+        counts, first = np.zeros(self.reader.codec.symbols + 1, np.int64), 0
+        is_selected = self.selects(np.arange(self.reader.documents))
+        for block in self.reader.symbol_blocks():
+            documents = first + np.cumsum(block == 0)
+            is_token = block > 0
+            np.add.at(counts, block[is_token][is_selected[documents[is_token]]], 1)
+            first = int(documents[-1])
+        return counts
 
 
-def unhinted_search(
-    reader: CorpusReader,
-    query: TextOrIds,
-    pattern: bool,
-    ignore_case: bool,
-    threads: int | None = None,
-) -> HitStream:
-    true_or_false("pattern", pattern)
-    true_or_false("ignore_case", ignore_case)
-    if not pattern and (not ignore_case or (isinstance(query, str) and not query)):
-        return PhraseHits.of(reader, [query])
-    if not isinstance(query, str):
-        raise WrongTypeError("A pattern, or a query in any case, must be text.")
-    traits, codec = reader.rules.traits, reader.members[0].codec
-    tokens_of = (lambda word: codec.cuttings(word)[0]) if traits.is_prose else None
-    pieces = parse(query, traits, tokens_of) if pattern else plain(query)
-    return _of_pattern(reader, pieces, ignore_case, threads)
+class _Selected(HitStream):
+    """The hits that lie in the documents that a searcher selects."""
 
-
-def hits_to_count(
-    reader: CorpusReader,
-    query: TextOrIds,
-    pattern: bool,
-    ignore_case: bool,
-    where: Where | None,
-    threads: int | None = None,
-) -> HitStream:
-    """As `search_for`, but the empty query counts every token."""
-    if pattern or not hasattr(query, "__len__") or len(query):
-        return search_for(reader, query, pattern, ignore_case, where, threads)
-    return _within(_of_pattern(reader, [ONE_TOKEN], False, threads), where)
-
-
-def _within(found: HitStream, where: Where | None) -> HitStream:
-    return _Within(found, where) if is_given(where) else found
-
-
-def _of_pattern(
-    reader: CorpusReader, pieces: list[PatternPiece], any_case: bool, threads: int | None
-) -> HitStream:
-    each = [PatternHits(m, steps_of(m, pieces, any_case), threads) for m in reader.members]
-    return HitStream(reader, each)
-
-
-class _Within(HitStream):
-    def __init__(self, found: HitStream, where: Where) -> None:
-        self.reader, self._found, self._where = found.reader, found, conditions_of(where)
-        self._selection = Selection(found.reader, self._where)
+    def __init__(self, hits: HitStream, searcher: Searcher) -> None:
+        super().__init__(hits.reader, [], hits.scoring)
+        self._hits, self._searcher = hits, searcher
 
     @cached_property
     def total(self) -> int:
-        total = sum(len(block.positions) for block in self.spots())
-        hint_at_values(self.reader, self._where)
-        return total
+        return sum(len(block.positions) for block in self.spots())
 
     def spots(self, page: range | None = None) -> Iterator[HitBlock]:
-        blocks = map(self._allowed, self._found.spots())
-        return blocks if page is None else on_page(blocks, page)
+        return self._blocks() if page is None else on_page(self._blocks(), page)
 
-    def _allowed(self, block: HitBlock) -> HitBlock:
-        documents, _ = documents_at(self.reader, block.positions)
-        return block.some(self._selection.allows(documents))
+    def _blocks(self) -> Iterator[HitBlock]:
+        for block in self._hits.spots():
+            documents, _ = documents_at(self.reader, block.positions)
+            yield block.some(self._searcher.selects(documents))
+        self._searcher.hint_at_values()

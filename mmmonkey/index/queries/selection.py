@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +12,7 @@ from ...errors import UsageError, WrongTypeError
 from ...support.arrays import Array
 from ..readers.corpus_reader import CorpusReader
 from ..readers.metadata_fields import INSIDE, Value, field_of, source_names, text_of
-
-Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
+from .options import Where
 
 GLOB = re.compile(r"[*?[]")
 

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, final
 
 from typing_extensions import disjoint_base
@@ -7,7 +7,6 @@ from ...suffixes._part import Parts
 from ...support.arrays import Array, Symbols
 from ...text._integer_symbols import Numbering
 from ...text.units import TextOrIds
-from ..queries.selection import Where
 
 @final
 class Counts:
@@ -27,8 +26,8 @@ class Counting:
         query: TextOrIds,
         pattern: bool = False,
         ignore_case: bool = False,
-        where: Where | None = None,
+        where: Mapping[str, Any] | Iterable[str] | str | None = None,
     ) -> int: ...
 
 def matching_rows(parts: Parts, query: Symbols) -> list[tuple[int, int]]: ...
-def count_many(parts: Parts, symbols: Symbols, bounds: Array, counts: Array) -> None: ...
+def count_many(parts: Parts, symbols: Symbols | Array, bounds: Array, counts: Array) -> None: ...

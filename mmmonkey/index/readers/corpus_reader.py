@@ -3,10 +3,10 @@
 import os
 import shlex
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from functools import cached_property, partial
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
 from ...support.threads import in_parallel, slices
 from ...text.units import Codec, TextOrIds
-from ._counter import Counts
+from ._counter import Counts, count_many
 from ._token_windows import Windows
 from .file_reader import FileReader, Layer
 from .query_forms import count_text, forms_of
@@ -41,7 +41,7 @@ class CorpusReader:
 
     def __init__(self, paths: list[str]) -> None:
         self.name, self.paths = " and ".join(paths), list(map(os.path.abspath, paths))
-        self._given = paths
+        self.given_paths = paths
         self.members: list[FileReader] = []
         self.documents = positions = 0
         for file in open_files(paths):
@@ -91,11 +91,16 @@ class CorpusReader:
     def compact_members(self) -> list[FileReader]:
         return [member for member in self.members if member.file.is_compact]
 
+    @property
+    def is_compact(self) -> bool:
+        """Whether any of its files is."""
+        return bool(self.compact_members)
+
     def require_full_form(self) -> None:
         """All that a compact file cannot answer is refused here."""
         if self.compact_members:
             order = [] if self.order == USUAL_ORDER else ["-n", str(self.order)]
-            command = shlex.join(["mmmonkey", "build", *self._given, "full.mmk", *order])
+            command = shlex.join(["mmmonkey", "build", *self.given_paths, "full.mmk", *order])
             raise CompactIndexError(
                 f"{self.compact_members[0].file.path} is compact, and this needs the full form;"
                 f" expand it with `{command}`."
@@ -136,6 +141,11 @@ class CorpusReader:
         """The position at which each file starts."""
         return [member.first_position for member in self.members]
 
+    def tokens_like(self, symbols: Array, query: Any) -> list[str] | Array:
+        """Spell some symbols as ids if the query was ids, and otherwise as text."""
+        is_ids = isinstance(query, Sized) and not isinstance(query, str)
+        return self.codec.tokens(symbols, cast(TextOrIds, query) if is_ids else None)
+
     def has_tokens_for(self, text: str) -> bool:
         """Whether the rules leave any token of it, known or not."""
         return bool(self.members[0].codec.encode(text))
@@ -167,6 +177,12 @@ class CorpusReader:
         if len(self.members) == 1:
             return self.members[0].settings.vocabulary
         return int(np.count_nonzero(self.symbol_counts()))
+
+    def counts_of_symbols(self, symbols: Array) -> Array:
+        """How often each of some symbols occurs, with one look-up for each."""
+        counts = np.zeros(len(symbols), np.int64)
+        count_many(self.suffix_array, symbols, np.arange(len(symbols) + 1), counts)
+        return counts
 
     def symbol_counts(self) -> Array:
         """How often each symbol of the codec occurs, from 0, which is no token."""

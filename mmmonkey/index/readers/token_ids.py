@@ -5,6 +5,7 @@ import numpy as np
 from ...errors import UsageError
 from ...support.argument_checks import whole_number
 from ...text._integer_symbols import Numbering
+from ...text.units import Codec
 from .corpus_reader import CorpusReader
 
 LARGEST_VOCABULARY = 1 << 32
@@ -18,6 +19,12 @@ def numbering_of(reader: CorpusReader) -> Numbering:
             " build it with a tokenizer, or from ids."
         )
     return numbering
+
+
+def codec_with_ids(reader: CorpusReader) -> Codec:
+    if not reader.rules.traits.is_numeric:
+        raise UsageError("Only bytes, ids and a tokenizer's tokens have ids.")
+    return reader.codec
 
 
 def vocabulary_size(reader: CorpusReader, size: int | None, end: int = -1) -> int:

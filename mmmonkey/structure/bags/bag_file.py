@@ -10,9 +10,10 @@ from typing import Any, BinaryIO, NamedTuple
 from ...errors import InputError, WrongTypeError
 from ...sources.source_file import read_small_text
 from ...storage.atomic_replace import replacing
-from ...storage.output_guard import Kind, check_output, sources_of
+from ...storage.output_guard import FileKind, check_output, sources_of
 from ...support.argument_checks import PathLike, as_path, as_paths
 from ...support.table import Table
+from ...verbs.option import Kind, Option
 
 OPENING = b"# Bags, as saved (%08x): on each line a name, a colon, and words with spaces between.\n"
 MOST_CHARACTERS = 1 << 30
@@ -25,6 +26,9 @@ class Bag(NamedTuple):
 
 
 Bags = PathLike | Mapping[str, Iterable[str]] | Iterable[Bag]
+
+
+BAGS = Option("The word classes.", "BAGS", Kind.BAGS, argument=True)
 
 
 def read_bags(path: PathLike) -> Table[Bag]:
@@ -55,7 +59,7 @@ def _is_unedited(file: BinaryIO) -> bool:
     return opening in (OPENING % checksum, b"")
 
 
-SAVED_BAGS = Kind(
+SAVED_BAGS = FileKind(
     "a list of bags", (".txt", ".text"), _is_unedited, replaceable="an unedited list of saved bags"
 )
 

@@ -1,15 +1,29 @@
-"""`bags`: finding them by either method, and naming them."""
+"""Finding word classes, by either method, and naming them."""
+
+from pathlib import Path
+from typing import Annotated, Any
 
 import numpy as np
 
 from ...index import CorpusReader, Index, reader_of
 from ...index.readers.side_cache import files_of
 from ...statistics.symbol_samples import first_symbols
-from ...support.argument_checks import checked_seed, one_of, whole_number
+from ...storage.output_guard import check_output
+from ...support.argument_checks import as_path
 from ...support.arrays import Array
 from ...support.table import Table
 from ...support.threads import thread_count
-from .bag_file import Bag
+from ...verbs.answer import Answer
+from ...verbs.cells import clip
+from ...verbs.option import (
+    Kind,
+    Option,
+    Threads,
+    seed_option,
+)
+from ...verbs.signature import checked
+from ...verbs.verb import AS_WORDS, verb
+from .bag_file import SAVED_BAGS, Bag, save_bags
 from .exchange import MOST_BAGS, Clusterer, choose_count
 from .sequents import cluster_sequents
 from .token_pairs import Pairs
@@ -18,13 +32,30 @@ METHODS = ("exchange", "sequents")
 SEQUENT_SAMPLE = 2_000_000  # tokens
 
 
+Count = Annotated[
+    int | None,
+    Option(
+        "The number of bags.",
+        "K",
+        usual="chosen on held-out text",
+        least=1,
+        most=MOST_BAGS,
+        noun="number of bags",
+        limit=1000,
+    ),
+]
+Method = Annotated[str, Option("The clustering method.", choices=METHODS)]
+Seed = Annotated[int, seed_option("bags")]
+
+
+@checked
 def bags(
     index: Index,
-    count: int | None = None,
+    count: Count = None,
     *,
-    method: str = "exchange",
-    seed: int = 0,
-    threads: int | None = None,
+    method: Method = METHODS[0],
+    seed: Seed = 0,
+    threads: Threads = None,
 ) -> Table[Bag]:
     """Classes of tokens that keep the same company. Both bags and words come commonest first.
 
@@ -50,13 +81,32 @@ def bags(
     return Table(rows, files_of(reader))
 
 
+@verb("words.mmk --count 50 --save bags.txt", extends=bags, stand_in=AS_WORDS)
+def answer(
+    index: Index,
+    save: Annotated[
+        str | None, Option("Also write the bags to this text file.", "FILE", Kind.PATH)
+    ] = None,
+    **options: Any,
+) -> Answer:
+    """Find bags: classes of words that occur in the same contexts."""
+    if save is not None:  # so that a mistake shows before the work is done
+        check_output(Path(as_path(save)), SAVED_BAGS, files_of(index.reader))
+    found = bags(index, **options)
+    if save is not None:
+        save_bags(found, save)
+    return Answer.of(
+        ["bag", "tokens", "size", "words"],
+        ((bag.bag, bag.tokens, len(bag.words), bag.words) for bag in found),
+        cells={"words": lambda words: clip(" ".join(words[:80]), 76)},
+    )
+
+
 def find_numbers(
     reader: CorpusReader, count: int | None, method: str, seed: int, threads: int | None
 ) -> Array:
     """Each symbol's bag, from 1; or 0."""
-    one_of("method", method, METHODS)
-    seed, threads = checked_seed(seed), thread_count(threads)
-    count = None if count is None else whole_number("number of bags", count, 1, MOST_BAGS)
+    threads = thread_count(threads)
     pairs = Pairs.of(reader)
     if method == "sequents":
         return cluster_sequents(first_symbols(reader, SEQUENT_SAMPLE), pairs, count, seed)

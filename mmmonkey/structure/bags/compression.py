@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable
 from contextlib import ExitStack
 from itertools import chain
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
@@ -20,18 +20,22 @@ from ...statistics.symbol_samples import (
     hold_out,
     index_of_symbols,
 )
-from ...support.argument_checks import whole_number
 from ...support.arrays import Array
 from ...support.table import Table
 from ...support.threads import slices
 from ...text.units import TextOrIds, bundles
 from ...text.units.pieces import is_long, pieces_of
+from ...verbs.option import (
+    Kind,
+    Option,
+    Threads,
+)
+from ...verbs.verb import AS_WORDS, verb
 from .bag_assignment import match_bags, shares_in_bags, with_bags_of_one
 from .bag_file import Bags
 from .bag_model import bag_stream
-from .bags import find_numbers
+from .bags import METHODS, Count, Method, Seed, find_numbers
 
-MOST_ORDER = 100
 BLOCK = 1 << 16  # tokens
 
 
@@ -49,24 +53,42 @@ class Cost(NamedTuple):
     unknown: int
 
 
+@verb("words.mmk --count 50", stand_in=AS_WORDS)
 def compression(
     index: Index,
-    texts: Iterable[TextOrIds] | None = None,
+    texts: Annotated[
+        Iterable[TextOrIds] | None,
+        Option(
+            "The held-out text.", "FILE", Kind.TEXTS, usual="a tenth of the corpus", argument=True
+        ),
+    ] = None,
     *,
-    bags: Bags | None = None,
-    count: int | None = None,
-    method: str = "exchange",
-    seed: int = 0,
-    max_order: int = 5,
-    threads: int | None = None,
+    bags: Annotated[
+        Bags | None, Option("The word classes.", "FILE", Kind.BAGS, usual="find them")
+    ] = None,
+    count: Count = None,
+    method: Method = METHODS[0],
+    seed: Seed = 0,
+    max_order: Annotated[
+        int,
+        Option(
+            "The order of the last row.",
+            "N",
+            least=1,
+            most=100,
+            noun="order",
+            flags=("-n", "--max-order"),
+        ),
+    ] = 5,
+    threads: Threads = None,
 ) -> Table[Cost]:
-    """A row for each order. Without `texts`, a tenth of the corpus is held out.
+    """Compare the bits that bags and words need for held-out text.
 
-    Without `bags`, they are found as `mmmonkey.bags` finds them, in what is not held out.
+    There is a row for each order. Unless bags are given, they are found in the text that is not
+    held out.
     """
-    reader = reader_of(index)
-    orders = range(1, whole_number("order", max_order, 1, MOST_ORDER) + 1)
-    if bags is not None and (count, method) != (None, "exchange"):
+    reader, orders = reader_of(index), range(1, max_order + 1)
+    if bags is not None and (count, method) != (None, METHODS[0]):
         raise UsageError(
             f"A count and a method are for finding bags, so they cannot go with {option('bags')}."
         )

@@ -1,9 +1,9 @@
-"""From words up to their bags, and from bags down to words."""
+"""UpWrite: an index of the corpus with each word's bag in its place."""
 
 import os
-import random
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -12,28 +12,37 @@ from ...building.index_input import index_batches
 from ...building.options import build_options
 from ...building.pipeline import Recipe, write_index
 from ...building.progress import Progress
-from ...building.summary import Summary
-from ...errors import ForeignFileError, UsageError, WrongTypeError
+from ...building.summary import Summary, remarks_on_build
+from ...errors import ForeignFileError, UsageError
 from ...index import Index, reader_of
 from ...index.readers.side_cache import files_of
 from ...storage.index_file import is_index
 from ...storage.output_guard import INDEX, check_output
-from ...support.argument_checks import PathLike, as_path, as_paths, checked_seed
-from ...support.arrays import Array, end_to_end
+from ...support.argument_checks import PathLike, as_path, as_paths
 from ...text.rules import Rules
+from ...verbs.answer import Answer
+from ...verbs.option import (
+    Kind,
+    Memory,
+    Option,
+    Threads,
+)
+from ...verbs.signature import checked
+from ...verbs.verb import AS_WORDS, verb
 from .bag_assignment import match_bags
-from .bag_file import Bags, bag_sources
+from .bag_file import BAGS, Bags, bag_sources
 
 UNIT_OF_BAGS = "whitespace"
 
 
+@checked
 def upwrite(
     index: Index,
-    bags: Bags,
-    target: PathLike,
+    bags: Annotated[Bags, BAGS],
+    target: Annotated[PathLike, Option("The index to write.", "NEW.mmk", Kind.PATH, argument=True)],
     *,
-    memory: int | str | None = None,
-    threads: int | None = None,
+    memory: Memory = None,
+    threads: Threads = None,
     progress: bool = False,
     sources: PathLike | Iterable[PathLike] = (),
 ) -> Summary:
@@ -42,7 +51,7 @@ def upwrite(
     It is no more readable than the index, the bags or any further `sources`.
     """
     reader, path = reader_of(index), Path(as_path(target))
-    inputs = check_upwrite_path(index, path, [*bag_sources(bags), *as_paths(sources)])
+    inputs = _check_target(index, path, [*bag_sources(bags), *as_paths(sources)])
     budget, bar = plan_budget(memory, threads, set()), Progress(progress)
     names, numbers, *_ = match_bags(reader, bags)
     words = np.array([name.encode() for name in names], object)[numbers]
@@ -57,7 +66,17 @@ def upwrite(
     return write_index(batches, recipe, path, budget, bar, inputs)
 
 
-def check_upwrite_path(index: Index, target: Path, sources: list[PathLike]) -> list[PathLike]:
+@verb("words.mmk bags.txt bags.mmk", extends=upwrite, stand_in=AS_WORDS, formats=())
+def answer(target: str, **options: Any) -> Answer:
+    """Index the corpus again, with each word's bag in its place."""
+    summary = upwrite(target=target, progress=True, **options)
+    advice = (
+        "Its queries are bags' names and tokens in no bag, spelled exactly, with spaces between."
+    )
+    return Answer(remarks=[*remarks_on_build(target, summary), advice])
+
+
+def _check_target(index: Index, target: Path, sources: list[PathLike]) -> list[PathLike]:
     """So that a mistake shows before the work is done. Gives all that the target is made from."""
     files, real = files_of(index.reader), os.path.realpath(target)
     own = {os.path.realpath(path) for path in [*index.reader.paths, *map(str, files)]}
@@ -73,30 +92,3 @@ def check_upwrite_path(index: Index, target: Path, sources: list[PathLike]) -> l
 def _may_hold_bags(path: Path) -> bool:
     with Index(path) as earlier:
         return earlier.unit == UNIT_OF_BAGS
-
-
-def downwrite(index: Index, bags: Bags, text: str, *, seed: int | None = None) -> str | Array:
-    """The text, with a word drawn by its frequency in place of each name of a bag."""
-    reader = reader_of(index)
-    if not isinstance(text, str):
-        raise WrongTypeError("Expected a text of bags' names, with spaces between.")
-    chance = random.Random(None if seed is None else checked_seed(seed))
-    names, numbers, _, tokens = match_bags(reader, bags)
-    number_of = {name: number for number, name in enumerate(names)}
-    # The occurrences of all tokens are numbered bag by bag, and one of them is drawn.
-    order = np.argsort(numbers, kind="stable")
-    before = np.append(0, tokens.counts[order].cumsum())
-    bounds = before[numbers[order].searchsorted(np.arange(len(names) + 1))].tolist()
-
-    def symbol_for(word: str) -> int:
-        number = number_of.get(word, 0)  # bag 0 has no occurrences
-        start, stop = bounds[number], bounds[number + 1]
-        if start < stop:
-            drawn = start + int(chance.random() * (stop - start))
-            return int(order[before.searchsorted(drawn, "right") - 1])
-        if symbol := tokens.spaced(word) or tokens.symbol(word):
-            return symbol
-        raise UsageError(f"{word!r} is not a bag or a token that the corpus has.")
-
-    symbols = np.array(list(map(symbol_for, text.split())), np.uint32)
-    return end_to_end(reader.codec.passages([symbols], None))

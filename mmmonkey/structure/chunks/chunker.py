@@ -5,30 +5,63 @@ from codecs import IncrementalDecoder, getincrementaldecoder
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any, TypedDict, Unpack
 
 import numpy as np
 
 from ...errors import UsageError, WrongTypeError
 from ...index import Index, reader_of
 from ...messages import option, worded
-from ...statistics.symbol_samples import first_symbols
-from ...support.argument_checks import checked_seed, one_of, real_number, whole_number
+from ...statistics.symbol_samples import LARGEST_SERVED, first_symbols
+from ...support.argument_checks import real_number
 from ...support.arrays import Array
 from ...support.table import Table
 from ...support.threads import in_parallel, thread_count
 from ...text.units import TextOrIds, bundles
 from ...text.units.pieces import is_long, pieces_of, tokens_in
+from ...verbs.option import (
+    Default,
+    Option,
+    Threads,
+    order_option,
+    seed_option,
+)
+from ...verbs.signature import checked, with_defaults
 from .branching_entropy import Brancher
 from .lexicon import learn_words
 from .marks import Marks, mark
 from .script_cuts import Scripts
 
 METHODS = ("lexicon", "entropy")
-USUAL_SAMPLE = 1_000_000  # tokens
+USUAL_ORDER = 3
 MARGIN = 128  # tokens that are read on each side of a cut
 BLOCK = 1 << 16
 UNKNOWN = 2**32 - 1  # for a token that the corpus lacks, since a 0 here ends a document
+
+
+Method = Annotated[
+    str, Option("Learn a lexicon, or cut where the branching entropy is high.", choices=METHODS)
+]
+
+
+class ChunkOptions(TypedDict, total=False):
+    order: Annotated[
+        int | None,
+        order_option("The order of the entropy method.", str(USUAL_ORDER), least=2, most=MARGIN),
+    ]
+    threshold: Annotated[
+        float | None,
+        Option("The entropy at which that method cuts.", "BITS", usual="chosen from the corpus"),
+    ]
+    sample: Annotated[
+        int,
+        Default(1_000_000),
+        Option(
+            "The number of tokens to learn a lexicon from.", "TOKENS", least=1, limit=LARGEST_SERVED
+        ),
+    ]
+    seed: Annotated[int, Default(0), seed_option("chunks")]
+    threads: Threads
 
 
 class Chunker:
@@ -38,33 +71,25 @@ class Chunker:
     and default to the corpus's own.
     """
 
+    @checked
     def __init__(
-        self,
-        index: Index,
-        method: str = "lexicon",
-        *,
-        order: int | None = None,
-        threshold: float | None = None,
-        sample: int = USUAL_SAMPLE,
-        seed: int = 0,
-        threads: int | None = None,
+        self, index: Index, method: Method = METHODS[0], **options: Unpack[ChunkOptions]
     ) -> None:
         self._reader = reader = reader_of(index)
-        one_of("method", method, METHODS)
-        self._threads = thread_count(threads)
-        seed, sample = checked_seed(seed), whole_number("sample", sample, 1)
+        options = with_defaults(ChunkOptions, options)
+        order, threshold, seed = options["order"], options["threshold"], options["seed"]
+        self._threads = thread_count(options["threads"])
         self._gap = reader.codec.gap
         self.threshold: float | None = None  # in bits
         self._cut: Callable[[Array], Array]
         if method == "entropy":
-            order = 3 if order is None else whole_number("order", order, 2, MARGIN)
             threshold = None if threshold is None else real_number("threshold", threshold)
-            brancher = Brancher(reader, order, threshold)
+            brancher = Brancher(reader, order or USUAL_ORDER, threshold)
             self._cut, self.threshold = brancher.cut, brancher.threshold
         elif order is not None or threshold is not None:
             raise UsageError(f"An order and a threshold are for {option('method', 'entropy')}.")
         else:
-            scripts = Scripts(reader.codec, symbols := first_symbols(reader, sample))
+            scripts = Scripts(reader.codec, symbols := first_symbols(reader, options["sample"]))
             self._cut = scripts.around(learn_words(scripts.apart(symbols), seed, self._threads).cut)
 
     def chunk(self, texts: Iterable[TextOrIds] | None = None) -> Iterator[list[str]]:
@@ -199,21 +224,3 @@ class Chunker:
 
 def _with_unknowns(symbols: Array) -> Array:
     return np.where(symbols, symbols, UNKNOWN).astype(np.uint32, copy=False)
-
-
-def chunk(
-    index: Index,
-    texts: Iterable[TextOrIds] | None = None,
-    *,
-    method: str = "lexicon",
-    order: int | None = None,
-    threshold: float | None = None,
-    sample: int = USUAL_SAMPLE,
-    seed: int = 0,
-    threads: int | None = None,
-) -> Iterator[list[str]]:
-    """The chunks of each of the `texts`, or of the corpus's documents. See `Chunker`."""
-    chunker = Chunker(
-        index, method, order=order, threshold=threshold, sample=sample, seed=seed, threads=threads
-    )
-    return chunker.chunk(texts)

@@ -1,0 +1,51 @@
+"""The options of every verb that takes a query. A new kind of query adds its own option here."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any, TypeAlias, TypedDict
+
+from ...text.units import TextOrIds
+from ...text.units.integers import parse_ids
+from ...verbs.option import Default, Kind, Option
+
+Where: TypeAlias = Mapping[str, Any] | Iterable[str] | str
+
+
+class MatchOptions(TypedDict, total=False):
+    pattern: Annotated[
+        bool,
+        Default(False),
+        Option("Read each query as a pattern, such as 'the *{0,2} (cat|dog) un*able'."),
+    ]
+    ignore_case: Annotated[
+        bool, Default(False), Option("Match in any case.", flags=("-i", "--ignore-case"))
+    ]
+    where: Annotated[
+        Where | None,
+        Option(
+            "Search only the documents with this value. Values of one field are alternatives.",
+            "FIELD=VALUE",
+            Kind.WHERE,
+        ),
+    ]
+
+
+def is_phrase(options: Mapping[str, Any]) -> bool:
+    """Whether the options leave a query as the exact tokens that it spells."""
+    return not any(options.get(name) for name in MatchOptions.__annotations__ if name != "where")
+
+
+def is_plain(options: Mapping[str, Any]) -> bool:
+    """Whether a query is an exact phrase in the whole corpus, which takes only one search."""
+    return is_phrase(options) and not options.get("where")
+
+
+def as_query(typed: TextOrIds, arguments: Mapping[str, Any]) -> TextOrIds:
+    """An index of ids takes a typed text such as "15 496" as those ids."""
+    takes_text = arguments["index"].reader.rules.traits.takes_text
+    if takes_text or not isinstance(typed, str) or not is_phrase(arguments):
+        return typed
+    return parse_ids(typed)
+
+
+def query_option(help: str, metavar: str = "QUERY", **more: Any) -> Option:
+    return Option(help, metavar, Kind.QUERY, prepare=as_query, **more)

@@ -1,0 +1,29 @@
+"""Rows with their tokens' ids, by which a client can ask for just those tokens.
+
+A tokenizer's text stands for every way to spell it, and a part of a character has no text.
+"""
+
+import numpy as np
+
+from ..index import Index
+from ..index.readers.token_ids import codec_with_ids
+from ..text.units import TextOrIds
+from ..verbs.answer import Answer, Fields
+
+
+def with_ids(index: Index, answer: Answer, context: TextOrIds = ()) -> Answer:
+    """Each `token` is spelled, and `ids` has its own after those of the context."""
+    codec = codec_with_ids(index.reader)
+    symbols = np.arange(1, codec.symbols + 1)
+    spellings = dict(zip(codec.sort_keys(symbols).tolist(), codec.spell(symbols), strict=True))
+    numbers = {spelling: number for number, spelling in spellings.items()}
+    forms = index.reader.ids_of_context(context) if len(context) else []
+
+    def row(old: Fields) -> Fields:
+        if (token := old["token"]) is None:
+            return {**old, "ids": None}
+        number = numbers[token] if isinstance(token, str) else token
+        ids = max(([*form, number] for form in forms or [[]]), key=index.count)
+        return {**old, "token": spellings[number], "ids": ids}
+
+    return answer._replace(columns=[*answer.columns, "ids"], rows=map(row, answer.rows))

@@ -1,0 +1,24 @@
+"""JSON that any parser accepts, and that cannot act on a terminal."""
+
+import json
+import re
+
+from .control_characters import UNSAFE
+
+ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
+
+
+def strict_json(value: object) -> str:
+    """JSON has no infinity and no NaN, so they become null."""
+    try:
+        return ENCODER.encode(value)
+    except ValueError:
+        return ENCODER.encode(json.loads(json.dumps(value), parse_constant=lambda _: None))
+
+
+def printable_json(value: object) -> str:
+    """Also escape the control characters that JSON itself allows."""
+    line = strict_json(value)
+    if line.isascii() and "\x7f" not in line:
+        return line
+    return re.sub(UNSAFE, lambda found: f"\\u{ord(found[0]):04x}", line)
