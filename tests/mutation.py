@@ -14,7 +14,6 @@ import tempfile
 import warnings
 from contextlib import nullcontext, suppress
 from functools import partial
-from itertools import product
 from pathlib import Path
 from unittest.mock import patch
 
@@ -23,6 +22,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from tokenizers import ByteLevelBPETokenizer
+from verb_cases import cases
 
 import mmmonkey
 from mmmonkey.building.budget import Budget
@@ -98,10 +98,14 @@ def forged(data, rng):
 
 
 def calls(index, folder):
-    queries = ["", "a", "a b a", "b " + "a b " * 70, "c é z"]
+    """Every verb, and what only the library has. `info` is first; `verify` and `build` are last."""
+    tokens, queries = "ab", ["", "a", "a b a", "b " + "a b " * 70, "c é z"]
     if index.unit == "id":
-        queries = [[], [5], [1, 2, 3], [5] * 200, [2**40, 5, 999]]
-    yield lambda: index.info
+        tokens, queries = "55", [[], [5], [1, 2, 3], [5] * 200, [2**40, 5, 999]]
+    *verbs, verify, build = (
+        partial(case.call, index) for case in cases(*tokens, queries, out=folder)
+    )
+    yield from verbs
     yield lambda: index.count_many(queries * 9)
     for query in queries:
         for ask in index.count, index.next, index.matches:
@@ -111,28 +115,12 @@ def calls(index, folder):
     for longest in False, True:
         yield lambda longest=longest: index.next_many(queries * 2, 2, longest)
     yield lambda: mmmonkey.draft(index, queries)
-    for sort in "position", "left", "right", "random":
-        yield lambda sort=sort: mmmonkey.find(index, queries[1], 5, offset=2, sort=sort)
-    for like in ["5 * 5", "(1|2) *{0,2} 3"] if index.unit == "id" else ["a ? b", "(a|c) *{0,2} b"]:
-        yield lambda like=like: mmmonkey.find(index, like, 5, sort="right", pattern=True)
-        yield lambda like=like: list(mmmonkey.ngrams(index, like=like))
-    yield lambda: index.count(queries[2], ignore_case=True)
-    yield lambda: mmmonkey.collocates(index, queries[1])
-    for field in "source", "id":
-        yield lambda f=field: mmmonkey.count_by(index, queries[1], f, where={"source": "*"})
+    yield lambda: mmmonkey.count_by(index, queries[1], "id", where={"source": "*"})
+    yield lambda: list(mmmonkey.ngrams(index, 200, 3))
     yield lambda: mmmonkey.keyness(index, index)
-    yield lambda: mmmonkey.find_documents(index, queries[1:3], [], queries[4:], within=5)
-    yield lambda: list(mmmonkey.overlap(index, queries, 2))
-    yield lambda: mmmonkey.repeats(index, 2, 3)
-    cutting = {"near": 0.999, "cut_repeats": True, "cut_length": 130, "log": folder / "log.jsonl"}
-    for name, options in product(["clean.jsonl", "clean.mmk"], [cutting, {"drop": "document=1"}]):
-        yield partial(
-            mmmonkey.clean, index, folder / name, duplicates=True, overwrite=True, **options
-        )
+    yield lambda: mmmonkey.compare([index, index], 3)
     for name in "shards/", "clean.parquet":
         yield partial(mmmonkey.clean, index, f"{folder}/{name}", drop_query="de", overwrite=True)
-    for order, top in (2, None), (200, 3):
-        yield lambda order=order, top=top: list(mmmonkey.ngrams(index, order, top))
     for model in mmmonkey.KneserNey, mmmonkey.Fallback, mmmonkey.Infinity:
         yield lambda model=model: model(index).score(queries)
         yield lambda model=model: model(index).distribution(queries[1], start=True)
@@ -141,23 +129,8 @@ def calls(index, folder):
     for model in None, "kneser-ney":
         yield lambda m=model: mmmonkey.sample(index, 3, 9, model=m, top_p=0.9, max_copy=4, seed=0)
     yield lambda: mmmonkey.sample(index, 3, 9, whole=True, seed=0)
-    yield lambda: mmmonkey.export(index, folder / "model.arpa", 3)
-    yield lambda: mmmonkey.compare_orders(index, (2, 4))
-    yield lambda: mmmonkey.compare([index, index], 3)
-    for method in "lexicon", "entropy":
-        yield lambda method=method: list(mmmonkey.chunk(index, method=method, sample=60))
     yield lambda: mmmonkey.BagModel(index, mmmonkey.bags(index, 2), 2).score(queries)
-    yield lambda: mmmonkey.upwrite(
-        index, mmmonkey.bags(index, 2, method="sequents"), folder / "up.mmk"
-    )
-    for start in 1, 290:
-        yield lambda start=start: list(index.concordance(start, 40))
-    for order in 4, 200:
-        yield lambda order=order: mmmonkey.entropy_profile(index, order, min_order=order - 3)
-    for number in 0, 1:
-        yield lambda number=number: index.document(number)
-    yield lambda: mmmonkey.verify(index, deep=True)
-    yield lambda: mmmonkey.build(folder / "bad.mmk", folder / "again.mmk", overwrite=True)
+    yield from (verify, build)
 
 
 def copied_arrays(file, scan, arrays=IndexFile.arrays):

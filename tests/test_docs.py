@@ -7,7 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import option_tables
 import pytest
+
+from mmmonkey.catalog import MODULES
 
 ROOT = Path(__file__).parent.parent
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")), ROOT / "formats/README.md"]
@@ -56,3 +59,9 @@ def test_links(page):
         if anchor:
             headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings], anchor
+
+
+def test_the_reference_is_what_the_verbs_declare():
+    page = option_tables.PAGE.read_text("utf-8")
+    assert page == option_tables.updated(page), "Run tools/option_tables.py."
+    assert {name for _, name, _ in option_tables.BLOCK.findall(page)} >= MODULES.keys()

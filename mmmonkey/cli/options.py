@@ -81,16 +81,16 @@ def help_for(parameter: Parameter) -> str:
 
 def _argument(parameter: Parameter, option: Option) -> click.Argument:
     is_required = parameter.default is REQUIRED
-    metavar = f"{option.metavar}{'...' * option.several}" if option.metavar else ""
     is_path = isinstance(type_ := _type(parameter), click.Path)
+    # A verb may do without its paths only so that it can say which of them is missing.
+    looks_optional = not (is_required or (is_path and option.several))
+    name = f"[{option.metavar}]" if looks_optional else option.metavar
     return (Paths if is_path and option.several else click.Argument)(
         [parameter.name],
         is_required,
         type=type_,
         nargs=-1 if option.several else 1,
-        metavar=metavar
-        if is_required or not metavar or (is_path and option.several)
-        else f"[{metavar}]",
+        metavar=option.metavar and f"{name}{'...' * option.several}",
     )
 
 

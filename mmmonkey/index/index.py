@@ -15,10 +15,11 @@ from ..support.dask_cluster import spread
 from ..support.threads import thread_count
 from ..text.units import TextOrIds
 from ..verbs.option import MOST_ROWS, Option
-from ..verbs.signature import checked, shows_keywords
+from ..verbs.signature import checked, shows_keywords, with_defaults
 from .queries.matching_statistics import Passage
 from .queries.next_tokens import as_next, next_of, next_of_each
-from .queries.options import MatchOptions, Where, is_phrase
+from .queries.options import MatchOptions, Where, is_plain
+from .queries.query import Query
 from .readers._counter import Counting
 from .readers.corpus_reader import CorpusReader, reopened
 from .readers.query_forms import count_each
@@ -112,15 +113,15 @@ class Index(Counting):
         return counts
 
     @shows_keywords
-    def next(self, context: TextOrIds, **match: Unpack[MatchOptions]) -> Next:
+    def next(self, context: TextOrIds | Query, **match: Unpack[MatchOptions]) -> Next:
         """Every token that follows the context, with its count, the most frequent first."""
-        if not match:
+        if not isinstance(context, Query) and (
+            not match or is_plain(with_defaults(MatchOptions, match))
+        ):
             return next_of(self.reader, context)
         from .queries.searcher import Searcher
 
         searcher = Searcher(self.reader, match)
-        if searcher.where is None and is_phrase(match):
-            return next_of(self.reader, context)
         if searcher.is_empty(context):
             return as_next(self.reader, searcher.symbol_counts(), context)
         hits = searcher.hits(context, is_context=True)

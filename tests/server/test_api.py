@@ -16,6 +16,7 @@ from hypothesis import given, settings
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 from serving import serving
+from verb_cases import cases
 
 import mmmonkey
 from mmmonkey.cli import VERBS, verbs
@@ -32,32 +33,8 @@ RECORDS = [{"text": " ".join(DICE.choices(WORDS, k=30)), "year": 1960 + n % 3} f
 ITEMS = ["the cat sat on a mat", RECORDS[4]["text"]]
 WRITERS = {"build", "export", "upwrite", "clean", "serve", "completion"}
 SLOW = {"index": "words", "count": 10**6, "length": 10**6, "order": 1, "top_p": 0.9, "seed": 0}
-SAME = [
-    ("info", {}, ""),
-    ("count", {"queries": ["the cat", "é"]}, "'the cat' é"),
-    ("count", {"queries": ["cat"] * 20}, "cat " * 20),
-    ("count", {"queries": ["c*"], "pattern": True, "by": "year"}, "c* --pattern --by year"),
-    ("next", {"context": "the", "top": 3}, "the --top 3"),
-    (
-        "find",
-        {"query": "the", "sort": "left", "where": {"year": 1961}},
-        "the --sort left --where year=1961",
-    ),
-    ("collocates", {"query": "THE", "ignore_case": True, "window": 2}, "THE -i --window 2"),
-    ("documents", {"all_of": ["cat sat"], "none_of": ["dog ran"]}, "'cat sat' --none-of 'dog ran'"),
-    ("document", {"number": 3}, "3"),
-    ("concordance", {"start": 5, "limit": 99}, "--start 5 --limit 99"),
-    ("ngrams", {"like": "a * *"}, "--like 'a * *'"),
-    ("repeats", {"min_length": 3}, "--min-length 3"),
-    ("overlap", {"items": ITEMS, "min_length": 3}, "items.txt --documents line --min-length 3"),
-    ("sample", {"order": "inf", "seed": 1, "count": 2}, "-n inf --seed 1 --count 2"),
-    ("score", {"texts": ITEMS, "per": "document"}, "items.txt --documents line --per document"),
-    ("entropy", {"max_order": 3}, "-n 1-3"),
-    ("compare", {"orders": [1, 2]}, "--orders 1,2"),
-    ("chunk", {"lexicon": True}, "--lexicon"),
-    ("bags", {"count": 3}, "--count 3"),
-    ("compression", {"count": 2, "max_order": 2}, "--count 2 -n 2"),
-]
+CASES = cases("the", "cat", ITEMS, "year", 1961)
+SAME = [case for case in CASES if case.verb not in WRITERS | {"verify", "downwrite"}]
 
 
 @pytest.fixture(scope="module")
@@ -85,6 +62,33 @@ def test_the_rows_are_the_commands(server, folder, monkeypatch, verb, keywords, 
     if verb == "overlap":  # a request's items come from no file
         expected = [row | {"file": ""} for row in expected]
     assert server.ask(verb, index="words", **keywords) == expected != []
+
+
+def test_the_table_of_cases_has_every_verb():
+    assert {case.verb for case in CASES} == set(VERBS) - {"serve", "completion"}
+
+
+@pytest.mark.parametrize("case", [case for case in CASES if case not in SAME], ids=lambda c: c.verb)
+def test_the_command_writes_what_the_library_does(folder, case):
+    Path("bags.txt").write_text("BAG: the cat")
+
+    def taken():
+        files = {path: path.read_bytes() for path in Path().iterdir() if path.name != "bags.txt"}
+        list(map(Path.unlink, files))
+        return files
+
+    done = CliRunner().invoke(verbs, f"{case.verb} {folder / 'words.mmk'} {case.flags}")
+    written, result = taken(), case.call(mmmonkey.open(folder / "words.mmk"))
+    assert done.exit_code == 0, done.output
+    assert taken() == written and bool(written) == (case.verb in WRITERS)
+    if case.verb == "downwrite":
+        assert result[0] == [{"text": done.stdout.strip()}]
+
+
+def test_a_refusal_has_the_kind_of_the_librarys_error(server):
+    for body, kind in ({"window": "5"}, "UsageError"), ({"query": [1]}, "WrongTypeError"):
+        reply = server.client.post("/api/collocates", json={"index": "words", "query": "a"} | body)
+        assert reply.json()["kind"] == kind
 
 
 def test_every_verb_that_reads_is_described_and_takes_no_file(server):

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, TypeAlias, TypedDict
 
+from ...support.argument_checks import is_given
 from ...text.units import TextOrIds
 from ...text.units.integers import parse_ids
 from ...verbs.option import Default, Kind, Option
@@ -36,7 +37,7 @@ def is_phrase(options: Mapping[str, Any]) -> bool:
 
 def is_plain(options: Mapping[str, Any]) -> bool:
     """Whether a query is an exact phrase in the whole corpus, which takes only one search."""
-    return is_phrase(options) and not options.get("where")
+    return is_phrase(options) and not is_given(options.get("where"))
 
 
 def as_query(typed: TextOrIds, arguments: Mapping[str, Any]) -> TextOrIds:
