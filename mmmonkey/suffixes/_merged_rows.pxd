@@ -1,5 +1,6 @@
 from libc.stdint cimport int64_t
 
+from ._long_match_cache cimport LongMatchCache
 from ._part cimport Parts, SuffixArray, common_length, common_token_at
 
 
@@ -16,19 +17,13 @@ cdef struct Head:
     int64_t end  # of its run
     int64_t lcp_at_end
     int64_t stop
+    int64_t offset  # of its part, in the one text that the cache of long matches sees
     int64_t position
 
 
 cdef struct Player:
     int64_t part
     int64_t lcp  # with the one that last beat it; -1 if its part has no rows left
-
-
-cdef struct Repeat:  # two texts, `distance` apart, are equal from `start` to `end`
-    int64_t parts
-    int64_t distance
-    int64_t start
-    int64_t end
 
 
 cdef class MergedRows:
@@ -38,7 +33,7 @@ cdef class MergedRows:
     cdef Player* losers
     cdef Player winner
     cdef object buffer
-    cdef Repeat* repeats
+    cdef LongMatchCache duplicates  # None if the depth is too small to need it
 
     cdef bint pop(self, Run* run) noexcept nogil
     cdef Player advance(self, int64_t part) noexcept nogil
@@ -48,7 +43,6 @@ cdef class MergedRows:
     cdef int compare(
         self, int64_t left, int64_t a, int64_t right, int64_t b, int64_t* length
     ) noexcept nogil
-    cdef Repeat* slot(self, Repeat repeat) noexcept nogil
 
 
 cdef inline int compare_texts(

@@ -4,11 +4,12 @@ An LCP-aware loser tree (Bingmann, Eberle and Sanders, 2017): each loser knows w
 the row that beat it. Most games are decided by those lengths, without reading any text.
 """
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t
 
 import numpy as np
 
 from ..support._machine cimport prefetch
+from ._long_match_cache cimport MEANWHILE, SHORT_MATCH, Duplicate, LongMatchCache, Match
 from ._part cimport (
     SATURATED, Parts, SuffixArray, address_of, is_exact, lcp_byte, least_lcp, peek_suffix,
     prefetch_long_lcps, prefetch_suffix, suffix_at,
@@ -17,24 +18,25 @@ from ._binary_search cimport next_break
 
 
 cdef enum:
-    STRIDE = 256  # long comparisons are remembered at multiples of this position
-    MEMORY_BITS = 19
+    SHALLOW = 512  # up to this depth, no match is long enough to be worth remembering
+    CACHE_BYTES = 1 << 24
 
 
 cdef class MergedRows:
     """Sorts by the first `depth` tokens. `starts` and `stops` bound each part's rows."""
 
     def __cinit__(self, Parts parts not None, int64_t depth, starts, stops):
-        cdef int64_t memory = sizeof(Repeat) << MEMORY_BITS if depth > 2 * STRIDE else 0
-        cdef int64_t size = parts.count * (sizeof(Head) + sizeof(Player)) + memory
+        cdef int64_t size = parts.count * (sizeof(Head) + sizeof(Player)), offset = 0
         cdef uint8_t[::1] buffer = np.zeros(size, np.uint8)
         cdef Py_ssize_t i
         self.parts, self.depth, self.buffer = parts, depth, buffer
         self.heads = <Head*>&buffer[0]
         self.losers = <Player*>(self.heads + parts.count)
-        self.repeats = <Repeat*>(self.losers + parts.count) if memory else NULL
+        self.duplicates = LongMatchCache(CACHE_BYTES) if depth > SHALLOW else None
         for i in range(parts.count):
             self.heads[i].end, self.heads[i].stop = starts[i], stops[i]
+            self.heads[i].offset = offset
+            offset += parts.sa[i].length
         self.winner = self.start(1)
 
     cdef Player start(self, int64_t node) noexcept nogil:
@@ -106,30 +108,26 @@ cdef class MergedRows:
     ) noexcept nogil:
         """As `compare_texts`. The suffixes of a long duplicate share the work of comparing it."""
         cdef const SuffixArray* sa = self.parts.sa
-        cdef Repeat repeat = Repeat(left * self.parts.count + right, b - a, 0, 0)
-        cdef Repeat* known
-        cdef int64_t stop, stride, first = 0, unknown = 0
+        if self.duplicates is None:
+            return compare_texts(&sa[left], a, &sa[right], b, length, self.depth)
+        cdef int64_t x = self.heads[left].offset + a, y = self.heads[right].offset + b
+        cdef int64_t start = min(x, y), distance = max(x, y) - start, known = length[0], stop
+        cdef Duplicate ahead
+        cdef bint is_new = False
         cdef int side
         while True:
-            stop = self.depth
-            if self.repeats:
-                stop = min(stop, ((a + length[0]) // STRIDE + 1) * STRIDE - a)
+            stop = min(max(length[0], <int64_t>SHORT_MATCH) + MEANWHILE, self.depth)
             side = compare_texts(&sa[left], a, &sa[right], b, length, stop)
             if length[0] < stop or stop == self.depth:
                 break
-            repeat.start = a + stop
-            known = self.slot(repeat)
-            if known.start == a + stop and known.distance == b - a and known.parts == repeat.parts:
-                length[0] = min(known.end - a, self.depth)
-                continue
-            first = first if unknown else repeat.start
-            unknown += 1
-        for stride in range(unknown):
-            repeat.start, repeat.end = first + stride * STRIDE, a + length[0]
-            self.slot(repeat)[0] = repeat
+            ahead = self.duplicates.nearest(distance, start + stop)
+            if ahead.start - start > stop:
+                is_new, stop = True, min(ahead.start - start, self.depth)
+                side = compare_texts(&sa[left], a, &sa[right], b, length, stop)
+                if length[0] < stop or stop == self.depth:
+                    break
+            # The depth may have cut a cached match short, so the comparison goes on from its end.
+            length[0] = min(ahead.start + ahead.match.length - start, self.depth)
+        if is_new:
+            self.duplicates.remember(Duplicate(distance, start, Match(length[0], 0, 0)), known)
         return side
-
-    cdef Repeat* slot(self, Repeat repeat) noexcept nogil:
-        cdef uint64_t mixer = 0x9E3779B97F4A7C15ULL
-        cdef uint64_t key = (repeat.parts * mixer + repeat.distance) * mixer + repeat.start
-        return &self.repeats[key * mixer >> (64 - MEMORY_BITS)]

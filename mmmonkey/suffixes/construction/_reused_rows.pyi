@@ -3,8 +3,8 @@ from typing import Self, final
 from typing_extensions import disjoint_base
 
 from ...support.arrays import Array
+from .._long_match_cache import LongMatchCache
 from .._part import Part
-from ._long_match_cache import LongMatchCache
 from ._tournament import RowSource
 
 def sorts_alike(old: Array, new: Array, symbols: int) -> bool: ...

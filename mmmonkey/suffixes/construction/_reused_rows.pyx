@@ -7,7 +7,8 @@ import numpy as np
 
 from ...support._bits cimport bits_in
 from ...support._machine cimport prefetch
-from ._long_match_cache cimport LongMatchCache, whole_match
+from .._long_match_cache cimport LongMatchCache
+from ._whole_match cimport whole_match
 from .._part cimport PLCP_SHIFT, SATURATED, Part, SuffixArray, least_lcp, peek_suffix
 from ._run cimport marked_lcp
 from ._build_tokens cimport Tokens, address, token, tokens_of

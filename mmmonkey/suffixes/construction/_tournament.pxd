@@ -1,6 +1,6 @@
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
-from ._long_match_cache cimport LongMatchCache
+from .._long_match_cache cimport LongMatchCache
 from ._build_tokens cimport Tokens
 
 

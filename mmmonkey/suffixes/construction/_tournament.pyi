@@ -4,7 +4,7 @@ from typing import Self
 from typing_extensions import disjoint_base
 
 from ...support.arrays import Array
-from ._long_match_cache import LongMatchCache
+from .._long_match_cache import LongMatchCache
 from .run import Run
 
 @disjoint_base

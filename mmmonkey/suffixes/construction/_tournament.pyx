@@ -9,7 +9,8 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
 import numpy as np
 
-from ._long_match_cache cimport LongMatchCache, Match, whole_match
+from .._long_match_cache cimport LongMatchCache, Match
+from ._whole_match cimport whole_match
 from ...support._machine cimport prefetch
 from ._run cimport LONG, LONGEST, position_in
 from ._build_tokens cimport address, token, tokens_of

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...support.arrays import Array
 from ...support.threads import Lender, in_parallel, slices
+from .._long_match_cache import LongMatchCache
 from .._part import Part
-from ._long_match_cache import LongMatchCache
 from ._reused_rows import RowReader
 from ._run import pack_rows
 from .run import row_width

@@ -8,8 +8,8 @@ import numpy as np
 
 from ...support.spool import Scratch
 from ...support.threads import Lender, in_parallel, slices
+from .._long_match_cache import LongMatchCache
 from ._column_filler import Filler
-from ._long_match_cache import LongMatchCache
 from ._reused_rows import KeptRows, RowReader
 from .reused_rows import STEP, Reusable
 from .run_merge import duplicates_for, next_block

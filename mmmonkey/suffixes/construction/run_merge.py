@@ -11,8 +11,8 @@ import numpy as np
 from ...support.arrays import Array
 from ...support.spool import Scratch
 from ...support.threads import in_parallel
+from .._long_match_cache import LongMatchCache
 from ._column_filler import Filler
-from ._long_match_cache import LongMatchCache
 from ._tournament import Runs, Tournament
 from .merge_ranges import range_bounds
 from .run import Run
