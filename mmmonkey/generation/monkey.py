@@ -4,22 +4,22 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from ..index import CorpusReader
+from ..index.queries._monkey import Monkey
 from ..support.arrays import Symbols
-from ._monkey import Monkey
 
 BLOCK = 1 << 12  # tokens
 
 
 class MonkeySampler:
     def __init__(self, reader: CorpusReader, order: int, prompt: Symbols) -> None:
-        self._parts, self._order = reader.suffix_array, min(order, reader.longest_document + 2)
+        self._rows, self._order = reader.suffix_array, min(order, reader.longest_document + 2)
         ending = prompt[max(len(prompt) - order + 1, 0) :]
         self._context = self._known_ending(ending) if prompt else None
         # Where no document has an n-gram of this order, start from one of the longest there are.
         self._opening = min(order, reader.longest_document)
 
     def write(self, length: int, seed: int) -> Iterator[Symbols]:
-        monkey = Monkey(self._parts, seed, self._order - 1)
+        monkey = Monkey(self._rows, seed, self._order - 1)
         if self._context is None:
             text, shown = monkey.opening(self._opening, min(self._opening, length)), 0
         else:
@@ -36,7 +36,7 @@ class MonkeySampler:
 
     def _known_ending(self, context: Symbols) -> Symbols:
         """A context that the corpus has, even a dead end; else its longest ending that goes on."""
-        monkey = Monkey(self._parts, 0, 0)
+        monkey = Monkey(self._rows, 0, 0)
         if monkey.knows(context):
             return context
         # An ending of an ending that goes on goes on too, so they can be bisected.

@@ -3,7 +3,7 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from ..suffixes._context_tree cimport Node, is_anchored
+from ..suffixes._context_tree cimport Node, end_of, is_anchored
 from ..support._machine cimport prefetch
 from ..support._pages cimport Watch, touch, touch_all
 
@@ -52,14 +52,6 @@ cdef struct Around:  # a node's heavy children that are nearest to a symbol; eac
 cdef inline void add_count(Tally* tally, int64_t count) noexcept nogil:
     tally.total += count
     tally.kinds[min(max(count, 1), 3)] += 1
-
-
-cdef inline int64_t end_of(const Node* node) noexcept nogil:
-    """Where the node's rows would end in one sort."""
-    cdef int64_t i, end = 0
-    for i in range(node.parts):
-        end += node.ranges[i].high
-    return end
 
 
 cdef inline const Entry* entry_at(const Entries* entries, int64_t number) noexcept nogil:

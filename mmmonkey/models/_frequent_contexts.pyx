@@ -12,20 +12,17 @@ from libc.time cimport time_t
 
 import numpy as np
 
-from ..suffixes._part cimport SuffixArray, address_of, common_length, own_place, peek_suffix
 from ..suffixes._context_tree cimport (
-    END, HEAVY, Node, Nodes, Range, Tree, begin_children, is_heavy, narrow, next_child,
-    position_of, start_of_child, symbol_before,
+    END, HEAVY, Node, Nodes, RowCursor, Tree, begin_children, end_of, first_cursor, is_heavy,
+    keep_children, lone_length, narrow, next_before, next_child,
 )
 from ..support._growable cimport with_room
 from ..support._interrupts cimport heed_interrupt
-from ..support._machine cimport prefetch
 from ._rare_contexts cimport continues
-from ._context_trie cimport GUIDE_STEP, Entry, add_count, end_of
+from ._context_trie cimport GUIDE_STEP, Entry, add_count
 
 
 cdef enum:
-    AHEAD = 48  # rows
     # Past these, searching for each symbol before a node is quicker than reading all its rows.
     MANY_ROWS = 4096
     ROWS_PER_SEARCH = 6
@@ -102,8 +99,6 @@ cdef class Census:
     ):
         cdef Nodes path = Nodes(tree, order + 1), shorter = Nodes(tree, order + 1)
         cdef Entry[::1] entries = np.zeros(order + 1, ENTRY)
-        cdef const SuffixArray* sa
-        cdef Py_ssize_t i
         self.order, self.kneser_ney = order, kneser_ney
         self.tree, self.spare = tree, Nodes(tree, order + 1)
         self.cells = self.histogram = np.zeros((order + 2, 6), np.int64)
@@ -111,13 +106,7 @@ cdef class Census:
         self.seen = np.zeros(tree.symbols + 1, np.int64)
         tree.root(path.each, anchored)
         tree.root(shorter.each if anchored else shorter.each + 1, False)
-        path.each.rowless = 0
-        for i in range(path.each.parts):
-            sa = &path.each.sa[i]
-            path.each.ranges[i] = Range(
-                start_of_child(path.each, i, 0, own_place(sa, first)),
-                start_of_child(path.each, i, 0, own_place(sa, stop)),
-            )
+        keep_children(path.each, first, stop)
         with nogil:
             self.walk(path.each, shorter.each, &entries[0], anchored)
         tree.confirm_files()
@@ -190,22 +179,17 @@ cdef class Census:
 
     cdef void count_alone(self, const Node* node, int64_t mark) noexcept nogil:
         """Below a node that occurs once is one n-gram of each length. Column 0 holds changes."""
-        cdef int64_t i = 0, position, length
-        while node.ranges[i].low == node.ranges[i].high:
-            i += 1
-        position = position_of(node, i, node.ranges[i].low)
-        length = common_length(&node.sa[i], position, position, node.length, self.order)
+        cdef int64_t length = lone_length(node, self.order)
         length = min(max(length, node.length) + 1 + mark, self.order)
         self.cells[node.length + mark + 1, 0] += 1
         self.cells[length + 1, 0] -= 1
-        if node.length == 1 and not mark:
-            if common_length(&node.sa[i], position, position, 1, 2) < 2:
-                self.closers += 1
+        if node.length == 1 and not mark and lone_length(node, 2) < 2:
+            self.closers += 1
 
     cdef void count_before(self, const Node* node, Entry* entries) noexcept nogil:
         """Only the last node on a path that counts the symbols before it looks for them."""
-        cdef const SuffixArray* sa
-        cdef int64_t i, row, symbol
+        cdef RowCursor cursor = first_cursor(node)
+        cdef int64_t symbol
         self.entered[node.length] = self.clock = self.clock + 1
         if node.symbol != END and node.size > 1 and continues(node, self.order - 1):
             return
@@ -214,11 +198,8 @@ cdef class Census:
                 if self.stands_before(symbol, node):
                     self.see(symbol, node.length, entries)
             return
-        for i in range(node.parts):
-            sa = &node.sa[i]
-            for row in range(node.ranges[i].low, node.ranges[i].high):
-                prefetch(address_of(sa, peek_suffix(sa, min(row + AHEAD, sa.count - 1)) - 1))
-                self.see(symbol_before(sa, row), node.length, entries)
+        while (symbol := next_before(node, &cursor)) >= 0:
+            self.see(symbol, node.length, entries)
 
     cdef inline void see(self, int64_t symbol, int64_t depth, Entry* entries) noexcept nogil:
         """A symbol is new to all the nodes that were entered since it was last seen."""

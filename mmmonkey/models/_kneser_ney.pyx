@@ -12,8 +12,7 @@ from libc.string cimport memset
 import numpy as np
 
 from ..suffixes._context_tree cimport (
-    END, begin_children, draw_row, is_heavy, narrow, next_child, prefetch_past, prefetch_rows,
-    symbol_after,
+    END, begin_children, draw_symbol, is_heavy, narrow, next_child, prefetch_past, prefetch_rows,
 )
 from ..support._pages cimport Pages, confirm, watch_of
 from ..support._random cimport random_below, random_fraction
@@ -234,11 +233,9 @@ cdef class Smoothed(Predictor):
         cdef const Level* context = self.chain.levels + place
         cdef const Node* node = context.node
         cdef double shares = 1 - context.weight, tries = node.size * context.scale / shares
-        cdef int64_t row = 0, part
         # A try costs as much as listing a few children, and the counts add up to 1 / scale.
         for _ in range(<int64_t>min(8 * tries, node.size) if 8 * tries * context.scale < 1 else 0):
-            part = draw_row(node.ranges, node.parts, node.size, state, &row)
-            narrow(node, symbol_after(node, part, row) if part >= 0 else END, self.spare)
+            narrow(node, draw_symbol(node, state), self.spare)
             most = self.spare.size * context.scale
             if random_fraction(state) * most < self.share_of_spare(place):
                 return self.spare.symbol

@@ -10,7 +10,8 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 from ..suffixes._children cimport Children
 from ..suffixes._matching_statistics cimport COMMON, LONG, Endings, Miss
 from ..suffixes._context_tree cimport (
-    END, Node, begin_children, draw_row, is_anchored, narrow, next_child, set_rows, symbol_after,
+    END, Node, begin_children, draw_symbol, first_row_name, is_anchored, narrow, next_child,
+    set_rows, symbol_after,
 )
 from ..support._random cimport random_fraction
 from ._predictor cimport Choice, Layer
@@ -93,10 +94,7 @@ cdef class Longest(Predictor):
         return symbol_after(self.context, 0, listed - 1)
 
     cdef int64_t draw(self, uint64_t* state) noexcept nogil:
-        cdef const Node* node = self.context
-        cdef int64_t row = 0
-        cdef int64_t part = draw_row(node.ranges, node.parts, node.size, state, &row)
-        return symbol_after(node, part, row) if part >= 0 else END
+        return draw_symbol(self.context, state)
 
     cdef void find_ending(self, Miss miss, const uint32_t* end, int64_t most) noexcept nogil:
         self.tree.root(self.context, False)
@@ -106,13 +104,9 @@ cdef class Longest(Predictor):
 
 cdef inline Miss miss_of(const Node* context, uint32_t token, bint seen) noexcept nogil:
     """A context also misses a token that it has `seen`, if it is at its limit."""
-    cdef int64_t i, row
     cdef bint costly = context.length >= LONG and (context.size >= COMMON or not seen)
     if costly and not is_anchored(context):
-        for i in range(context.parts):
-            row = context.ranges[i].low
-            if row < context.ranges[i].high:
-                return Miss(context.sa[i].name + row, context.length, token)
+        return Miss(first_row_name(context), context.length, token)
     return Miss(0, 0, 0)
 
 

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t
 
-from ..suffixes._context_tree cimport HEAVY, Node, is_anchored, symbol_after, symbol_before
+from ..suffixes._context_tree cimport HEAVY, Node, is_anchored, list_around, list_before
 from ._context_trie cimport Tally, add_count
 
 
@@ -25,35 +25,19 @@ cdef inline int64_t different(const uint32_t* symbols, int64_t size) noexcept no
 cdef inline int64_t few_before(const Node* node) noexcept nogil:
     """How many different symbols stand before a node that is neither heavy nor anchored."""
     cdef uint32_t before[HEAVY]
-    cdef int64_t i, row, size = 0
-    if node.size == 1:
-        return 1
-    for i in range(node.parts):
-        for row in range(node.ranges[i].low, node.ranges[i].high):
-            before[size] = symbol_before(&node.sa[i], row)
-            size += 1
-    return different(before, size)
+    return 1 if node.size == 1 else different(before, list_before(node, before))
 
 
 cdef inline int64_t tally_few(const Node* node, int64_t order, Tally* tally) noexcept nogil:
     """Add the counts of a light node's children to a tally, and give the node's own."""
     cdef uint32_t before[HEAVY]
     cdef uint32_t after[HEAVY]
-    cdef uint32_t symbol
-    cdef int64_t i, row, at, size = 0, start = 0
+    cdef int64_t at, size, start = 0
     cdef bint deeper = continues(node, order - 1)
     if node.size == 1:
         add_count(tally, 1)
         return 1
-    for i in range(node.parts):
-        for row in range(node.ranges[i].low, node.ranges[i].high):
-            symbol, at = symbol_after(node, i, row), size
-            while at and after[at - 1] > symbol:  # only the rows of a later part ever move
-                before[at], after[at] = before[at - 1], after[at - 1]
-                at -= 1
-            before[at] = 0 if is_anchored(node) else symbol_before(&node.sa[i], row)
-            after[at] = symbol
-            size += 1
+    size = list_around(node, before, after)
     for at in range(1, size + 1):
         if at == size or after[at] != after[start]:
             add_count(tally, different(before + start, at - start) if deeper else at - start)

@@ -4,7 +4,7 @@ from libc.stdint cimport int64_t, uint64_t
 from ..support._hashtable cimport extended
 from ..support._stable_sort cimport Weighted
 from ._part cimport SuffixArray
-from ._context_tree cimport Node, is_anchored
+from ._context_tree cimport Node, first_row_name, is_anchored
 
 
 @cython.final
@@ -28,8 +28,4 @@ cdef class Children:
 
 cdef inline uint64_t name_of(const Node* node) noexcept nogil:
     """A key for a table of nodes that occur: no two have one length and one first row."""
-    cdef int64_t i = 0
-    while i + 1 < node.parts and node.ranges[i].low == node.ranges[i].high:
-        i += 1
-    cdef size_t row = node.sa[i].name + node.ranges[i].low
-    return extended(extended(0, row), 2 * node.length + is_anchored(node))
+    return extended(extended(0, first_row_name(node)), 2 * node.length + is_anchored(node))

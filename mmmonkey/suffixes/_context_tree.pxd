@@ -2,7 +2,7 @@
 # anchored to the start of a document. Its rows are then the part's openings: those of its
 # suffixes that start a document, in sorted order.
 
-from libc.stdint cimport int64_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, unlikely
@@ -10,8 +10,8 @@ from ..support._random cimport random_below
 from ._successors cimport end_of_like, first_with
 from ._number_column cimport Numbers, number_address, number_at
 from ._part cimport (
-    KEY_SHIFT, Parts, SuffixArray, address_of, common_token_at, first_row, in_common, own_place,
-    peek_suffix, prefetch_suffix, row_token, stored_key, suffix_at, token_at,
+    KEY_SHIFT, Parts, SuffixArray, address_of, common_length, common_token_at, first_row, in_common,
+    own_place, peek_suffix, prefetch_suffix, row_token, stored_key, suffix_at, token_at,
 )
 from ._binary_search cimport NEAR, Search, divide_up, end_of_run, first_key_above
 
@@ -21,6 +21,7 @@ cdef enum:
     HEAVY = 32  # rows, with which any node is heavy
     SHORT = 5  # tokens
     HEAVY_IF_SHORT = 8
+    FETCH_AHEAD = 48  # rows
 
 
 cdef struct Range:
@@ -37,6 +38,11 @@ cdef struct Node:
     int64_t symbol  # its last
     int64_t size
     int64_t rowless  # ends of documents, which follow the empty context but have no rows
+
+
+cdef struct RowCursor:  # a place among a node's rows
+    int64_t part
+    int64_t row
 
 
 cdef class Tree:
@@ -77,6 +83,28 @@ cdef inline void set_rows(Node* node, const Search* searches, int64_t length) no
     for i in range(node.parts):
         node.ranges[i] = Range(searches[i].low, searches[i].high)
         node.size += searches[i].high - searches[i].low
+
+
+cdef inline int64_t end_of(const Node* node) noexcept nogil:
+    """Where the node's rows would end in one sort."""
+    cdef int64_t i, end = 0
+    for i in range(node.parts):
+        end += node.ranges[i].high
+    return end
+
+
+cdef inline int64_t first_part(const Node* node) noexcept nogil:
+    """Find the first part in which a node that occurs has a row."""
+    cdef int64_t i = 0
+    while i + 1 < node.parts and node.ranges[i].low == node.ranges[i].high:
+        i += 1
+    return i
+
+
+cdef inline size_t first_row_name(const Node* node) noexcept nogil:
+    """Give a number that tells a node's first row from all other rows of all parts."""
+    cdef int64_t part = first_part(node)
+    return node.sa[part].name + node.ranges[part].low
 
 
 cdef inline int64_t row_count(const Node* node, int64_t part) noexcept nogil:
@@ -120,6 +148,54 @@ cdef inline int64_t symbol_before(const SuffixArray* sa, int64_t row) noexcept n
     return common_token_at(sa, position - 1) if sa.origin + position else 0
 
 
+cdef inline int64_t lone_length(const Node* node, int64_t limit) noexcept nogil:
+    """Count the tokens from a node's one occurrence to the end of its document, up to `limit`."""
+    cdef int64_t part = first_part(node), position = position_of(node, part, node.ranges[part].low)
+    return common_length(&node.sa[part], position, position, node.length, limit)
+
+
+cdef inline RowCursor first_cursor(const Node* node) noexcept nogil:
+    return RowCursor(0, node.ranges.low)
+
+
+cdef inline int64_t next_before(const Node* node, RowCursor* at) noexcept nogil:
+    """Give the symbol before each row of an unanchored node in turn, and then -1."""
+    while at.row >= node.ranges[at.part].high:
+        if at.part + 1 == node.parts:
+            return -1
+        at[0] = RowCursor(at.part + 1, node.ranges[at.part + 1].low)
+    cdef const SuffixArray* sa = &node.sa[at.part]
+    prefetch(address_of(sa, peek_suffix(sa, min(at.row + FETCH_AHEAD, sa.count - 1)) - 1))
+    at.row += 1
+    return symbol_before(sa, at.row - 1)
+
+
+cdef inline int64_t list_before(const Node* node, uint32_t* before) noexcept nogil:
+    """List the symbol before each row of a light, unanchored node, and say how many there are."""
+    cdef int64_t i, row, size = 0
+    for i in range(node.parts):
+        for row in range(node.ranges[i].low, node.ranges[i].high):
+            before[size] = symbol_before(&node.sa[i], row)
+            size += 1
+    return size
+
+
+cdef inline int64_t list_around(const Node* node, uint32_t* before, uint32_t* after) noexcept nogil:
+    """List the symbols on both sides of each row of a light node, sorted by those after it."""
+    cdef uint32_t symbol
+    cdef int64_t i, row, at, size = 0
+    for i in range(node.parts):
+        for row in range(node.ranges[i].low, node.ranges[i].high):
+            symbol, at = symbol_after(node, i, row), size
+            while at and after[at - 1] > symbol:  # only the rows of a later part ever move
+                before[at], after[at] = before[at - 1], after[at - 1]
+                at -= 1
+            before[at] = 0 if is_anchored(node) else symbol_before(&node.sa[i], row)
+            after[at] = symbol
+            size += 1
+    return size
+
+
 cdef inline int64_t draw_row(
     const Range* ranges, int64_t parts, int64_t total, uint64_t* state, int64_t* row
 ) noexcept nogil:
@@ -131,6 +207,12 @@ cdef inline int64_t draw_row(
             return part
         drawn = row[0] - ranges[part].high
     return -1
+
+
+cdef inline int64_t draw_symbol(const Node* node, uint64_t* state) noexcept nogil:
+    """Draw what follows a node, by its true frequency."""
+    cdef int64_t row = 0, part = draw_row(node.ranges, node.parts, node.size, state, &row)
+    return symbol_after(node, part, row) if part >= 0 else END
 
 
 cdef inline void close_in_by_keys(
@@ -199,6 +281,17 @@ cdef inline int64_t start_of_child(
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if token_after(parent, part, middle) < own else (low, middle)
     return low
+
+
+cdef inline void keep_children(Node* root, int64_t first, int64_t stop) noexcept nogil:
+    """Leave a root only the rows that start with the symbols from `first` to before `stop`."""
+    cdef int64_t i
+    root.rowless = 0
+    for i in range(root.parts):
+        root.ranges[i] = Range(
+            start_of_child(root, i, 0, own_place(&root.sa[i], first)),
+            start_of_child(root, i, 0, own_place(&root.sa[i], stop)),
+        )
 
 
 cdef inline int64_t end_of_child(

@@ -1,7 +1,7 @@
 from typing import Self, final
 
-from ..suffixes._part import Parts
-from ..support.arrays import Symbols
+from ...suffixes._part import Parts
+from ...support.arrays import Symbols
 
 @final
 class Monkey:

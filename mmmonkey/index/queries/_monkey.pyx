@@ -8,15 +8,15 @@ from libc.time cimport time_t
 
 import array
 
-from ..suffixes._matching_statistics cimport COMMON, LONG, Endings, Miss
-from ..suffixes._part cimport (
+from ...suffixes._matching_statistics cimport COMMON, LONG, Endings, Miss
+from ...suffixes._part cimport (
     Parts, SuffixArray, common_token_at, confirm_parts, document_at, document_start, has_tokens,
     in_common, in_own_symbols, row_token, suffix_at,
 )
-from ..suffixes._binary_search cimport Search, continuations, find, skip_ended
-from ..suffixes._context_tree cimport Range, draw_row
-from ..support._interrupts cimport heed_interrupt
-from ..support._random cimport random_below
+from ...suffixes._binary_search cimport Search, continuations, find, skip_ended
+from ...suffixes._context_tree cimport Range, draw_row
+from ...support._interrupts cimport heed_interrupt
+from ...support._random cimport random_below
 
 cdef array.array NO_SYMBOLS = array.array("I")
 
