@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..models.model import Model, Score
 from ..support.argument_checks import one_of
 from ..text.units import TextOrIds
-from ..text.units.pieces import tokens_in
+from ..text.units.safe_cuts import tokens_in
 from .rows import Fields, Rows, as_text, rows_of
 
 PER = ("file", "document", "token")

@@ -15,7 +15,7 @@ from ..index.queries.context_form import context_of
 from ..support.arrays import Array, ArrayLike
 from ..support.threads import Lender, in_parallel, thread_count
 from ..text.units import TextOrIds, bundles
-from ..text.units.pieces import is_long, pieces_of
+from ..text.units.safe_cuts import is_long, pieces_of
 from ..verbs.signature import shows_keywords
 from ._next_tables import Tables
 from ._predictor import Predictor, Scorer

@@ -97,7 +97,7 @@ def test_scores_do_not_depend_on_where_the_steps_are_cut(
     any_index_of, monkeypatch, name, order, at_once
 ):
     monkeypatch.setattr("mmmonkey.models._batched_steps.AT_ONCE", at_once)
-    monkeypatch.setattr("mmmonkey.text.units.pieces.PIECE", 100)
+    monkeypatch.setattr("mmmonkey.text.units.safe_cuts.PIECE", 100)
     rng = random.Random(order)
 
     def documents(count, letters):

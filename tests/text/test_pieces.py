@@ -51,7 +51,7 @@ UNITS = {
 @pytest.fixture
 def in_small_pieces(monkeypatch):
     def shrink():
-        monkeypatch.setattr("mmmonkey.text.units.pieces.PIECE", 37)
+        monkeypatch.setattr("mmmonkey.text.units.safe_cuts.PIECE", 37)
         monkeypatch.setattr("mmmonkey.structure.bags.compression.BLOCK", 37)
 
     return shrink

@@ -74,7 +74,7 @@ def gpt2():
 )
 @pytest.mark.parametrize("threads", [1, None])
 def test_a_long_document_gets_the_ids_of_the_whole(monkeypatch, name, threads):
-    monkeypatch.setattr("mmmonkey.text.units.splitter.PIECE", 300)
+    monkeypatch.setattr("mmmonkey.text.units.tokenizer_splitter.PIECE", 300)
     monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", 5000)
     tokenizer = without_pretokenizer() if name == "llama-like" else from_hub(name)
     tokenizer.save("tokenizer.json")

@@ -25,7 +25,7 @@ from ...support.arrays import Array
 from ...support.table import Table
 from ...support.threads import slices
 from ...text.units import TextOrIds, bundles
-from ...text.units.pieces import is_long, pieces_of
+from ...text.units.safe_cuts import is_long, pieces_of
 from .bag_assignment import match_bags, shares_in_bags, with_bags_of_one
 from .bag_file import Bags
 from .bag_model import bag_stream

@@ -18,7 +18,7 @@ from ...support.arrays import Array
 from ...support.table import Table
 from ...support.threads import in_parallel, thread_count
 from ...text.units import TextOrIds, bundles
-from ...text.units.pieces import is_long, pieces_of, tokens_in
+from ...text.units.safe_cuts import is_long, pieces_of, tokens_in
 from .branching_entropy import Brancher
 from .lexicon import learn_words
 from .marks import Marks, mark

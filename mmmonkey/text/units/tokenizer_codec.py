@@ -21,10 +21,10 @@ from .._token_texts import TokenTexts
 from ..rules import Rules
 from .codec import AT_ONCE, Alphabet, EncodedPassage, Spellings, TextOrIds, without_blanks
 from .integers import IdCodec, is_table_of_ids
-from .splitter import CONTEXT, PIECE, Splitter
 from .subword_offsets import Aligner
 from .subword_table import SubwordTable
 from .tokenizer import Tokenizer
+from .tokenizer_splitter import CONTEXT, PIECE, Splitter
 
 LEAD = 8  # ids, behind which the next are decoded
 NO_TOKEN = 2**63 - 1  # an id that no vocabulary has

@@ -20,10 +20,10 @@ from ..characters import code_points
 from ..traits import Traits
 from .codec import Alphabet
 from .integers import IntegerCutter
-from .splitter import CONTEXT, PIECE, Splitter
 from .subword_offsets import Aligner
 from .subword_table import SubwordTable
 from .tokenizer import Tokenizer
+from .tokenizer_splitter import CONTEXT, PIECE, Splitter
 
 AT_ONCE = 1 << 18  # bytes of text in one call of the tokenizer, unless one piece has more
 MEMORY_PER_BYTE = 400  # of a piece, at worst

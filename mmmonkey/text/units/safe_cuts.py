@@ -1,4 +1,8 @@
-"""Cutting a long text into pieces whose tokens are those of the whole."""
+"""Places at which a long text can be cut, so that each piece alone gives the tokens of the whole.
+
+A tokenizer that puts a space before every text has no such place. `tokenizer_splitter.py` lets its
+pieces overlap instead.
+"""
 
 import re
 from collections.abc import Iterator, Sized
