@@ -10,7 +10,7 @@ from ..errors import DamagedIndexError, Error
 from ..storage.checkpoint import Checkpoint, RunRecord
 from ..storage.index_file import IndexFile
 from ..storage.schema import PART_SECTIONS
-from ..suffixes._part import Part
+from ..suffixes._part import TOKEN_PADDING, Part
 from ..suffixes.construction._reused_rows import count_saturated, kept_before, sorts_alike
 from ..suffixes.construction.reused_rows import ROW_BYTES, Reusable, reused_rows
 from ..suffixes.construction.row_filter import RowFilter
@@ -121,18 +121,18 @@ def _parts(corpus: TokenFile, index: Earlier | Sifted, memory: int) -> Iterator[
         file.check_pages()
     else:
         file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)
-    covered = 0
+    file.check_coverage(positions := len(old) - TOKEN_PADDING)
+    if old[positions - 1 :].any():
+        raise ValueError("its last document does not end")
     for columns in (columns for number, columns in sections.items() if number):
         part = Part(old, documents, settings.order, *map(columns.__getitem__, PART_SECTIONS))
         start, stop = columns["stretch"].tolist()
-        if start != covered or not (old[start] and len(part) == np.count_nonzero(old[start:stop])):
+        if not (old[start] and len(part) == np.count_nonzero(old[start:stop])):
             raise ValueError("its rows do not fit its tokens")
-        covered, first, last = stop, index.position + start, index.position + stop
+        first, last = index.position + start, index.position + stop
         if isinstance(index, Earlier):
             yield Reusable(part, first, last, len(part), in_order)
         else:
             start, stop = kept_before(index.sieve, first), kept_before(index.sieve, last)
             rows = int(np.count_nonzero(corpus.tokens[start:stop]))
             yield Reusable(part, start, stop, rows, in_order, index.sieve, first)
-    if old[covered:].any() or old[covered - 1]:
-        raise ValueError("its parts do not cover its tokens")

@@ -53,9 +53,7 @@ def _check_documents(member: FileReader) -> None:
         longest = max(longest, lengths.max())
     if not sound or longest != member.settings.longest_document:
         raise member.damage()
-    firsts, lasts = zip(*member.scan.stretches, strict=True)
-    if (*firsts, positions) != (0, *lasts):
-        raise member.damage("its parts do not cover its tokens")
+    member.file.check_coverage(positions)
 
 
 def _check_originals(member: FileReader) -> None:

@@ -121,6 +121,14 @@ class IndexFile:
             if section.name == "stretch":
                 self._check_section(self._for_lookups, section)
 
+    def check_coverage(self, positions: int) -> None:
+        """Check that the parts follow one another from the first position to the last."""
+        parts = self.arrays(scan=True)
+        stretches = (parts[number]["stretch"].tolist() for number in range(1, len(parts)))
+        starts, stops = zip(*stretches, strict=True)
+        if (*starts, positions) != (0, *stops):
+            raise DamagedIndexError(self.path, "its parts do not cover its tokens")
+
     def _check_section(self, data: memoryview, section: Section) -> None:
         digest = sha256()
         for piece in slices(section.length, 1 << 24):
