@@ -49,10 +49,10 @@ def test_imports_and_cimports_run_down_the_rows_of_the_architecture_page():
     TopologicalSorter({module: set(imports(module)) for module in SOURCES}).prepare()
 
 
-def test_only_one_module_knows_the_operating_system():
+def test_only_one_package_knows_the_operating_system():
     marks = re.compile(r"sys\.platform|os\.name|os\.O_|fcntl|import resource|madvise|/proc")
     knowing = [module for module, text in SOURCES.items() if marks.search(text)]
-    assert knowing == ["mmmonkey.support.system"]
+    assert {module.rpartition(".")[0] for module in knowing} == {"mmmonkey.support.system"}
 
 
 def test_the_manual_has_every_public_name():

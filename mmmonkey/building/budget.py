@@ -10,7 +10,9 @@ from ..messages import option
 from ..storage.section_writer import SectionWriter
 from ..suffixes._part import suffix_bits
 from ..support.argument_checks import whole_number
-from ..support.system import available_memory, data_limit, disk_taken, return_freed_memory
+from ..support.system.files import disk_taken
+from ..support.system.limits import available_memory, data_limit
+from ..support.system.process import return_freed_memory
 from ..support.threads import thread_count
 
 MIB = 1 << 20

@@ -15,7 +15,7 @@ from ..errors import Error, UsageError
 from ..messages import in_flags
 from ..support.control_characters import escape
 from ..support.hints import collecting_hints
-from ..support.system import own_process
+from ..support.system.process import own_process
 from .interrupts import INTERRUPTED, heed_interrupts, leave
 from .output import tell, tell_after
 from .typed import checked_words

@@ -5,7 +5,7 @@ import signal
 import threading
 from typing import NoReturn
 
-from ..support.system import WINDOWS
+from ..support.system.process import WINDOWS
 from .output import tell
 
 PATIENCE = 1.5  # seconds

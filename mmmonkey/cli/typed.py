@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ..support.system import WINDOWS
+from ..support.system.process import WINDOWS
 
 
 class Word(str):

@@ -12,7 +12,7 @@ from ..index.readers.context_tree import anchored_tree, plain_tree
 from ..models._longest_context import Longest
 from ..models._predictor import Predictor
 from ..support.arrays import Symbols
-from ..support.system import usable_cores
+from ..support.system.limits import usable_cores
 from ..support.threads import Lender
 from ._steerer import Steerer
 from .sample_plan import SamplePlan, Steering

@@ -13,7 +13,7 @@ from struct import Struct
 from typing import Any
 
 from ..storage.side_file import write_no_side_files
-from ..support.system import end_with_parent
+from ..support.system.process import end_with_parent
 from .replies import Reply, parsed, reply_to
 
 HEADER = Struct("<HQ")  # a reply's status and length

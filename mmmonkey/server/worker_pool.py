@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from ..support.system import usable_cores
+from ..support.system.limits import usable_cores
 from . import limits
 from .corpora import Corpora
 from .replies import Reply

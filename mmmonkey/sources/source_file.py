@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..messages import in_flags, in_keywords, option
 from ..support.arrays import Array
 from ..support.failures import file_errors
-from ..support.system import READ_BYTES
+from ..support.system.files import READ_BYTES
 from ..support.threads import slices
 from ..text import batch
 from ..text._characters import count_line_feeds

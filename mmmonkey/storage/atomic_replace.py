@@ -13,7 +13,14 @@ from typing import BinaryIO, TypeVar
 
 from ..support.argument_checks import PathLike
 from ..support.failures import file_errors
-from ..support.system import claim, give_up_claim, make_private, open_draft, set_access, sync_folder
+from ..support.system.files import (
+    claim,
+    give_up_claim,
+    make_private,
+    open_draft,
+    set_access,
+    sync_folder,
+)
 from .checkpoint import Checkpoint, is_checkpoint
 from .output_guard import Kind, check_output, refuse_other_kind
 from .section_writer import SectionWriter

@@ -14,7 +14,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 
 from ..support.arrays import Array
-from ..support.system import map_file
+from ..support.system.memory_map import map_file
 from .block_writer import write_at
 
 SIGNATURE = b"\x89MMK runs 1\r\n\x1a\n\0"

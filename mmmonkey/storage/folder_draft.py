@@ -10,7 +10,7 @@ from typing import BinaryIO
 from ..errors import ForeignFileError, UsageError
 from ..support.argument_checks import PathLike
 from ..support.failures import file_errors
-from ..support.system import open_draft, set_access, sync_folder
+from ..support.system.files import open_draft, set_access, sync_folder
 from ..support.threads import in_parallel
 from .index_file import is_index
 from .output_guard import files_of

@@ -13,7 +13,8 @@ from ..support._pages import Pages
 from ..support.argument_checks import PathLike
 from ..support.arrays import Array
 from ..support.failures import Stored, file_errors, parsing
-from ..support.system import map_file, open_to_read
+from ..support.system.files import open_to_read
+from ..support.system.memory_map import map_file
 from ..support.threads import in_parallel, slices
 from ..support.zstd_frames import decompress
 from .header import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from ..errors import ForeignFileError, UsageError
 from ..support.argument_checks import PathLike
 from ..support.failures import file_errors
-from ..support.system import STANDARD_INPUT_FILE
+from ..support.system.files import STANDARD_INPUT_FILE
 from .collection import is_collection, is_index_name
 from .header import MAGIC
 from .permissions import Access, Files, access_for, status_of

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..support._pages import Pages, page_count, sum_pages
 from ..support.arrays import Array
-from ..support.system import usable_cores
+from ..support.system.limits import usable_cores
 from ..support.threads import in_parallel, slices
 from .header import Section
 from .schema import PAGE_SUMS

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..support.argument_checks import PathLike
-from ..support.system import access_list
+from ..support.system.files import access_list
 
 READ, ENTER = 4, 1  # permissions, of a file and of a folder
 

@@ -9,7 +9,7 @@ from typing import BinaryIO
 import numpy as np
 
 from ..support.arrays import Array
-from ..support.system import map_file
+from ..support.system.memory_map import map_file
 from ..support.threads import slices
 from .block_writer import Blocks, write_at
 from .header import ALIGNMENT, CHECKSUM_SIZE, HEADER_SIZE, REQUIRED, Section, pack

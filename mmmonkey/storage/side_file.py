@@ -12,7 +12,7 @@ import numpy as np
 from ..errors import DamagedIndexError, DamagedSideFileError, Error
 from ..support._pages import Checked
 from ..support.failures import file_errors
-from ..support.system import map_file
+from ..support.system.memory_map import map_file
 from .atomic_replace import publishing
 from .header import MAGIC, unpack
 from .index_file import SIDE_FILE, is_index

@@ -12,7 +12,8 @@ from ..errors import BudgetError, ClusterError, Error, WrongTypeError
 from ..messages import worded
 from .argument_checks import import_extra
 from .failures import first_line
-from .system import available_memory, release_mapped_pages
+from .system.limits import available_memory
+from .system.memory_map import release_mapped_pages
 from .threads import in_parallel, started_ahead, thread_count
 
 Shared = TypeVar("Shared")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .arrays import Array, narrowest
-from .system import map_file
+from .system.memory_map import map_file
 
 ZEROS_AT_ONCE = 1 << 20
 

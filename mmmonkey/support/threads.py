@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from .argument_checks import whole_number
-from .system import usable_cores
+from .system.limits import usable_cores
 
 if TYPE_CHECKING:
     from concurrent.futures import Future

@@ -18,7 +18,7 @@ from mmmonkey.building.budget import parse_size, plan_budget
 from mmmonkey.cli.build import tell_built
 from mmmonkey.storage.checkpoint import is_checkpoint
 from mmmonkey.suffixes.construction import run_sorter
-from mmmonkey.support.system import available_memory
+from mmmonkey.support.system.limits import available_memory
 
 TEXT = "the quick brown fox jumps over the lazy dog " * 3
 

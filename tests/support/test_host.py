@@ -14,7 +14,8 @@ from distributed import LocalCluster
 
 import mmmonkey
 from mmmonkey.building import budget
-from mmmonkey.support import dask_cluster, system
+from mmmonkey.support import dask_cluster
+from mmmonkey.support.system import limits
 
 
 def lay_out(files):
@@ -49,13 +50,13 @@ def python(script):
 )
 def test_every_memory_limit_of_a_container_is_heeded(files, expected):
     usual = {"proc/self/cgroup": "0::/a", "proc/meminfo": "MemAvailable: 9000 kB"}
-    assert system.available_memory(lay_out(usual | files)) == expected
+    assert limits.available_memory(lay_out(usual | files)) == expected
 
 
 @pytest.mark.parametrize("files", [{}, {"proc/meminfo": "MemTotal: 9 kB"}])
 def test_without_proc_files_half_the_machine_is_available(files):
     whole = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")
-    assert system.available_memory(lay_out(files)) == whole // 2
+    assert limits.available_memory(lay_out(files)) == whole // 2
 
 
 @pytest.mark.parametrize(
@@ -73,7 +74,7 @@ def test_without_proc_files_half_the_machine_is_available(files):
 )
 def test_a_containers_share_of_the_processors_is_heeded(monkeypatch, group, files, expected):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64))
-    assert system.usable_cores(lay_out({"proc/self/cgroup": group} | files)) == expected
+    assert limits.usable_cores(lay_out({"proc/self/cgroup": group} | files)) == expected
 
 
 def fill_shelf(count):

@@ -11,7 +11,7 @@ from ...errors import BudgetError, InputError
 from ...messages import option
 from ...support.arrays import Array
 from ...support.spool import Scratch
-from ...support.system import usable_cores
+from ...support.system.limits import usable_cores
 from ...support.threads import in_parallel
 from ...support.zstd_frames import compress
 from ..batch import Batch, in_groups
