@@ -57,9 +57,14 @@ def _with_specials_hidden(description: str) -> str:
     return json.dumps(whole)
 
 
+def _is_version_1(tokenizers: Any) -> bool:
+    """Version 1 compiles a tokenizer before use, takes options by the call, and gives arrays."""
+    return not tokenizers.__version__.startswith("0.")
+
+
 def _compiled(tokenizers: Any, description: str) -> Any:
     tokenizer = tokenizers.Tokenizer.from_str(description)
-    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+    return tokenizer.compile() if _is_version_1(tokenizers) else tokenizer
 
 
 class Tokenizer:
@@ -73,12 +78,12 @@ class Tokenizer:
             raise InputError(
                 f"Cannot load the index's tokenizer ({first_line(error)}); upgrade `tokenizers`."
             ) from error
-        self._gives_arrays = hasattr(tokenizers.Encoding, "ids_dlpack")
-        if hasattr(own, "encode_batch_fast"):
+        self._gives_arrays = _is_version_1(tokenizers)
+        if _is_version_1(tokenizers):
+            self._encode = partial(own.encode_batch, encode_special_tokens=True)
+        else:
             own.encode_special_tokens = True
             self._encode = own.encode_batch_fast
-        else:
-            self._encode = partial(own.encode_batch, encode_special_tokens=True)
 
     def encode(self, texts: Sequence[str]) -> list[list[int]]:
         return [encoding.ids for encoding in self._encodings(texts)]
