@@ -1,7 +1,8 @@
 """Names for the arrays that pass between the layers."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence, Sized
+from itertools import chain
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -28,6 +29,16 @@ def spread(starts: Array, lengths: Array) -> Array:
     return np.asarray(
         np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
     )
+
+
+def bounds_of(items: Sequence[Sized]) -> Array:
+    """Where each starts if they are put end to end, and where the last ends."""
+    return np.fromiter(chain([0], map(len, items)), np.int64, len(items) + 1).cumsum()
+
+
+def concatenated(runs: list[Symbols]) -> tuple[Symbols, Array]:
+    """Put runs of symbols end to end, and give their bounds too."""
+    return runs[0] if len(runs) == 1 else array("I", b"".join(runs)), bounds_of(runs)
 
 
 def in_numbering(symbols: Array, table: Array | None) -> Array:

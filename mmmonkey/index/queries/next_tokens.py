@@ -11,7 +11,7 @@ from ...support.arrays import Array, Symbols
 from ...support.threads import in_parallel, slices
 from ...text.units import Codec, TextOrIds, bounds_of
 from ..readers.corpus_reader import CorpusReader
-from ..readers.query_forms import forms_of
+from ..readers.query_forms import encode_queries, forms_of
 from ..readers.results import Next, NextMany
 from ._next_tokens import ROW, Follower, following
 from .context_form import context_of
@@ -108,7 +108,7 @@ def _forms_of_each(
 ) -> tuple[Symbols, Array, Array]:
     """All their forms end to end, the bounds of those, and the number of each context's first."""
     if not _has_text_to_find(reader, contexts):
-        return *reader.codec.encode_queries(contexts), np.arange(len(contexts) + 1)
+        return *encode_queries(reader.codec, contexts), np.arange(len(contexts) + 1)
     forms = [_forms(reader, context) for context in contexts]
     return *_end_to_end(list(chain(*forms))), bounds_of(forms)
 

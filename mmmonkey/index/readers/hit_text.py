@@ -8,6 +8,7 @@ import numpy as np
 from ...support._pages import is_cold
 from ...support.arrays import Array
 from ...support.failures import parsing
+from ...text.units import Codec
 from .file_reader import ORIGINAL_TEXT, FileReader
 from .results import Hit
 
@@ -53,10 +54,22 @@ def _excerpts(member: FileReader, rows: Array, width: int) -> list[Excerpt]:
     def spelled(start: int, end: int, first: int, last: int) -> Excerpt:
         left = max(start - width, first)
         symbols = member.lookup.tokens[left : min(end + width, last)]
-        return *member.codec.in_context(symbols, start - left, end - left), None, None
+        return *_in_context(member.codec, symbols, start - left, end - left), None, None
 
     if member.originals is None:
         return [spelled(*row) for row in rows.tolist()]
     with parsing(member.file.path, ORIGINAL_TEXT):
         found = member.originals.speller().excerpts(rows, width)
     return [excerpt or spelled(*rows[i].tolist()) for i, excerpt in enumerate(found)]
+
+
+def _in_context(codec: Codec, symbols: Array, start: int, end: int) -> tuple[str, str, str]:
+    """Spell the text before, of and after some of the symbols, to be read end to end."""
+    if not codec.rules.traits.takes_text:
+        ids = codec.names(symbols)
+        return " ".join([*ids[:start], ""]), " ".join(ids[start:end]), " ".join(["", *ids[end:]])
+    left, match, whole = map(codec.text, (symbols[:start], symbols[start:end], symbols))
+    gap = whole[len(left) : len(left) + 1] if not whole.startswith(left + match) else ""
+    if whole.startswith(left + gap + match):
+        return left + gap, match, whole[len(left + gap + match) :]
+    return left, match, codec.text(symbols[end:])

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...support.arrays import Array, Symbols
-from ...text.units import TextOrIds, bounds_of
+from ...support.arrays import Array, Symbols, concatenated
+from ...text.units import Codec, TextOrIds, bounds_of
 from ._counter import count_many, matching_rows
 from ._text_search import TextSearch
 from .file_reader import FileReader
@@ -23,6 +23,14 @@ def forms_of(member: FileReader, query: TextOrIds, *, closed: bool = False) -> l
     if spelling is None:
         return member.codec.forms(query)
     return forms_of_spelling(member, spelling, closed)
+
+
+def encode_queries(codec: Codec, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
+    """Put the usual form of each query end to end, and give their bounds too."""
+    symbols, bounds = codec.encode_many(queries)
+    if any(len(queries[number]) for number in np.flatnonzero(np.diff(bounds) == 0).tolist()):
+        return concatenated(list(map(codec.encode_query, queries)))
+    return symbols, bounds
 
 
 def count_of(member: FileReader, form: Symbols) -> int:
@@ -44,7 +52,7 @@ def count_each(members: Sequence[FileReader], queries: Sequence[TextOrIds] | Arr
     if spellings.count(None) == len(spellings):
         for member in members:
             parts, codec = member.lookup.parts, member.codec
-            count_many(parts, *codec.encode_queries(queries), counts)
+            count_many(parts, *encode_queries(codec, queries), counts)
             for number in codec.with_several_forms(queries):
                 counts[number] += sum(count_of(member, f) for f in codec.forms(queries[number])[1:])
         return counts
@@ -70,4 +78,6 @@ def forms_of_spelling(member: FileReader, spelling: bytes, closed: bool) -> list
 def text_search(
     member: FileReader, closed: bool = False, *, unfinished: bool = False
 ) -> TextSearch:
-    return TextSearch(*member.codec.token_texts(), member.lookup.parts, closed, unfinished)
+    subwords, ids = member.codec.subwords, member.codec.id_numbering
+    assert subwords is not None and ids is not None
+    return TextSearch(subwords.texts, ids, member.lookup.parts, closed, unfinished)

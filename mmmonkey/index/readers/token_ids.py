@@ -42,8 +42,10 @@ def vocabulary_size(reader: CorpusReader, size: int | None, end: int = -1) -> in
 def check_vocabulary(reader: CorpusReader, size: int) -> None:
     """A neural model's is its tokenizer's, give or take some padding and special tokens."""
     vocabulary_size(reader, size)
-    own = reader.codec.tokenizer_size()
-    if own is not None and abs(size - own) > max(own // 20, SPARE_IDS):
+    if (subwords := reader.codec.subwords) is None:
+        return
+    own = subwords.greatest_id + 1
+    if abs(size - own) > max(own // 20, SPARE_IDS):
         raise UsageError(
             f"The model has {size:,} tokens, and the tokenizer of {reader.name} has {own:,};"
             " was it built with another tokenizer?"

@@ -3,10 +3,14 @@
 from collections.abc import Mapping
 
 from ...support._pages import Checked
+from ...support.arrays import bounds_of
 from ...support.spool import Scratch
 from ..rules import Rules
-from .codec import Alphabet, Codec, Cutter, Spellings, TextOrIds, bounds_of, bundles
+from .codec import Codec
+from .cutter import Alphabet, Cutter
 from .integers import ByteCodec, CharCodec, IdCodec, IntegerCutter
+from .spellings import Spellings
+from .text_or_ids import TextOrIds, bundles
 from .words import SpelledCodec, SpelledCutter, WordCodec
 
 __all__ = [

@@ -1,49 +1,29 @@
-"""What the build and the index ask of a unit."""
+"""What an index asks of a unit."""
 
 import re
 from abc import ABC, abstractmethod
 from array import array
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, pairwise
-from operator import length_hint
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
 from ...errors import WrongTypeError
 from ...support._pages import Checked
-from ...support.argument_checks import several
-from ...support.arrays import Array, Symbols
+from ...support.arrays import Array, Symbols, concatenated
 from ...support.spool import Scratch
 from ...support.threads import slices
 from .._integer_symbols import Numbering
-from .._words import Vocabulary
-from ..batch import Batch, in_groups
-from ..batch_drafts import Draft
 from ..rules import Rules
-from ..vocabulary import Gatherer
+from .cutter import Alphabet
+from .spellings import Spellings
+from .text_or_ids import TextOrIds
 
 if TYPE_CHECKING:
-    from .._token_texts import TokenTexts
+    from .subword_table import SubwordTable
 
-TextOrIds: TypeAlias = str | bytes | Sequence[int] | Array
-
-BUNDLE_SIZE = 1 << 16  # characters or ids
 AT_ONCE = 1 << 16  # tokens to spell
-
-
-def bundles(texts: Iterable[TextOrIds], size: int = BUNDLE_SIZE) -> Iterator[list[TextOrIds]]:
-    """Some texts, in lists that are each worth a task."""
-    return in_groups(several("texts", texts), lambda text: length_hint(text) + 1, size)
-
-
-def bounds_of(items: Sequence[Sized]) -> Array:
-    """Where each starts if they are put end to end, and where the last ends."""
-    return np.fromiter(chain([0], map(len, items)), np.int64, len(items) + 1).cumsum()
-
-
-def _end_to_end(encoded: list[Symbols]) -> tuple[Symbols, Array]:
-    return encoded[0] if len(encoded) == 1 else array("I", b"".join(encoded)), bounds_of(encoded)
 
 
 def without_blanks(text: str) -> str:
@@ -57,52 +37,6 @@ class EncodedPassage(NamedTuple):
     spelling: bytes = b""
     ends: Array = np.empty(0, np.int64)  # of each token, in the spelling
     has_unknown: bool = False
-
-
-class Spellings(NamedTuple):
-    """The bytes of some symbols, with what it takes to find those in a text."""
-
-    words: Vocabulary
-    are_subwords: bool = False
-    marks_words: bool = False  # a space that starts a token only says that a word starts there
-    unknown_words: bool = False  # the unknown token, which spells nothing, stands for a whole word
-    stand_apart: bool = False  # no token is a part of the character before it
-
-    @classmethod
-    def of(cls, words: Sequence[bytes]) -> Self:
-        data = np.frombuffer(b"".join(words), np.uint8)
-        return cls(Vocabulary(data, bounds_of(words).view(np.uint64)))
-
-
-class Alphabet(NamedTuple):
-    table: Array  # the symbol for each number
-    symbols: int  # the greatest
-    distinct: int
-    sections: dict[str, Array]  # what the codec needs
-    unknown: int = 0  # tokens that a tokenizer could not spell
-    spellings: Spellings | None = None  # where a codec would be slow to give them
-
-
-class Cutter(ABC):
-    """Numbers tokens as they come, from 1. Only at the end is their order known."""
-
-    def __init__(self, scratch: Scratch, memory: int) -> None:
-        """The vocabulary may take `memory` bytes."""
-        self._scratch = scratch
-        self._gatherer = Gatherer(scratch, memory)
-
-    @abstractmethod
-    def cut(self, drafts: Iterable[Draft], threads: int) -> Iterator[tuple[Batch, Array]]:
-        """Each batch with its numbers, which have a 0 after each span, at its `zeros`."""
-
-    @abstractmethod
-    def alphabet(self) -> Alphabet: ...
-
-    def _joined(self, *pieces: Iterable[Array], dtype: type[np.generic]) -> Array:
-        spool = self._scratch.spool(dtype)
-        for piece in chain(*pieces):
-            spool.append(piece)
-        return spool.mapped()
 
 
 class Codec(ABC):
@@ -125,7 +59,7 @@ class Codec(ABC):
 
     def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
         """The queries end to end, and their bounds."""
-        return _end_to_end(list(map(self.encode, queries)))
+        return concatenated(list(map(self.encode, queries)))
 
     def encode_document(self, query: TextOrIds) -> Symbols:
         return self.encode(self.rules.as_document(query))
@@ -133,13 +67,6 @@ class Codec(ABC):
     def encode_query(self, query: TextOrIds) -> Symbols:
         """Only the empty query is everywhere. Text that gives no token is nowhere."""
         return self.encode(query) or array("I", [0] if len(query) else [])
-
-    def encode_queries(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
-        """As `encode_many`, by the rule of `encode_query`."""
-        symbols, bounds = self.encode_many(queries)
-        if any(len(queries[number]) for number in np.flatnonzero(np.diff(bounds) == 0).tolist()):
-            return _end_to_end(list(map(self.encode_query, queries)))
-        return symbols, bounds
 
     def forms(self, query: TextOrIds) -> list[Symbols]:
         """The runs of symbols that it may mean, as `l'` may mean one token or two."""
@@ -161,10 +88,10 @@ class Codec(ABC):
         """The queries, tidied, for a unit that takes nothing but text."""
         listed: list[Any] = list(queries)
         if not all(issubclass(kind, str) for kind in set(map(type, listed))):
-            raise self.wrong_type(next(q for q in listed if not isinstance(q, str)), "text")
+            raise self._wrong_type(next(q for q in listed if not isinstance(q, str)), "text")
         return self.rules.apply_each(listed)
 
-    def wrong_type(self, query: object, wanted: str) -> WrongTypeError:
+    def _wrong_type(self, query: object, wanted: str) -> WrongTypeError:
         return WrongTypeError(
             f"An index of {self.rules.unit} tokens takes {wanted}, not {type(query).__name__}."
         )
@@ -226,14 +153,6 @@ class Codec(ABC):
         """The tokens one by one, in the form of the query that was `asked`."""
         return self.spell(symbols)
 
-    def in_context(self, symbols: Array, start: int, end: int) -> tuple[str, str, str]:
-        """The text before, of and after some of the symbols, to be read end to end."""
-        left, match, whole = map(self.text, (symbols[:start], symbols[start:end], symbols))
-        gap = whole[len(left) : len(left) + 1] if not whole.startswith(left + match) else ""
-        if whole.startswith(left + gap + match):
-            return left + gap, match, whole[len(left + gap + match) :]
-        return left, match, self.text(symbols[end:])
-
     def passages(self, blocks: Iterable[Array], prompt: TextOrIds | None) -> Iterator[str | Array]:
         """The prompt and then the tokens, piece by piece, in the form of the prompt."""
         return chain([str(prompt or "")], map(self.text, blocks))
@@ -276,17 +195,14 @@ class Codec(ABC):
 
     # For subwords, which cut one text in several ways.
 
+    @property
+    def subwords(self) -> "SubwordTable | None":
+        """What each of the tokenizer's ids spells, whether or not the corpus has it."""
+        return None
+
     def texts_to_find(self, queries: Sequence[TextOrIds] | Array) -> Sequence[bytes | None]:
         """For each query that the corpus may cut in several ways, the text to look for."""
         return [None] * len(queries)
 
     def encode_passage(self, text: TextOrIds) -> EncodedPassage:
         return EncodedPassage(self.encode(text))
-
-    def tokenizer_size(self) -> int | None:
-        """How many ids there are, whether or not the corpus has them."""
-        return None
-
-    def token_texts(self) -> "tuple[TokenTexts, Numbering]":
-        """What each id spells, and the ids' symbols."""
-        raise NotImplementedError

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...errors import UsageError, WrongTypeError
 from ...support._pages import Checked
-from ...support.arrays import Array, Symbols, narrowest
+from ...support.arrays import Array, Symbols, bounds_of, narrowest
 from ...support.spool import Scratch
 from ...support.threads import slices
 from .._integer_symbols import Numbering, mark, number_spans
@@ -23,7 +23,10 @@ from ..characters import are_stray_bytes, code_points, utf8_sizes
 from ..rules import Rules
 from ..traits import Traits
 from ..vocabulary import Words
-from .codec import Alphabet, Codec, Cutter, Spellings, TextOrIds, bounds_of
+from .codec import Codec
+from .cutter import Alphabet, Cutter
+from .spellings import Spellings
+from .text_or_ids import TextOrIds
 
 SMALL = 0x110000  # values below this are their own numbers, plus 1; larger ones are hashed
 
@@ -145,7 +148,7 @@ class IntegerCodec(Codec):
 class CharCodec(IntegerCodec):
     def encode(self, query: Any) -> Symbols:
         if not isinstance(query, str):
-            raise self.wrong_type(query, "text")
+            raise self._wrong_type(query, "text")
         return self._numbering.of_text(self.rules.apply(str(query)))
 
     def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
@@ -201,13 +204,6 @@ class IdCodec(IntegerCodec):
 
     spell = names
 
-    def in_context(self, symbols: Array, start: int, end: int) -> tuple[str, str, str]:
-        if self.rules.traits.takes_text:
-            return super().in_context(symbols, start, end)
-        words = self.names(symbols)
-        left, match, right = words[:start], words[start:end], words[end:]
-        return " ".join([*left, ""]), " ".join(match), " ".join(["", *right])
-
     def excerpt(self, symbols: Array) -> str | Array:
         return self.text(symbols) if self._wants_text(None) else self.values(symbols)
 
@@ -232,7 +228,7 @@ class IdCodec(IntegerCodec):
         return self.rules.traits.takes_text and (asked is None or isinstance(asked, str))
 
     def _encode_text(self, query: object) -> Symbols:
-        raise self.wrong_type(query, "a list or an array of ids")
+        raise self._wrong_type(query, "a list or an array of ids")
 
     def _encode_array(self, ids: Array, dimensions: int) -> Symbols:
         if ids.ndim != dimensions or (ids.size and ids.dtype.kind not in "iu"):
@@ -291,5 +287,5 @@ class ByteCodec(IdCodec):
             except UnicodeError:
                 raise UsageError("The query holds half of a surrogate pair.") from None
         if not isinstance(query, (bytes, bytearray)):
-            raise self.wrong_type(query, "text or bytes")
+            raise self._wrong_type(query, "text or bytes")
         return self._numbering.of_list(query)

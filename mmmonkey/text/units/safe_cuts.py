@@ -7,7 +7,8 @@ pieces overlap instead.
 import re
 from collections.abc import Iterator, Sized
 
-from .codec import Codec, TextOrIds
+from .codec import Codec
+from .text_or_ids import TextOrIds
 
 PIECE = 1 << 16  # characters, bytes or ids
 CONTEXT = 128  # characters on each side of a cut, in which it is seen to change no token

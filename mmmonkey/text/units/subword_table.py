@@ -13,7 +13,7 @@ from .._token_texts import TokenTexts, remembered
 from .._words import Vocabulary
 from ..characters import are_stray_bytes, code_points, utf8_sizes
 from .character_classes import UNSPACED
-from .codec import Spellings
+from .spellings import Spellings
 from .tokenizer import Tokenizer
 from .tokenizer_steps import only_cuts, steps_of
 

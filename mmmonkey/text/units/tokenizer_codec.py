@@ -16,13 +16,14 @@ from ...support.failures import parsing
 from ...support.spool import Scratch
 from ...support.threads import slices
 from ...support.zstd_frames import decompress
-from .._integer_symbols import Numbering
-from .._token_texts import TokenTexts
 from ..rules import Rules
-from .codec import AT_ONCE, Alphabet, EncodedPassage, Spellings, TextOrIds, without_blanks
+from .codec import AT_ONCE, EncodedPassage, without_blanks
+from .cutter import Alphabet
 from .integers import IdCodec, is_table_of_ids
+from .spellings import Spellings
 from .subword_offsets import Aligner
 from .subword_table import SubwordTable
+from .text_or_ids import TextOrIds
 from .tokenizer import Tokenizer
 from .tokenizer_splitter import CONTEXT, PIECE, Splitter
 
@@ -64,17 +65,17 @@ class TokenizerCodec(IdCodec):
                 raise InputError(f"{self._path}: {error}") from error
 
     @cached_property
-    def _subwords(self) -> SubwordTable:
+    def subwords(self) -> SubwordTable:
         with parsing(self._path, "its tokenizer", is_json=True):
             return _subwords(self._frame[:].tobytes())
 
     @cached_property
     def _aligner(self) -> Aligner:
-        return Aligner(self._tokenizer, self._subwords)
+        return Aligner(self._tokenizer, self.subwords)
 
     @property
     def is_literal(self) -> bool:
-        return self._subwords.is_literal and not self.rules.lowercase
+        return self.subwords.is_literal and not self.rules.lowercase
 
     def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
         alphabet = super().alphabet_of(used, scratch, memory)
@@ -89,8 +90,8 @@ class TokenizerCodec(IdCodec):
         if max(map(len, texts)) > PIECE:
             return super().encode_many(self._ids(texts))
         ids, sizes = self._tokenizer.encode_flat(self._all_tidied(texts))
-        if self._subwords.unknown is not None:
-            ids[ids == self._subwords.unknown] = NO_TOKEN
+        if self.subwords.unknown is not None:
+            ids[ids == self.subwords.unknown] = NO_TOKEN
         return self.encode(ids), np.append(0, sizes.cumsum())
 
     def texts_to_find(self, queries: Sequence[TextOrIds] | Array) -> Sequence[bytes | None]:
@@ -101,7 +102,7 @@ class TokenizerCodec(IdCodec):
         if is_table_of_ids(queries):
             return super().texts_to_find(queries)
         loose = [isinstance(query, str) and bool(query[:1].strip()) for query in queries]
-        if not (any(loose) and self._subwords.is_searchable):
+        if not (any(loose) and self.subwords.is_searchable):
             return super().texts_to_find(queries)
         spelled = self._spelled(list(compress(queries, loose)))
         if len(spelled) == len(queries):
@@ -114,40 +115,34 @@ class TokenizerCodec(IdCodec):
             return super().encode_passage(text)
         [ids] = self._ids([text])
         known = ids[: ids.index(NO_TOKEN)] if NO_TOKEN in ids else ids
-        if not self._subwords.is_searchable:
+        if not self.subwords.is_searchable:
             return EncodedPassage(self.encode(ids), has_unknown=known is not ids)
-        spelled = self._subwords.texts.spell(np.asarray(known, np.int64))
-        lead = self._subwords.lead(spelled) if text[:1].strip() else 0
-        ends = self._subwords.lengths[np.asarray(known, np.int64)].cumsum()
+        spelled = self.subwords.texts.spell(np.asarray(known, np.int64))
+        lead = self.subwords.lead(spelled) if text[:1].strip() else 0
+        ends = self.subwords.lengths[np.asarray(known, np.int64)].cumsum()
         ends -= lead
         return EncodedPassage(self.encode(ids), spelled[lead:], ends, has_unknown=known is not ids)
 
-    def tokenizer_size(self) -> int:
-        return self._subwords.greatest_id + 1
-
-    def token_texts(self) -> tuple[TokenTexts, Numbering]:
-        return self._subwords.texts, self._numbering
-
     def _spellings_of(self, values: Array) -> Spellings:
-        return self._subwords.of_ids(values)
+        return self.subwords.of_ids(values)
 
     def _values_in(self, text: Any) -> Array:
         ids = np.asarray(self._ids([text])[0], np.int64)
-        return np.where(ids == NO_TOKEN, self._subwords.unknown or 0, ids)
+        return np.where(ids == NO_TOKEN, self.subwords.unknown or 0, ids)
 
     def spell(self, symbols: Array) -> list[str]:
-        return self._subwords.each_shown(self.values(symbols))
+        return self.subwords.each_shown(self.values(symbols))
 
     def bytes_of_each(self, symbols: Array) -> list[bytes] | None:
-        return self._subwords.bytes_of_each(self._known_ids(symbols))
+        return self.subwords.bytes_of_each(self._known_ids(symbols))
 
     def label(self, symbols: Array) -> str:
-        return self._subwords.shown(self._known_ids(symbols))
+        return self.subwords.shown(self._known_ids(symbols))
 
     ngram = label
 
     def names(self, symbols: Array) -> list[str]:
-        return [without_blanks(self._subwords.entry(token)) for token in self._known_ids(symbols)]
+        return [without_blanks(self.subwords.entry(token)) for token in self._known_ids(symbols)]
 
     def text(self, symbols: Array) -> str:
         if len(symbols) <= AT_ONCE:
@@ -183,11 +178,11 @@ class TokenizerCodec(IdCodec):
 
     def _encode_text(self, query: object) -> Symbols:
         if not isinstance(query, str):
-            raise self.wrong_type(query, "text or ids")
+            raise self._wrong_type(query, "text or ids")
         return self.encode(self._ids([query])[0])
 
     def _spelled(self, texts: list[Any]) -> list[bytes | None]:
-        subwords = self._subwords
+        subwords = self.subwords
         spelled = list(map(subwords.of_text, self._all_tidied(texts)))
         if None in spelled:
             hard = [place for place, each in enumerate(spelled) if each is None]
@@ -197,7 +192,7 @@ class TokenizerCodec(IdCodec):
         return spelled
 
     def _ids(self, texts: list[str]) -> list[Sequence[int]]:
-        texts, unknown = self._all_tidied(texts), self._subwords.unknown
+        texts, unknown = self._all_tidied(texts), self.subwords.unknown
         short = iter(self._tokenizer.encode([text for text in texts if len(text) <= PIECE]))
 
         def marked(ids: list[int]) -> list[int]:

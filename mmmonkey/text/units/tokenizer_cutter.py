@@ -18,7 +18,7 @@ from ..batch import Batch, in_groups
 from ..batch_drafts import Draft, finished
 from ..characters import code_points
 from ..traits import Traits
-from .codec import Alphabet
+from .cutter import Alphabet
 from .integers import IntegerCutter
 from .subword_offsets import Aligner
 from .subword_table import SubwordTable

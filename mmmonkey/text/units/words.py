@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 
 from ...support._pages import Checked
-from ...support.arrays import Array, Symbols
+from ...support.arrays import Array, Symbols, bounds_of
 from ...support.failures import parsing
 from ...support.spool import Scratch
 from ...support.threads import slices
@@ -25,8 +25,11 @@ from ..rules import Rules
 from ..vocabulary import Words, WordSpool, union
 from ..word_shapes import symbols_of_shape
 from .character_classes import UNSPACED, at_spaces, class_sections, scanner_for
-from .codec import Alphabet, Codec, Cutter, Spellings, TextOrIds, bounds_of
+from .codec import Codec
+from .cutter import Alphabet, Cutter
 from .prose_spacer import Spacer
+from .spellings import Spellings
+from .text_or_ids import TextOrIds
 
 Token = TypeVar("Token")
 
@@ -89,7 +92,7 @@ class SpelledCodec(Codec):
 
     def encode(self, query: Any) -> Symbols:
         if not isinstance(query, str):
-            raise self.wrong_type(query, "text")
+            raise self._wrong_type(query, "text")
         text = self.rules.apply(query).encode(errors="surrogatepass")
         return self._vocabulary.of_text(text, self._scanner)
 
