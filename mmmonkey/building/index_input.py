@@ -32,20 +32,20 @@ def index_batches(
     file: IndexFile,
     advance: Callable[[int], None],
     words: Array | None = None,
-    edition: int | None = None,
+    latest: Rules | None = None,
     threads: int = 1,
 ) -> Iterator[Batch]:
     """Its rows can be sorted again, so they may be damaged; the rest must be intact.
     A compact file's tokens are read from its rows, whose pages are checked then.
 
-    `words` has bytes to write in place of each symbol. `edition` is that of the text rules to
-    bring the tokens up to.
+    `words` has bytes to write in place of each symbol. The tokens are brought up to the edition
+    of the `latest` rules.
     """
     file.check_sections(
         [s for s in file.directory.sections if not s.part and s.name != PAGE_SUMS], 1
     )
     with parsing(file.path, "its documents"):
-        batches = _batches(file, advance, words, edition, threads)
+        batches = _batches(file, advance, words, latest, threads)
         for first in islice(batches, 1):
             yield first if words is not None else _opening(first, file)
         yield from batches if words is not None else (b._replace(outline=()) for b in batches)
@@ -65,7 +65,7 @@ def _batches(
     file: IndexFile,
     advance: Callable[[int], None],
     words: Array | None,
-    edition: int | None,
+    latest: Rules | None,
     threads: int,
 ) -> Iterator[Batch]:
     """A batch holds whole documents of one source, or a piece of one long document.
@@ -88,7 +88,7 @@ def _batches(
     sources, metadata = (
         map(LabelReader(arrays, name).label, count()) for name in ("sources", "metadata")
     )
-    newer = rules._replace(edition=edition or rules.edition)
+    newer = rules.in_edition_of(latest or rules)
     retidy = newer != rules and not rules.traits.is_numeric
     breaks, first = arrays.get("line_breaks", starts[:0]), 0
     while first < len(lines):

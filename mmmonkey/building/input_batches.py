@@ -27,8 +27,8 @@ def input_batches(
         if are_indexes:
             for item in same:
                 file = IndexFile(str(item.source.path))
-                edition, threads = recipe.rules.edition, thread_count(recipe.options["threads"])
-                yield from index_batches(file, advance, edition=edition, threads=threads)
+                threads = thread_count(recipe.options["threads"])
+                yield from index_batches(file, advance, latest=recipe.rules, threads=threads)
         else:
             yield from read_inputs(same, recipe.rules, recipe.options, advance, leave_out)
 

@@ -7,7 +7,7 @@ from ..sources.readers import check_formats, usual_unit_of
 from ..sources.text_rules import rules_for
 from ..storage.collection import open_files
 from ..support.argument_checks import as_path
-from ..text.rules import EDITION, Rules
+from ..text.rules import Rules, newest
 from ..text.units.tokenizer import fetch_tokenizer
 from .index_input import rules_of
 from .options import BuildOptions
@@ -38,12 +38,12 @@ def _recipe_of_indexes(inputs: list[Input], tokenizer: str | None, options: Buil
     files = open_files(indexes)
     first = files[0]
     # Tokens stay as they are, unless they are to stand beside those of newer text rules.
-    edition = max(file.settings.edition for file in files) if len(files) == len(inputs) else EDITION
-    usual, stored = rules_of(first)._replace(edition=edition), first.tokenizer()
+    latest = rules_of(newest(files, rules_of)) if len(files) == len(inputs) else Rules()
+    usual, stored = rules_of(first).in_edition_of(latest), first.tokenizer()
     rules = rules_for(options, usual)
     if not usual.traits.takes_text and tokenizer:  # its ids get their tokenizer
         usual, stored = usual._replace(unit="tokenizer"), tokenizer
-    changes = [name for name in Rules._fields if getattr(rules, name) != getattr(usual, name)]
+    changes = rules.differences(usual)
     if tokenizer is not None and tokenizer != stored and not first.has_tokenizer(tokenizer):
         changes.append("tokenizer")
     if changes:

@@ -42,7 +42,7 @@ class IndexCorpus(RecordSource):
     @property
     def has_original_text(self) -> bool:
         reader, traits = self.reader, self.rules.traits
-        are_ids = traits.takes_ids and (self.rules.edition > 1 or not traits.takes_text)
+        are_ids = traits.takes_ids and (self.rules.keeps_original_text or not traits.takes_text)
         return reader.is_as_given or are_ids or traits.is_raw
 
     def each(

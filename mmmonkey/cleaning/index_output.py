@@ -96,7 +96,7 @@ def _with_their_heads(batches: Iterable[Batch]) -> Iterator[Batch]:
 
 
 def _check_editions(reader: CorpusReader) -> None:
-    if len({file.settings.edition for file, _ in reader.files()}) > 1:
+    if not reader.has_one_edition:
         raise CollectionError(
             f"The files of {reader.name} have text rules of different ages; first bring them up"
             " to date as one file, with `mmmonkey build`."

@@ -152,7 +152,7 @@ def _files(paths: list[str], reading: dict[str, Any], lender: RecordSource | Non
     options = build_options(reading)
     found = find_inputs(paths, options)
     if lender:
-        rules = rules_for(options, lender.rules._replace(edition=max(lender.rules.edition, 2)))
+        rules = rules_for(options, lender.rules.for_new_text())
         check_formats(found.inputs, rules)
         return FileCorpus(paths, found, Recipe(rules, lender.tokenizer, options))
     if indexes := [item.source for item in found.inputs if item.format == "index"]:
@@ -200,8 +200,7 @@ def _has_field(paths: list[str], reading: dict[str, Any]) -> bool:
 
 
 def _check_same_tokens(corpus: RecordSource, seen: RecordSource) -> None:
-    own, other = (each.rules._replace(documents="", edition=0) for each in (corpus, seen))
-    changes = [name for name in Rules._fields if getattr(own, name) != getattr(other, name)]
+    changes = [name for name in corpus.rules.differences(seen.rules) if name != "documents"]
     if (
         not changes
         and corpus.tokenizer != seen.tokenizer

@@ -1,6 +1,7 @@
 """How text becomes tokens. An index records its rules, and its queries follow them."""
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, cast
 from unicodedata import normalize
@@ -9,6 +10,7 @@ from ..errors import NewerIndexError
 from .normal_forms import normalized
 from .traits import TRAITS, Traits
 
+Item = TypeVar("Item")
 Text = TypeVar("Text")
 
 SPACES = ("keep", "collapse", "drop", "break")
@@ -77,6 +79,25 @@ class Rules(NamedTuple):
         return "" if self.traits.is_small and self.spaces != "drop" else " "
 
     @property
+    def cuts_unspaced_scripts(self) -> bool:
+        """Whether words in a script that is written without spaces are its graphemes."""
+        return self.traits.is_prose and self.edition > 1
+
+    @property
+    def has_linking_letters(self) -> bool:
+        """Whether a letter, and not only a mark, can join two consonants into one grapheme."""
+        return self.edition > 1
+
+    @property
+    def keeps_original_text(self) -> bool:
+        """Whether an index with these rules has the text that it was given, if it was given any."""
+        return self.edition > 1
+
+    @property
+    def allows_nan_in_metadata(self) -> bool:
+        return self.edition < 2
+
+    @property
     def cuts_at_apostrophes(self) -> bool:
         """Whether `l'eau` and `John's` are two words each, and symbols are whole graphemes."""
         return self.traits.is_prose and self.edition > 2
@@ -93,6 +114,21 @@ class Rules(NamedTuple):
     @property
     def cuts_at(self) -> str:
         return "space" if self.spaces == "break" else self.documents
+
+    def has_edition_of(self, other: "Rules") -> bool:
+        return self.edition == other.edition
+
+    def in_edition_of(self, other: "Rules") -> "Rules":
+        return self._replace(edition=other.edition)
+
+    def for_new_text(self) -> "Rules":
+        """Give the nearest rules by which text can still be read, as the first edition cannot."""
+        return self._replace(edition=max(self.edition, 2))
+
+    def differences(self, other: "Rules") -> list[str]:
+        """Name the choices in which they differ. The edition is nobody's choice."""
+        pairs = zip(self._fields, self, other.in_edition_of(self), strict=True)
+        return [name for name, own, theirs in pairs if own != theirs]
 
     def describe(self) -> str:
         """For a table or a figure: these rules move entropy more than the formula does."""
@@ -165,6 +201,15 @@ class Rules(NamedTuple):
             if "\u0307" in text and self.edition > 2 and self.lowers_every_form:
                 text = text.replace("i\u0307", "i")  # which İ has become
         return text if self.verbatim else normalized("NFC", text)
+
+
+def oldest(each: Iterable[Rules]) -> Rules:
+    return min(each, key=lambda rules: rules.edition)
+
+
+def newest(items: Iterable[Item], rules_of: Callable[[Item], Rules]) -> Item:
+    """Find the first of those whose rules are of the latest edition."""
+    return max(items, key=lambda item: rules_of(item).edition)
 
 
 @cache

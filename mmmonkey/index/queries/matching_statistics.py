@@ -11,6 +11,7 @@ from ...suffixes._matching_statistics import Matcher
 from ...support.arrays import Array, Symbols
 from ...support.threads import slices
 from ...text.originals.token_alignment import as_shown, character_ranges
+from ...text.rules import newest
 from ...text.units import TextOrIds
 from ..readers.corpus_reader import CorpusReader
 from ..readers.file_reader import FileReader
@@ -33,9 +34,9 @@ class Passage:
     def __init__(self, reader: CorpusReader, text: TextOrIds) -> None:
         self._reader, self._text = reader, text
         each = [_InFile(member, text) for member in reader.members]
-        self._newest = newest = max(each, key=lambda own: own.member.rules.edition)
-        self._each = [own if own.is_cut_like(newest) else _Realigned(own, newest) for own in each]
-        self.tokens, self.has_unknown = len(newest.symbols), newest.has_unknown
+        self._newest = latest = newest(each, lambda own: own.member.rules)
+        self._each = [own if own.is_cut_like(latest) else _Realigned(own, latest) for own in each]
+        self.tokens, self.has_unknown = len(latest.symbols), latest.has_unknown
 
     def matches(self, step: int | None = None) -> Iterator[Matches]:
         """Its matching statistics, for `step` tokens at a time or for all at once."""
@@ -102,7 +103,7 @@ class _InFile:
     def is_cut_like(self, other: "_InFile") -> bool:
         """Newer rules cut ASCII in more places, but never in fewer."""
         rules, text = self.member.rules, self._text
-        if rules.edition == other.member.rules.edition or rules.traits.is_numeric:
+        if rules.has_edition_of(other.member.rules) or rules.traits.is_numeric:
             return True
         return len(self.symbols) == len(other.symbols) and str(text).isascii()
 

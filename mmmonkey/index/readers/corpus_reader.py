@@ -21,6 +21,7 @@ from ...support.argument_checks import whole_number
 from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
 from ...support.threads import in_parallel, slices
+from ...text.rules import newest, oldest
 from ...text.units import Codec, TextOrIds
 from ._counter import Counts
 from ._token_windows import Windows
@@ -55,7 +56,7 @@ class CorpusReader:
             first.rules.traits.is_subword,
         )
         # Of several editions the oldest, whose tidying is a part of every file's.
-        self.rules = first.rules._replace(edition=min(m.rules.edition for m in self.members))
+        self.rules = first.rules.in_edition_of(oldest(m.rules for m in self.members))
         self.order = first.settings.order
         self.has_originals = any(member.has_originals for member in self.members)
         self.tokens = sum(member.tokens for member in self.members)
@@ -103,11 +104,11 @@ class CorpusReader:
 
     @cached_property
     def _union(self) -> tuple[Codec, Sequence[Array | None]]:
-        newest = max(self.members, key=lambda member: member.rules.edition).codec
+        codec = newest(self.members, lambda member: member.rules).codec
         if len(self.members) == 1:
-            return newest, [None]
+            return codec, [None]
         with parsing(self.name, "a vocabulary"):
-            return newest.union([member.codec for member in self.members])
+            return codec.union([member.codec for member in self.members])
 
     def _in_one_numbering(self, layers: list[Layer]) -> Parts:
         each = zip(layers, self.tables, strict=True)
@@ -131,6 +132,10 @@ class CorpusReader:
     def is_as_given(self) -> bool:
         """Whether every document has its original text."""
         return all(m.originals and not m.originals.lacking for m in self.members)
+
+    @property
+    def has_one_edition(self) -> bool:
+        return all(member.rules.has_edition_of(self.rules) for member in self.members)
 
     def file_offsets(self) -> list[int]:
         """The position at which each file starts."""

@@ -56,7 +56,7 @@ class DocumentWindow:
     def was_given_as_ids(self) -> bool:
         """Under the first text rules no index kept its text, so a tokenizer's may have had it."""
         traits = self.rules.traits
-        has_no_text = not self.has_originals and self.rules.edition > 1
+        has_no_text = not self.has_originals and self.rules.keeps_original_text
         return traits.takes_ids and (has_no_text or not traits.takes_text)
 
     @property
@@ -74,7 +74,7 @@ class DocumentWindow:
     def metadata(self) -> list[bytes]:
         """Each document's, as a JSON object or as nothing."""
         labels = self._member.raw_labels("metadata", self._documents)
-        if self._member.file.directory.version > 1 and self.rules.edition > 1:
+        if self._member.file.directory.version > 1 and not self.rules.allows_nan_in_metadata:
             return labels
         with parsing(self.path, "its metadata"):
             return list(map(_without_nan, labels))

@@ -52,7 +52,7 @@ SPACES = {"collapse": {Kind.BLANK: WHITE}, "drop": {Kind.SPACE: WHITE}}
 def class_sections(rules: Rules) -> dict[str, Array]:
     """The index stores these, so that a later Unicode cannot cut a query unlike the corpus."""
     sections = {"classes": _runs(*_patterns(rules).items())}
-    if rules.traits.is_prose and rules.edition > 1:
+    if rules.cuts_unspaced_scripts:
         kinds = AFTER_LETTERS + (IN_EMOJI if rules.cuts_at_apostrophes else ())
         patterns = [each for each in _patterns(Rules(unit="grapheme")).items() if each[0] in kinds]
         vowels = [(Kind.VOWEL, _vowels())] if rules.cuts_at_apostrophes else []
@@ -79,7 +79,7 @@ def _patterns(rules: Rules) -> dict[Kind, str]:
     patterns: dict[Kind, str] = {}
     if rules.traits.is_prose:
         patterns = dict(WORDS)
-        if rules.edition > 1:
+        if rules.cuts_unspaced_scripts:
             patterns[Kind.UNSPACED] = rf"(?:{UNSPACED}(?<=\w)(?<![\d\p{{GCB=Extend}}]))"
         if rules.cuts_at_apostrophes:
             patterns[Kind.LETTER] = r"(?:[\w\p{GCB=Prepend}](?<!\p{Extended_Pictographic}))"
@@ -91,10 +91,10 @@ def _patterns(rules: Rules) -> dict[Kind, str]:
         patterns = {Kind.LETTER: r"[\s\S]", Kind.SPACE: WHITE}
     elif rules.traits.is_scanned:
         patterns = dict(GRAPHEMES)
-        if rules.edition > 1:
+        if rules.has_linking_letters:
             patterns[Kind.LINKING_LETTER] = r"\p{InCB=Linker}"
         patterns[Kind.LINKER] = r"(?:\p{InCB=Linker}(?<=\p{GCB=Extend}))"
-        patterns[Kind.CONSONANT if rules.edition > 1 else Kind.OLD_CONSONANT] = (
+        patterns[Kind.CONSONANT if rules.has_linking_letters else Kind.OLD_CONSONANT] = (
             r"\p{InCB=Consonant}"
         )
     return patterns | SPACES.get(rules.spaces, {})
