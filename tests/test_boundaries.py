@@ -10,6 +10,7 @@ from mmmonkey.text.traits import TRAITS
 INSIDE = ("index", "building", "storage", "suffixes")
 OF_THE_FILE = r"reader\.members|member\.lookup|"
 OF_THE_FILE += r"\.(each_part|part_sizes|row_ranges|document_starts)\b|\.arrays\("
+OF_THE_FILE += r"|range\([\w.]*parts\b|\.ranges\["
 UNIT = "|".join(TRAITS)
 
 

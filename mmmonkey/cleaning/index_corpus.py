@@ -36,7 +36,7 @@ class IndexCorpus(RecordSource):
     def __init__(self, index: Index) -> None:
         self._index, self.reader = index, reader_of(index)
         self.name, self.rules = self.reader.name, self.reader.rules
-        self.tokenizer = next(self.reader.files())[0].tokenizer()
+        self.tokenizer = self.reader.tokenizer()
         self.paths = list(files_of(self.reader))
 
     @property

@@ -4,15 +4,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from ..building.derived_index import derived_from, kept_symbols
 from ..building.options import build_options
 from ..building.pipeline import Recipe, write_index
-from ..building.reused_parts import Sifted
 from ..building.symbol_cutter import KeptSymbols
 from ..errors import CollectionError, EmptyCorpusError, UsageError
 from ..index import CorpusReader
 from ..index.records.kept_positions import KeptPositions
 from ..sources.json_text import exact_json
-from ..storage.index_file import IndexFile
 from ..storage.output_guard import INDEX, check_output
 from ..storage.schema import USUAL_ORDER
 from ..support.argument_checks import PathLike
@@ -38,20 +37,16 @@ class IndexOutput(Output):
             refuse_replacing(target)
         self._corpus, self._order = corpus, USUAL_ORDER
         self._symbols: KeptSymbols | None = None
-        self._parents: list[IndexFile] = []
         if isinstance(corpus, IndexCorpus):
             _check_editions(reader := corpus.reader)
             self._order = reader.order
-            self._parents = [file for file, _ in reader.files()]
 
     def keep_rows(self, reader: CorpusReader, gone: Iterable[Array], space: Workspace) -> None:
         """If only whole documents go, the rows that are left are in order already."""
         remains = KeptPositions(reader, space.scratch)
         for documents in gone:
             remains.remove(documents)
-        files, sieve = (file for file, _ in reader.files()), remains.sieve()
-        sifted = [Sifted(*each, sieve) for each in zip(files, reader.file_offsets(), strict=True)]
-        self._symbols = KeptSymbols(reader.codec, reader.name, sifted)
+        self._symbols = kept_symbols(reader, remains.sieve())
 
     def render(self, block: Block, style: Style) -> Batch | None:
         if not len(block):
@@ -70,7 +65,9 @@ class IndexOutput(Output):
     def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
         corpus, batches = self._corpus, _with_their_heads(filter(None, rendered))
         options = build_options({"order": self._order})
-        recipe = Recipe(corpus.rules, corpus.tokenizer, options, self._parents)
+        recipe = Recipe(corpus.rules, corpus.tokenizer, options)
+        if isinstance(corpus, IndexCorpus):
+            recipe = derived_from(corpus.reader, recipe)
         try:
             write_index(
                 batches,

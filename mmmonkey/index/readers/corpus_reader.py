@@ -12,7 +12,6 @@ import numpy as np
 
 from ...errors import CompactIndexError, DamagedIndexError, ReplacedIndexError
 from ...storage.collection import open_files
-from ...storage.index_file import IndexFile
 from ...storage.schema import USUAL_ORDER
 from ...suffixes._batched_search import read_ahead
 from ...suffixes._part import Parts
@@ -37,7 +36,8 @@ class CorpusReader:
     """All that an analysis may know of an index.
 
     It sees one corpus, with one numbering of tokens and of positions, and one suffix array, which
-    only kernels look into. `members`, and whatever speaks of parts, is for this package alone.
+    only kernels look into. `members`, and whatever speaks of parts, is for `index/` and
+    `building/` alone.
     """
 
     def __init__(self, paths: list[str]) -> None:
@@ -124,9 +124,9 @@ class CorpusReader:
         if len(self.part_sizes) > 1 and is_cold():
             self.counts.of(query)
 
-    def files(self) -> Iterator[tuple[IndexFile, Array | None]]:
-        """For a build to read back, each with its table."""
-        return zip((member.file for member in self.members), self.tables, strict=True)
+    def tokenizer(self) -> str | None:
+        """The JSON of the tokenizer that the files share, if they have one."""
+        return self.members[0].file.tokenizer()
 
     @property
     def is_as_given(self) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...building.budget import plan_budget
-from ...building.index_input import index_batches
+from ...building.derived_index import respelled_batches
 from ...building.options import build_options
 from ...building.pipeline import Recipe, write_index
 from ...building.progress import Progress
@@ -47,11 +47,7 @@ def upwrite(
     names, numbers, *_ = match_bags(reader, bags)
     words = np.array([name.encode() for name in names], object)[numbers]
     bar.stage("Reading", reader.size)
-    batches = (
-        batch
-        for file, table in reader.files()
-        for batch in index_batches(file, bar.advance, words if table is None else words[table])
-    )
+    batches = respelled_batches(reader, words, bar.advance)
     rules = Rules(unit=UNIT_OF_BAGS, documents=reader.rules.documents)
     recipe = Recipe(rules, None, build_options({"order": reader.order}))
     return write_index(batches, recipe, path, budget, bar, inputs)

@@ -1,0 +1,30 @@
+"""What a build takes from the files of an open index, to make another index of it."""
+
+from collections.abc import Callable, Iterator
+
+from ..index.readers.corpus_reader import CorpusReader
+from ..support.arrays import Array
+from ..text.batch import Batch
+from .index_input import index_batches
+from .pipeline import Recipe
+from .reused_parts import Sifted
+from .symbol_cutter import KeptSymbols
+
+
+def derived_from(reader: CorpusReader, recipe: Recipe) -> Recipe:
+    """Have the new index record that it was made from this one."""
+    return recipe._replace(parents=[member.file for member in reader.members])
+
+
+def kept_symbols(reader: CorpusReader, sieve: Array) -> KeptSymbols:
+    """Keep the symbols and the sorted rows of the positions that pass a sieve."""
+    sifted = [Sifted(member.file, member.first_position, sieve) for member in reader.members]
+    return KeptSymbols(reader.codec, reader.name, sifted)
+
+
+def respelled_batches(
+    reader: CorpusReader, words: Array, advance: Callable[[int], None]
+) -> Iterator[Batch]:
+    """Read the corpus back with `words[symbol]` in place of each token."""
+    for member, table in zip(reader.members, reader.tables, strict=True):
+        yield from index_batches(member.file, advance, words if table is None else words[table])
