@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import compress, groupby
@@ -9,8 +10,10 @@ from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 
+from ..errors import DamagedIndexError, Error
 from ..sources.record_shapes import Header, Shape, piece_spans, restored, with_texts
 from ..support.arrays import Array
+from ..support.failures import first_line
 from ..text.batch import Given
 from .deletions import Deletions, Range, without_passages
 
@@ -62,6 +65,7 @@ class Block:
     is_continued: bool = False  # its first record is a text file that began earlier
     tidied: Given | None = None  # the documents, if they are at hand as the usual rules tidy them
     spelled: Given | None = None  # what the documents spell, if they are a tokenizer's ids
+    index_name: str | None = None  # if it was read back from an index
 
     def __len__(self) -> int:
         return len(self.documents.starts)
@@ -77,6 +81,10 @@ class Block:
     @property
     def given(self) -> Given:
         return Given(np.frombuffer(self.text, np.uint8), *self.documents[:2])
+
+    def taking_apart(self) -> AbstractContextManager[None]:
+        """Guard code that walks its header, shapes or metadata, and no more than that code."""
+        return nullcontext() if self.index_name is None else taking_apart(self.index_name)
 
     def first_documents(self) -> Array:
         """Each record's."""
@@ -171,6 +179,20 @@ class Block:
                 starts=deletions.moved(documents.starts), ends=deletions.moved(documents.ends)
             ),
         )
+
+
+@contextmanager
+def taking_apart(index_name: str) -> Iterator[None]:
+    """An index's outline and metadata are JSON, which may hold anything if it was forged."""
+    of_shape = LookupError, TypeError, AttributeError, RecursionError
+    of_value = ValueError, OverflowError, NotImplementedError  # Arrow raises the last for a type
+    try:
+        yield
+    except Error:
+        raise
+    except (*of_shape, *of_value) as error:
+        fault = f"its records cannot be read ({first_line(error)})"
+        raise DamagedIndexError(index_name, fault) from error
 
 
 @lru_cache(1 << 10)

@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from ..errors import DamagedIndexError, Error, UsageError
+from ..errors import UsageError
 from ..index import Index, reader_of
 from ..index.readers.metadata_fields import source_names
 from ..index.readers.side_cache import files_of
@@ -20,11 +19,10 @@ from ..sources.source_file import Source
 from ..storage._outline import filled_in
 from ..storage.outline import UNKNOWN
 from ..support.arrays import Array, spread
-from ..support.failures import first_line
 from ..support.threads import in_parallel
 from ..text.batch import Given
 from ..text.document_cutter import too_long
-from .block import Block, BlockRecords, Documents, framing_among, parsed
+from .block import Block, BlockRecords, Documents, framing_among, parsed, taking_apart
 from .record_source import RecordSource, Result, Workspace
 
 UNKNOWN_IDS = b'{"ids":true}'  # the header of a block whose ids came from an older index
@@ -49,11 +47,11 @@ class IndexCorpus(RecordSource):
         self, work: Callable[[Block], Result], space: Workspace, stage: str
     ) -> Iterator[Result]:
         def on_window(task: tuple[DocumentWindow, bytes, bytes]) -> tuple[int, Result]:
-            with self.taking_apart():
-                block = _block_of(*task)
+            with taking_apart(self.name):
+                block = _block_of(*task, self.name)
                 if self.gives_records:
                     _check_records(block, task[0])
-                return task[0].positions, work(block)
+            return task[0].positions, work(block)
 
         reader, threads = self.reader, space.budget.reading_threads
         if reader.longest_document > space.longest:
@@ -72,30 +70,12 @@ class IndexCorpus(RecordSource):
     def schemas(self) -> list[Any]:
         from ..sources.arrow_values import schema_from
 
-        with self.taking_apart():
+        with taking_apart(self.name):
             texts = [parsed(header).get("schema") for header in headers(self.reader)]
             return [schema_from(text) if text else None for text in texts]
 
     def has_key(self, key: str) -> bool:
         return self.reader.has_key(key)
-
-    @contextmanager
-    def taking_apart(self) -> Iterator[None]:
-        """The outline and the metadata are JSON, which may hold anything if it was forged."""
-        try:
-            yield
-        except Error:
-            raise
-        except (
-            LookupError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            ArithmeticError,
-            RuntimeError,
-        ) as error:
-            fault = f"its records cannot be read ({first_line(error)})"
-            raise DamagedIndexError(self.name, fault) from error
 
 
 class StoredTokens:
@@ -132,7 +112,7 @@ class StoredTokens:
         )
 
 
-def _block_of(window: DocumentWindow, header_text: bytes, outline: bytes) -> Block:
+def _block_of(window: DocumentWindow, header_text: bytes, outline: bytes, index_name: str) -> Block:
     if header_text == UNKNOWN and window.was_given_as_ids:
         header_text = UNKNOWN_IDS
     check_header(header := parsed(header_text))
@@ -170,6 +150,7 @@ def _block_of(window: DocumentWindow, header_text: bytes, outline: bytes) -> Blo
         is_raw=window.rules.traits.is_raw,
         is_continued=heads[0] is None,
         spelled=spelled,
+        index_name=index_name,
     )
 
 

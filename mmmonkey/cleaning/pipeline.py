@@ -117,8 +117,8 @@ class Pipeline:
 
     def _rendered(self, blocks: Iterable[Judged], output: Output, style: Style) -> Iterator[Any]:
         def finish(judged: Judged) -> tuple[Judged, list[Cut], Any]:
-            with self._corpus.taking_apart():
-                cuts = self._repeats.cuts(judged) if self._repeats else []
+            cuts = self._repeats.cuts(judged) if self._repeats else []
+            with judged.block.taking_apart():
                 rest = judged.block.without(
                     ~judged.is_kept, [each for cut in cuts for each in cut.ranges]
                 )
@@ -127,8 +127,7 @@ class Pipeline:
         for judged, cuts, rendered in in_parallel(
             finish, blocks, self._space.budget.reading_threads
         ):
-            with self._corpus.taking_apart():
-                self._account_for(judged, cuts)
+            self._account_for(judged, cuts)
             yield rendered
 
     def _account_for(self, judged: Judged, cuts: list[Cut]) -> None:
@@ -142,10 +141,12 @@ class Pipeline:
         self._tokens.update({KEPT: -lost, cutting: lost})
         self._shortened += len({cut.document for cut in cuts if cut.ranges})
         self.has_loose |= block.is_loose
-        self.fields.update(block.header.get("fields", ()))
+        with block.taking_apart():
+            self.fields.update(block.header.get("fields", ()))
         if self._log:
             listed = np.flatnonzero(counts & (reasons != KEPT) & (reasons != cutting)).tolist()
             copies = (
                 list(self._repeats.first_copies(judged, cuts)) if self._repeats and cuts else []
             )
-            self._log.add(judged, listed, cuts, copies)
+            with block.taking_apart():
+                self._log.add(judged, listed, cuts, copies)

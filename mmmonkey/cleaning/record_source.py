@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -63,7 +62,3 @@ class RecordSource(ABC):
     def has_key(self, key: str) -> bool:
         """Whether the metadata of a document that came from no record may have it."""
         return False
-
-    def taking_apart(self) -> AbstractContextManager[None]:
-        """Around work on its blocks."""
-        return nullcontext()

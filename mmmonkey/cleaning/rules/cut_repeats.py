@@ -97,7 +97,9 @@ class CutRepeats:
         )
         for stretch, start, end in found:
             document, low, high, shift, origin, repeat = rows[stretch].tolist()
-            fields = list(within(block.pieces(block.documents.owners[document]), low, high))
+            with block.taking_apart():
+                pieces = block.pieces(block.documents.owners[document])
+            fields = list(within(pieces, low, high))
             span = [(start + shift, end + shift)]
             if as_ids or self._cut_at == "token":
                 ranges = [each for field in fields for each in within(span, *field)]

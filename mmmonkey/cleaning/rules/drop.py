@@ -45,7 +45,8 @@ class Drop(Rule):
         labels = block.documents.metadata
         if names <= {"source", "document"}:
             labels = [label for label in labels if b'"source":' in label][:1]
-        records = parse_metadata(labels)
+        with block.taking_apart():
+            records = parse_metadata(labels)
         self._held |= {name for name in names if any(name in record for record in records)}
         if len(self._listed) < BLOCKS_LISTED:
             self._listed.append(list(dict.fromkeys(field_names(records))))

@@ -83,10 +83,11 @@ class Takedown(Rule):
             yield from ((n, text, "") for n, text in self._passing(block.spelled.texts()))
         elif not block.header.get("ids"):
             yield from self._in_text(block)
-        yield from self._in_json(documents.metadata, may_have_bytes=form in COLUMNAR_FORMATS)
-        if form == "json":  # what stands around a record is written with it
-            notes = [_around(parsed(shape).get("note", {})) for shape in block.records.shapes]
-            yield from self._in_json([notes[record] for record in documents.owners.tolist()])
+        with block.taking_apart():
+            yield from self._in_json(documents.metadata, may_have_bytes=form in COLUMNAR_FORMATS)
+            if form == "json":  # what stands around a record is written with it
+                notes = [_around(parsed(shape).get("note", {})) for shape in block.records.shapes]
+                yield from self._in_json([notes[record] for record in documents.owners.tolist()])
         if form == "text":  # a file's name is all the metadata that it has
             names = {name: PurePosixPath(name).stem for name in block.files}
             held = {name for name, stem in names.items() if self._held_in(stem, "")}
