@@ -152,11 +152,7 @@ class TreeReader:
         if all(f"{field}.".startswith(f"{way}.") for field in self._fields):
             yield from self._keyed_rows(steps, way)
             return
-        for number, (event, key) in enumerate(self._events):
-            if event == "end_map":
-                if not number:
-                    self._envelope.add({"at": steps, "value": {}})
-                return
+        for key in self._keys(steps):
             event, value = next(self._events)
             if event == "start_map":
                 kept[key] = {}
@@ -175,11 +171,7 @@ class TreeReader:
         """Each value of the object is a record, and its key is metadata."""
         paths = tuple(field[len(way) + 1 :] or USUAL_FIELD for field in self._fields)
         is_bare = self._fields == (way,)
-        for number, (event, key) in enumerate(self._events):
-            if event == "end_map":
-                if not number:
-                    self._envelope.add({"at": steps, "value": {}})
-                return
+        for key in self._keys(steps):
             event, value = next(self._events)
             value = self._value(event, value, len(steps))
             own = {USUAL_FIELD: value} if is_bare else value
@@ -191,6 +183,15 @@ class TreeReader:
             name = distinct([*own, KEY])[-1]
             note = exact_json({"in": steps, "key": name} | ({"bare": True} if is_bare else {}))
             yield self._row({name: key} | own, paths, note)
+
+    def _keys(self, steps: Steps) -> Iterator[str]:
+        """Give each key of an open object, whose value the caller must then read."""
+        for number, (event, key) in enumerate(self._events):
+            if event == "end_map":
+                if not number:
+                    self._envelope.add({"at": steps, "value": {}})
+                return
+            yield key
 
     def _search_list(self, steps: Steps) -> Generator[RecordRow, None, list[Any] | None]:
         """Gives its records; or returns its elements, if they are none."""

@@ -2,7 +2,7 @@
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
-from ._machine cimport count_bits, highest_bit, lowest_bit
+from ._machine cimport count_bits, lowest_bit
 
 
 cdef inline bint has_bit(const uint64_t* bits, int64_t at) noexcept nogil:
@@ -24,17 +24,6 @@ cdef inline int64_t next_bit(
             return min(at + lowest_bit(word), stop)
         at = (at | 63) + 1
     return stop
-
-
-cdef inline int64_t after_last_bit(const uint64_t* bits, int64_t start, int64_t at) noexcept nogil:
-    """The place after the last set bit before `at`; or `start`."""
-    cdef uint64_t word
-    while at > start:
-        word = bits[(at - 1) >> 6] << (-at & 63)
-        if word:
-            return max(at - 63 + highest_bit(word), start)
-        at = (at - 1) & ~63
-    return start
 
 
 cdef inline void clear_bits(uint64_t* bits, int64_t start, int64_t stop) noexcept nogil:

@@ -200,17 +200,6 @@ cdef class Vocabulary:
         confirm(&self.watch)
         return keys
 
-    def in_bytes(self):
-        """A list of all the words."""
-        cdef const uint8_t* word
-        cdef int64_t symbol, length
-        words = []
-        for symbol in range(1, self.bounds.shape[0]):
-            length = spelling(self, symbol, &word)
-            words.append(word[:length])
-        confirm(&self.watch)
-        return words
-
     def spell(self, const uint32_t[::1] symbols not None):
         """A list of the words. Making a string is most of the work, so recent ones are kept."""
         cdef const uint8_t* word

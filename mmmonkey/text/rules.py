@@ -122,7 +122,7 @@ class Rules(NamedTuple):
         return self._replace(edition=other.edition)
 
     def for_new_text(self) -> "Rules":
-        """Give the nearest rules by which text can still be read, as the first edition cannot."""
+        """Give the nearest rules to read new text by, which are never of the first edition."""
         return self._replace(edition=max(self.edition, 2))
 
     def differences(self, other: "Rules") -> list[str]:

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from ...suffixes._context_tree import Tree
-from ...support.arrays import Array, Symbols
+from ...support.arrays import Array, Symbols, concatenated
 from ...support.threads import in_parallel, slices
 from ...text.units import Codec, TextOrIds, bounds_of
 from ..readers.corpus_reader import CorpusReader
@@ -100,7 +100,7 @@ def contexts_of(
     """Each one's `context_of`, end to end, and their bounds."""
     if not _has_text_to_find(reader, contexts):
         return reader.codec.encode_many(contexts)
-    return _end_to_end([context_of(reader, context) for context in contexts])
+    return concatenated([context_of(reader, context) for context in contexts])
 
 
 def _forms_of_each(
@@ -110,7 +110,7 @@ def _forms_of_each(
     if not _has_text_to_find(reader, contexts):
         return *encode_queries(reader.codec, contexts), np.arange(len(contexts) + 1)
     forms = [_forms(reader, context) for context in contexts]
-    return *_end_to_end(list(chain(*forms))), bounds_of(forms)
+    return *concatenated(list(chain(*forms))), bounds_of(forms)
 
 
 def _forms(reader: CorpusReader, context: TextOrIds) -> list[Symbols]:
@@ -126,10 +126,6 @@ def _forms(reader: CorpusReader, context: TextOrIds) -> list[Symbols]:
 def _has_text_to_find(reader: CorpusReader, contexts: Sequence[TextOrIds] | Array) -> bool:
     texts = reader.codec.texts_to_find(contexts)
     return texts.count(None) < len(texts) or bool(reader.codec.with_several_forms(contexts))
-
-
-def _end_to_end(runs: list[Symbols]) -> tuple[Symbols, Array]:
-    return array("I", b"".join(runs)), bounds_of(runs)
 
 
 def _spelled(codec: Codec, symbols: Array) -> Array:

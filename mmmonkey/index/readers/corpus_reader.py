@@ -137,10 +137,6 @@ class CorpusReader:
     def has_one_edition(self) -> bool:
         return all(member.rules.has_edition_of(self.rules) for member in self.members)
 
-    def file_offsets(self) -> list[int]:
-        """The position at which each file starts."""
-        return [member.first_position for member in self.members]
-
     def has_tokens_for(self, text: str) -> bool:
         """Whether the rules leave any token of it, known or not."""
         return bool(self.members[0].codec.encode(text))
