@@ -205,7 +205,9 @@ cdef class Follower:
             symbol = self.children.each[i].item
             self.lists[self.size + i] = symbol if self.ids is None else self.ids.value(symbol)
             self.lists[self.size + size + i] = self.children.each[i].weight
-        self.rows[row] = ContextRow(self.size, size, self.children.total, self.children.ends, length)
+        self.rows[row] = ContextRow(
+            self.size, size, self.children.total, self.children.ends, length
+        )
         self.size = stop
         self.children.clear()
         return 0

@@ -45,7 +45,9 @@ def merged_rows(Parts parts not None, int64_t order, int64_t start, int64_t stop
 
 def sorted_rows(Parts parts not None, int64_t depth, starts, stops, int64_t skip, int64_t count):
     """A page of the rows between `starts` and `stops`, each as its part and its row there."""
-    cdef MergedRows merge = MergedRows(parts, depth, cursors_after(parts, depth, starts, stops, skip), stops)
+    cdef MergedRows merge = MergedRows(
+        parts, depth, cursors_after(parts, depth, starts, stops, skip), stops
+    )
     cdef int64_t row
     cdef Run run
     found = []

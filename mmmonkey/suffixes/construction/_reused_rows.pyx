@@ -154,7 +154,9 @@ cdef class KeptRows(RowSource):
     cdef int64_t row, above
     cdef bint needs_all
 
-    def __cinit__(self, RowReader reader not None, int64_t row, order, LongMatchCache duplicates not None):
+    def __cinit__(
+        self, RowReader reader not None, int64_t row, order, LongMatchCache duplicates not None
+    ):
         self.reader, self.tokens, self.duplicates = reader, reader.tokens, duplicates
         self.row, self.above, self.needs_all = row, -1, order > SATURATED
 

@@ -110,7 +110,7 @@ cdef class Speller:
         return self.text.data[begin:self.text.size], np.asarray(rows), np.asarray(lacks).view(bool)
 
     def excerpts(self, const int64_t[:, ::1] rows not None, int64_t width):
-        """For each row, a `WantedHit` in ascending order: left, match, right, and the match's bounds.
+        """For each row, a `WantedHit` in ascending order: left, match, right, and its bounds.
 
         It is None where the document has no text.
         """

@@ -1,7 +1,8 @@
 """Finding where in the text as it was given each token lies.
 
-A token is looked for after the one before it: by its bytes, and else by the keys of `character_folds.py`.
-What lies between was dropped. A token that cannot be found gets no text, and no text is ever lost.
+A token is looked for after the one before it: by its bytes, and else by the keys of
+`character_folds.py`. What lies between was dropped. A token that cannot be found gets no text, and
+no text is ever lost.
 """
 
 cimport cython
