@@ -150,8 +150,10 @@ def windows(reader: CorpusReader) -> Iterator[tuple[DocumentWindow, bytes, bytes
         first = 0
         with parsing(member.file.path, OUTLINE):
             for header, same in groupby(read_outline(member.scan.arrays), itemgetter(0)):
+                with parsing(member.file.path, OUTLINE, is_json=True):
+                    may_split = _may_split(header)
                 pieces = map(itemgetter(1), same)
-                for outline in _outlines(pieces, _starts(member)[first:], _may_split(header)):
+                for outline in _outlines(pieces, _starts(member)[first:], may_split):
                     documents = range(first, first := first + outline.count(DOCUMENT))
                     yield DocumentWindow(member, table, documents), header, outline
 
