@@ -23,6 +23,9 @@ Result = TypeVar("Result")
 PATIENCE = 30  # seconds to wait for the scheduler, and for a worker whenever there is none
 # A worker's nanny counts mapped pages as memory, and stops it well short of its limit.
 SHARE_OF_LIMIT = 0.5
+# A scan of a cached file maps gigabytes a second, so Dask's own checks of memory, which come every
+# 100 and 500 ms, are too late to release the pages.
+POLLING = 0.02  # seconds
 
 _taken = threading.Lock()  # on a worker, by the task that has all its threads and memory
 
@@ -152,7 +155,7 @@ def _run(work: Callable[[Any, Any], Result], shared: object, task: _Sealed) -> R
     limit, done = worker.memory_manager.memory_limit, threading.Event()
 
     def shed_pages() -> None:
-        while limit and not done.wait(0.02):
+        while limit and not done.wait(POLLING):
             if worker.monitor.get_process_memory() > SHARE_OF_LIMIT * limit:
                 release_mapped_pages()
 
