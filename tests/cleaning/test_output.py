@@ -88,7 +88,7 @@ def test_bytes_that_are_not_text(index_of):
     assert [path.suffix for path in Path().iterdir()] == [".mmk"]
     mmmonkey.clean(index, "o.parquet")
     mmmonkey.build("o.parquet", "again.mmk")
-    assert sections_of("again.mmk") == sections_of(index.contents.paths[0])
+    assert sections_of("again.mmk") == sections_of(index.reader.paths[0])
 
 
 def test_a_document_too_long_to_read_back(index_of, monkeypatch):
@@ -206,7 +206,7 @@ def test_a_takedown_among_long_repeats(index_of, order):
     texts = [base[start:stop] for start in (0, 70, 300) for stop in (450, 700, 900)] * 3
     mmmonkey.clean(index_of(*texts, order=order), "out.mmk", drop={"document": [0, 4, 13, 26]})
     left = [text for number, text in enumerate(texts) if number not in (0, 4, 13, 26)]
-    assert sections_of("out.mmk") == sections_of(index_of(*left, order=order).contents.paths[0])
+    assert sections_of("out.mmk") == sections_of(index_of(*left, order=order).reader.paths[0])
 
 
 def test_no_part_is_sorted_again(any_index_of, monkeypatch):
@@ -259,7 +259,7 @@ def test_an_older_index_is_cleaned_into_an_index(name, rule):
 
 
 def test_forged_rows_are_found_out(index_of):
-    path = Path(index_of("abcabc", "xyz").contents.paths[0])
+    path = Path(index_of("abcabc", "xyz").reader.paths[0])
     sections, settings = forge.read(path.read_bytes())
     sections[next(key for key in sections if "suffixes" in str(key))][:] = 0
     Path("bad.mmk").write_bytes(forge.write(sections, settings))
@@ -349,7 +349,7 @@ def test_an_index_is_not_counted_with_its_own_collection():
 @pytest.mark.parametrize("name", ["o.jsonl.gz", "o.parquet", "o.mmk"])
 def test_output_is_as_private_as_the_index(index_of, name):
     index = index_of("a", "a")
-    Path(index.contents.paths[0]).chmod(0o600)
+    Path(index.reader.paths[0]).chmod(0o600)
     for _ in range(2):
         mmmonkey.clean(index, name, duplicates=True, log="log.jsonl", overwrite=True)
     assert {stat.S_IMODE(Path(each).stat().st_mode) for each in (name, "log.jsonl")} == {0o600}
