@@ -17,19 +17,7 @@ from xopen import xopen
 
 from . import corpora
 from .jaccard import Neighbours
-from .measure import (
-    MMMONKEY,
-    Row,
-    Run,
-    agree,
-    apart,
-    command,
-    duration,
-    faster,
-    quietly,
-    warm,
-    within,
-)
+from .measure import MMMONKEY, Row, Run, agree, apart, command, duration, faster, quietly, warm, within
 
 PEER = ["datatrove[io]==0.10.1", "regex", "spacy", "tokenizers", "xxhash<4"]
 SIZE = 80_000_000  # bytes of the kernel

@@ -12,18 +12,7 @@ import mmmonkey
 
 from . import corpora, peers, searching
 from .corpora import SEPARATOR
-from .measure import (
-    MMMONKEY,
-    Row,
-    agree,
-    apart,
-    best,
-    command,
-    evict,
-    faster,
-    per_call,
-    warm,
-)
+from .measure import MMMONKEY, Row, agree, apart, best, command, evict, faster, per_call, warm
 
 
 def rows(folder: Path) -> Iterator[Row]:

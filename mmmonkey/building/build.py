@@ -14,10 +14,7 @@ from ..support.argument_checks import PathLike, as_path
 from ..text.rules import Rules
 from ..text.units import TextOrIds
 from ..verbs.answer import Answer
-from ..verbs.option import (
-    Kind,
-    Option,
-)
+from ..verbs.option import Kind, Option
 from ..verbs.signature import shows_keywords
 from ..verbs.verb import verb
 from .budget import plan_budget

@@ -6,14 +6,7 @@ from typing import Annotated, Any
 from ..errors import WrongTypeError
 from ..sources.options import TextOptions, check_text_options
 from ..storage.schema import USUAL_ORDER
-from ..verbs.option import (
-    Default,
-    Memory,
-    Option,
-    Scheduler,
-    Threads,
-    order_option,
-)
+from ..verbs.option import Default, Memory, Option, Scheduler, Threads, order_option
 from ..verbs.signature import with_defaults
 
 

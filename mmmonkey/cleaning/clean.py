@@ -29,10 +29,7 @@ from ..support.argument_checks import PathLike, as_path, is_given
 from ..support.failures import file_errors
 from ..support.spool import Scratch
 from ..verbs.answer import Answer
-from ..verbs.option import (
-    Kind,
-    Option,
-)
+from ..verbs.option import Kind, Option
 from ..verbs.signature import shows_keywords
 from ..verbs.verb import verb
 from .file_corpus import FileCorpus, save_pipes

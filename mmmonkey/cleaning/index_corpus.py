@@ -2,17 +2,15 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from itertools import groupby
 from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
 
-from ..errors import DamagedIndexError, Error, UsageError
+from ..errors import UsageError
 from ..index import Index, reader_of
 from ..index.readers.metadata_fields import source_names
-from ..index.readers.side_cache import files_of
 from ..index.records.document_window import DocumentWindow, headers, windows
 from ..sources.formats import FORMAT_BY_SUFFIX, ID_FORMATS, MARKUP_FORMATS
 from ..sources.record_shapes import IDS, MIXED, check_header
@@ -20,11 +18,10 @@ from ..sources.source_file import Source
 from ..storage._outline import filled_in
 from ..storage.outline import UNKNOWN
 from ..support.arrays import Array, spread
-from ..support.failures import first_line
 from ..support.threads import in_parallel
 from ..text.batch import Given
 from ..text.document_cutter import too_long
-from .block import Block, BlockRecords, Documents, framing_among, parsed
+from .block import Block, BlockRecords, Documents, framing_among, parsed, taking_apart
 from .record_source import RecordSource, Result, Workspace
 
 UNKNOWN_IDS = b'{"ids":true}'  # the header of a block whose ids came from an older index
@@ -36,24 +33,24 @@ class IndexCorpus(RecordSource):
     def __init__(self, index: Index) -> None:
         self._index, self.reader = index, reader_of(index)
         self.name, self.rules = self.reader.name, self.reader.rules
-        self.tokenizer = next(self.reader.files())[0].tokenizer()
-        self.paths = list(files_of(self.reader))
+        self.tokenizer = self.reader.tokenizer()
+        self.paths = list(self.reader.file_paths)
 
     @property
     def has_original_text(self) -> bool:
         reader, traits = self.reader, self.rules.traits
-        are_ids = traits.takes_ids and (self.rules.edition > 1 or not traits.takes_text)
+        are_ids = traits.takes_ids and (self.rules.keeps_original_text or not traits.takes_text)
         return reader.is_as_given or are_ids or traits.is_raw
 
     def each(
         self, work: Callable[[Block], Result], space: Workspace, stage: str
     ) -> Iterator[Result]:
         def on_window(task: tuple[DocumentWindow, bytes, bytes]) -> tuple[int, Result]:
-            with self.taking_apart():
-                block = _block_of(*task)
+            with taking_apart(self.name):
+                block = _block_of(*task, self.name)
                 if self.gives_records:
                     _check_records(block, task[0])
-                return task[0].positions, work(block)
+            return task[0].positions, work(block)
 
         reader, threads = self.reader, space.budget.reading_threads
         if reader.longest_document > space.longest:
@@ -72,30 +69,12 @@ class IndexCorpus(RecordSource):
     def schemas(self) -> list[Any]:
         from ..sources.arrow_values import schema_from
 
-        with self.taking_apart():
+        with taking_apart(self.name):
             texts = [parsed(header).get("schema") for header in headers(self.reader)]
             return [schema_from(text) if text else None for text in texts]
 
     def has_key(self, key: str) -> bool:
         return self.reader.has_key(key)
-
-    @contextmanager
-    def taking_apart(self) -> Iterator[None]:
-        """The outline and the metadata are JSON, which may hold anything if it was forged."""
-        try:
-            yield
-        except Error:
-            raise
-        except (
-            LookupError,
-            ValueError,
-            TypeError,
-            AttributeError,
-            ArithmeticError,
-            RuntimeError,
-        ) as error:
-            fault = f"its records cannot be read ({first_line(error)})"
-            raise DamagedIndexError(self.name, fault) from error
 
 
 class StoredTokens:
@@ -132,7 +111,7 @@ class StoredTokens:
         )
 
 
-def _block_of(window: DocumentWindow, header_text: bytes, outline: bytes) -> Block:
+def _block_of(window: DocumentWindow, header_text: bytes, outline: bytes, index_name: str) -> Block:
     if header_text == UNKNOWN and window.was_given_as_ids:
         header_text = UNKNOWN_IDS
     check_header(header := parsed(header_text))
@@ -170,6 +149,7 @@ def _block_of(window: DocumentWindow, header_text: bytes, outline: bytes) -> Blo
         is_raw=window.rules.traits.is_raw,
         is_continued=heads[0] is None,
         spelled=spelled,
+        index_name=index_name,
     )
 
 

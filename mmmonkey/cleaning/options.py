@@ -16,13 +16,7 @@ from ..support.argument_checks import PathLike, real_number, whole_number
 from ..text.rules import Rules
 from ..text.units import TextOrIds
 from ..text.units.integers import parse_ids
-from ..verbs.option import (
-    Default,
-    Kind,
-    Memory,
-    Option,
-    Threads,
-)
+from ..verbs.option import Default, Kind, Memory, Option, Threads
 from ..verbs.signature import keywords_of, with_defaults
 from .rules.cut_repeats import CUT_AT
 

@@ -14,7 +14,7 @@ import click
 from ..catalog import MODULES_BY_JOB, verb_named
 from ..errors import Error, UsageError
 from ..support.control_characters import escape
-from ..support.system import own_process
+from ..support.system.process import own_process
 from ..terminal.console import tell
 from .interrupts import INTERRUPTED, heed_interrupts, leave
 

@@ -7,7 +7,7 @@ import threading
 from typing import NoReturn
 
 from ..support.control_characters import escape
-from ..support.system import WINDOWS
+from ..support.system.process import WINDOWS
 
 PATIENCE = 1.5  # seconds
 INTERRUPTED = 130, "Interrupted."

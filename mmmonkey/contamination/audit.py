@@ -10,19 +10,13 @@ import numpy as np
 from ..errors import UsageError
 from ..index import Index, reader_of
 from ..index.readers.positions import places_of
-from ..index.readers.side_cache import files_of
 from ..items import Paths, TestFiles, TestItem
 from ..messages import option
 from ..search.defaults import MinLength, least_length
 from ..sources.options import ReadingOptions
 from ..storage.output_guard import check_output
 from ..support.argument_checks import PathLike, as_path, real_number
-from ..verbs.option import (
-    Kind,
-    Option,
-    Scheduler,
-    Threads,
-)
+from ..verbs.option import Kind, Option, Scheduler, Threads
 from ..verbs.signature import checked
 from .findings import FileSummary, Finding, Tally
 from .html_report import REPORT, write_findings
@@ -63,7 +57,7 @@ class Auditor:
         self._reader, self._files, self.threshold = reader_of(index), files, fail_above
         self._report = None if html is None else Path(as_path(html))
         if self._report:  # so that a mistake shows before the work is done
-            check_output(self._report, REPORT, [*files_of(self._reader), *files])
+            check_output(self._report, REPORT, [*self._reader.file_paths, *files])
         self._reported: list[Finding] = []
         self.min_length = least_length(self._reader, min_length)
         self._leaks = Leaks(self._reader, self.min_length)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..index import CorpusReader
+from ..index import CorpusReader, Hit
 from ..index.readers.metadata_fields import field_of
 from ..index.readers.positions import places_of
-from ..index.readers.results import Hit
 from ..support.arrays import Array
 
 

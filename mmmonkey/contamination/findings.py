@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..index.readers.results import Hit
+from ..index import Hit
 from ..items import TestItem
 from ..text.units import TextOrIds
 from .leaks import SHORT, Leaks

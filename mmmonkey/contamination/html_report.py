@@ -10,9 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..index import CorpusReader, Index, reader_of
-from ..index.readers.results import Hit
-from ..index.readers.side_cache import files_of
+from ..index import CorpusReader, Hit, Index, reader_of
 from ..items import TestItem
 from ..search.defaults import MinLength, least_length
 from ..storage.atomic_replace import replacing
@@ -53,7 +51,7 @@ def write_report(
     It is no more readable than the index, or than the `sources` that the items were read from.
     """
     reader, target, paths = reader_of(index), Path(as_path(path)), as_paths(sources)
-    check_output(target, REPORT, [*files_of(reader), *paths])
+    check_output(target, REPORT, [*reader.file_paths, *paths])
     pairs = list(zip(items, rows, strict=True))
     # Rows that were made with a lesser length than the one that is named give that away.
     lengths = (row.longest for _, row in pairs if row.spans and not row.short)
@@ -105,7 +103,7 @@ def write_findings(
             *clean,
             "</details>\n",
         ]
-    with replacing(target, REPORT, [*files_of(reader), *sources]) as file:
+    with replacing(target, REPORT, [*reader.file_paths, *sources]) as file:
         file.write("".join(page).encode())
 
 

@@ -14,10 +14,7 @@ from ..text.batch import Item
 from ..text.units import TextOrIds
 from ..verbs.answer import Answer, Fields
 from ..verbs.cells import Share
-from ..verbs.option import (
-    Kind,
-    Option,
-)
+from ..verbs.option import Kind, Option
 from ..verbs.signature import arguments_for, keywords_of
 from ..verbs.verb import verb
 from .audit import Auditor, audit

@@ -7,18 +7,15 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..index import CorpusReader, Index, reader_of
+from ..index import CorpusReader, Hit, Index, reader_of
 from ..index.queries.matching_statistics import Passage
-from ..index.readers.results import Hit
 from ..search.defaults import MinLength, least_length, usual_width
 from ..support.arrays import Array
 from ..support.dask_cluster import spread
 from ..text.batch import BETWEEN_FIELDS, Item
 from ..text.rules import Rules
 from ..text.units import TextOrIds, bundles
-from ..verbs.option import (
-    Option,
-)
+from ..verbs.option import Option
 from ..verbs.signature import checked
 
 TASK_SIZE = 1 << 14  # characters or ids

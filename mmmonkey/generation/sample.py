@@ -9,10 +9,7 @@ from ..models.sample_options import SampleOptions
 from ..support.arrays import Array
 from ..verbs.answer import Answer, Fields
 from ..verbs.cells import as_text
-from ..verbs.option import (
-    MOST_ROWS,
-    Option,
-)
+from ..verbs.option import MOST_ROWS, Option
 from ..verbs.signature import checked, refuse_unknown, shows_keywords, with_defaults
 from ..verbs.verb import verb
 from .model_options import BAGS, MODEL, ORDER

@@ -1,6 +1,7 @@
-"""The boundary around the files: outside it, nothing reads a section or counts parts."""
+"""The boundary around the files: outside it, nothing reads a section or loops over parts."""
 
 from .index import Index, open, reader_of
 from .readers.corpus_reader import CorpusReader
+from .readers.results import Document, Hit, Info, Row
 
-__all__ = ["CorpusReader", "Index", "open", "reader_of"]
+__all__ = ["CorpusReader", "Document", "Hit", "Index", "Info", "Row", "open", "reader_of"]

@@ -15,10 +15,7 @@ from ..support.control_characters import escape
 from ..support.failures import parsing
 from ..support.threads import in_parallel, interruptibly, slices, thread_count
 from ..verbs.answer import Answer
-from ..verbs.option import (
-    Option,
-    Threads,
-)
+from ..verbs.option import Option, Threads
 from ..verbs.signature import checked
 from ..verbs.verb import verb
 from . import Index, reader_of
@@ -79,9 +76,7 @@ def _check_documents(member: FileReader) -> None:
         longest = max(longest, lengths.max())
     if not sound or longest != member.settings.longest_document:
         raise member.damage()
-    firsts, lasts = zip(*member.scan.stretches, strict=True)
-    if (*firsts, positions) != (0, *lasts):
-        raise member.damage("its parts do not cover its tokens")
+    member.file.check_coverage(positions)
 
 
 def _check_originals(member: FileReader) -> None:

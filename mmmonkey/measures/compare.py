@@ -8,10 +8,7 @@ from ..errors import ArgumentsError, UsageError
 from ..messages import option
 from ..support.table import Table
 from ..verbs.answer import Answer
-from ..verbs.option import (
-    HIGHEST_ORDER,
-    Option,
-)
+from ..verbs.option import HIGHEST_ORDER, Option
 from ..verbs.verb import verb
 from .comparisons import ORDER, Comparison, Telling, compare, compare_orders
 from .keyness import Keyword

@@ -15,12 +15,7 @@ from ..support.argument_checks import whole_number
 from ..support.arrays import Array
 from ..support.table import Table
 from ..support.threads import in_parallel, thread_count
-from ..verbs.option import (
-    MOST_ROWS,
-    Option,
-    Threads,
-    order_option,
-)
+from ..verbs.option import MOST_ROWS, Option, Threads, order_option
 from ..verbs.signature import checked, shows_keywords
 from .measured_text import SOURCES, MeasuredText, TextSources, opened, paths_of
 from .ngram_pair import Pair, total_of

@@ -8,10 +8,7 @@ from typing import Annotated, Any
 from ..errors import ArgumentsError
 from ..messages import option
 from ..verbs.answer import Answer
-from ..verbs.option import (
-    Option,
-    order_option,
-)
+from ..verbs.option import Option, order_option
 from ..verbs.verb import verb
 from .entropy_table import entropy_table
 from .measured_text import PlotPath

@@ -14,13 +14,7 @@ from ..statistics.symbol_samples import (
     index_of_symbols,
 )
 from ..support.table import Table
-from ..verbs.option import (
-    HIGHEST_ORDER,
-    Option,
-    Scheduler,
-    Threads,
-    seed_option,
-)
+from ..verbs.option import HIGHEST_ORDER, Option, Scheduler, Threads, seed_option
 from ..verbs.signature import checked
 from .measured_text import SOURCES, MeasuredText, TextSources, opened, paths_of
 

@@ -11,17 +11,13 @@ from ..building.options import IndexingOptions
 from ..building.target import names_collection
 from ..errors import EmptyCorpusError, InputError, UsageError
 from ..index import Index
-from ..index.readers.side_cache import files_of
 from ..messages import option
 from ..sources.options import TextOptions
 from ..storage.collection import is_index_name
 from ..storage.index_file import is_index
 from ..support.argument_checks import PathLike, as_paths
 from ..text.traits import TRAITS
-from ..verbs.option import (
-    Kind,
-    Option,
-)
+from ..verbs.option import Kind, Option
 from ..verbs.signature import keywords_of, refuse_unknown
 
 TextSource = Index | PathLike | list[PathLike] | list[str]
@@ -70,7 +66,7 @@ def opened(
         texts = []
         for (name, source), is_ready in zip(named, ready, strict=True):
             if isinstance(source, Index):
-                paths = list(map(str, files_of(source.reader)))
+                paths = list(map(str, source.reader.file_paths))
             else:
                 paths = as_paths(source)
                 built = Index(source) if is_ready else _built(name, source, text_unit, keywords)

@@ -12,14 +12,10 @@ from ..items import TestItem, items_in
 from ..messages import worded
 from ..models.model import Model, Score
 from ..text.units import TextOrIds
-from ..text.units.pieces import tokens_in
+from ..text.units.safe_cuts import tokens_in
 from ..verbs.answer import Answer, Fields
 from ..verbs.cells import as_text, clip, token_cell
-from ..verbs.option import (
-    Kind,
-    Option,
-    Threads,
-)
+from ..verbs.option import Kind, Option, Threads
 from ..verbs.verb import StandIn, verb
 from .surprisal_shades import shading
 

@@ -12,7 +12,6 @@ import numpy as np
 from ..errors import DamagedIndexError
 from ..index import Index, reader_of
 from ..index.readers.context_tree import plain_tree
-from ..index.readers.side_cache import files_of
 from ..storage.compressed_output import opens_unpacked_with, replacing_packed
 from ..storage.output_guard import FileKind, check_output
 from ..support.arrays import Array
@@ -33,7 +32,7 @@ MODEL = FileKind("an ARPA model", (".arpa",), opens_unpacked_with(rb"\s*\\data\\
 
 
 def write_arpa(index: Index, target: Path, order: int | None, threads: int | None) -> list[int]:
-    sources = files_of(reader_of(index))
+    sources = reader_of(index).file_paths
     check_output(target, MODEL, sources)
     model = KneserNey(index, order, threads=threads)
     counts = model.statistics.histogram[1 : model.depth + 1].sum(axis=1).tolist()

@@ -8,12 +8,7 @@ from ..index import Index
 from ..support.argument_checks import PathLike, as_path
 from ..verbs.answer import Answer
 from ..verbs.cells import some
-from ..verbs.option import (
-    Kind,
-    Option,
-    Threads,
-    order_option,
-)
+from ..verbs.option import Kind, Option, Threads, order_option
 from ..verbs.signature import checked
 from ..verbs.verb import StandIn, verb
 from .arpa import escaped_words, write_arpa

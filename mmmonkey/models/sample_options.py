@@ -4,11 +4,7 @@ from typing import Annotated, TypedDict
 
 from ..index.queries.options import query_option
 from ..text.units import TextOrIds
-from ..verbs.option import (
-    Default,
-    Option,
-    seed_option,
-)
+from ..verbs.option import Default, Option, seed_option
 
 
 class SampleOptions(TypedDict, total=False):

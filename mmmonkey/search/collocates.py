@@ -11,10 +11,7 @@ from ..index.queries.searcher import AnyQuery, Searcher
 from ..statistics import association
 from ..support.argument_checks import one_of
 from ..support.table import Table
-from ..verbs.option import (
-    MOST_ROWS,
-    Option,
-)
+from ..verbs.option import MOST_ROWS, Option
 from ..verbs.verb import AS_WORDS, verb
 
 MEASURES = ("log-likelihood", "logdice", "mutual-information", "t-score")

@@ -3,14 +3,10 @@
 from typing import Annotated, Any
 
 from ..errors import ArgumentsError
-from ..index import Index
-from ..index.readers.results import Row
+from ..index import Index, Row
 from ..storage.schema import USUAL_ORDER
 from ..verbs.answer import Answer
-from ..verbs.option import (
-    Option,
-    order_option,
-)
+from ..verbs.option import Option, order_option
 from ..verbs.verb import StandIn, verb
 
 

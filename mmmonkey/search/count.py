@@ -14,12 +14,7 @@ from ..support.failures import file_errors
 from ..support.threads import thread_count
 from ..text.units import TextOrIds
 from ..verbs.answer import Answer, Block, Blocks
-from ..verbs.option import (
-    Kind,
-    Option,
-    Scheduler,
-    Threads,
-)
+from ..verbs.option import Kind, Option, Scheduler, Threads
 from ..verbs.verb import verb
 from .count_by import Rate, count_by
 

@@ -4,15 +4,12 @@ from typing import Annotated
 
 import numpy as np
 
-from ..index import Index
+from ..index import Document, Hit, Index
 from ..index.readers.positions import document_bounds, hits_at
-from ..index.readers.results import Document, Hit
 from ..support.argument_checks import whole_number
 from ..verbs.answer import Answer
 from ..verbs.cells import as_text
-from ..verbs.option import (
-    Option,
-)
+from ..verbs.option import Option
 from ..verbs.verb import verb
 from .defaults import WIDEST_SERVED
 

@@ -15,10 +15,7 @@ from ..support.argument_checks import several
 from ..support.arrays import Array
 from ..verbs.answer import Answer
 from ..verbs.cells import metadata_cell, some
-from ..verbs.option import (
-    MOST_ROWS,
-    Option,
-)
+from ..verbs.option import MOST_ROWS, Option
 from ..verbs.signature import checked, shows_keywords
 from ..verbs.verb import verb
 

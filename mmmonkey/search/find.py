@@ -3,19 +3,14 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, Unpack
 
-from ..index import Index, reader_of
+from ..index import Hit, Index, reader_of
 from ..index.queries.hit_stream import SORTS, HitStream
 from ..index.queries.misses import hint_at_miss
 from ..index.queries.options import MatchOptions, query_option
 from ..index.queries.searcher import AnyQuery, Searcher
-from ..index.readers.results import Hit
 from ..verbs.answer import Answer
 from ..verbs.cells import some
-from ..verbs.option import (
-    MOST_ROWS,
-    Option,
-    seed_option,
-)
+from ..verbs.option import MOST_ROWS, Option, seed_option
 from ..verbs.signature import arguments_for, checked
 from ..verbs.verb import verb
 from .defaults import WIDEST_SERVED, usual_width

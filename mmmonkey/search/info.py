@@ -2,13 +2,10 @@
 
 from typing import Annotated
 
-from ..index import Index
-from ..index.readers.results import Info
+from ..index import Index, Info
 from ..verbs.answer import Answer
 from ..verbs.cells import show
-from ..verbs.option import (
-    Option,
-)
+from ..verbs.option import Option
 from ..verbs.verb import verb
 
 

@@ -9,10 +9,7 @@ from ..index.queries.options import MatchOptions, query_option
 from ..text.units import TextOrIds
 from ..verbs.answer import Answer
 from ..verbs.cells import token_cell
-from ..verbs.option import (
-    MOST_ROWS,
-    Option,
-)
+from ..verbs.option import MOST_ROWS, Option
 from ..verbs.verb import verb
 
 

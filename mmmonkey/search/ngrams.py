@@ -16,13 +16,7 @@ from ..support.arrays import Array
 from ..support.threads import thread_count
 from ..verbs.answer import Answer
 from ..verbs.cells import as_text
-from ..verbs.option import (
-    IDS,
-    MOST_ROWS,
-    Option,
-    Threads,
-    order_option,
-)
+from ..verbs.option import IDS, MOST_ROWS, Option, Threads, order_option
 from ..verbs.signature import arguments_for, checked
 from ..verbs.verb import verb
 

@@ -5,19 +5,14 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..index import CorpusReader, Index, reader_of
+from ..index import CorpusReader, Hit, Index, reader_of
 from ..index.readers.positions import hits_at
-from ..index.readers.results import Hit
 from ..index.scans.maximal_repeats import MaximalRepeat, maximal_repeats
 from ..support.arrays import Array
 from ..support.threads import slices, thread_count
 from ..verbs.answer import Answer, Fields
 from ..verbs.cells import Share, as_text, clip, place_cell
-from ..verbs.option import (
-    MOST_ROWS,
-    Option,
-    Threads,
-)
+from ..verbs.option import MOST_ROWS, Option, Threads
 from ..verbs.signature import arguments_for, checked
 from ..verbs.verb import verb
 from .defaults import MinLength, least_length, usual_width

@@ -10,7 +10,6 @@ from typing import Any
 
 from ..errors import ReplacedIndexError, UsageError
 from ..index import Index
-from ..index.readers.side_cache import files_of
 from ..support.argument_checks import as_paths
 
 State = tuple[int, ...] | None
@@ -43,7 +42,7 @@ class Corpora:
             indexes[next(name for name in names if name not in indexes)] = index
         if not indexes:
             raise UsageError("There is no index to serve.")
-        files = {name: list(map(str, files_of(each.reader))) for name, each in indexes.items()}
+        files = {name: list(map(str, each.reader.file_paths)) for name, each in indexes.items()}
         states = {name: {path: _state_of(path) for path in paths} for name, paths in files.items()}
         return cls({name: each.reader.paths for name, each in indexes.items()}, states)
 

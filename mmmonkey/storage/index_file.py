@@ -13,7 +13,8 @@ from ..support._pages import Pages
 from ..support.argument_checks import PathLike
 from ..support.arrays import Array
 from ..support.failures import Stored, file_errors, parsing
-from ..support.system import map_file, open_to_read
+from ..support.system.files import open_to_read
+from ..support.system.memory_map import map_file
 from ..support.threads import in_parallel, slices
 from ..support.zstd_frames import decompress
 from .header import CHECKSUM_SIZE, HEADER_SIZE, MAGIC, REQUIRED, Section, unpack
@@ -120,6 +121,14 @@ class IndexFile:
         for section in self.directory.sections:
             if section.name == "stretch":
                 self._check_section(self._for_lookups, section)
+
+    def check_coverage(self, positions: int) -> None:
+        """Check that the parts follow one another from the first position to the last."""
+        parts = self.arrays(scan=True)
+        stretches = (parts[number]["stretch"].tolist() for number in range(1, len(parts)))
+        starts, stops = zip(*stretches, strict=True)
+        if (*starts, positions) != (0, *stops):
+            raise DamagedIndexError(self.path, "its parts do not cover its tokens")
 
     def _check_section(self, data: memoryview, section: Section) -> None:
         digest = sha256()

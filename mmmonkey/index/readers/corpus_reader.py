@@ -6,13 +6,13 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence, Sized
 from functools import cached_property, partial
 from hashlib import sha256
+from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
 
 from ...errors import CompactIndexError, DamagedIndexError, ReplacedIndexError
 from ...storage.collection import open_files
-from ...storage.index_file import IndexFile
 from ...storage.schema import USUAL_ORDER
 from ...suffixes._batched_search import read_ahead
 from ...suffixes._part import Parts
@@ -21,6 +21,7 @@ from ...support.argument_checks import whole_number
 from ...support.arrays import Array, Symbols
 from ...support.failures import parsing
 from ...support.threads import in_parallel, slices
+from ...text.rules import newest, oldest
 from ...text.units import Codec, TextOrIds
 from ._counter import Counts, count_many
 from ._token_windows import Windows
@@ -36,7 +37,8 @@ class CorpusReader:
     """All that an analysis may know of an index.
 
     It sees one corpus, with one numbering of tokens and of positions, and one suffix array, which
-    only kernels look into. `members`, and whatever speaks of parts, is for this package alone.
+    only kernels look into. `members`, and whatever speaks of parts, is for `index/` and
+    `building/` alone.
     """
 
     def __init__(self, paths: list[str]) -> None:
@@ -55,7 +57,7 @@ class CorpusReader:
             first.rules.traits.is_subword,
         )
         # Of several editions the oldest, whose tidying is a part of every file's.
-        self.rules = first.rules._replace(edition=min(m.rules.edition for m in self.members))
+        self.rules = first.rules.in_edition_of(oldest(m.rules for m in self.members))
         self.order = first.settings.order
         self.has_originals = any(member.has_originals for member in self.members)
         self.tokens = sum(member.tokens for member in self.members)
@@ -92,6 +94,11 @@ class CorpusReader:
         return [member for member in self.members if member.file.is_compact]
 
     @property
+    def file_paths(self) -> list[Path]:
+        """The files on disk, which are the sources of whatever is made from the index."""
+        return [Path(member.location) for member in self.members]
+
+    @property
     def is_compact(self) -> bool:
         """Whether any of its files is."""
         return bool(self.compact_members)
@@ -108,11 +115,11 @@ class CorpusReader:
 
     @cached_property
     def _union(self) -> tuple[Codec, Sequence[Array | None]]:
-        newest = max(self.members, key=lambda member: member.rules.edition).codec
+        codec = newest(self.members, lambda member: member.rules).codec
         if len(self.members) == 1:
-            return newest, [None]
+            return codec, [None]
         with parsing(self.name, "a vocabulary"):
-            return newest.union([member.codec for member in self.members])
+            return codec.union([member.codec for member in self.members])
 
     def _in_one_numbering(self, layers: list[Layer]) -> Parts:
         each = zip(layers, self.tables, strict=True)
@@ -128,18 +135,18 @@ class CorpusReader:
         if len(self.part_sizes) > 1 and is_cold():
             self.counts.of(query)
 
-    def files(self) -> Iterator[tuple[IndexFile, Array | None]]:
-        """For a build to read back, each with its table."""
-        return zip((member.file for member in self.members), self.tables, strict=True)
+    def tokenizer(self) -> str | None:
+        """The JSON of the tokenizer that the files share, if they have one."""
+        return self.members[0].file.tokenizer()
 
     @property
     def is_as_given(self) -> bool:
         """Whether every document has its original text."""
         return all(m.originals and not m.originals.lacking for m in self.members)
 
-    def file_offsets(self) -> list[int]:
-        """The position at which each file starts."""
-        return [member.first_position for member in self.members]
+    @property
+    def has_one_edition(self) -> bool:
+        return all(member.rules.has_edition_of(self.rules) for member in self.members)
 
     def tokens_like(self, symbols: Array, query: Any) -> list[str] | Array:
         """Spell some symbols as ids if the query was ids, and otherwise as text."""

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from pathlib import Path
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -29,12 +28,7 @@ def kept(
         if damaged or name not in known:
             others = len(reader.members) - 1
             label = f"and-{others}-more.{name}" if others else name
-            indexes = files_of(reader) if reader.tokens >= WORTH_KEEPING else []
+            indexes = reader.file_paths if reader.tokens >= WORTH_KEEPING else []
             arrays = side_arrays(indexes, label, reader.content_id, fill, anew=damaged)
             known[name] = Stored(arrays)
     return known[name]
-
-
-def files_of(reader: CorpusReader) -> list[Path]:
-    """The sources of whatever is made from an index."""
-    return [Path(member.location) for member in reader.members]

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...index import CorpusReader, Index, reader_of
-from ...index.readers.side_cache import files_of
 from ...statistics.symbol_samples import first_symbols
 from ...storage.output_guard import check_output
 from ...support.argument_checks import as_path
@@ -15,12 +14,7 @@ from ...support.table import Table
 from ...support.threads import thread_count
 from ...verbs.answer import Answer
 from ...verbs.cells import clip
-from ...verbs.option import (
-    Kind,
-    Option,
-    Threads,
-    seed_option,
-)
+from ...verbs.option import Kind, Option, Threads, seed_option
 from ...verbs.signature import checked
 from ...verbs.verb import AS_WORDS, verb
 from .bag_file import SAVED_BAGS, Bag, save_bags
@@ -78,7 +72,7 @@ def bags(
         Bag(f"{prefix}{rank}", words[number], int(tokens[number]))
         for rank, number in enumerate(ranked, 1)
     )
-    return Table(rows, files_of(reader))
+    return Table(rows, reader.file_paths)
 
 
 @verb("words.mmk --count 50 --save bags.txt", extends=bags, stand_in=AS_WORDS)
@@ -91,7 +85,7 @@ def answer(
 ) -> Answer:
     """Find bags: classes of words that occur in the same contexts."""
     if save is not None:  # so that a mistake shows before the work is done
-        check_output(Path(as_path(save)), SAVED_BAGS, files_of(index.reader))
+        check_output(Path(as_path(save)), SAVED_BAGS, index.reader.file_paths)
     found = bags(index, **options)
     if save is not None:
         save_bags(found, save)

@@ -24,12 +24,8 @@ from ...support.arrays import Array
 from ...support.table import Table
 from ...support.threads import slices
 from ...text.units import TextOrIds, bundles
-from ...text.units.pieces import is_long, pieces_of
-from ...verbs.option import (
-    Kind,
-    Option,
-    Threads,
-)
+from ...text.units.safe_cuts import is_long, pieces_of
+from ...verbs.option import Kind, Option, Threads
 from ...verbs.verb import AS_WORDS, verb
 from .bag_assignment import match_bags, shares_in_bags, with_bags_of_one
 from .bag_file import Bags

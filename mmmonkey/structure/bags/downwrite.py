@@ -10,10 +10,7 @@ from ...index import Index, reader_of
 from ...support.arrays import Array, end_to_end
 from ...verbs.answer import Answer
 from ...verbs.cells import as_text
-from ...verbs.option import (
-    Option,
-    seed_option,
-)
+from ...verbs.option import Option, seed_option
 from ...verbs.signature import checked
 from ...verbs.verb import AS_WORDS, verb
 from .bag_assignment import match_bags

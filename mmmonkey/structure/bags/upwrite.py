@@ -8,25 +8,19 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...building.budget import plan_budget
-from ...building.index_input import index_batches
+from ...building.derived_index import respelled_batches
 from ...building.options import build_options
 from ...building.pipeline import Recipe, write_index
 from ...building.progress import Progress
 from ...building.summary import Summary, remarks_on_build
 from ...errors import ForeignFileError, UsageError
 from ...index import Index, reader_of
-from ...index.readers.side_cache import files_of
 from ...storage.index_file import is_index
 from ...storage.output_guard import INDEX, check_output
 from ...support.argument_checks import PathLike, as_path, as_paths
 from ...text.rules import Rules
 from ...verbs.answer import Answer
-from ...verbs.option import (
-    Kind,
-    Memory,
-    Option,
-    Threads,
-)
+from ...verbs.option import Kind, Memory, Option, Threads
 from ...verbs.signature import checked
 from ...verbs.verb import AS_WORDS, verb
 from .bag_assignment import match_bags
@@ -56,11 +50,7 @@ def upwrite(
     names, numbers, *_ = match_bags(reader, bags)
     words = np.array([name.encode() for name in names], object)[numbers]
     bar.stage("Reading", reader.size)
-    batches = (
-        batch
-        for file, table in reader.files()
-        for batch in index_batches(file, bar.advance, words if table is None else words[table])
-    )
+    batches = respelled_batches(reader, words, bar.advance)
     rules = Rules(unit=UNIT_OF_BAGS, documents=reader.rules.documents)
     recipe = Recipe(rules, None, build_options({"order": reader.order}))
     return write_index(batches, recipe, path, budget, bar, inputs)
@@ -78,7 +68,7 @@ def answer(target: str, **options: Any) -> Answer:
 
 def _check_target(index: Index, target: Path, sources: list[PathLike]) -> list[PathLike]:
     """So that a mistake shows before the work is done. Gives all that the target is made from."""
-    files, real = files_of(index.reader), os.path.realpath(target)
+    files, real = index.reader.file_paths, os.path.realpath(target)
     own = {os.path.realpath(path) for path in [*index.reader.paths, *map(str, files)]}
     if real in own or os.path.dirname(real) in own:
         raise UsageError(f"{target} is part of the corpus; give the index of bags another place.")

@@ -8,10 +8,7 @@ from ...index import Index
 from ...messages import worded
 from ...text.units import TextOrIds
 from ...verbs.answer import Answer
-from ...verbs.option import (
-    Kind,
-    Option,
-)
+from ...verbs.option import Kind, Option
 from ...verbs.signature import checked
 from ...verbs.verb import verb
 from .chunker import METHODS, Chunker, ChunkOptions, Method

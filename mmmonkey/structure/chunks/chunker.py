@@ -18,14 +18,8 @@ from ...support.arrays import Array
 from ...support.table import Table
 from ...support.threads import in_parallel, thread_count
 from ...text.units import TextOrIds, bundles
-from ...text.units.pieces import is_long, pieces_of, tokens_in
-from ...verbs.option import (
-    Default,
-    Option,
-    Threads,
-    order_option,
-    seed_option,
-)
+from ...text.units.safe_cuts import is_long, pieces_of, tokens_in
+from ...verbs.option import Default, Option, Threads, order_option, seed_option
 from ...verbs.signature import checked, with_defaults
 from .branching_entropy import Brancher
 from .lexicon import learn_words

@@ -11,19 +11,19 @@ from ...errors import BudgetError, InputError
 from ...messages import option
 from ...support.arrays import Array
 from ...support.spool import Scratch
-from ...support.system import usable_cores
+from ...support.system.limits import usable_cores
 from ...support.threads import in_parallel
 from ...support.zstd_frames import compress
 from ..batch import Batch, in_groups
 from ..batch_drafts import Draft, finished
 from ..characters import code_points
 from ..traits import Traits
-from .codec import Alphabet
+from .cutter import Alphabet
 from .integers import IntegerCutter
-from .splitter import CONTEXT, PIECE, Splitter
 from .subword_offsets import Aligner
 from .subword_table import SubwordTable
 from .tokenizer import Tokenizer
+from .tokenizer_splitter import CONTEXT, PIECE, Splitter
 
 AT_ONCE = 1 << 18  # bytes of text in one call of the tokenizer, unless one piece has more
 MEMORY_PER_BYTE = 400  # of a piece, at worst

@@ -1,9 +1,14 @@
-"""Cutting a long text into pieces whose tokens are those of the whole."""
+"""Places at which a long text can be cut, so that each piece alone gives the tokens of the whole.
+
+A tokenizer that puts a space before every text has no such place. `tokenizer_splitter.py` lets its
+pieces overlap instead.
+"""
 
 import re
 from collections.abc import Iterator, Sized
 
-from .codec import Codec, TextOrIds
+from .codec import Codec
+from .text_or_ids import TextOrIds
 
 PIECE = 1 << 16  # characters, bytes or ids
 CONTEXT = 128  # characters on each side of a cut, in which it is seen to change no token
