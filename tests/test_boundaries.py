@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from test_house import SOURCES
+from test_house import ROOT, SOURCES, imports
 
 from mmmonkey.text.traits import TRAITS
 
@@ -25,3 +25,21 @@ UNIT = "|".join(TRAITS)
 def test_it_is_known_nowhere_else(pattern, allowed):
     knowing = [module for module, text in SOURCES.items() if re.search(pattern, text)]
     assert [module for module in knowing if module.split(".")[1] not in allowed] == []
+
+
+def test_the_index_is_entered_only_as_the_architecture_page_says():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    table = page.partition("## The boundary around the index")[2].partition("\n## ")[0]
+    ways = {
+        "mmmonkey.index." + module.replace("/", "."): re.findall(r"`(\w+)/`", open_to)
+        for modules, open_to in re.findall(r"(?m)^\|[^|]*\| (`[^|]*)\|(.*)\|$", table)
+        for module in re.findall(r"`([\w/]+)`", modules)
+    }
+    used = {
+        (module.split(".")[1], other)
+        for module in SOURCES
+        for other in imports(module)
+        if other.startswith("mmmonkey.index.") and not module.startswith("mmmonkey.index.")
+    }
+    assert {other for _, other in used} == ways.keys()
+    assert [(user, way) for user, way in used if ways[way] and user not in ways[way]] == []

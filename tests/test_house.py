@@ -82,3 +82,24 @@ def test_completion(run, typed, offered):
     asking = {"COMP_WORDS": f"mmmonkey {typed}", "COMP_CWORD": str(len(typed.split()))}
     environment = os.environ | asking | {"_MMMONKEY_COMPLETE": "bash_complete"}
     assert run(env=environment).stdout.split() == [offered]
+
+
+def test_every_file_that_the_architecture_page_names_exists():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = set(re.findall(r"`([\w/]+\.p(?:yx|xd|yi|y))`", page)) - {"_name.pyx"}
+    files = [
+        path.as_posix()
+        for top in ("mmmonkey", "tests", "tools")
+        for path in (ROOT / top).rglob("*")
+    ]
+    assert [name for name in named if not any(file.endswith(f"/{name}") for file in files)] == []
+
+
+def test_a_plain_verb_is_named_in_three_files():
+    sources = (ROOT / "mmmonkey").rglob("*.py*")
+    naming = [
+        path.name
+        for path in sources
+        if path.suffix != ".pyc" and "collocates" in path.read_text("utf-8")
+    ]
+    assert sorted(naming) == ["__init__.pyi", "catalog.py", "collocates.py"]
