@@ -1,12 +1,12 @@
-"""Every exception that mmmonkey raises on purpose."""
+"""The exceptions that mmmonkey raises on purpose, and the warning that it issues."""
 
 from .messages import in_flags, in_keywords
 
 
 class Error(Exception):
-    """The base of them all. The message is one sentence, fit to show to a user."""
+    """The base class of mmmonkey's errors. The message is one sentence, fit to show to a user."""
 
-    _message: str | None = None  # with both spellings of its options
+    _message: str | None = None  # names each option both as a keyword and as a flag
 
     def __init__(self, *args: object) -> None:
         if len(args) == 1 and isinstance(args[0], str):
@@ -14,27 +14,29 @@ class Error(Exception):
         super().__init__(*args)
 
     def for_command(self) -> str:
-        """The message, with flags in place of keywords."""
+        """Return the message for the command line, with options named as flags."""
         return in_flags(self._message or str(self))
 
 
 class UsageError(Error, ValueError):
-    """An option or a query that makes no sense."""
+    """An option or a query is invalid."""
 
 
 class ArgumentsError(UsageError):
-    """A verb's arguments are missing, or do not go together. The command adds its usage line."""
+    """A verb's arguments are missing or incompatible. The command also prints its usage line."""
 
 
 class WrongTypeError(UsageError, TypeError):
-    """An option or a query of the wrong type."""
+    """An option or a query has the wrong type."""
 
 
 class InputError(Error):
-    """A corpus that cannot be read as it was asked to be."""
+    """The input cannot be read with the options that were given."""
 
 
 class EmptyCorpusError(InputError):
+    """The input has no tokens. `skipped` is the number of records whose text was blank."""
+
     def __init__(self, skipped: int) -> None:
         super().__init__(skipped)
         self.skipped = skipped
@@ -45,11 +47,11 @@ class EmptyCorpusError(InputError):
 
 
 class BudgetError(Error):
-    """There is too little memory or disk for a build. The message says how much it needs."""
+    """There is too little memory or disk space for a build. The message says what it needs."""
 
 
 class MissingExtraError(Error, ImportError):
-    """An optional feature's package is not installed."""
+    """A package that an optional feature needs is not installed."""
 
 
 class ClusterError(Error):
@@ -57,23 +59,23 @@ class ClusterError(Error):
 
 
 class CollectionError(Error):
-    """Some index files do not make up one whole corpus."""
+    """The index files that were opened together do not form one complete corpus."""
 
 
 class CompactIndexError(Error):
-    """The call needs the full form of an index. The message says how to expand it."""
+    """The call needs a full index, and this one is compact. The message says how to expand it."""
 
 
 class SamplingError(Error):
-    """No text meets the conditions that were set."""
+    """No text can be generated under the constraints that were set."""
 
 
 class FileError(Error, OSError):
-    """The system refused to read or write a file."""
+    """The operating system failed to read or write a file."""
 
 
 class ForeignFileError(Error):
-    """The file is not an index."""
+    """A file is not an index, or an output would overwrite an input or another kind of file."""
 
 
 class NewerIndexError(Error):
@@ -81,7 +83,7 @@ class NewerIndexError(Error):
 
 
 class DamagedIndexError(Error):
-    """The index is not as it was written."""
+    """The index is corrupt: it fails a checksum, or its contents are inconsistent."""
 
     def __init__(self, path: str, fault: str) -> None:
         super().__init__(path, fault)
@@ -98,15 +100,15 @@ class TruncatedIndexError(DamagedIndexError):
 
 
 class DamagedSideFileError(DamagedIndexError):
-    """A cache is not as it was written."""
+    """A side file, which caches a model's statistics, is corrupt. The next run rebuilds it."""
 
     def __str__(self) -> str:
         return "{} is damaged: {}; run this again, and it will be made anew.".format(*self.args)
 
 
 class ReplacedIndexError(Error):
-    """A pickled index names a file that now holds something else."""
+    """The index's file has been replaced since the index was pickled, or the server started."""
 
 
 class HintWarning(UserWarning):
-    """A query that has been answered, but may not mean what was meant."""
+    """A query was answered, but it may not mean what its author intended."""
