@@ -1,4 +1,4 @@
-# Sets of positions, as a bit for each, from the lowest bit of the first word up.
+# Bit vectors, stored in 64-bit words with the least significant bit first.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
@@ -16,7 +16,7 @@ cdef inline int64_t bits_in(uint64_t word) noexcept nogil:
 cdef inline int64_t next_bit(
     const uint64_t* bits, int64_t at, int64_t stop, bint value
 ) noexcept nogil:
-    """The first place from `at` that has the value; or `stop`."""
+    """Return the first position from `at` on whose bit equals `value`, or else `stop`."""
     cdef uint64_t word, flip = <uint64_t>value - 1
     while at < stop:
         word = (bits[at >> 6] ^ flip) >> (at & 63)

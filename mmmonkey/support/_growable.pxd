@@ -1,11 +1,11 @@
-# Arrays that grow in a loop that does not hold the GIL.
+# Growable arrays, for loops that do not hold the GIL.
 
 from libc.stdint cimport int64_t
 from libc.stdlib cimport realloc
 
 
 cdef inline void* resized(void* items, size_t size) except NULL nogil:
-    """If that fails, the array stays as it was. NULL is an empty one."""
+    """Reallocate an array, which may be NULL. On a MemoryError the old array stays valid."""
     items = realloc(items, size or 1)
     if not items:
         with gil:
@@ -14,7 +14,7 @@ cdef inline void* resized(void* items, size_t size) except NULL nogil:
 
 
 cdef inline void* grown(void* items, int64_t* capacity, size_t item_size) except NULL nogil:
-    """The array with its `capacity` doubled."""
+    """Reallocate the array at about twice its size, and update `capacity`."""
     return with_room(items, capacity, capacity[0] + 1, item_size)
 
 

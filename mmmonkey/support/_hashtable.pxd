@@ -22,7 +22,7 @@ cdef class CountTable:
         return self.cell_for(key).count
 
     cdef inline void expect(self, const uint32_t* text, int64_t most) noexcept nogil:
-        """Start to fetch the count of each run with which the text begins."""
+        """Prefetch the cells for the first `most` prefixes of the text."""
         cdef uint64_t key = 0
         cdef int64_t i
         for i in range(most):
@@ -37,7 +37,7 @@ cdef class CountTable:
 
 
 cdef inline uint64_t extended(uint64_t key, uint64_t symbol) noexcept nogil:
-    """The key of a sequence with one more symbol. Two sequences share one once in 2^63 times."""
+    """Return the hash of a sequence with one symbol appended. The collision rate is 2^-63."""
     key = (key * 0x9E3779B97F4A7C15ULL + symbol + 1) * 0xBF58476D1CE4E5B9ULL
     key = (key ^ (key >> 31)) * 0x94D049BB133111EBULL
     return (key ^ (key >> 29)) | <uint64_t>1 << 63
@@ -46,9 +46,9 @@ cdef inline uint64_t extended(uint64_t key, uint64_t symbol) noexcept nogil:
 cdef inline uint64_t key_of_bytes(
     uint64_t key, const uint8_t* some, int64_t size, bint may_overrun
 ) noexcept nogil:
-    """The key of a sequence with these bytes more, and their number.
+    """Return the hash `key`, extended with some bytes and their length.
 
-    It is quicker if it `may_overrun` them by 8.
+    If it is safe to read 8 bytes past their end, `may_overrun` makes this faster.
     """
     cdef uint64_t tail = 0
     cdef int64_t at

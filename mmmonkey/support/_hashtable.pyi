@@ -1,4 +1,4 @@
-"""Only other compiled modules use it."""
+"""A hash table of counts, which only other compiled modules use."""
 
 from typing import final
 

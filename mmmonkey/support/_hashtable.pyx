@@ -14,7 +14,7 @@ cdef class CountTable:
         self.cells = np.zeros(1024, CELL)
 
     cdef double add(self, uint64_t key, double amount) except? -1 nogil:
-        """Gives the new count."""
+        """Add `amount` to a key's count, and return the new count."""
         if 2 * self.used >= self.cells.shape[0]:
             with gil:
                 self.rebuild()
@@ -25,7 +25,7 @@ cdef class CountTable:
         return cell.count
 
     cdef int rebuild(self) except -1:
-        """Drop the counts that are back at 0, and make room."""
+        """Rehash into a table with room to grow, dropping the counts that are back at 0."""
         cells = np.asarray(self.cells)
         cdef Cell[::1] kept = cells[cells["count"] != 0]
         cdef int64_t i

@@ -1,6 +1,7 @@
-# Pages that check themselves. A kernel calls `touch` for what it reads of a file, before or after
-# reading it. Damage only sets a flag, and the kernel goes on: so it calls `confirm` before it
-# gives an answer. The flag stays set, since what a kernel keeps may rest on the damage.
+# Lazy verification of a mapped file's pages. A kernel calls `touch` for each address that it reads,
+# before or after reading it. A bad checksum only sets a flag and the kernel goes on, so it must
+# call `confirm` before it returns an answer. The flag is never cleared, since state that a kernel
+# keeps may have come from the damaged page.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -16,18 +17,18 @@ cdef enum:
     ASKED = 2
 
 
-cdef struct PageTable:  # of one mapping of a file
+cdef struct PageTable:  # describes one mapping of a file
     const uint8_t* start
-    int64_t size  # of the bytes that have sums
-    const uint64_t* sums  # NULL if the file has none
+    int64_t size  # the number of bytes that the checksums cover
+    const uint64_t* sums  # a checksum for each page; NULL if the file has none
     uint64_t seed
-    uint8_t* states  # of each page, and then of each run of sums
-    int64_t* damage  # where a damaged page ends; or 0; or -1 if no one page is to blame
-    void* owner  # its `Pages`
+    uint8_t* states  # a byte for each page, and then one for each run of checksums
+    int64_t* damage  # the end offset of a damaged page; 0 if none; -1 if the page is unknown
+    void* owner  # the `Pages` object that holds this table
 
 
-cdef struct Watch:  # all zeros for arrays that are in no file
-    size_t states  # the address of the state that a page at address 0 would have
+cdef struct Watch:  # a kernel's handle on a PageTable; all zeros for arrays not in a file
+    size_t states  # biased, so that adding `address >> PAGE_SHIFT` locates that page's state
     const PageTable* table
 
 
@@ -56,7 +57,7 @@ cdef int raise_damage(const PageTable* table) except -1 nogil
 
 
 cdef inline Watch watch_of(Pages pages) noexcept:
-    """The caller keeps `pages` alive."""
+    """Return the `Watch` for `pages`, which the caller must keep alive."""
     return Watch(0, NULL) if pages is None else pages.watch
 
 
@@ -65,12 +66,12 @@ cdef inline uint8_t state_of(const Watch* watch, const void* address) noexcept n
 
 
 cdef inline bint is_unchecked(const Watch* watch, const void* address) noexcept nogil:
-    """Whether this process has yet to read a page, which may then still be on the disk."""
+    """Return whether this process has yet to verify a page, which may then still be on disk."""
     return watch.states != 0 and state_of(watch, address) != CHECKED
 
 
 cdef inline void ask_for(const Watch* watch, const void* address) noexcept nogil:
-    """Have the disk read a page and its sum, unless that was done before. Does not wait."""
+    """Start reading a page and its checksum from disk, unless that was done before."""
     if watch.states and unlikely(state_of(watch, address) == 0):
         request_page(watch.table, address)
 
@@ -78,7 +79,7 @@ cdef inline void ask_for(const Watch* watch, const void* address) noexcept nogil
 cdef inline void ask_for_all(
     const Watch* watch, const void* first, const void* last
 ) noexcept nogil:
-    """All from one address to another, in few requests."""
+    """Start reading all the pages from `first` to `last`, in a few large requests."""
     if watch.states:
         request_pages(watch.table, first, last)
 
@@ -89,7 +90,7 @@ cdef inline void touch(const Watch* watch, const void* address) noexcept nogil:
 
 
 cdef inline void touch_all(const Watch* watch, const void* first, const void* last) noexcept nogil:
-    """All from one address to another, which is not before it."""
+    """Verify all the pages from `first` to `last`, which must not come before it."""
     if watch.states and unlikely(
         <size_t>last - <size_t>first > (1 << PAGE_SHIFT)
         or state_of(watch, first) & state_of(watch, last) != CHECKED
@@ -102,7 +103,7 @@ cdef inline bint is_damaged(const Watch* watch) noexcept nogil:
 
 
 cdef inline void mark_senseless(const Watch* watch) noexcept nogil:
-    """For what cannot be right, although its pages match their sums."""
+    """Flag the file as damaged because its data is impossible, although its checksums match."""
     if watch.table and not is_damaged(watch):
         watch.table.damage[0] = -1
 

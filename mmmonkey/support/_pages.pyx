@@ -1,4 +1,4 @@
-"""The sums of a mapped file's pages, and which pages this process has checked."""
+"""Checksums of a mapped file's pages, and the record of which ones this process has verified."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -15,26 +15,26 @@ cdef extern from "paging.h" nogil:
 
 cdef enum:
     PAGE = 1 << PAGE_SHIFT
-    HEADER = 64  # bytes, which have a checksum of their own
-    RUN_SHIFT = 13  # 64 KiB of sums are asked for together, which costs about as much as two pages
-    LONGEST_REQUEST = 32  # pages; Linux cuts a longer one short
-    PATIENCE = 4  # calls of `is_cold` with no read from the disk, after which it says no
+    HEADER = 64  # bytes of the file's header, which has a checksum of its own
+    RUN_SHIFT = 13  # checksums are read ahead 64 KiB at a time, which costs about two pages' time
+    LONGEST_REQUEST = 32  # pages; Linux truncates a longer read-ahead request
+    PATIENCE = 4  # calls of `is_cold` without a disk read, after which it returns False
 
 
-# Of the whole process. Threads race for these, which at worst costs or saves a few requests.
+# State for the whole process. Threads race on it, which at worst adds or skips a few requests.
 cdef bint has_new_pages = False
 cdef long last_disk_reads = 0
 cdef int cold_calls_left = 0
 
 
 cdef inline uint64_t mixed(uint64_t state, uint64_t word) noexcept nogil:
-    """The round of Collet's XXH64. With either argument fixed, it is one-to-one in the other."""
+    """Apply one round of Collet's XXH64. With either argument fixed, it is a bijection."""
     state += word * 0xC2B2AE3D27D4EB4FULL
     return (state << 31 | state >> 33) * 0x9E3779B185EBCA87ULL
 
 
 cdef uint64_t sum_of(const PageTable* table, int64_t page) noexcept nogil:
-    """Each word goes through rounds alone, so any change within one word changes the sum."""
+    """Return a page's checksum. Every step is a bijection, so changing any one word changes it."""
     cdef const uint8_t* at = table.start + max(page << PAGE_SHIFT, <int64_t>HEADER)
     cdef const uint8_t* end = table.start + min((page + 1) << PAGE_SHIFT, table.size)
     cdef uint64_t a = table.seed, b = a, c = a, d = a
@@ -50,7 +50,7 @@ cpdef int64_t page_count(int64_t size) noexcept nogil:
 
 
 def sum_pages(const uint8_t[::1] data not None, uint64_t seed, int64_t first, int64_t stop):
-    """The sums of some pages of the data, whose length is a multiple of 64."""
+    """Return the checksums of pages `first` to `stop`. The data's length is a multiple of 64."""
     cdef PageTable table = PageTable(&data[0], data.shape[0], NULL, seed, NULL, NULL, NULL)
     sums = np.empty(stop - first, np.uint64)
     cdef uint64_t[::1] cells = sums
@@ -94,7 +94,7 @@ cdef void request_pages(const PageTable* table, const void* first, const void* l
 
 
 cpdef bint is_cold() noexcept nogil:
-    """Whether new pages have lately come from the disk. Only then is it worth asking ahead."""
+    """Return whether new pages have recently come from disk. Only then is read-ahead useful."""
     global has_new_pages, last_disk_reads, cold_calls_left
     cdef long reads
     if has_new_pages:
@@ -107,7 +107,7 @@ cpdef bint is_cold() noexcept nogil:
 
 
 cdef void check_pages(const PageTable* table, const void* first, const void* last) noexcept nogil:
-    """A damaged page stays unchecked, so no thread can pass it without seeing the flag."""
+    """Verify a range of pages. A damaged one stays unchecked, so that no thread can miss it."""
     global has_new_pages
     cdef int64_t page
     for page in range(page_at(table, first), page_at(table, last) + 1):
@@ -116,7 +116,7 @@ cdef void check_pages(const PageTable* table, const void* first, const void* las
         if table.states[page] == CHECKED:
             continue
         has_new_pages = True
-        request_sums(table, page)  # so that the disk reads them and the page side by side
+        request_sums(table, page)  # so that the disk reads the checksums and the page in parallel
         if table.sums and sum_of(table, page) != table.sums[page]:
             table.damage[0] = min((page + 1) << PAGE_SHIFT, table.size)
         else:
@@ -130,9 +130,10 @@ cdef int raise_damage(const PageTable* table) except -1 nogil:
 
 @cython.final
 cdef class Pages:
-    """Of `data`, which starts a mapping. Without `sums`, it only knows which pages were read.
+    """The verification state of the pages of `data`, which begins at the start of a mapping.
 
-    `error` makes the exception for a page's offset. `twin` is of another mapping of the file.
+    Without `sums`, it only tracks which pages were read. `error` makes the exception for a damaged
+    page's offset. `twin` belongs to another mapping of the file, and shares its state.
     """
 
     def __cinit__(
@@ -169,9 +170,9 @@ cdef class Pages:
 
 @cython.final
 cdef class Checked:
-    """An array in a file, for NumPy to read: all that it gives out has been checked.
+    """An array in a mapped file, which verifies the pages behind every item that it returns.
 
-    `unchecked` is for a kernel, which takes `pages` with it.
+    A kernel reads the raw array, `unchecked`, and uses `pages` to verify what it reads.
     """
 
     def __cinit__(self, array not None, Pages pages=None):
@@ -190,7 +191,7 @@ cdef class Checked:
         return Checked(self.unchecked.view(dtype), self.pages)
 
     def __getitem__(self, key):
-        """For an index or a slice."""
+        """Return the item at an index, or the items in a slice."""
         items = self.unchecked[key]
         if self.pages is not None:
             if isinstance(key, slice):
@@ -203,18 +204,21 @@ cdef class Checked:
         return items
 
     def take(self, places):
-        """As NumPy's, in the mode "clip"."""
+        """Do a checked `numpy.take`, in the mode "clip"."""
         self._touch_each(places, 0)
         return self.unchecked.take(places, mode="clip")
 
     def searchsorted(self, values, side="left"):
-        """As NumPy's. A place is right if the items on its two sides are."""
+        """Do a checked `numpy.searchsorted`.
+
+        A result is right if the items on both sides of it are, so only those are verified.
+        """
         places = self.unchecked.searchsorted(values, side)
         self._touch_each(places, 1)
         return places
 
     def ask_for(self, places):
-        """Have the disk read the pages of some items, without waiting for them."""
+        """Start reading the pages of some items from disk, without waiting for them."""
         cdef int64_t place
         for place in places if self.pages is not None and self.size else ():
             ask_for(&self.pages.watch, self.start + min(max(place, 0), self.size - 1) * self.width)

@@ -1,5 +1,5 @@
-# Our own generator, SplitMix64 (Steele, Lea and Flood, 2014),
-# so that a seed means the same everywhere.
+# The random number generator SplitMix64 (Steele, Lea and Flood, 2014). It is implemented here so
+# that a seed gives the same numbers everywhere.
 
 from libc.stdint cimport uint64_t
 

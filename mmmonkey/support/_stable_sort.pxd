@@ -1,4 +1,4 @@
-# A stable sort by weight, for loops that do not hold the GIL.
+# A stable sort by descending weight, for loops that do not hold the GIL.
 
 from libc.stdint cimport int64_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -7,7 +7,7 @@ from ._machine cimport highest_bit, load64
 
 
 cdef struct Weighted:
-    uint64_t weight  # a count, or a probability's `bits_of`
+    uint64_t weight  # a count, or `bits_of` a probability
     int64_t item
 
 
@@ -18,12 +18,12 @@ cdef enum:
 
 
 cdef inline uint64_t bits_of(double value) noexcept nogil:
-    """Those of doubles that are not negative sort as the doubles do."""
+    """Return a double's bits as an integer. For non-negative doubles, this keeps their order."""
     return load64(&value)
 
 
 cdef inline void heaviest_first(Weighted* items, Weighted* spare, int64_t size) noexcept nogil:
-    """A radix sort by the two highest digits that differ, and then of each run that is left."""
+    """Radix-sort by the two highest digits that differ, and then recurse on each run of ties."""
     cdef uint64_t differing = 0
     cdef int64_t i, start = 0
     cdef int bits = min(highest_bit(size | 1) + 1, <int>MOST_DIGIT_BITS)
@@ -46,7 +46,7 @@ cdef inline void heaviest_first(Weighted* items, Weighted* spare, int64_t size) 
 
 
 cdef inline void commonest_first(Weighted* items, Weighted* spare, int64_t size) noexcept nogil:
-    """The same for counts. Most are small, so one pass leaves only a few to be sorted."""
+    """Sort by descending count. Most are small, so one counting pass leaves few to sort."""
     cdef int64_t large = size
     if size > SMALL_COUNT:
         memcpy(spare, items, size * sizeof(Weighted))
@@ -71,7 +71,7 @@ cdef inline void insert_each(Weighted* items, int64_t size) noexcept nogil:
 cdef inline void sort_by_digit(
     const Weighted* source, Weighted* target, int64_t size, int shift, int64_t mask, uint64_t most
 ) noexcept nogil:
-    """Weights above `most` are taken for that."""
+    """Do one pass of a descending counting sort. Weights above `most` are treated as `most`."""
     cdef int64_t places[1 << MOST_DIGIT_BITS]
     cdef int64_t i, digit, place = size
     memset(places, 0, (mask + 1) * sizeof(int64_t))

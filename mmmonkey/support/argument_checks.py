@@ -1,4 +1,4 @@
-"""Checks of what callers pass in."""
+"""Validation of the arguments that callers pass in."""
 
 import operator
 import os
@@ -50,12 +50,12 @@ def real_number(name: str, value: object) -> float:
 
 
 def true_or_false(name: str, value: object) -> None:
-    if getattr(value, "ndim", 0) or value not in (True, False):  # an array has no one truth
+    if getattr(value, "ndim", 0) or value not in (True, False):  # an array has no truth value
         raise WrongTypeError(f"The {name} option must be True or False.")
 
 
 def is_given(value: Each | None) -> TypeGuard[Each]:
-    """As `bool`, for an option that may be a list, and so an array."""
+    """Return `bool(value)`, for an option that may be an array, which counts if not empty."""
     return bool(len(cast(Sized, value)) if getattr(value, "ndim", 0) else value)
 
 
@@ -65,7 +65,10 @@ def one_of(name: str, value: object, choices: Collection[str]) -> None:
 
 
 def several(name: str, value: Iterable[Each]) -> Iterable[Each]:
-    """A text is iterable too, and would give its letters; a table would give its columns' names."""
+    """Return `value` if it is a collection of items, or else raise WrongTypeError.
+
+    Strings and tables are refused, since iterating over them yields letters or column names.
+    """
     has_columns = isinstance(value, Mapping) and any(map(_is_list, value.values()))
     if has_columns or hasattr(type(value), "columns"):
         raise WrongTypeError(
@@ -78,7 +81,7 @@ def several(name: str, value: Iterable[Each]) -> Iterable[Each]:
 
 
 def as_batch(name: str, value: Any) -> list[Any] | Array:
-    """Some queries as a list, or as the rows of an array. Tensors become arrays."""
+    """Return a batch of queries as a list, or as the rows of an array. Tensors become arrays."""
     if is_tensor(value):
         return as_array(value)
     listed = several(name, value)
@@ -119,7 +122,7 @@ def as_path(value: object) -> str:
 
 
 def as_paths(value: object) -> list[str]:
-    """One path or several."""
+    """Return a list of checked paths, given either one path or several."""
     are_many = isinstance(value, Iterable) and not isinstance(value, (str, bytes))
     return list(map(as_path, cast(Iterable[object], value) if are_many else [value]))
 

@@ -1,4 +1,4 @@
-"""Names for the arrays that pass between the layers."""
+"""Type aliases and small helpers for the arrays that pass between the layers."""
 
 from array import array
 from collections.abc import Iterable, Sequence, Sized
@@ -25,24 +25,24 @@ def narrowest(greatest: int) -> np.dtype[Any]:
 
 
 def spread(starts: Array, lengths: Array) -> Array:
-    """The numbers of some ranges, end to end."""
+    """Return the concatenation of `range(start, start + length)` for each start and length."""
     return np.asarray(
         np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
     )
 
 
 def bounds_of(items: Sequence[Sized]) -> Array:
-    """Where each starts if they are put end to end, and where the last ends."""
+    """Return each item's offset in the items' concatenation, followed by the total length."""
     return np.fromiter(chain([0], map(len, items)), np.int64, len(items) + 1).cumsum()
 
 
 def concatenated(runs: list[Symbols]) -> tuple[Symbols, Array]:
-    """Put runs of symbols end to end, and give their bounds too."""
+    """Concatenate sequences of symbols, and return their bounds too."""
     return runs[0] if len(runs) == 1 else array("I", b"".join(runs)), bounds_of(runs)
 
 
 def in_numbering(symbols: Array, table: Array | None) -> Array:
-    """Symbols of a union of vocabularies, as the one with this `table` numbers them, or 0."""
+    """Map a merged vocabulary's symbols to their indices in the sorted `table`; 0 if absent."""
     if table is None:
         return symbols
     places = table.searchsorted(symbols)
@@ -50,7 +50,7 @@ def in_numbering(symbols: Array, table: Array | None) -> Array:
 
 
 def end_to_end(passages: Iterable[Any]) -> str | Array:
-    """Join the pieces of a text, or of an array of ids."""
+    """Concatenate the pieces of a text, or of an array of ids."""
     pieces = list(passages)
     if pieces and isinstance(pieces[0], np.ndarray):
         return np.concatenate(pieces)

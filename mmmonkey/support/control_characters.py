@@ -1,8 +1,8 @@
-"""Showing the characters that would act on a terminal or a page, instead of obeying them."""
+"""Escaping the control characters that a terminal or a web page would otherwise obey."""
 
 import re
 
-# Controls, line separators, the marks that reorder a line, and bytes that are not UTF-8.
+# Control codes, line separators, bidirectional controls, and surrogates for invalid UTF-8 bytes.
 UNSAFE = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 
 

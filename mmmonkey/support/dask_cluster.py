@@ -21,13 +21,13 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 PATIENCE = 30  # seconds to wait for the scheduler, and for a worker whenever there is none
-# A worker's nanny counts mapped pages as memory, and stops it well short of its limit.
+# Dask's nanny counts mapped pages as a worker's memory, and stops it well short of its limit.
 SHARE_OF_LIMIT = 0.5
-# A scan of a cached file maps gigabytes a second, so Dask's own checks of memory, which come every
-# 100 and 500 ms, are too late to release the pages.
+# A scan of a cached file maps gigabytes a second. Dask checks memory only every 100 and 500 ms,
+# which is too late to release the pages.
 POLLING = 0.02  # seconds
 
-_taken = threading.Lock()  # on a worker, by the task that has all its threads and memory
+_taken = threading.Lock()  # held by the one task that is using all of a worker's threads and memory
 
 
 class Cluster:
@@ -57,9 +57,10 @@ class Cluster:
         *,
         apart: bool = False,
     ) -> Iterator[Result]:
-        """Results in order. `shared` goes to each worker once. `work` may be run again.
+        """Yield `work(shared, task)` for each task, in order. Dask may rerun a task.
 
-        `apart` deals the tasks out to the workers; Dask would give one as many as it has threads.
+        `shared` is sent to each worker once. `apart` assigns the tasks to the workers in turn;
+        otherwise Dask would give one worker as many tasks as it has threads.
         """
         sent = self._submit(_unwrap, _Sealed(shared))
         workers = cycle(self.workers if apart else [None])
@@ -81,7 +82,7 @@ class Cluster:
             )
 
     def _result(self, future: Any) -> Any:
-        """Dask itself would wait for ever for a worker to take the place of the last."""
+        """Wait for a result, but fail if no worker is left, since Dask would wait for ever."""
         with self._own_errors():
             while not future.done():
                 with suppress(TimeoutError):
@@ -117,7 +118,7 @@ def spread(
     threads: int | None,
     scheduler: str | None,
 ) -> Iterator[Result]:
-    """`work` on each task, in order: on a cluster if one is named, else on threads."""
+    """Yield `work(shared, task)` for each task in order, on a cluster if named, or on threads."""
     if scheduler is None:
         yield from in_parallel(partial(work, shared), tasks, thread_count(threads))
         return
@@ -127,7 +128,7 @@ def spread(
 
 @contextmanager
 def whole_worker(least: int) -> Iterator[tuple[int, int]]:
-    """On a worker, the memory and the threads that a task may use, once no other has them."""
+    """Wait for exclusive use of this worker, and yield the memory and the threads to use."""
     worker = import_extra("distributed", "cluster").get_worker()
     limit = worker.memory_manager.memory_limit or available_memory()
     if least > limit:
@@ -140,7 +141,10 @@ def whole_worker(least: int) -> Iterator[tuple[int, int]]:
 
 
 class _Sealed:
-    """Dask looks inside tuples and lists for tasks, and unpickles them on the scheduler too."""
+    """A pickled value, which Dask passes along untouched.
+
+    Dask would otherwise search tuples and lists for tasks, and unpickle them on the scheduler too.
+    """
 
     def __init__(self, value: object) -> None:
         self.pickled = pickle.dumps(value)

@@ -1,4 +1,4 @@
-"""Turning the failures of the system and of parsers into our own errors."""
+"""Converting errors from the operating system and from parsers into mmmonkey's own."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ Value = TypeVar("Value")
 
 @contextmanager
 def file_errors(action: str, path: object) -> Iterator[None]:
-    """Say what was being done to which file when the system refuses."""
+    """Convert an OSError in the block to a FileError that names the action and the file."""
     try:
         yield
     except FileError:
@@ -24,7 +24,7 @@ def file_errors(action: str, path: object) -> Iterator[None]:
 
 
 class Stored(dict[Key, Value]):
-    """A file's sections or settings. To lack one is the file's fault, unlike any other KeyError."""
+    """A file's sections or settings. A missing key means damage, so it raises ValueError."""
 
     def __missing__(self, key: Key) -> Value:
         raise ValueError(f"it lacks {key!r}")
@@ -32,9 +32,9 @@ class Stored(dict[Key, Value]):
 
 @contextmanager
 def parsing(path: str, what: str, *, is_json: bool = False) -> Iterator[None]:
-    """Around code that only takes stored bytes apart, where a bad value means that they are wrong.
+    """Convert a bad value into DamagedIndexError, in a block that only parses stored bytes.
 
-    A KeyError or a TypeError is a bug of ours, unless the code walks JSON of any shape.
+    A KeyError or a TypeError is a bug and propagates, unless the block walks arbitrary JSON.
     """
     of_shape = (KeyError, TypeError, AttributeError) if is_json else ()
     try:
@@ -45,5 +45,5 @@ def parsing(path: str, what: str, *, is_json: bool = False) -> Iterator[None]:
 
 
 def first_line(error: BaseException) -> str:
-    """Another library's complaint, cut to fit inside one of our sentences."""
+    """Return another library's error message, shortened to fit inside one of our sentences."""
     return (str(error).strip().partition("\n")[0] or type(error).__name__).rstrip(".")[:200]

@@ -1,4 +1,4 @@
-"""Doubts about a query, which are part of its answer: the library warns of them."""
+"""Hints that a query may not mean what was intended: warnings, or part of a verb's answer."""
 
 import sys
 import warnings
@@ -11,15 +11,15 @@ from typing import Any, NamedTuple
 from ..errors import HintWarning
 from ..messages import in_keywords, option
 
-MOST = 10  # in one answer, however many its queries are
+MOST = 10  # hints in one answer, however many queries it has
 
 
 class Hint(NamedTuple):
     doubt: str  # a sentence without its full stop
-    suggested: Mapping[str, Any]  # keywords that would settle it
+    suggested: Mapping[str, Any]  # keyword arguments that would resolve the doubt
 
     def worded(self) -> str:
-        """With advice to add an option, if that is all that it takes."""
+        """Return the hint as a sentence, which suggests an option if turning it on is enough."""
         switches = [option(name, True) for name, value in self.suggested.items() if value is True]
         return self.doubt + ("; add " + switches[0] if switches else "") + "."
 
@@ -36,13 +36,13 @@ def hint(doubt: str, **suggested: Any) -> None:
 
 
 def hint_at_pattern() -> None:
-    """For a plain query that may be one, and has no hits."""
+    """Suggest `pattern=True`, for a plain query that looks like a pattern and has no hits."""
     hint("`*` and `|` are special only in a pattern", pattern=True)
 
 
 @contextmanager
 def collecting_hints() -> Iterator[list[Hint]]:
-    """In place of warnings, for the command and the server to pass on."""
+    """Collect hints in a list instead of warning, for the command or the server to report."""
     token = _collected.set(hints := list[Hint]())
     try:
         yield hints

@@ -28,7 +28,7 @@ static inline uint32_t load32(const void *from) { uint32_t word; memcpy(&word, f
 static inline uint64_t load64(const void *from) { uint64_t word; memcpy(&word, from, 8); return word; }
 static inline void store64(void *to, uint64_t word) { memcpy(to, &word, 8); }
 
-/* Plain x86-64 has no population count, and the compiler's stand-in is a function call. */
+/* Baseline x86-64 has no popcount instruction, and the compiler's fallback is a function call. */
 static inline uint32_t count_bits(uint32_t word) {
     word -= (word >> 1) & 0x55555555u;
     word = (word & 0x33333333u) + ((word >> 2) & 0x33333333u);

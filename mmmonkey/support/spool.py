@@ -1,4 +1,4 @@
-"""Arrays that wait on disk, in files that have no name and so never outlive the process."""
+"""Temporary arrays on disk, in unnamed files that never outlive the process."""
 
 import os
 import tempfile
@@ -16,10 +16,10 @@ ZEROS_AT_ONCE = 1 << 20
 
 
 class Scratch:
-    """Makes spools in a folder, and closes them all."""
+    """A factory for spools in one folder, which closes them all together."""
 
     def __init__(self, folder: Path, memory: int = 0) -> None:
-        """`memory` is what its `zeros` may take in all."""
+        """Allow the arrays from `zeros` to use `memory` bytes of RAM in total."""
         self._folder, self._memory = folder, memory
         self._spools: list[Spool] = []
 
@@ -28,7 +28,7 @@ class Scratch:
         return self._spools[-1]
 
     def zeros(self, count: int, dtype: DTypeLike) -> Array:
-        """To be written anywhere. Past the memory it is a file, for which the disk has the room."""
+        """Return a writable array of zeros. Beyond the budget, it maps a preallocated file."""
         size = count * np.dtype(dtype).itemsize
         if size <= self._memory:
             self._memory -= size
@@ -45,7 +45,10 @@ class Scratch:
 
 
 class Spool:
-    """Holds unsigned integers of one type; or, given none, each piece in its narrowest."""
+    """A temporary, append-only file of unsigned integers.
+
+    If `dtype` is None, each appended piece is stored in the narrowest type that holds it.
+    """
 
     def __init__(self, folder: Path, dtype: DTypeLike | None) -> None:
         self.file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
@@ -63,7 +66,7 @@ class Spool:
         self._runs.append((dtype, size))
 
     def drain(self, step: int = 1 << 19) -> Iterator[Array]:
-        """Give all that was appended, in pieces, and free the disk."""
+        """Yield everything that was appended, in pieces, and then free the disk space."""
         self.file.seek(0)
         for dtype, size in self._runs:
             for start in range(0, size, step):
@@ -71,7 +74,7 @@ class Spool:
         self.close()
 
     def read(self, start: int, stop: int) -> Array:
-        """Some of what was appended to a spool of one type. More may be appended afterwards."""
+        """Read a range from a spool with a fixed dtype. More may be appended afterwards."""
         size = np.dtype(self._dtype).itemsize
         self.file.seek(start * size)
         data = self.file.read((stop - start) * size)
@@ -79,12 +82,12 @@ class Spool:
         return np.frombuffer(data, self._dtype)
 
     def mapped(self) -> Array:
-        """All that was appended to a spool of one type."""
+        """Close a spool with a fixed dtype, and return its contents as a mapped array."""
         self.file.flush()
         data = map_file(self.file.fileno(), random=False)
         self.close()
         return np.frombuffer(data, self._dtype)
 
     def close(self) -> None:
-        # Only the descriptor: flushing what nobody will read could fail on a full disk.
+        # Close only the descriptor: flushing data that nobody will read could fail on a full disk.
         self.file.raw.close()

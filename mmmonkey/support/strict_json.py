@@ -1,4 +1,4 @@
-"""JSON that any parser accepts, and that cannot act on a terminal."""
+"""JSON that any parser accepts, and that is safe to print on a terminal."""
 
 import json
 import re
@@ -9,7 +9,7 @@ ENCODER = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 
 
 def strict_json(value: object) -> str:
-    """JSON has no infinity and no NaN, so they become null."""
+    """Encode a value as JSON. Infinity and NaN, which JSON lacks, become null."""
     try:
         return ENCODER.encode(value)
     except ValueError:
@@ -17,7 +17,7 @@ def strict_json(value: object) -> str:
 
 
 def printable_json(value: object) -> str:
-    """Also escape the control characters that JSON itself allows."""
+    """Encode a value as strict JSON, escaping even the control characters that JSON allows."""
     line = strict_json(value)
     if line.isascii() and "\x7f" not in line:
         return line

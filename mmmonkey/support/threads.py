@@ -1,4 +1,4 @@
-"""Running kernels side by side. No thread outlives its call, so forking between calls is safe."""
+"""Running kernels in parallel. No thread outlives its call, so forking between calls is safe."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -17,14 +17,14 @@ Result = TypeVar("Result")
 
 
 class Lender(Generic[Result]):
-    """Keeps things that are slow to make, or to warm up, and lends each to one user at a time."""
+    """A pool of objects that are slow to create or warm up. Each has one user at a time."""
 
     def __init__(self) -> None:
         self._idle: deque[Result] = deque()
 
     @contextmanager
     def lent(self, make: Callable[[], Result]) -> Iterator[Result]:
-        """One that fails is not taken back."""
+        """Borrow an idle object, or `make` one. If the block raises, the object is discarded."""
         try:
             thing = self._idle.pop()
         except IndexError:
@@ -46,7 +46,7 @@ def slices(length: int, size: int) -> list[slice]:
 def in_parallel(
     work: Callable[[Task], Result], tasks: Iterable[Task], threads: int
 ) -> Iterator[Result]:
-    """Like `map`, in order, with only a few tasks under way at a time."""
+    """Map `work` over the tasks on threads, in order, with only a few in flight at a time."""
     failures: list[Exception] = []
 
     def until_failure() -> Iterator[Task]:
@@ -55,7 +55,7 @@ def in_parallel(
         except Exception as error:
             failures.append(error)
 
-    # What goes wrong in an earlier task is told first, as it would be on one thread.
+    # Raise an earlier task's error before the iterator's own, as a single thread would.
     yield from _in_parallel(work, until_failure(), threads)
     if failures:
         raise failures.pop()
@@ -80,7 +80,7 @@ def _in_parallel(
 
 
 def started_ahead(futures: Iterable[Result], lead: int) -> Iterator[Result]:
-    """Futures that start when they are drawn: each is given once `lead` more have started."""
+    """Yield futures that start as they are iterated, keeping `lead` more of them in flight."""
     running: deque[Result] = deque()
     for future in futures:
         running.append(future)
@@ -91,7 +91,7 @@ def started_ahead(futures: Iterable[Result], lead: int) -> Iterator[Result]:
 
 
 def interruptibly(work: Callable[[], Result], tick: Callable[[], None]) -> Result:
-    """Run a long foreign call on a thread of its own, so that Ctrl-C need not wait for it."""
+    """Run a long native call on its own thread, so that Ctrl-C need not wait for it."""
     from concurrent.futures import Future
     from threading import Thread
 

@@ -1,4 +1,4 @@
-"""The release, which pyproject.toml states."""
+"""The package's version, which is set in pyproject.toml."""
 
 from importlib.metadata import version
 

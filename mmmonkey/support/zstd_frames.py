@@ -1,4 +1,4 @@
-"""Zstandard frames."""
+"""Compressing and decompressing Zstandard frames."""
 
 import threading
 from typing import Any
@@ -7,13 +7,13 @@ import numpy as np
 
 from .arrays import Array
 
-FAST = 1  # a level
+FAST = 1  # a compression level
 USUAL_SIZE = 1 << 15
-OWN_BLOCK = 256  # bytes, from which a part is worth codes of its own
+OWN_BLOCK = 256  # bytes; a part this long is worth a block with its own entropy tables
 
 
 class _Contexts(threading.local):
-    """Making one takes longer than a small frame does, and threads cannot share it."""
+    """Per-thread contexts. They cannot be shared, and cost more to create than a small frame."""
 
     compressor: Any = None
     decompressor: Any = None
@@ -29,11 +29,11 @@ def compress(data: bytes) -> Array:
 
 
 def compress_parts(parts: list[bytes]) -> Array:
-    """One frame, quickly made, of parts that are unlike each other."""
+    """Compress dissimilar parts quickly into one frame, starting a new block for each long one."""
     import zstandard
 
     if _contexts.compressor is None:
-        # Short matches among few different bytes cost time, and more bits than they save.
+        # With few distinct bytes, short matches cost time, and more bits than they save.
         parameters = zstandard.ZstdCompressionParameters.from_level(
             FAST, source_size=USUAL_SIZE, min_match=7, write_checksum=1
         )
@@ -52,7 +52,7 @@ def decompress(frame: Array) -> bytes:
 
     if _contexts.decompressor is None:
         _contexts.decompressor = zstandard.ZstdDecompressor()
-    # Unlike `decompress`, this takes no memory on the word of the frame's header.
+    # Unlike one-shot `decompress`, this does not allocate the size that the header claims.
     decompressor = _contexts.decompressor.decompressobj()
     try:
         data: bytes = decompressor.decompress(frame.data)

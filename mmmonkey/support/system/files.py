@@ -14,14 +14,14 @@ STANDARD_INPUT_FILE = "/dev/stdin"
 
 
 def open_to_read(path: str, flags: int) -> int:
-    """An opener that never waits, as it would for the writer of a named pipe."""
+    """Open a file without blocking, even if it is a named pipe. This is an opener for `open`."""
     if sys.platform == "win32":
         return _open_shared(path, flags)
     return os.open(path, flags | os.O_NONBLOCK)
 
 
 def open_draft(path: str, flags: int) -> int:
-    """An opener that follows no link, lest we write over its target, and makes private files."""
+    """Open or create a private file. Refuse a symlink, whose target would be overwritten."""
     if sys.platform == "win32":
         return _open_shared(path, flags)
     return os.open(path, flags | os.O_NOFOLLOW, 0o600)
@@ -30,10 +30,10 @@ def open_draft(path: str, flags: int) -> int:
 if sys.platform == "win32":
 
     def _open_shared(path: str, flags: int) -> int:
-        """So that the file can be renamed while it is open, as on other systems."""
+        """Open a file so that it can be renamed while it is open, as on other systems."""
         import msvcrt
 
-        # Python's own wrapper is not Unicode in early releases of 3.11 and 3.12.
+        # Python's own wrapper does not take Unicode paths in early releases of 3.11 and 3.12.
         create_file = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
         word, pointer = ctypes.c_uint32, ctypes.c_void_p
         create_file.argtypes = ctypes.c_wchar_p, word, word, pointer, word, word, pointer
@@ -47,7 +47,7 @@ if sys.platform == "win32":
 
 
 def access_list(path: str | os.PathLike[str]) -> list[int]:
-    """The permissions, from 0 to 7, in each entry of a file's access control list, if any."""
+    """Return the permission bits, from 0 to 7, of each entry in a file's access control list."""
     try:
         if sys.platform == "linux" and ACCESS_LIST in os.listxattr(path):
             entries = os.getxattr(path, ACCESS_LIST)[4:]
@@ -58,7 +58,7 @@ def access_list(path: str | os.PathLike[str]) -> list[int]:
 
 
 def make_private(descriptor: int) -> bool:
-    """False if the file is someone else's, who could go on reading it."""
+    """Restrict a file to its owner. Return False if that is another user, who could still read."""
     if sys.platform == "win32":
         return True
     status = os.fstat(descriptor)
@@ -69,7 +69,7 @@ def make_private(descriptor: int) -> bool:
 
 
 def set_access(descriptor: int, mode: int, group: int) -> None:
-    """Open a private file up. If the system refuses, it stays private."""
+    """Set a private file's mode and group. If the system refuses, the file stays private."""
     if sys.platform != "win32":
         with suppress(OSError):
             if os.fstat(descriptor).st_gid != group:
@@ -78,7 +78,7 @@ def set_access(descriptor: int, mode: int, group: int) -> None:
 
 
 def disk_taken(descriptor: int) -> int:
-    """The bytes that a file holds on to, which its holes do not."""
+    """Return the bytes that a file occupies on disk, which excludes a sparse file's holes."""
     status = os.fstat(descriptor)
     if sys.platform == "win32":
         return status.st_size
@@ -86,12 +86,12 @@ def disk_taken(descriptor: int) -> int:
 
 
 def claim(descriptor: int, *, wait: bool) -> bool:
-    """Lock a file until it is closed. False if someone else holds it, or locks do not work."""
+    """Lock a file until it is closed. Return False if it is already locked, or locks fail."""
     try:
         if sys.platform == "win32":
             import msvcrt
 
-            # There, a lock bars reading, so it is put on a byte that no file reaches.
+            # On Windows a lock blocks reading, so lock a byte beyond the end of any real file.
             os.lseek(descriptor, 1 << 42, os.SEEK_SET)
             msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
             os.lseek(descriptor, 0, os.SEEK_SET)
@@ -105,7 +105,7 @@ def claim(descriptor: int, *, wait: bool) -> bool:
 
 
 def give_up_claim(file: BinaryIO) -> None:
-    """Close a claimed file. Closing alone leaves it locked while any mapping of it lives."""
+    """Unlock and close a file. Closing alone would leave it locked while it is still mapped."""
     spare = os.dup(file.fileno())
     try:
         file.close()

@@ -1,4 +1,4 @@
-"""The cores and the memory that the machine, and any container around us, allow."""
+"""The cores and the memory that this process may use, given the machine and any container."""
 
 import ctypes
 import os
@@ -11,14 +11,14 @@ from pathlib import Path
 
 
 def usable_cores(root: Path = Path("/")) -> int:
-    """The fewest that the machine and any container around us allow."""
+    """Return the number of cores that both the machine and any container allow."""
     if sys.platform == "linux":
         return min([len(os.sched_getaffinity(0)), *_container_cores(root)])
     return os.cpu_count() or 1
 
 
 def available_memory(root: Path = Path("/")) -> int:
-    """The least that the machine and any container around us still allow."""
+    """Return the free memory in bytes, within the limits of the machine and any container."""
     if sys.platform == "win32":
         status = (ctypes.c_uint64 * 8)(64)  # MEMORYSTATUSEX, which starts with its size
         ctypes.windll.kernel32.GlobalMemoryStatusEx(status)
@@ -30,7 +30,7 @@ def available_memory(root: Path = Path("/")) -> int:
 
 
 def data_limit() -> int | None:
-    """The limit that `ulimit -d` sets."""
+    """Return the limit in bytes that `ulimit -d` sets, if any."""
     if sys.platform == "win32":
         return None
     import resource
@@ -40,22 +40,22 @@ def data_limit() -> int | None:
 
 
 def _container_room(root: Path) -> Iterator[int]:
-    """What is left under each limit above us. Cached files can make way, but not shared memory."""
+    """Yield the room under each cgroup limit. Shared memory counts as used; page cache does not."""
     for folder in _control_groups(root, "memory"):
         held = _figures(folder / "memory.stat")
         names = ("total_rss", "total_shmem") if "total_rss" in held else ("anon", "shmem")
         used = sum(held.get(name, 0) for name in names)
         for limit in "memory.max", "memory.high", "memory.limit_in_bytes":
-            with suppress(ValueError):  # not here, or "max"
+            with suppress(ValueError):  # the file is missing, or says "max"
                 yield max(int(_system_text(folder / limit)) - used, 0)
 
 
-@cache  # every batch of queries asks
+@cache  # every batch of queries calls this
 def _container_cores(root: Path) -> list[int]:
     cores = []
     for folder in _control_groups(root, "cpu"):
         names = "cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"
-        with suppress(ValueError):  # not here, or "max"
+        with suppress(ValueError):  # the files are missing, or say "max"
             quota, period = map(int, " ".join(_system_text(folder / n) for n in names).split())
             if quota > 0:
                 cores.append(ceil(quota / period))
@@ -63,7 +63,7 @@ def _container_cores(root: Path) -> list[int]:
 
 
 def _control_groups(root: Path, controller: str) -> Iterator[Path]:
-    """The folders of our control group and of those above it, in version 1 or 2."""
+    """Yield the folders of this process's cgroup and its ancestors, under cgroups v1 or v2."""
     for line in _system_text(root / "proc/self/cgroup").splitlines() or ["0::/"]:
         _, controllers, group = line.split(":", 2)
         if not controllers or controller in controllers.split(","):
@@ -77,7 +77,7 @@ def _figures(path: Path) -> dict[str, int]:
 
 
 def _system_text(path: Path) -> str:
-    """Empty if the file is not there, as in a sandbox."""
+    """Return a file's text, or an empty string if it cannot be read, as in a sandbox."""
     try:
         return os.fsdecode(path.read_bytes())
     except OSError:

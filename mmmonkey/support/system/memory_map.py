@@ -16,7 +16,11 @@ if sys.platform != "win32":
     _libc.munmap.argtypes = _EXTENT
 
     class _Mapping:
-        """Unlike Python's mmap before 3.13, it keeps no descriptor, of which a process has few."""
+        """A read-only mapping of a file.
+
+        Unlike Python's `mmap` before 3.13, it keeps no file descriptor open, since those are
+        scarce.
+        """
 
         def __init__(self, descriptor: int, size: int) -> None:
             address = _libc.mmap(None, size, mmap.PROT_READ, mmap.MAP_SHARED, descriptor, 0)
@@ -29,7 +33,7 @@ if sys.platform != "win32":
                 "shape": (size,),
                 "data": (address, True),  # read-only
             }
-            # Not at exit, when a kernel's thread may still be reading.
+            # Do not unmap at exit, when a kernel's thread may still be reading.
             finalize(self, _libc.munmap, *self._extent).atexit = False
 
         def advise(self, advice: int) -> None:
@@ -39,8 +43,8 @@ if sys.platform != "win32":
 
 
 def map_file(descriptor: int, *, random: bool) -> memoryview:
-    """Map a whole file for reading, for as long as any view lasts. `random` stops read-ahead."""
-    import numpy as np  # not sooner: the command sets NumPy up before it loads
+    """Map a whole file read-only, for as long as any view lives. `random` disables read-ahead."""
+    import numpy as np  # imported late: the command configures NumPy before it is loaded
 
     if not (size := os.fstat(descriptor).st_size):
         return memoryview(b"")
@@ -53,7 +57,7 @@ def map_file(descriptor: int, *, random: bool) -> memoryview:
 
 
 def release_mapped_pages() -> None:
-    """Stop counting cached files as this process's memory. They stay cached, and mapped."""
+    """Drop mapped pages from this process's resident set. They stay cached, and mapped."""
     if sys.platform != "win32":
         with suppress(RuntimeError):  # another thread mapped a file meanwhile
             for mapping in list(_mappings):
