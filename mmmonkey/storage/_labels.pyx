@@ -1,4 +1,4 @@
-"""Taking a frame of labels apart."""
+"""Parsing a decompressed frame of document labels."""
 
 from libc.stdint cimport int64_t
 from libc.string cimport memchr
@@ -7,7 +7,7 @@ import numpy as np
 
 
 def split_labels(bytes frame not None):
-    """Each line's document, and its label."""
+    """Return each line's document number, as an array, and its label, as a list."""
     documents, labels = np.zeros(frame.count(b"\n"), np.int64), []
     cdef int64_t[::1] cells = documents
     cdef const char* at = frame

@@ -1,4 +1,4 @@
-"""Taking the documents out of their records' text, and putting them back."""
+"""Replacing the documents in their records' text with marker bytes, and restoring them."""
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memchr, memcpy
@@ -6,7 +6,7 @@ from libc.string cimport memchr, memcpy
 import numpy as np
 
 
-cpdef enum Mark:  # bytes that UTF-8 never has
+cpdef enum Mark:  # bytes that never occur in UTF-8
     FILE = 0xFA
     OPEN = 0xFB
     CLOSE = 0xFC
@@ -16,10 +16,10 @@ cpdef enum Mark:  # bytes that UTF-8 never has
 
 
 cpdef enum Span:
-    BLANK  # it is no document, and stays in the outline
+    BLANK  # it is not a document, so its text stays in the outline
     INDEXED
     TOKENLESS
-    PASSED  # it has been dealt with
+    PASSED  # it is left out, since the caller handles it with a neighbouring batch
 
 
 def outline_of(
@@ -28,9 +28,10 @@ def outline_of(
     list heads,
     const int64_t[:, ::1] spans,
 ):
-    """A record's row has its start and end; a span's has those, its record and what it is.
+    """Return the outline of some records: their text, with a mark in place of each document.
 
-    A record whose head is None goes on from an earlier call.
+    A row of `records` is (start, end), and a row of `spans` is (start, end, record, Span). A record
+    whose head is None continues one from an earlier call.
     """
     cdef int64_t record, span = 0, at, start, end, last, size = 0
     cdef bytes head
@@ -62,10 +63,10 @@ def filled_in(
     const int64_t[::1] starts,
     const int64_t[::1] ends,
 ):
-    """Given its documents' texts: the records' text, their rows and heads, and the spans' rows.
+    """Put documents back in an outline. Return the text, the records, their heads and the spans.
 
-    A span's last column is its number among the documents, or -1. A record with no span gets an
-    empty one.
+    Rows are as in `outline_of`, but a span's last column is its document's number, or -1. A record
+    with no span gets an empty one.
     """
     cdef const uint8_t* at = outline
     cdef const uint8_t* last = at + len(outline)

@@ -1,4 +1,4 @@
-"""Replacing a file all at once, or not at all."""
+"""Replacing a file atomically, by writing a temporary draft beside it and renaming that."""
 
 import os
 import platform
@@ -32,16 +32,16 @@ Item = TypeVar("Item")
 def publishing(
     target: Path, kind: FileKind, sources: Iterable[PathLike]
 ) -> Iterator[SectionWriter]:
-    """`replacing`, for a file of sections."""
+    """Replace `target` atomically with a container file, and yield a writer for its sections."""
     with replacing(target, kind, sources) as file:
         yield SectionWriter(file)
 
 
 @contextmanager
 def replacing(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> Iterator[BinaryIO]:
-    """If the guard allows it, gives a private draft, which becomes `target` if the block ends well.
+    """Check the output, then yield a private draft that replaces `target` if the block succeeds.
 
-    An OSError in the block is a failure to write, unless it comes through `as_input`.
+    An OSError in the block is reported as a write failure, unless it comes through `as_input`.
     """
     access, real = check_output(target, kind, sources), Path(os.path.realpath(target))
     try:
@@ -53,7 +53,7 @@ def replacing(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> Iter
                 file.flush()
                 set_access(file.fileno(), *access)
                 os.fsync(file.fileno())
-                refuse_other_kind(target, kind)  # one may have come meanwhile
+                refuse_other_kind(target, kind)  # such a file may have appeared meanwhile
                 os.replace(file.name, real)
             finally:
                 _discard(file)
@@ -63,13 +63,13 @@ def replacing(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> Iter
         try:
             raise failure
         finally:
-            failure.__context__ = context  # and not its carrier
+            failure.__context__ = context  # do not chain it to the wrapper
     sync_folder(real.parent)
 
 
 @contextmanager
 def checkpointing(target: Path, identity: bytes, *, lasting: bool) -> Iterator[Checkpoint]:
-    """A `lasting` checkpoint outlives Ctrl-C, and the next build to `target` takes it over."""
+    """Yield a checkpoint. A `lasting` one survives Ctrl-C, for the next build of `target`."""
     real = Path(os.path.realpath(target))
     file, keep = _take_over_checkpoint(real) or _new_draft(real), False
     try:
@@ -86,7 +86,10 @@ def checkpointing(target: Path, identity: bytes, *, lasting: bool) -> Iterator[C
 
 @contextmanager
 def working_folder(target: Path) -> Iterator[Path]:
-    """A private one, beside a file or in a folder. If we are killed, a later run removes it."""
+    """Yield a private temporary folder, beside `target` or inside it if that is a folder.
+
+    If this process is killed, a later run removes the folder.
+    """
     real = Path(os.path.realpath(target))
     real = real / real.name if real.is_dir() else real
     _remove_useless(real)
@@ -100,7 +103,7 @@ def working_folder(target: Path) -> Iterator[Path]:
 
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
-    """A `working_folder` among the system's temporary files."""
+    """Yield a `working_folder` in the system's temporary directory."""
     with ExitStack() as stack:
         with file_errors("write in", tempfile.gettempdir()):
             folder = stack.enter_context(working_folder(Path(tempfile.gettempdir())))
@@ -108,7 +111,7 @@ def temporary_folder() -> Iterator[Path]:
 
 
 def as_input(items: Iterable[Item]) -> Iterator[Item]:
-    """For what is read while a draft is written, so that its failures stay its own."""
+    """Wrap input that is read inside `replacing`, so that its errors are not blamed on writing."""
     try:
         yield from items
     except OSError as error:
@@ -116,17 +119,17 @@ def as_input(items: Iterable[Item]) -> Iterator[Item]:
 
 
 class _InputFailed(Exception):
-    """Carries an OSError past the code that would take it for one of ours."""
+    """A wrapper that carries an input's OSError past the handlers for write failures."""
 
 
 def remove_drafts(folder: Path) -> None:
-    """Remove all abandoned drafts, checkpoints too."""
+    """Remove all the abandoned drafts in a folder, including checkpoints."""
     for file in _abandoned(folder):
         _discard(file)
 
 
 def _tag(name: str) -> str:
-    # A target's own name may be as long as a name can be.
+    # Hash the name, since a target's own may already be as long as the file system allows.
     return sha256(os.fsencode(name)).hexdigest()[:10]
 
 
@@ -135,13 +138,13 @@ def _new_draft(target: Path) -> BinaryIO:
         name = f".mmmonkey-{_tag(target.name)}-{_tag(platform.node())}-{secrets.token_hex(6)}.tmp"
         file = open(target.with_name(name), "x+b", opener=open_draft)  # noqa: SIM115
         claim(file.fileno(), wait=True)
-        if os.path.exists(file.name):  # unless it was taken for abandoned just before the claim
+        if os.path.exists(file.name):  # another run may have removed it before it was locked
             return file
         file.close()
 
 
 def _folder_of(draft: BinaryIO) -> Path:
-    """The claim on a draft covers this too."""
+    """Return a draft's working folder, which the draft's lock also protects."""
     return Path(draft.name).with_suffix(".work")
 
 
@@ -152,10 +155,10 @@ def _discard(file: BinaryIO) -> None:
 
 
 def _remove_useless(target: Path) -> None:
-    """The abandoned drafts that hold no checkpoint."""
+    """Remove the abandoned drafts beside `target`, except for checkpoints."""
     for file in _abandoned(target.parent):
         _, for_target, from_host, _ = Path(file.name).name.split("-", 3)
-        # On shared storage, another machine's lock may not be seen from here.
+        # On shared storage, another machine's lock may not be visible from here.
         ours = for_target == _tag(target.name) or from_host == _tag(platform.node())
         with file, suppress(OSError):
             if ours and not is_checkpoint(file):
@@ -163,7 +166,7 @@ def _remove_useless(target: Path) -> None:
 
 
 def _take_over_checkpoint(target: Path) -> BinaryIO | None:
-    """One that a build of this target left. Any others are removed."""
+    """Return a checkpoint left by an earlier build of `target`, and remove its other drafts."""
     taken = None
     for file in _abandoned(target.parent, _tag(target.name)):
         if not taken and is_checkpoint(file) and make_private(file.fileno()):
@@ -175,7 +178,7 @@ def _take_over_checkpoint(target: Path) -> BinaryIO | None:
 
 
 def _abandoned(folder: Path, tag: str = "*") -> Iterator[BinaryIO]:
-    """The drafts that nobody holds, which builds left when they were stopped; each now claimed."""
+    """Lock and yield each draft that no process holds, which a stopped build left behind."""
     for draft in folder.glob(f".mmmonkey-{tag}-*-*.tmp"):
         try:
             file = open(draft, "r+b", opener=open_draft)  # noqa: SIM115

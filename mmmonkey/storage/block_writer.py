@@ -1,4 +1,4 @@
-"""Writing a stretch of a file in whole blocks."""
+"""Writing a range of a file in large, aligned blocks."""
 
 from typing import BinaryIO
 
@@ -13,7 +13,7 @@ def write_at(file: BinaryIO, offset: int, data: bytes | memoryview) -> None:
 
 
 class Blocks:
-    """Goes on from `offset`, for at most `size` bytes if that is given."""
+    """A buffered writer that starts at `offset`, and writes at most `size` bytes if given one."""
 
     def __init__(self, file: BinaryIO, offset: int, size: int = BLOCK) -> None:
         self._file, self._buffer = file, memoryview(bytearray(min(size, BLOCK)))

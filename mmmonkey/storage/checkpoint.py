@@ -1,7 +1,7 @@
-"""The file in which a build keeps its sorted runs, so that one that is stopped can resume.
+"""The file in which a build keeps its sorted runs, so that an interrupted build can resume.
 
-It holds a signature, what identifies the tokens, and a record for each run, in any order.
-A record's place is taken before it is written, and its checksums come last.
+It holds a signature, an identifier of the tokens, and a record for each run, in any order. A
+record's space is reserved before it is written, and its checksums are written last.
 """
 
 import struct
@@ -18,8 +18,8 @@ from ..support.system.memory_map import map_file
 from .block_writer import write_at
 
 SIGNATURE = b"\x89MMK runs 1\r\n\x1a\n\0"
-HEADER = struct.Struct("<5Q2I")  # a Record
-SPARE_BYTES = 8  # after the rows, which are read by the word
+HEADER = struct.Struct("<5Q2I")  # the fields of a RunRecord
+SPARE_BYTES = 8  # padding after the rows, which are read a whole word at a time
 STEP = 1 << 20
 
 
@@ -27,7 +27,7 @@ class RunRecord(NamedTuple):
     start: int
     stop: int
     row_bytes: int
-    most_bytes: int  # the room for long LCPs
+    most_bytes: int  # the space reserved for long LCP values
     long_bytes: int = 0
     row_checksum: int = 0
     long_checksum: int = 0
@@ -41,7 +41,7 @@ class RunRecord(NamedTuple):
         return self.long_offset + -(-self.most_bytes // 8) * 8
 
     def seed(self) -> int:
-        """Both checksums start from this, and so answer for the header too."""
+        """Return the initial value of both checksums, which makes them cover the header too."""
         return zlib.crc32(struct.pack("<4Q", *self[:4]))
 
 
@@ -53,16 +53,16 @@ def is_checkpoint(file: BinaryIO) -> bool:
 
 
 class Checkpoint:
-    """Keeps the intact records of the file if it has the same `identity`. Threads may share it.
+    """A thread-safe store of sorted runs. It recovers the file's intact ones if `identity` matches.
 
-    Unless it is `lasting`, it gets no signature, and so is cleared away like any other draft.
+    Unless it is `lasting`, it writes no signature, and so is removed like any other draft.
     """
 
     def __init__(self, file: BinaryIO, identity: bytes, *, lasting: bool) -> None:
         self._file, self._lasting, self._lock = file, lasting, Lock()
         self._head = SIGNATURE + identity + bytes(-len(identity) % 8)
         self.size = len(self._head)
-        self._records: dict[int, RunRecord] = {}  # by their offsets
+        self._records: dict[int, RunRecord] = {}  # keyed by offset
         file.seek(0)
         if file.read(len(self._head)) == self._head:
             self._recover(file.seek(0, 2))
@@ -73,7 +73,7 @@ class Checkpoint:
         return sorted(record[:2] for record in self._records.values())
 
     def add(self, record: RunRecord, pieces: Iterable[tuple[Array, Array]]) -> None:
-        """Write a run, from pieces of its rows and its long LCPs."""
+        """Write a run, given pairs of a piece of its rows and a piece of its long LCP values."""
         with self._lock:
             offset = self.size
             self.size += record.size
@@ -94,7 +94,7 @@ class Checkpoint:
         self._records[offset] = record
 
     def mapped(self) -> list[tuple[int, int, Array, Array]]:
-        """Each run's stretch, rows and long LCPs, in the order of the stretches."""
+        """Return each run's start, stop, rows and long LCP values, in order of position."""
         data = map_file(self._file.fileno(), random=False)
         return [
             (
@@ -120,7 +120,7 @@ class Checkpoint:
             if intact and record.long_bytes <= record.most_bytes:
                 self._records[offset] = record
             self.size += record.size
-        # What is written next must not run into stale records, which could cover its stretch again.
+        # Truncate stale records, which could otherwise follow new ones and cover the same range.
         self.size = max((o + r.size for o, r in self._records.items()), default=len(self._head))
         if self.size < length:
             self._file.truncate(self.size)

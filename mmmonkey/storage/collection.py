@@ -1,4 +1,4 @@
-"""Several index files as one corpus: a list, or a folder with or without a manifest."""
+"""Opening several index files as one corpus: a list, or a folder with or without a manifest."""
 
 import json
 import os
@@ -15,15 +15,15 @@ from .lineage import refuse_doubles
 
 MANIFEST = "mmmonkey.json"
 MANIFEST_VERSION = 1
-# A shard is one of the files that a cluster builds together. It counts only if it is listed.
+# A shard is one of the files of a cluster build. It counts only if the manifest lists it.
 SHARD = re.compile(r"shard-[0-9a-f]{16}-\d+\.mmk")
-# What people and programs keep beside a corpus.
+# The names of files, such as READMEs and logs, that lie beside a corpus without being part of it.
 NOTE = (
     r"(?is)(read_?me|licen[cs]e|copying|notice|notes?|todo|changelog|citation|authors|makefile"
     r"|checksums?|(md5|sha\d+)sums)(\.(txt|md|rst|html|cff))?|(readme|license)\W.*"
     r"|.*\.(md5|sha\d+|log|out|err|mmk\..*)|thumbs\.db|desktop\.ini|mmmonkey\.json"
 )
-FOLDERS_SEARCHED = 100  # for indexes that a collection passes over
+FOLDERS_SEARCHED = 100  # the most subfolders to search for indexes that would be left out
 
 
 def is_index_name(name: str) -> bool:
@@ -35,9 +35,9 @@ def is_note(name: str) -> bool:
 
 
 def is_collection(files: Iterable[str]) -> bool:
-    """Whether a folder stands for its indexes, given its files' paths from it.
+    """Return whether a folder is a collection of indexes, given its files' relative paths.
 
-    It does if it has a manifest, or more indexes than other files that are not notes.
+    It is if it has a manifest, or more indexes than other files, not counting notes.
     """
     paths = list(files)
     if MANIFEST in paths:
@@ -72,7 +72,7 @@ def open_files(paths: Sequence[str]) -> list[IndexFile]:
 
 
 def open_members(paths: Sequence[str]) -> list[IndexFile]:
-    """The same, for a caller that tells of subfolders itself."""
+    """Do as `open_files` does, but leave it to the caller to warn of indexes in subfolders."""
     wanted = [entry for path in paths for entry in _members(path)]
     if not wanted:
         message = f"There is no index in {' or '.join(paths) or 'an empty list'}"
@@ -98,7 +98,7 @@ def open_members(paths: Sequence[str]) -> list[IndexFile]:
 
 
 def _below(folder: str) -> list[str]:
-    """The indexes in its subfolders. The search is cut short, since every opening makes it."""
+    """List the indexes in a folder's subfolders. The search is bounded, as every open runs it."""
     found = []
     for parent, folders, names in islice(os.walk(folder), FOLDERS_SEARCHED):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
@@ -108,7 +108,7 @@ def _below(folder: str) -> list[str]:
 
 
 def _members(path: str) -> list[tuple[str, str | None]]:
-    """Each file's path, and the content id that it must have."""
+    """List the index files at a path, each with the content id that a manifest requires, if any."""
     if not os.path.isdir(path):
         return [(path, None)]
     with file_errors("open", path):

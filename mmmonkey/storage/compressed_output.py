@@ -13,13 +13,13 @@ from .output_guard import PACKINGS, FileKind, opens_with
 
 
 def opens_unpacked_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
-    """As `opens_with`, for what a file holds, however it is packed."""
+    """Return a test like that of `opens_with`, which first decompresses the file if need be."""
 
     def recognises(file: BinaryIO) -> bool:
         try:
             with xopen(file, "rb", threads=0) as unpacked:
                 return opens_with(pattern)(unpacked)
-        except Exception:  # each decompressor has its own
+        except Exception:  # each decompressor raises its own type
             return False
 
     return recognises
@@ -29,7 +29,7 @@ def opens_unpacked_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
 def replacing_packed(
     target: Path, kind: FileKind, sources: Iterable[PathLike]
 ) -> Iterator[BinaryIO]:
-    """As `replacing`."""
+    """Replace `target` as `replacing` does, compressing the output if its extension says so."""
     packing = target.suffix.lower()
     with (
         replacing(target, kind, sources) as file,
@@ -39,5 +39,5 @@ def replacing_packed(
 
 
 def packed(file: BinaryIO, packing: Any) -> AbstractContextManager[BinaryIO]:
-    """`packing` is gz, bz2, xz, zst or None. The file stays open."""
+    """Wrap a file to compress it as gz, bz2, xz or zst, or not if None. The file stays open."""
     return xopen(file, "wb", format=packing, threads=0) if packing else nullcontext(file)

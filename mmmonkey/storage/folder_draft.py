@@ -1,4 +1,4 @@
-"""Writing a folder of files, which are moved into place only once all of them are whole."""
+"""Writing a folder of files, which are moved into place only once all of them are complete."""
 
 import os
 import stat
@@ -20,7 +20,7 @@ SYNCING_THREADS = 16  # they only wait for the disk
 
 
 def check_folder(target: Path, paths: Iterable[Path], sources: Iterable[PathLike]) -> list[Path]:
-    """Refuse to write these files in a folder if that would lose data. Gives those that exist."""
+    """Refuse to write these files in a folder if that would lose data. Return those that exist."""
     with file_errors("write", target):
         if target.exists() and not target.is_dir():
             raise ForeignFileError(f"{target} exists and is not a folder, so it is left alone.")
@@ -49,7 +49,7 @@ def refuse_inside(target: Path, folders: Iterable[PathLike]) -> None:
 
 class FolderDraft:
     def __init__(self, target: Path, working_folder: Path, sources: Iterable[PathLike]) -> None:
-        """`working_folder` is private, and on the target's disk."""
+        """Draft in `working_folder`, which must be private and on the target's file system."""
         self._target, self._root = Path(os.path.realpath(target)), working_folder / "draft"
         self._access = access_for(working_folder.with_suffix(".new"), files_of(sources))
         self.paths: dict[Path, None] = {}
@@ -67,7 +67,7 @@ class FolderDraft:
         self.paths[path] = None
 
     def publish(self) -> None:
-        """A new folder appears at once. Into one that exists, the files move one by one."""
+        """Move the draft into place: atomically if the folder is new, or else file by file."""
         list(in_parallel(self._sync, self.paths, SYNCING_THREADS))
         folders = sorted({folder for path in self.paths for folder in path.parents} | {Path()})
         # Whoever may read the files may enter the folders, and nobody else sees their names.

@@ -1,4 +1,4 @@
-"""The header and the directory, to and from bytes."""
+"""Serializing and parsing a container file's header and directory."""
 
 import struct
 from hashlib import sha256
@@ -43,7 +43,7 @@ class Directory(NamedTuple):
 
 
 def pack(sections: list[Section], settings: dict[str, str], offset: int) -> tuple[bytes, bytes]:
-    """The header, and the directory that is to be written at `offset`."""
+    """Return the bytes of the header, and of the directory that is to be written at `offset`."""
     entries = (ENTRY.pack(s.name.encode(), s.part, s.type.encode(), *s[3:]) for s in sections)
     lines = (f"{key}={value}\n".encode() for key, value in settings.items())
     directory = b"".join([*entries, *lines])
@@ -77,7 +77,7 @@ def unpack(data: memoryview, path: str) -> Directory:
         fields = FIELDS.pack(MAGIC, version, count, length, offset)
         return sha256(fields + directory).digest() == content_id
 
-    # If the file is whole at the length that it has, it is the stated length that is wrong.
+    # If the checksum fits the actual length, the file is whole and its length field is corrupt.
     if len(data) < length and not matches(len(data)):
         raise TruncatedIndexError(path, f"it has {len(data):,} of its {length:,} bytes")
     if not matches(length):

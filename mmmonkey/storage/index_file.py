@@ -1,4 +1,4 @@
-"""An index file as mapped arrays."""
+"""An open index file, whose sections are memory-mapped arrays."""
 
 import os
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ from .page_sums import pages_of
 from .schema import SECTIONS, SUCCESSORS, Settings
 from .tokenizer_identity import are_one_tokenizer
 
-SIDE_FILE = "side_file"  # a setting that no index has
+SIDE_FILE = "side_file"  # a setting that only side files have
 
 
 def is_index(path: PathLike) -> bool:
@@ -33,7 +33,7 @@ def is_index(path: PathLike) -> bool:
 
 
 class IndexFile:
-    """The mappings last as long as any array of them does, so no reader can lose its memory."""
+    """A mapped index file. Its mappings live as long as any array from them, so none can dangle."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -68,7 +68,7 @@ class IndexFile:
         return self._scan_pages if scan else self._lookup_pages
 
     def arrays(self, *, scan: bool) -> dict[int, dict[str, Array]]:
-        """Every known section, by part and name, unchecked: `pages` goes with them."""
+        """Return the known sections, by part and name. The caller verifies them with `pages`."""
         data = self._for_scans if scan else self._for_lookups
         arrays: dict[int, dict[str, Array]] = Stored()
         for section in self.directory.sections:
@@ -78,18 +78,18 @@ class IndexFile:
         return arrays
 
     def differs_from(self, other: "IndexFile") -> str | None:
-        """A rule by which the two would make different tokens of one text."""
+        """Name a rule by which the two files would tokenize a text differently, if any."""
         theirs = other._token_rules()
         for rule, own in self._token_rules().items():
             if own != theirs[rule]:
                 return rule
-        # Equal checksums save unpacking them, but one tokenizer may be written in several ways.
+        # Equal checksums save decompressing them, but one tokenizer can be serialized in many ways.
         if self._tokenizer_checksums() == other._tokenizer_checksums():
             return None
         return None if self.has_tokenizer(other.tokenizer() or "") else "tokenizer"
 
     def tokenizer(self) -> str | None:
-        """Its JSON."""
+        """Return the JSON of the file's tokenizer, if it has one."""
         with parsing(self.path, "its tokenizer"):
             frame = self.arrays(scan=True)[0].get("tokenizer")
             return None if frame is None else decompress(frame).decode()
@@ -117,13 +117,13 @@ class IndexFile:
         self._scan_pages.check_all()
 
     def check_stretches(self) -> None:
-        """They are read on opening, and this takes no page of sums."""
+        """Verify the `stretch` sections by their own checksums, so opening reads no page sums."""
         for section in self.directory.sections:
             if section.name == "stretch":
                 self._check_section(self._for_lookups, section)
 
     def check_coverage(self, positions: int) -> None:
-        """Check that the parts follow one another from the first position to the last."""
+        """Check that the parts are contiguous, and cover all the positions."""
         parts = self.arrays(scan=True)
         stretches = (parts[number]["stretch"].tolist() for number in range(1, len(parts)))
         starts, stops = zip(*stretches, strict=True)

@@ -16,11 +16,11 @@ from ._labels import split_labels
 from .section_writer import SectionWriter
 
 FRAME_SIZE = 1 << 16
-MANY = 16  # documents, which are sooner looked up together
+MANY = 16  # documents; from this many on, a vectorized look-up is faster
 
 
 class LabelWriter:
-    """Stores a label, which has no line feed, only where it differs from the document's before."""
+    """A run-length encoder of labels, which stores only changes. A label has no line feed."""
 
     def __init__(self, scratch: Scratch) -> None:
         self._spool = scratch.spool()
@@ -29,7 +29,7 @@ class LabelWriter:
         self._label = b""
 
     def label_from(self, first: int, labels: Iterable[bytes]) -> None:
-        """For the documents from `first` on. The last label holds until another is given."""
+        """Label the documents from `first` on. The last label applies until another is given."""
         lines, last = self._lines, self._label
         for document, label in enumerate(labels, first):
             if label != last:
@@ -64,13 +64,13 @@ class LabelReader:
 
         @lru_cache(16)
         def frame(number: int) -> tuple[Array, list[bytes]]:
-            """Its lines' documents and labels. Frame -1 is for those before the first."""
+            """Return a frame's documents and labels. Frame -1 covers those before frame 0."""
             return split_labels(unpacked(number) if number >= 0 else b"0 \n")
 
         self._unpacked, self._frame = unpacked, frame
 
     def frames(self) -> list[tuple[int, Callable[[], tuple[Array, list[bytes]]]]]:
-        """Each one's first document, and a call for its lines' documents and labels. From 0."""
+        """Return each frame's first document, and a function that loads it. The first is 0."""
         firsts = list(enumerate(self._documents.tolist()))
         if not firsts or firsts[0][1]:
             firsts.insert(0, (-1, 0))
@@ -81,7 +81,7 @@ class LabelReader:
         return labels[bisect_right(firsts.data, document) - 1]
 
     def labels(self, documents: list[int] | Array) -> list[bytes]:
-        """Of some ascending documents."""
+        """Return the labels of some documents, which must be in ascending order."""
         if len(documents) < MANY:
             return list(map(self.label, documents))
         wanted, found = np.asarray(documents, np.int64), list[bytes]()
@@ -93,7 +93,7 @@ class LabelReader:
         return found
 
     def holding(self, text: bytes) -> Iterator[bytes]:
-        """The labels in which it stands."""
+        """Yield the stored labels that contain `text`."""
         for number in range(len(self._documents)):
             if text in self._unpacked(number):
                 yield from (label for label in self._frame(number)[1] if text in label)

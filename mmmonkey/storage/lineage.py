@@ -1,4 +1,4 @@
-"""Which indexes hold the same documents, because one is a copy of another or was made from it."""
+"""Detecting indexes that hold the same documents, because one was copied or made from another."""
 
 from collections.abc import Iterable, Sequence
 from hashlib import sha256
@@ -7,8 +7,8 @@ from ..errors import CollectionError
 from .header import Section
 from .index_file import IndexFile
 
-CORPUS, MADE_FROM = "corpus", "made_from"  # settings
-# Together these tell one corpus from another, however it is sorted.
+CORPUS, MADE_FROM = "corpus", "made_from"  # names of settings
+# The sections that together identify a corpus, however its suffixes are sorted.
 TELLING = "tokens", "values", "spellings", "document_lines", "sources", "metadata"
 
 
@@ -18,7 +18,7 @@ def corpus_id(sections: Iterable[Section]) -> str:
 
 
 def lineage(own: str, parents: Iterable[IndexFile], *, is_compact: bool) -> dict[str, str]:
-    """The settings of a new file. A compact one has no tokens from which to work out its id."""
+    """Return a new file's lineage settings. A compact file has no tokens, so it stores its id."""
     ancestors = {each for file in parents for each in (_id_of(file), *_ancestors(file))} - {own}
     settings = {CORPUS: own * is_compact, MADE_FROM: " ".join(sorted(ancestors))}
     return {name: value for name, value in settings.items() if value}

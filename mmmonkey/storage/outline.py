@@ -26,7 +26,7 @@ class OutlineWriter:
         self._held, self._header, self._is_known = bytearray(), UNKNOWN, False
 
     def add(self, header: bytes, outline: bytes) -> None:
-        """A header is stored only where it changes."""
+        """Append a piece of the outline. The header is stored only where it changes."""
         if outline and header != self._header:
             self._held += FILE + header + END
             self._header, self._is_known = header, True
@@ -48,9 +48,9 @@ class OutlineWriter:
 
 
 def read_outline(arrays: Mapping[str, Array | Checked]) -> Iterator[tuple[bytes, bytes]]:
-    """In pieces that may end anywhere, each after the header that holds for it.
+    """Yield the outline as (header, piece) pairs. A piece may end anywhere.
 
-    Stored bytes that make no sense raise `ValueError` or `LookupError`.
+    Corrupt data raises `ValueError` or `LookupError`.
     """
     documents = len(arrays["document_starts"]) - 1
     if SECTION not in arrays:

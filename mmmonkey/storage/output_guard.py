@@ -1,4 +1,4 @@
-"""Where output may go. Every file that we write is checked here, before any work is done for it."""
+"""Checks that an output path is safe to write. They run before any work is done for the file."""
 
 import os
 import re
@@ -17,7 +17,7 @@ from .header import MAGIC
 from .permissions import Access, Files, access_for, status_of
 
 PACKINGS = (".gz", ".bz2", ".xz", ".zst")
-# A name that ends in one of these says what the file is. Any other may be given to anything.
+# Extensions that imply a file's type. Any other extension is allowed for any kind of output.
 TELLING_ENDING = re.compile(
     r"""\.(mmk|stats|arpa|html?|xhtml|png|svg|pdf|jpe?g|gif|tiff?|eps
     |txt|text|md|rst|tex|log|xml|json|jsonl|jsonlines|ndjson|jl|ya?ml|toml|ini|py|ipynb|sh
@@ -31,15 +31,15 @@ OPENING_SIZE = 4096
 class FileKind(NamedTuple):
     """A kind of file that we write."""
 
-    name: str  # as it stands in a sentence
-    endings: tuple[str, ...]  # the usual one first
-    recognises: Callable[[BinaryIO], bool]  # a file that one of this kind may replace
-    packs: bool = False  # one of PACKINGS may follow the ending
-    replaceable: str = ""  # the name of those that it recognises, if that is not all of them
+    name: str  # as it appears in a message, such as "an index"
+    endings: tuple[str, ...]  # extensions, with the usual one first
+    recognises: Callable[[BinaryIO], bool]  # whether an existing file may be overwritten
+    packs: bool = False  # whether a compression extension may follow its own
+    replaceable: str = ""  # a name for the files that it may overwrite, if narrower than `name`
 
 
 def opens_with(pattern: bytes) -> Callable[[BinaryIO], bool]:
-    """Recognises a file by its first bytes. An empty one, as `mktemp` makes, passes too."""
+    """Return a test of a file's first bytes. An empty file, as `mktemp` makes, passes too."""
     return lambda file: bool(re.match(rb"(?s)\Z|" + pattern, file.read(OPENING_SIZE)))
 
 
@@ -48,7 +48,7 @@ MANIFEST_FILE = FileKind("a manifest", (".json",), opens_with(rb'\0|\s*\{\s*"(ve
 
 
 def check_output(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> Access:
-    """Refuse a target that would lose data or mislead; else give who may read it.
+    """Refuse a target that would lose data or has a misleading name. Return its permissions.
 
     `sources` are the files and folders that it is made from, with `-` for standard input.
     """
@@ -62,17 +62,17 @@ def check_output(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> A
 
 
 def refuse_output(target: Path, kind: FileKind, sources: Iterable[PathLike]) -> None:
-    """The same ahead of time, with no look at the sources unless there is a file to lose."""
+    """Run `check_output` early, examining the sources only if the target already exists."""
     check_output(target, kind, sources if os.path.exists(target) else ())
 
 
 def sources_of(result: object) -> list[PathLike]:
-    """The files behind a table, if it is one of ours and so knows them."""
+    """Return the files that a result came from, if it records them, as a `Table` does."""
     return list(getattr(result, "source_paths", ()))
 
 
 def refuse_other_kind(target: Path, kind: FileKind) -> None:
-    """Only the content counts: a name proves nothing."""
+    """Refuse to overwrite a file of another kind, judging by its contents and not its name."""
     if not target.exists():
         return
     if target.is_file():
@@ -97,13 +97,16 @@ def _refuse_other_name(target: Path, kind: FileKind) -> None:
     ending = Path(name.stem).suffix if kind.packs and name.suffix in PACKINGS else name.suffix
     if TELLING_ENDING.fullmatch(ending) and ending not in kind.endings:
         raise UsageError(
-            f"{target} would be {kind.name}, which {ending} does not say;"
+            f"{target} would be {kind.name}, which does not match the extension {ending};"
             f" end its name in {kind.endings[0]}."
         )
 
 
 def files_of(sources: Iterable[PathLike]) -> Files:
-    """A plain file takes one system call, since there may be very many."""
+    """Return the status of every file in `sources`, keyed by its real path.
+
+    There may be very many, so a regular file takes only one system call.
+    """
     files: Files = {}
     real_folder = cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
     for source in (os.fspath(each) for each in sources):
@@ -121,12 +124,12 @@ def _files_behind(path: Path) -> Iterator[Path]:
         path = Path(STANDARD_INPUT_FILE)
     if os.path.isdir(path):
         yield from _files_below(path)
-    elif os.path.isfile(path) or not os.path.exists(path):  # a pipe's mode says nothing of its text
+    elif os.path.isfile(path) or not os.path.exists(path):  # skip pipes: their mode means nothing
         yield path
 
 
 def _files_below(top: Path) -> list[Path]:
-    """Those that a reader may take: a collection's indexes, or else all that are not hidden."""
+    """List the files that a reader may use: a collection's indexes, or else all unhidden files."""
     files: list[Path] = []
     seen = {_real(top)}
     for folder, inner, names in os.walk(top, followlinks=True):

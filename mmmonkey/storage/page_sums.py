@@ -1,4 +1,4 @@
-"""The section that holds a sum for each page before it."""
+"""The section that holds a checksum for each page of the file before it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
@@ -16,7 +16,7 @@ STEP = 1 << 12  # pages
 
 
 def page_sums(data: memoryview, sections: Sequence[Section]) -> Iterator[Array]:
-    """In pieces, for a file that so far holds these sections."""
+    """Yield the page checksums, in pieces, of a file that so far holds these sections."""
     seed, tasks = _seed(sections), slices(page_count(len(data)), STEP)
     return in_parallel(lambda t: sum_pages(data, seed, t.start, t.stop), tasks, usable_cores())
 
@@ -27,7 +27,7 @@ def pages_of(
     error: Callable[[str], Exception],
     twin: Pages | None = None,
 ) -> Pages:
-    """For a mapping of a whole file. `error` makes the exception for a fault."""
+    """Return the `Pages` for a whole file's mapping. `error` makes an exception from a message."""
 
     def at(offset: int) -> Exception:
         if offset < 0:
@@ -42,5 +42,8 @@ def pages_of(
 
 
 def _seed(sections: Sequence[Section]) -> int:
-    """Ties the sums to the directory, so that another file's pages fail even with their sums."""
+    """Derive the checksums' seed from the directory.
+
+    A page from another file then fails verification, even if its checksum was copied with it.
+    """
     return int.from_bytes(sha256(b"".join(s.checksum for s in sections)).digest()[:8], "little")

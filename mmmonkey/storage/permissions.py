@@ -1,4 +1,4 @@
-"""Who may read a file that was made from others."""
+"""Choosing an output file's permissions, so that it is no more readable than its sources."""
 
 import os
 import secrets
@@ -9,9 +9,9 @@ from typing import NamedTuple
 from ..support.argument_checks import PathLike
 from ..support.system.files import access_list
 
-READ, ENTER = 4, 1  # permissions, of a file and of a folder
+READ, ENTER = 4, 1  # permission bits: to read a file, and to enter a folder
 
-Files = dict[str, os.stat_result | None]  # by paths that have no links in them
+Files = dict[str, os.stat_result | None]  # keyed by path, with symlinks resolved
 
 
 class Access(NamedTuple):
@@ -27,14 +27,14 @@ def status_of(path: PathLike, *, follow_symlinks: bool = True) -> os.stat_result
 
 
 def access_for(target: Path, sources: Files) -> Access:
-    """That of the file it replaces, or else of any new file, less whoever cannot read a source.
+    """Return the target's permissions, or a new file's, less anyone who cannot read a source.
 
-    The target's path has no links in it.
+    The target's path must have its symlinks resolved.
     """
     usual, inherits_list = _new_file(target.parent)
     status = target.stat() if target.exists() else usual
     holders = {Path(folder + os.sep) for folder in {file.rpartition(os.sep)[0] for file in sources}}
-    # The folders around the target shut the same people out of it.
+    # Folders that also contain the target already restrict it in the same way.
     folders = holders.union(*(holder.parents for holder in holders)) - set(target.parents)
     allowed = stat.S_IRWXU | stat.S_IRWXG | stat.S_IRWXO
     for file, own in sources.items():
@@ -42,14 +42,15 @@ def access_for(target: Path, sources: Files) -> Access:
     for folder in folders:
         allowed &= _let_through(folder, status_of(folder), ENTER, status.st_gid)
     if inherits_list and not allowed & stat.S_IRWXO:
-        allowed = stat.S_IRWXU  # the group's bits would let in everyone on the list
+        allowed = stat.S_IRWXU  # the group bits would admit everyone on the access control list
     return Access(status.st_mode & allowed, status.st_gid)
 
 
 def _new_file(folder: Path) -> tuple[os.stat_result, bool]:
-    """What a file gets here, and whether that includes an access control list.
+    """Return the status of a new file in this folder, and whether it inherits an ACL.
 
-    Making one shows too that the folder can be written. The umask cannot be read without a change.
+    It creates one, since the umask cannot be read without changing it. That also shows that the
+    folder is writable.
     """
     probe = folder / f".probe-{secrets.token_hex(8)}"
     probe.touch(exist_ok=False)
@@ -60,8 +61,8 @@ def _new_file(folder: Path) -> tuple[os.stat_result, bool]:
 
 
 def _let_through(path: PathLike, status: os.stat_result | None, permission: int, group: int) -> int:
-    """The bits that a file of `group` may have, if only those who pass here are to read it."""
-    if status is None:  # gone since it was opened, so nobody knows
+    """Return the mode bits, for a file of `group`, that admit only users who can access `path`."""
+    if status is None:  # it was removed after it was opened, so assume that it was private
         return stat.S_IRWXU
     listed = access_list(path)
     members = status.st_mode >> 3 & permission and all(entry & permission for entry in listed)

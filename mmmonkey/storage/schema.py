@@ -6,7 +6,7 @@ from ..support.failures import Stored
 
 # In the file, the LCP array is named "shared", and the sampled PLCP "floors".
 PART_SECTIONS = ("stretch", "suffixes", "shared", "floors", "signed", "large", "first_rows", "keys")
-# Each of these two is a sequence of gaps.
+# Each of these two is the three sections of one gap-encoded sequence.
 SUCCESSORS = ("successors", "successors_groups", "successors_codes")
 LINE_GAPS = ("line_gaps", "line_gaps_groups", "line_gaps_codes")
 COMPACT_SECTIONS = ("shape", *SUCCESSORS, "sampled_positions", "sampled_ranks", *LINE_GAPS)

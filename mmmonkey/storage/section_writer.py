@@ -17,11 +17,12 @@ from .page_sums import page_sums
 from .schema import OPTIONAL_SECTIONS, PAGE_SUMS
 
 PAGE = 4096
-LARGE = 4 << 20  # from here on, a run of keys or of rows lies on as few pages as it can
+# Past this many bytes, sections are page-aligned, so a run of keys or rows spans the fewest pages.
+LARGE = 4 << 20
 
 
 class OpenSection:
-    """One that is being written."""
+    """A section that is being written, with its running checksum."""
 
     def __init__(self, blocks: Blocks, name: str, dtype: np.dtype[np.generic], part: int) -> None:
         self._blocks, self._dtype, self._digest = blocks, dtype, sha256()
@@ -67,7 +68,7 @@ class SectionWriter:
     def side_by_side(
         self, shapes: dict[str, tuple[str, int]], part: int
     ) -> Iterator[list[OpenSection]]:
-        """Sections of known types and lengths, which the block must fill, in any order."""
+        """Reserve sections of known types and lengths. The caller must fill them, in any order."""
         sections = []
         for name, (kind, length) in shapes.items():
             self._align()
@@ -87,7 +88,7 @@ class SectionWriter:
         os.fsync(self.file.fileno())
 
     def finish(self, settings: dict[str, str]) -> int:
-        """Complete the file, and give its length."""
+        """Write the page checksums, the directory and the header. Return the file's length."""
         self._align()
         sums = page_sums(self._mapped()[: self.length], self.sections)
         self.add_pieces(PAGE_SUMS, np.dtype(np.uint64), sums)

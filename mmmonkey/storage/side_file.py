@@ -1,4 +1,4 @@
-"""Arrays that were worked out from an index, kept in a file of the same container beside it."""
+"""Side files, which cache arrays computed from an index, beside it and in the same container."""
 
 import os
 import tempfile
@@ -27,13 +27,16 @@ _may_write = True
 
 
 def write_no_side_files() -> None:
-    """From now on this process reads those that are there, and makes any others temporary."""
+    """Stop this process from writing side files. Missing ones are built as temporary files."""
     global _may_write
     _may_write = False
 
 
 def _was_side_file(file: BinaryIO) -> bool:
-    """However damaged: it still starts or ends as one, or a crash has left zeros in its place."""
+    """Return whether a file is a side file, even a damaged one.
+
+    It is if it still starts or ends like one, or if a crash has left zeros in its place.
+    """
     data = map_file(file.fileno(), random=True)
     with suppress(Error):
         return SIDE_FILE in unpack(data, "").settings
@@ -52,9 +55,10 @@ def side_arrays(
     *,
     anew: bool = False,
 ) -> dict[str, Checked]:
-    """From the side file, if that is current; else `fill` makes it anew.
+    """Return the arrays of a side file, calling `fill` to rebuild it if it is stale or missing.
 
-    It stands beside the first of the `indexes`. With none, or if that cannot be, it is temporary.
+    The file lies beside the first of `indexes`. It is temporary if there are no indexes, or if it
+    cannot be written there.
     """
     settings = {SIDE_FILE: name, "version": str(VERSION), "content_id": content_id}
 
@@ -86,16 +90,16 @@ def _read_if_current(path: Path, settings: dict[str, str]) -> dict[str, Checked]
         return None
 
     def discarded(fault: str) -> Exception:
-        """Only if it is gone can the error promise that it will be made anew."""
+        """Delete the damaged file. The error promises a rebuild only if the file is gone."""
         if _may_write:
             with suppress(OSError):
-                if path.exists() and os.path.samestat(path.stat(), status):  # not yet made anew
+                if path.exists() and os.path.samestat(path.stat(), status):  # not yet rebuilt
                     path.unlink()
                 return DamagedSideFileError(str(path), fault)
         return DamagedIndexError(str(path), fault)
 
     pages = pages_of(data, directory.sections, discarded)
-    if len(data) <= SMALL:  # damage that is found now need not fail a call
+    if len(data) <= SMALL:  # damage found now causes a rebuild, instead of failing a later call
         pages.check_all()
     return {
         s.name: Checked(np.frombuffer(data[s.extent], s.type), pages) for s in directory.sections

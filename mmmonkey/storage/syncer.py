@@ -1,4 +1,4 @@
-"""Keeping the disk busy while a file is written, which leaves less to wait for at the end."""
+"""Syncing a file in the background as it is written, so that the final fsync is short."""
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -21,7 +21,7 @@ class Syncer:
             self._due, self._job = time.monotonic() + PAUSE, self._thread.submit(self._writer.sync)
 
     def check(self) -> None:
-        """A failure to write is reported only once, so none may be passed over."""
+        """Raise the last sync's error, if any. The system reports a failed write only once."""
         self._job.result()
 
     def close(self) -> None:

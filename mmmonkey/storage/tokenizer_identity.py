@@ -1,16 +1,16 @@
-"""Telling whether two stored tokenizers are one, though different programs wrote them."""
+"""Deciding whether two stored tokenizers are equivalent, even if different programs wrote them."""
 
 import json
 from functools import lru_cache
 from math import isclose
 from typing import Any
 
-# What a setting means if a writer leaves it out. Any other is then off, or empty.
+# The defaults of settings that a writer may omit. All others default to false or empty.
 UNSTATED = {"use_regex": True, "split": True, "add_prefix_space": True, "prepend_scheme": "always"}
-IDLE = "version", "type", "str_rep", "trim_offsets", "decoder", "post_processor"  # change no id
+IDLE = "version", "type", "str_rep", "trim_offsets", "decoder", "post_processor"  # affect no id
 
 
-@lru_cache(1)  # the files of a collection ask one after another
+@lru_cache(1)  # each file of a collection is compared in turn
 def are_one_tokenizer(first: str, second: str) -> bool:
     return first == second or _agree(_parsed(first), _parsed(second))
 
@@ -26,7 +26,7 @@ def _parsed(description: str) -> Any:
 
 
 def _agree(first: Any, second: Any) -> bool:
-    """Writers differ in the settings that they leave out, and in a score's last digit."""
+    """Compare JSON values, allowing for omitted defaults and for a score's last digit."""
     if first == second:
         return True
     if isinstance(first, dict) and isinstance(second, dict):
