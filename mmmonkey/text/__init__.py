@@ -1,1 +1,1 @@
-"""From text to numbered tokens and back: rules, documents, units and vocabularies."""
+"""Converting text to numbered tokens and back: text rules, documents, units and vocabularies."""

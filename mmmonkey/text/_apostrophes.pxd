@@ -2,7 +2,7 @@ from cpython.unicode cimport PyUnicode_FindChar
 
 
 cdef inline bint has_loose_apostrophe(str text) noexcept:
-    """One that ends a word, as in `l'`. It may be a part of that, or a token of its own."""
+    """Return whether a word ends in an apostrophe, as `l'` does, which may be one token or two."""
     return _ends_a_word(text, u"'") or _ends_a_word(text, u"\u2019")
 
 

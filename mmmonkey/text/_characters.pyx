@@ -1,4 +1,4 @@
-"""Quick passes over a text that Python would make slowly, or with the GIL."""
+"""Fast passes over a text, which Python would do slowly or with the GIL held."""
 
 from cpython.unicode cimport PyUnicode_DATA, PyUnicode_KIND
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t, uint64_t
@@ -15,7 +15,7 @@ ctypedef fused letter_t:
 
 
 def is_utf8(bytes text not None):
-    """As strict as `bytes.decode`."""
+    """Return whether the bytes are valid UTF-8, as strictly as `bytes.decode` judges it."""
     cdef const uint8_t* data = text
     cdef int64_t at = 0, size = 1, end = len(text)
     with nogil:
@@ -28,7 +28,10 @@ def is_utf8(bytes text not None):
 
 
 cdef inline int size_of_character(const uint8_t* at) noexcept nogil:
-    """Or 0, by table 3-7 of the Unicode Standard. Python ends bytes with a NUL, which stops it."""
+    """Return a character's size in bytes, or 0 if it is invalid by Unicode's table 3-7.
+
+    It needs no bounds check, since Python ends every bytes object with a NUL.
+    """
     cdef uint8_t lead = at[0]
     if lead < 0x80:
         return 1
@@ -44,7 +47,7 @@ cdef inline int size_of_character(const uint8_t* at) noexcept nogil:
 
 
 def count_line_feeds(text):
-    """As `count`, ten times as fast."""
+    """Count the line feeds in a str or bytes, ten times as fast as its `count` method."""
     if isinstance(text, bytes):
         return feeds_in(<const uint8_t*><bytes>text, len(text))
     cdef void* data = PyUnicode_DATA(<str?>text)
@@ -57,7 +60,7 @@ def count_line_feeds(text):
 
 cdef Py_ssize_t feeds_in(const letter_t* text, Py_ssize_t length) noexcept nogil:
     cdef Py_ssize_t i, start, count = 0
-    cdef uint8_t some  # narrow sums fill a vector
+    cdef uint8_t some  # an 8-bit sum vectorizes best
     for start in range(0, length, 240):
         some = 0
         for i in range(start, min(start + 240, length)):

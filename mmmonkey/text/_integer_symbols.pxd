@@ -6,7 +6,7 @@ from ..support._pages cimport Pages, Watch
 cdef class Numbering:
     cdef const uint64_t[::1] values
     cdef uint64_t size
-    cdef uint32_t latin[256]  # the first code points' symbols, once a text has been numbered
+    cdef uint32_t latin[256]  # the symbols of the first 256 code points, cached on first use
     cdef bint knows_latin
     cdef Pages pages
     cdef Watch watch

@@ -29,7 +29,7 @@ def number_spans(
     const int64_t[::1] ends not None,
     bint utf8,
 ):
-    """Each character or byte of the spans, plus 1, with a 0 after each span."""
+    """Return each code point or byte of the spans, plus 1, with a 0 after each span."""
     numbers = np.empty(text.shape[0] + starts.shape[0], np.uint32)
     cdef uint32_t[::1] cells = numbers
     cdef int64_t span, at, end, size = 0
@@ -49,9 +49,9 @@ def number_spans(
 
 
 def decimals(const int64_t[::1] ids, const int64_t[::1] zeros):
-    """Ids as text, with commas between those of a document; and where each starts and ends in it.
+    """Format ids as decimal text, and return that with each id's start and end offsets in it.
 
-    A document ends at its place in `zeros`, which spells nothing.
+    Commas separate a document's ids. `zeros` has the documents' terminators, which get no text.
     """
     text, places = np.empty(21 * ids.shape[0], np.uint8), np.empty((ids.shape[0], 2), np.int64)
     cdef uint8_t[::1] out = text
@@ -76,7 +76,7 @@ def decimals(const int64_t[::1] ids, const int64_t[::1] zeros):
 
 
 def mark(const uint32_t[::1] numbers not None, uint8_t[::1] seen not None):
-    """Set `seen` at each number that it reaches to. Threads may share it."""
+    """Set `seen[n]` for each number n that is within its bounds. Threads may share `seen`."""
     cdef Py_ssize_t i
     with nogil:
         for i in range(numbers.shape[0]):
@@ -89,7 +89,7 @@ def renumber(
     const uint32_t[::1] table not None,
     symbol_t[::1] symbols not None,
 ):
-    """Like numpy.take, without its widened copy."""
+    """Map the numbers through `table`, like `numpy.take` but without widening the indices."""
     cdef Py_ssize_t i
     with nogil:
         for i in range(numbers.shape[0]):
@@ -98,9 +98,9 @@ def renumber(
 
 @cython.final
 cdef class Numbering:
-    """Gives each of the sorted `values` its place, from 1, and any other value 0.
+    """A map from each of the sorted `values` to its rank, from 1, and from any other value to 0.
 
-    With no values, every value below `size` has a place, and nothing is looked up.
+    If `values` is empty, every value below `size` maps to itself plus 1, with no search.
     """
 
     def __cinit__(self, const uint64_t[::1] values not None, uint64_t size, Pages pages=None):
@@ -149,7 +149,7 @@ cdef class Numbering:
         return symbols
 
     cdef bint fill(self, query, uint32_t* symbols, Py_ssize_t most) noexcept:
-        """False unless the query is a list of no more than so many plain ids."""
+        """Write a query's symbols. Return False unless it is a list of up to `most` plain ids."""
         cdef int64_t value
         cdef int overflow
         cdef Py_ssize_t i
@@ -171,13 +171,13 @@ cdef class Numbering:
             half = size >> 1
             at = at + half if self.values[at + half] <= value else at
             size -= half
-        # The search has ended in the right place if the values on its two sides are right.
+        # The result is right if the two values around it are, so only their pages are verified.
         size = self.values.shape[0]
         touch_all(&self.watch, &self.values[at], &self.values[min(at + 1, size - 1)])
         return at + 1 if self.values[at] == value else 0
 
     cdef uint64_t value(self, uint64_t symbol) noexcept nogil:
-        """The reverse of `symbol`. For 0, it is greater than any."""
+        """Return a symbol's value. For symbol 0, the result is greater than any real value."""
         cdef uint64_t place = symbol - 1
         if place >= <uint64_t>self.values.shape[0]:
             return place

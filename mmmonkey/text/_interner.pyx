@@ -10,7 +10,7 @@ from ..support._growable cimport resized
 from ..support._machine cimport load64, prefetch
 
 cdef enum:
-    AHEAD = 16  # words whose slots are on their way from memory
+    AHEAD = 16  # how many words ahead to prefetch hash slots
 
 
 cdef struct Entry:
@@ -35,11 +35,11 @@ cdef class Interner:
         return self.size
 
     def footprint(self):
-        """The most memory that it may take, in growing once more or in `sorted_words`."""
+        """Return a bound on its peak memory, when it next grows or runs `sorted_words`."""
         return 150 * self.size + 3 * self.bounds[self.size]
 
     def add(self, const uint8_t[::1] spellings not None, const uint64_t[::1] bounds not None):
-        """A 0, then the number of each word `spellings[bounds[i]:bounds[i + 1]]`."""
+        """Intern each word `spellings[bounds[i]:bounds[i + 1]]`. Return a 0, then their numbers."""
         numbers = np.zeros(bounds.shape[0], np.uint32)
         cdef uint32_t[::1] cells = numbers
         cdef Py_ssize_t i
@@ -56,12 +56,12 @@ cdef class Interner:
         return numbers
 
     def words(self):
-        """The spellings and their bounds, in the order of their numbers."""
+        """Return the words' spellings and bounds, in the order of their numbers."""
         spellings = np.frombuffer(self.spellings[:self.bounds[self.size]], np.uint8)
         return spellings, np.array(<int64_t[:self.size + 1]>self.bounds, np.uint64)
 
     def sorted_words(self):
-        """The numbers, spellings and bounds, in the order of the words' bytes."""
+        """Return the words' numbers, spellings and bounds, sorted by the words' bytes."""
         numbers = np.empty(self.size, np.uint32)
         spellings = np.empty(self.bounds[self.size], np.uint8)
         bounds = np.zeros(self.size + 1, np.uint64)

@@ -9,7 +9,7 @@ cdef struct Token:
 
 
 cdef enum:
-    WINDOW = 64  # bytes; and the most tokens that `next_many` gives
+    WINDOW = 64  # bytes scanned at once, and the most tokens that `next_many` returns
 
 
 @cython.final
@@ -17,7 +17,7 @@ cdef class Scanner:
     cdef const uint8_t[::1] classes, grapheme_classes, glyphs
     cdef const uint64_t[::1] glyph_bounds
     cdef bint letters, only_words, cuts_at_apostrophes
-    cdef uint64_t flags[256]  # of each byte: one of `Flag`, or 0 for a space
+    cdef uint64_t flags[256]  # for each byte value: the bit of its `Flag`, or 0 if it is skipped
 
     cdef bint next(self, const uint8_t* text, int64_t* at, int64_t end, Token* token) noexcept nogil
     cdef int next_many(

@@ -1,4 +1,4 @@
-"""Finding words, graphemes and glyphs in UTF-8, by a table of the characters' classes."""
+"""Splitting UTF-8 into words, graphemes or glyphs, using a table of character classes."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -7,21 +7,21 @@ from ..support._machine cimport lowest_bit
 from ._utf8 cimport read_character
 
 
-cpdef enum Kind:  # formats/README.md gives their numbers
+cpdef enum Kind:  # character classes; formats/README.md specifies their numbers
     OTHER, SPACE, LETTER, MARK, APOSTROPHE, BLANK, CONTROL, CR, LF
     EXTEND, NON_JOINER, LINKER, JOINER, SPACING_MARK, PREPEND, REGIONAL
     L, V, T, LV, LVT, PICTURE, OLD_CONSONANT, UNSPACED, CONSONANT, LINKING_LETTER, VOWEL
 
 
-cdef enum Flag:  # the shifts of the bits of 16 bytes
+cdef enum Flag:  # the offsets of three 16-bit masks, each with a bit for each of 16 bytes
     IN_WORD = 0
     ALONE = 16
-    HARD = 32  # it takes the general rules
+    HARD = 32  # the byte needs the general rules, not the fast path
 
 
 @cython.final
 cdef class Scanner:
-    """Finds words; or, with `letters`, the longest of the sorted glyphs or else one letter."""
+    """A scanner of words; or, with `letters`, of the longest matching glyph or else one letter."""
 
     def __cinit__(
         self,
@@ -47,7 +47,7 @@ cdef class Scanner:
     cdef int next_many(
         self, const uint8_t* text, int64_t* at, int64_t end, Token* tokens
     ) noexcept nogil:
-        """As `next`, for up to `WINDOW` tokens. Gives their number."""
+        """Scan up to `WINDOW` tokens as `next` does, and return how many were found."""
         cdef int64_t stop = at[0] + WINDOW
         cdef int count = 0
         if stop <= end and not self.letters and text[at[0]] < 0x80:
@@ -59,7 +59,7 @@ cdef class Scanner:
         return count
 
     cdef int next_plain(self, const uint8_t* text, int64_t* at, Token* tokens) noexcept nogil:
-        """The words that end before a window's first hard byte, found with no branch for each."""
+        """Scan the tokens that end before a window's first `HARD` byte, using bit masks."""
         cdef const uint8_t* window = text + at[0]
         cdef uint64_t some, inside = 0, alone = 0, hard = 0, firsts, lasts
         cdef int i, quarter, first, count = 0
@@ -71,7 +71,7 @@ cdef class Scanner:
             alone |= (some >> ALONE & 0xFFFFULL) << quarter
             hard |= (some >> HARD & 0xFFFFULL) << quarter
         firsts, lasts = inside & ~(inside << 1) | alone, inside & ~(inside >> 1) | alone
-        lasts &= ((hard - 1) & ~hard) >> 1  # the byte after each must be known to end it
+        lasts &= ((hard - 1) & ~hard) >> 1  # a token's end is certain only before a plain byte
         while lasts:
             first = lowest_bit(firsts)
             tokens[count] = Token(at[0] + first, window + first, lowest_bit(lasts) + 1 - first)
@@ -83,7 +83,7 @@ cdef class Scanner:
     cdef bint next(
         self, const uint8_t* text, int64_t* at, int64_t end, Token* token
     ) noexcept nogil:
-        """Move `at` past the next token. False if there is none before `end`."""
+        """Scan one token, and move `at` past it. Return False if there is none before `end`."""
         cdef const uint8_t* classes = &self.classes[0]
         cdef int64_t start, ahead
         cdef uint8_t first = SPACE
@@ -116,7 +116,7 @@ cdef class Scanner:
     cdef inline int64_t end_of_word(
         self, const uint8_t* text, int64_t at, int64_t end
     ) noexcept nogil:
-        """`at` is just past its first character."""
+        """Return the end of a word. `at` is just past its first character."""
         cdef const uint8_t* classes = &self.classes[0]
         cdef int64_t after, ahead = at
         cdef uint32_t point, following
@@ -137,7 +137,7 @@ cdef class Scanner:
         return at
 
     cdef bint is_last_s(self, const uint8_t* text, int64_t at, int64_t end) noexcept nogil:
-        """Whether `'s` stands there, and no more of a word follows."""
+        """Return whether `'s` stands at `at` and ends a word."""
         if not (self.cuts_at_apostrophes and is_apostrophe(read_character(text, &at, end))):
             return False
         if at == end or text[at] | 0x20 != b"s":
@@ -151,7 +151,7 @@ cdef class Scanner:
     cdef inline int64_t end_of_sign(
         self, const uint8_t* text, int64_t start, int64_t at, int64_t end
     ) noexcept nogil:
-        """Of what is no word, with its marks. `at` is just past its first character."""
+        """Return the end of a non-word token and its marks. `at` is past its first character."""
         if at == end or text[at] < 0x80:
             return at
         if self.cuts_at_apostrophes:
@@ -162,7 +162,10 @@ cdef class Scanner:
         return at
 
     cdef int64_t end_of_glyph(self, const uint8_t* text, int64_t at, int64_t end) noexcept nogil:
-        """The glyphs from `low` to `high` begin with the bytes that have been read."""
+        """Return the end of the longest glyph at `at`, or else of one letter.
+
+        The glyphs are sorted, and those from `low` to `high` start with the bytes read so far.
+        """
         cdef int64_t low = 0, high = self.glyph_bounds.shape[0] - 1, depth = 0
         cdef int64_t letter = end_of_letter(text, at, end, &self.classes[0]), best = letter
         while low < high and at + depth < end:
@@ -179,7 +182,7 @@ cdef class Scanner:
     cdef int64_t first_glyph(
         self, int64_t low, int64_t high, int64_t depth, int byte
     ) noexcept nogil:
-        """The first whose byte at `depth` is at least this one."""
+        """Binary-search for the first glyph whose byte at `depth` is at least `byte`."""
         cdef int64_t middle
         cdef uint64_t place
         while low < high:
@@ -193,14 +196,14 @@ cdef class Scanner:
 
 
 cdef inline bint is_apostrophe(uint32_t point) noexcept nogil:
-    """Where punctuation is dropped, the underscore is of their class too."""
+    """Test for a real apostrophe. If punctuation is dropped, their class includes `_` too."""
     return point == b"'" or point == 0x2019
 
 
 cdef inline int64_t end_of_letter(
     const uint8_t* text, int64_t at, int64_t end, const uint8_t* classes
 ) noexcept nogil:
-    """Unicode's extended grapheme cluster (UAX #29). Characters of no class stand alone."""
+    """Return the end of an extended grapheme cluster (UAX #29). Class `OTHER` stands alone."""
     cdef uint8_t before = classes[read_character(text, &at, end)], kind, base = before
     cdef int64_t ahead = at
     cdef bint joins, linked = before == LINKER or before == LINKING_LETTER, paired = False
@@ -223,7 +226,7 @@ cdef inline int64_t end_of_letter(
             joins = kind == before == REGIONAL and not paired
         if not joins:
             break
-        # `base` is the last character that only the marks of these two rules have followed.
+        # `base` is the last character followed only by marks that continue a conjunct or an emoji.
         if not EXTEND <= kind <= JOINER:
             base = kind
         elif before == JOINER if base == PICTURE else kind == NON_JOINER:

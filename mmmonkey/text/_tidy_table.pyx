@@ -1,4 +1,4 @@
-"""Changing UTF-8 by a table of what each character becomes, which `tidy_table.py` fills."""
+"""Normalizing UTF-8 with a table of each character's replacement, which `tidy_table.py` fills."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memchr, memcpy
@@ -8,12 +8,12 @@ import numpy as np
 from ._utf8 cimport read_character, write_character
 
 
-cpdef enum Fate:  # an entry of the table has these above its new character; 0 is not yet known
+cpdef enum Fate:  # flags above the new code point in a table's entry; 0 means not yet known
     KEPT = 1 << 24
     DROPPED = 1 << 25
-    UNSETTLED = 1 << 26  # it depends on its neighbours
-    BLANK = 1 << 27  # it goes, at the end of a line
-    MARK = 1 << 28  # it may change places with another
+    UNSETTLED = 1 << 26  # the result depends on its neighbours
+    BLANK = 1 << 27  # it is stripped at the end of a line
+    MARK = 1 << 28  # a combining mark, which NFC may reorder with another
 
 
 cdef enum:
@@ -23,8 +23,8 @@ cdef enum:
 
 cdef struct TidyTable:
     const uint32_t* entries
-    bint is_plain  # printed ASCII stays ink, and spaces and tabs stay
-    bint is_same  # and none of them changes
+    bint is_plain  # printable ASCII stays visible ASCII, and spaces and tabs are kept
+    bint is_same  # and none of those characters changes
 
 
 def tidy_spans(
@@ -35,9 +35,9 @@ def tidy_spans(
     bint trims,
     bytes between not None,
 ):
-    """The new text, where each span starts in it, and its size; or -1, where the table cannot say.
+    """Tidy the spans. Return the new text, and each span's start and size in it.
 
-    `trims` drops a span's last blanks.
+    A size is -1 if the table cannot handle that span. `trims` strips each one's trailing blanks.
     """
     cdef const uint8_t* gap = between
     cdef int64_t span, at = 0, spans = starts.shape[0], width = len(between)
@@ -68,12 +68,15 @@ cdef TidyTable table_of(const uint32_t* entries) noexcept:
 
 
 cdef inline int64_t plain_length(const uint8_t* text, int64_t size) noexcept nogil:
-    """Of a start that ends in ink, and is printed ASCII with no blank at the end of a line."""
+    """Return the length of a prefix that the fast path can copy.
+
+    The prefix is printable ASCII, with no blank at its end or at the end of any of its lines.
+    """
     cdef int64_t i, length = 0
     cdef uint8_t byte, is_odd
     while length + STRIDE < size:
         is_odd = 0
-        for i in range(STRIDE):  # which compilers do in vectors
+        for i in range(STRIDE):  # compilers vectorize this loop
             byte = text[length + i]
             is_odd |= (<uint8_t>(byte - 32) >= 95) & (<uint8_t>(byte - 9) >= 2)
             is_odd |= ((byte == b" ") | (byte == b"\t")) & (text[length + i + 1] == b"\n")
@@ -88,7 +91,10 @@ cdef inline int64_t plain_length(const uint8_t* text, int64_t size) noexcept nog
 cdef int64_t tidy(
     const uint8_t* text, int64_t at, int64_t end, const TidyTable* own, bint trims, uint8_t* new
 ) noexcept nogil:
-    """The new size, or -1. A line is cut back to `inked`, and a whole text to `last_inked`."""
+    """Tidy one span into `new`. Return its new size, or -1 if the table cannot handle it.
+
+    Trailing blanks are stripped by cutting a line back to `inked`, and the text to `last_inked`.
+    """
     cdef int64_t size = 0, inked = 0, last_inked = 0, line = 0, after_mark = -1, ahead
     cdef int64_t i, length, next_try = at if own.is_plain else end
     cdef const uint32_t* table = own.entries
@@ -128,7 +134,10 @@ cdef int64_t tidy(
 
 
 def line_bounds(bytes text not None, int64_t size):
-    """Of runs of whole lines, each but the last of more than `size` bytes."""
+    """Return the offsets that split a text into runs of whole lines.
+
+    Each run but the last is longer than `size` bytes.
+    """
     cdef const uint8_t* data = text
     cdef const uint8_t* feed
     cdef int64_t at = 0, end = len(text)

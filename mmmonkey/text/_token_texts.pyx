@@ -1,4 +1,4 @@
-"""The texts of a tokenizer's tokens, sorted so that those which fit a text can be found."""
+"""The texts of a tokenizer's tokens, sorted for finding those that match a text."""
 
 cimport cython
 from cpython.bytes cimport PyBytes_FromStringAndSize
@@ -11,7 +11,7 @@ import numpy as np
 
 @cython.final
 cdef class TokenTexts:
-    """Id i spells `text[bounds[i]:bounds[i + 1]]`. A hit may start and end where `edges` is set."""
+    """Token i is `text[bounds[i]:bounds[i + 1]]`. A hit may start and end where `edges` is set."""
 
     def __cinit__(self, text, bounds, edges):
         self.text, self.bounds, self.edges = text, bounds, edges
@@ -34,7 +34,7 @@ cdef class TokenTexts:
                     self.head_count += 1
 
     def spell(self, const int64_t[::1] ids not None):
-        """The ids' texts, end to end."""
+        """Return the concatenated texts of the ids."""
         cdef int64_t i, length, size = 0
         for i in range(ids.shape[0]):
             size += self.length(ids[i])
@@ -48,14 +48,14 @@ cdef class TokenTexts:
         return spelled
 
     cdef inline int64_t length(self, uint64_t token) noexcept nogil:
-        """0, for an id that the tokenizer lacks."""
+        """Return a token's length in bytes, or 0 for an id that the tokenizer lacks."""
         if token >= <uint64_t>self.bounds.shape[0] - 1:
             return 0
         return self.bounds[token + 1] - self.bounds[token]
 
 
 def remembered(list answers not None, const int64_t[::1] ids not None, work):
-    """A list of `work(id)` for each id. `answers` keeps them by id, and has None for the others."""
+    """Return `work(id)` for each id, memoized in `answers`, where None means not yet computed."""
     cdef list found = [None] * ids.shape[0]
     cdef Py_ssize_t i
     for i in range(ids.shape[0]):

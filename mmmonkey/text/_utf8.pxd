@@ -2,7 +2,7 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 
 
 cdef inline uint32_t read_character(const uint8_t* text, int64_t* at, int64_t end) noexcept nogil:
-    """The code point at `at`, which moves past it."""
+    """Decode the code point at `at`, and move `at` past it."""
     cdef uint32_t value = text[at[0]]
     cdef int more
     at[0] += 1
@@ -18,7 +18,7 @@ cdef inline uint32_t read_character(const uint8_t* text, int64_t* at, int64_t en
 
 
 cdef inline int write_character(uint8_t* text, uint32_t value) noexcept nogil:
-    """Gives the number of bytes."""
+    """Encode a code point as UTF-8, and return the number of bytes written."""
     cdef int i, more = (value >= 0x80) + (value >= 0x800) + (value >= 0x10000)
     for i in range(more, 0, -1):
         text[i] = 0x80 | (value & 0x3F)

@@ -1,4 +1,4 @@
-# Whether a word has a shape such as `un*able`.
+# Matching a word against a shape: a wildcard pattern such as `un*able`.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
@@ -6,12 +6,12 @@ from ._utf8 cimport read_character
 
 
 cdef enum:
-    CASES = 4  # the most that a letter has
+    CASES = 4  # the most case variants that any letter has
     ANY_RUN = 0x1BC00  # as in pattern_parser.py
     ANY_ONE = 0x1BC01
 
 
-cdef struct Sign:  # of a shape: a letter in each case that it may have, or a wildcard
+cdef struct Sign:  # one element of a shape: a letter's allowed case variants, or a wildcard
     uint32_t points[CASES]
 
 
@@ -26,9 +26,9 @@ cdef inline bint fits(const Sign* sign, uint32_t point) noexcept nogil:
 cdef inline bint has_shape(
     const uint8_t* word, int64_t length, const Sign* signs, int64_t size
 ) noexcept nogil:
-    """After a mismatch, only the last run need take one more letter. So no shape is slow."""
+    """Match a word against a shape. Only the last `*` backtracks, so no shape is slow."""
     cdef int64_t at = 0, sign = 0, after_run = -1, run_end = 0
-    # Most words fail by their last letter, where the shape has one.
+    # If the shape ends in a letter, testing that first rejects most words.
     if size and length > 0 and word[length - 1] < 0x80 and signs[size - 1].points[0] != ANY_RUN:
         if not fits(signs + size - 1, word[length - 1]):
             return False

@@ -4,10 +4,10 @@ from ..support._machine cimport prefetch
 from ..support._pages cimport Pages, Watch, touch_all
 
 
-cdef struct Search:  # for the last symbol whose word does not sort after a given one, or for 0
+cdef struct Search:  # a binary search for the last symbol whose word is <= `word`, or for 0
     const uint8_t* word
     int64_t length
-    int64_t at  # the first that it may be
+    int64_t at  # the lower bound so far
 
 
 cdef class Vocabulary:
@@ -15,13 +15,13 @@ cdef class Vocabulary:
     cdef const uint64_t[::1] bounds
     cdef Pages pages
     cdef Watch watch
-    cdef tuple recent  # words, and their symbols
+    cdef tuple recent  # a cache for `spell`: strings, and their symbols
 
     cdef void find_together(self, Search* searches, int64_t count, uint32_t* symbols) noexcept nogil
 
 
 cdef inline int64_t spelling(Vocabulary words, int64_t symbol, const uint8_t** word) noexcept nogil:
-    """Points `word` at a symbol's bytes, and gives their number."""
+    """Point `word` at a symbol's bytes, verify their pages, and return their length."""
     symbol = min(max(symbol, 1), words.bounds.shape[0] - 1)
     cdef int64_t length = peek_spelling(words, symbol, word)
     touch_all(&words.watch, &words.bounds[symbol - 1], &words.bounds[symbol])
@@ -42,7 +42,10 @@ cdef inline int64_t peek_spelling(
 cdef inline void prefetch_spellings(
     Vocabulary words, const uint32_t* symbols, int64_t left
 ) noexcept nogil:
-    """For a pass over `left` symbols: the bounds of a far one, and the bytes of a nearer one."""
+    """Prefetch ahead of a loop over symbols, of which `left` remain.
+
+    It fetches the bounds of a symbol far ahead, and the bytes of a nearer one.
+    """
     if left > 32 and words.bounds.shape[0] > 1 << 12:
         prefetch(&words.bounds[symbols[32]])
         prefetch(&words.spellings[words.bounds[min(symbols[12], words.bounds.shape[0] - 1)]] - 1)

@@ -1,4 +1,4 @@
-"""Tokens that have spellings: numbering them, and finding them in a sorted vocabulary."""
+"""Tokens that are strings: numbering them, and looking them up in a sorted vocabulary."""
 
 cimport cython
 from cpython cimport array
@@ -22,8 +22,8 @@ from ._word_shapes cimport Sign, has_shape
 cdef array.array NO_SYMBOLS = array.array("I")
 
 cdef enum:
-    RECENT = 1 << 16  # words that `spell` keeps as strings
-    LANES = 64  # searches whose cache misses overlap
+    RECENT = 1 << 16  # words that `spell` caches as Python strings
+    LANES = 64  # searches that are interleaved, so that their cache misses overlap
 
 
 def number_words(
@@ -33,7 +33,7 @@ def number_words(
     Scanner scanner not None,
     Interner interner not None,
 ):
-    """Each token's number in `interner`, with a 0 after each span; and where each of those is."""
+    """Return each token's number in `interner`, with a 0 after each span, and their offsets."""
     offsets = np.empty(text.shape[0] + starts.shape[0], np.uint32)
     cdef uint32_t[::1] offset_cells = offsets
     numbers = np.empty(text.shape[0] + starts.shape[0], np.uint32)
@@ -55,7 +55,7 @@ def number_words(
 
 
 def with_loose_apostrophes(queries):
-    """The numbers of those that have one."""
+    """Return the indices of the queries in which a word ends in an apostrophe."""
     return [
         number
         for number, query in enumerate(queries)
@@ -66,7 +66,7 @@ def with_loose_apostrophes(queries):
 def count_words(
     const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends, Scanner scanner
 ):
-    """The number of tokens in each span."""
+    """Return the number of tokens in each span."""
     counts = np.empty(starts.shape[0], np.int64)
     cdef int64_t[::1] cells = counts
     cdef int64_t span, at, count
@@ -83,7 +83,7 @@ def count_words(
 def hash_words(
     const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends, Scanner scanner
 ):
-    """Each token's key, with a 0 after each span; and where those 0s are."""
+    """Return each token's 64-bit hash, with a 0 after each span, and the indices of those 0s."""
     keys = np.empty(text.shape[0] + starts.shape[0], np.uint64)
     zeros = np.empty(starts.shape[0], np.int64)
     cdef uint64_t[::1] cells = keys
@@ -106,7 +106,10 @@ def hash_words(
 
 @cython.final
 cdef class Vocabulary:
-    """Symbol s is `spellings[bounds[s - 1]:bounds[s]]`. Sorted words can be searched in place."""
+    """A list of words, in which symbol s is `spellings[bounds[s - 1]:bounds[s]]`.
+
+    If the words are sorted, it can be searched in place.
+    """
 
     def __cinit__(
         self,
@@ -120,7 +123,7 @@ cdef class Vocabulary:
         self.spellings, self.bounds = spellings, bounds
 
     def of_words(self, Vocabulary words not None):
-        """A 0, then the symbol here of each word of another vocabulary."""
+        """Return a 0, then this vocabulary's symbol for each word of another, or 0 if absent."""
         symbols = np.zeros(words.bounds.shape[0], np.uint32)
         cdef uint32_t[::1] cells = symbols
         cdef Search searches[LANES]
@@ -137,7 +140,7 @@ cdef class Vocabulary:
         return symbols
 
     def of_text(self, bytes text not None, Scanner scanner not None):
-        """The symbols of the tokens in UTF-8 text; 0 for a word that is not here."""
+        """Tokenize UTF-8 text and return its symbols, with 0 for each unknown word."""
         cdef array.array symbols = array.array("I")
         cdef const uint8_t* data = text
         cdef int64_t at = 0, count = LANES
@@ -155,8 +158,8 @@ cdef class Vocabulary:
         return symbols
 
     def starting_with(self, bytes prefix not None):
-        """The first of the symbols whose words do, and the one after the last."""
-        cdef bytes past = prefix + b"\xff"  # which UTF-8 never has
+        """Return the half-open range of the symbols whose words start with `prefix`."""
+        cdef bytes past = prefix + b"\xff"  # this byte never occurs in UTF-8
         cdef Search searches[2]
         cdef uint32_t symbols[2]
         searches[0].word, searches[0].length = prefix, len(prefix)
@@ -167,7 +170,7 @@ cdef class Vocabulary:
         return first, max(searches[1].at + 1, first)
 
     def of_shape(self, int64_t first, int64_t stop, int64_t skip, const uint32_t[:, ::1] signs):
-        """Those of some symbols whose words have a shape, after their first `skip` bytes."""
+        """Return the symbols in a range whose words match a shape after `skip` bytes."""
         symbols = np.empty(stop - first, np.uint32)
         cdef uint32_t[::1] cells = symbols
         cdef const Sign* shape = <const Sign*>&signs[0, 0]
@@ -187,7 +190,7 @@ cdef class Vocabulary:
         return symbols[:size]
 
     def keys(self, const uint32_t[::1] symbols not None):
-        """Those that `hash_words` gives the same words."""
+        """Return the hashes of the symbols' words, which equal those from `hash_words`."""
         keys = np.empty(symbols.shape[0], np.uint64)
         cdef uint64_t[::1] cells = keys
         cdef const uint8_t* word
@@ -201,12 +204,12 @@ cdef class Vocabulary:
         return keys
 
     def spell(self, const uint32_t[::1] symbols not None):
-        """A list of the words. Making a string is most of the work, so recent ones are kept."""
+        """Return the symbols' words. Creating strings dominates, so recent ones are cached."""
         cdef const uint8_t* word
         cdef int64_t length
         cdef Py_ssize_t i, slot
         cdef list words = PyList_New(symbols.shape[0])
-        # A call takes them for itself, and gives them back only if it met no damage.
+        # Take the cache for this call alone, and put it back only if no damage was found.
         kept, self.recent = self.recent, None
         cdef list recent = kept[0] if kept else [None] * min(self.bounds.shape[0], RECENT)
         cdef array.array keys = kept[1] if kept else array.clone(NO_SYMBOLS, len(recent), True)
@@ -226,7 +229,10 @@ cdef class Vocabulary:
     cdef void find_together(
         self, Search* searches, int64_t count, uint32_t* symbols
     ) noexcept nogil:
-        """Only the words where a search ends are checked: if they are right, so is the search."""
+        """Run several binary searches in lockstep, and write each word's symbol or 0.
+
+        Only the words where a search ends are verified: if they are right, so is the search.
+        """
         cdef int64_t size = self.bounds.shape[0], half, i, length
         cdef const uint8_t* word
         cdef Search* search
@@ -252,5 +258,5 @@ cdef class Vocabulary:
 cdef inline int64_t compare(
     const uint8_t* word, int64_t length, const Search* search
 ) noexcept nogil:
-    """Negative if the word sorts before the one that is searched for."""
+    """Compare a word with the search's target. The result is negative if it sorts first."""
     return memcmp(word, search.word, min(length, search.length)) or length - search.length

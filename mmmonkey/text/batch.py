@@ -1,4 +1,4 @@
-"""What every reader gives, and every unit takes."""
+"""Batches of documents, which every reader produces and every unit consumes."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
@@ -10,15 +10,15 @@ from ..support.arrays import Array
 Each = TypeVar("Each")
 
 BATCH_SIZE = 1 << 18  # bytes or ids
-RECORD_COST = 16  # added to each one's size, so that a batch is not a great many tiny objects
+RECORD_COST = 16  # added to each record's size, so that a batch cannot hold too many tiny ones
 BETWEEN_FIELDS = "\n\n"
-BLANK_LINE = BETWEEN_FIELDS.encode()  # which also stands between the tidied texts of a batch
+BLANK_LINE = BETWEEN_FIELDS.encode()  # this also separates the tidied texts of a batch
 
 
 def in_groups(
     items: Iterable[Each], weigh: Callable[[Each], int], size: int
 ) -> Iterator[list[Each]]:
-    """Each group ends with the item that brings its weight up to `size`."""
+    """Group consecutive items. A group ends with the item that brings its weight up to `size`."""
     group, weight = [], 0
     for item in items:
         group.append(item)
@@ -31,7 +31,7 @@ def in_groups(
 
 
 class Item(str):
-    """A test item of several pieces of text, each of which is matched by itself."""
+    """A test item made of several fields of text, each of which is matched separately."""
 
     fields: tuple[str, ...]
 
@@ -46,12 +46,12 @@ class Item(str):
 
 
 class Given(NamedTuple):
-    """Texts in UTF-8, as spans of one array. Those of a batch are as they were before tidying."""
+    """UTF-8 texts, as spans of one array. In a batch, these are the originals, before tidying."""
 
     data: Array
     starts: Array
     ends: Array
-    lacking: Sequence[int] = ()  # the spans that have no such text
+    lacking: Sequence[int] = ()  # the indices of the spans whose original text is not available
 
     @classmethod
     def of(cls, texts: Sequence[bytes], between: bytes = b"") -> "Given":
@@ -66,50 +66,50 @@ class Given(NamedTuple):
 
 
 class Records(NamedTuple):
-    """What the spans of a batch were cut from. A text file, or a piece of one, is one record."""
+    """The records that a batch's spans came from. A text file, or a piece of one, is one record."""
 
-    header: bytes  # of their file
-    starts: Array  # of each one's text, in the batch's `given`
+    header: bytes  # their file's header in the outline
+    starts: Array  # the offset of each record's text in the batch's `given`
     ends: Array
-    owners: Array  # each span's record
+    owners: Array  # the index of each span's record
     lines: Array
     shapes: Sequence[bytes]
     metadata: Sequence[bytes]
-    sources: Sequence[str] = ()  # if they are whole files
-    is_continued: bool = False  # the first began in an earlier batch
-    raw: Sequence[Any] = ()  # each as its format's library holds it, so that it can be copied
-    text: Given | None = None  # in place of `given`, for tokens that had no text
+    sources: Sequence[str] = ()  # file names, if the records are whole files
+    is_continued: bool = False  # the first record began in an earlier batch
+    raw: Sequence[Any] = ()  # each record as its format's library holds it, for copying
+    text: Given | None = None  # used instead of the batch's `given`, for tokens that had no text
 
 
 class Batch(NamedTuple):
-    """Some of one source's documents, as spans of `data`."""
+    """A group of documents from one source, stored as spans of `data`."""
 
-    data: Array  # bytes as uint8; or ids as int64, with one spare place after each span
+    data: Array  # bytes as uint8; or ids as int64, with one spare slot after each span
     starts: Array
     ends: Array
-    lines: Array  # where in the source each span starts, from 1
+    lines: Array  # the source's line on which each span starts, from 1
     source: str
-    unfinished: bool = False  # the last span goes on in the first span of the next batch
+    unfinished: bool = False  # the last span continues in the first span of the next batch
     metadata: Sequence[bytes] = ()  # a JSON object for each span, if the source has any
-    skipped: int = 0  # records that had no text
-    is_spaced: bool = False  # it holds an index's words, with a space between each two
+    skipped: int = 0  # the number of records that had no text
+    is_spaced: bool = False  # `data` holds an index's words, already separated by spaces
     counts_lines: bool = False  # a span may hold several of the source's lines
-    breaks: Array = np.empty(0, np.int64)  # once it is cut: for each line feed, the next number
-    zeros: Array = np.empty(0, np.int64)  # and for each span, where the 0 after its numbers is
-    passes: int = 0  # if it is unfinished, lines to add to those of the batches that go on from it
-    opens_index: str | None = None  # the index whose first tokens these are, which has their rows
-    sources: Sequence[str] = ()  # each span's, if they are whole files; `source` is the first
+    breaks: Array = np.empty(0, np.int64)  # once tokenized: the token after each line feed
+    zeros: Array = np.empty(0, np.int64)  # once tokenized: the index of the 0 after each span
+    passes: int = 0  # if unfinished: the line offset to add to the batches that continue it
+    opens_index: str | None = None  # the index whose tokens start here, for reuse of its rows
+    sources: Sequence[str] = ()  # each span's file, if they are whole files; `source` is the first
     given: Given | None = None
     records: Records | None = None
-    header: bytes = b"{}"  # for documents that no record holds; by default, nothing is known
-    outline: Iterable[tuple[bytes, bytes]] | None = None  # an index's own, in place of `records`
+    header: bytes = b"{}"  # the outline's header if there are no `records`; {} means unknown
+    outline: Iterable[tuple[bytes, bytes]] | None = None  # an input index's, instead of `records`
 
     def of_ids(self, ids: Array, ends: Array) -> "Batch":
-        """The same documents as spans of ids, each of which ends at its spare place."""
+        """Return the same documents as spans of ids. `ends` has each span's spare slot."""
         return self._replace(data=ids, starts=np.append(0, ends[:-1] + 1), ends=ends)
 
     def line_feeds(self) -> Array:
-        """Those in `data` that start a new line inside a span."""
+        """Return the offsets in `data` of the line feeds that lie inside spans."""
         if not self.counts_lines or not len(self.starts):
             return self.breaks[:0]
         feeds = np.flatnonzero(self.data == ord("\n"))

@@ -1,4 +1,4 @@
-"""Batches that are not yet made, so that the work of making them can go to any thread."""
+"""Drafts: batches whose construction is deferred, so that it can run on any thread."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias, TypeVar
@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 def worked_on(
     drafts: Iterable[Draft], work: Callable[[Batch], tuple[Batch, Result]], threads: int
 ) -> Iterator[tuple[Batch, Result]]:
-    """Each batch is made and given to `work` on one thread. They come back in order."""
+    """Make each batch and call `work` on it in the same thread. Yield the results in order."""
 
     def make(draft: Draft) -> list[tuple[Batch, Result]]:
         return list(map(work, draft() if callable(draft) else [draft]))

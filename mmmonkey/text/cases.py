@@ -1,8 +1,8 @@
-"""A letter in each of its cases, by Unicode's simple case folding: one letter for one."""
+"""The case variants of a letter, by Unicode's simple (one-to-one) case folding."""
 
 from functools import cache, lru_cache
 
-IRREGULAR = range(0x2200)  # has each letter that is not the upper or lower case of its twins
+IRREGULAR = range(0x2200)  # covers every variant that upper- or lower-casing would not find
 # Turkish pairs i with İ, and ı with I. The two small letters stay apart.
 TURKISH = {"i": "Iiİ", "İ": "Iiİ", "ı": "Iı", "I": "Iiİı"}
 

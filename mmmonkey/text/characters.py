@@ -1,4 +1,4 @@
-"""A text's characters as an array."""
+"""Helpers for treating a text as an array of code points."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ def code_points(text: str) -> Array:
 
 
 def are_stray_bytes(points: Array) -> Array:
-    """Those that `surrogateescape` makes of bytes that are not UTF-8."""
+    """Return a mask of the code points that `surrogateescape` substitutes for invalid bytes."""
     return np.asarray((points >= 0xDC80) & (points <= 0xDCFF))
 
 

@@ -1,4 +1,4 @@
-"""Cutting text into documents, a batch at a time."""
+"""Splitting text into documents, a batch at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -23,13 +23,13 @@ from .rules import BYTE_ORDER_MARK, CURLY_APOSTROPHES, INVISIBLE, LIKE_APOSTROPH
 from .tidy_table import tidy_all
 from .traits import Traits
 
-RUNS_PER_BATCH = 64  # of lines; a character that is hard to tidy slows only its own run
+RUNS_PER_BATCH = 64  # runs of lines; a character that is hard to tidy slows only its own run
 IS_INK = np.array([not bytes([byte]).isspace() for byte in range(256)])
 
 AWAY_FROM_SIGMA = r"(?<![Σ\p{Case_Ignorable}])(?![Σ\p{Case_Ignorable}])"
 
 
-# Where a text may be cut so that each of its documents stays whole.
+# Patterns for the places where a text can be cut without splitting a document.
 BETWEEN_DOCUMENTS = {
     "file": r"(?!)",
     "paragraph": r"(?r)(?<=\n[ \t\r]*\n)",
@@ -48,7 +48,7 @@ class Record(NamedTuple):
 
 
 class Labels(NamedTuple):
-    """All that some records have apart from their text."""
+    """The columns of a group of records, other than their text."""
 
     header: bytes
     lines: Array
@@ -65,12 +65,12 @@ class TextFile(NamedTuple):
     source: str
     header: bytes
     shape: bytes = b""
-    # If no document is to be split between batches: the most characters that one may have.
+    # If set, no document is split between batches, and none may have more characters than this.
     longest: int | None = None
 
 
 def text_batches(blocks: Iterable[str], rules: Rules, file: TextFile) -> Iterator[Draft]:
-    """A file's text, without its byte-order mark, given in blocks that may end anywhere."""
+    """Yield drafts of a file's text, given without a byte-order mark, in arbitrary blocks."""
 
     def make(piece: str, place: _Place) -> list[Batch]:
         text = _tidy_piece(piece, rules)
@@ -100,17 +100,20 @@ def too_long(source: object, longest: int) -> BudgetError:
 
 
 def without_line_end(text: bytes) -> bytes:
-    """A file's last one is never text."""
+    """Remove a file's final line ending, which never counts as text."""
     return text.removesuffix(b"\n").removesuffix(b"\r")
 
 
 def suits_a_thread(text: str | bytes) -> bool:
-    """A short text is not worth passing on, and several long ones would take too much memory."""
+    """Return whether a text is of the right size to hand to another thread.
+
+    A short one is not worth the overhead, and several long ones would take too much memory.
+    """
     return batch.BATCH_SIZE // RUNS_PER_BATCH <= len(text) <= 4 * batch.BATCH_SIZE
 
 
 def in_larger_blocks(blocks: Iterable[bytes], room: int) -> Iterator[bytes]:
-    """Which still suit a thread."""
+    """Join blocks into larger ones, which are still small enough for `suits_a_thread`."""
     size = min(room, 3 * batch.BATCH_SIZE) // batch.BATCH_SIZE * batch.BATCH_SIZE
     return map(b"".join, batch.in_groups(blocks, len, size))
 
@@ -145,14 +148,14 @@ def half_a_pair(source: object, line: int) -> InputError:
 
 
 def utf8_of(text: str) -> bytes:
-    """Half of a surrogate pair is left for tidying to find."""
+    """Encode a text as UTF-8, letting lone surrogates through for tidying to report."""
     return text.encode(errors="surrogatepass")
 
 
 def record_drafts(
     records: Iterable[Record], rules: Rules, name: str, header: bytes, errors: str, source: object
 ) -> Iterator[Callable[[], list[Batch]]]:
-    """`name` is for the index, and `source` for messages."""
+    """Group records into drafts. `name` is stored in the index, and `source` is for messages."""
 
     def weigh(record: Record) -> int:
         return len(record.given) + len(record.metadata) + RECORD_COST
@@ -178,7 +181,7 @@ def record_batch(
 
 
 def tidy_records(given: Given, lines: Array, rules: Rules, errors: str, source: object) -> Given:
-    """As `tidy_record` for each span, and mostly without the GIL."""
+    """Apply `tidy_record` to each span, mostly without holding the GIL."""
 
     def by_rules(text: str, record: int) -> bytes:
         return tidy_record(text, rules, errors, source, int(lines[record]))
@@ -187,11 +190,11 @@ def tidy_records(given: Given, lines: Array, rules: Rules, errors: str, source: 
 
 
 def _last_safe_cut(rules: Rules) -> "regex.Pattern[str]":
-    """Finds a place where tidying and tokenizing each side alone changes nothing."""
+    """Return a pattern for the last place where a cut changes neither tidying nor tokenizing."""
     inside = rf"(?![{INVISIBLE}])(?=\p{{NFC_QC=Y}})(?=\p{{ccc=0}})"
     inside += _inside_a_run(rules.traits)
     if rules.lowercase and rules.traits.is_subword:
-        inside += AWAY_FROM_SIGMA  # its lower case depends on its neighbours
+        inside += AWAY_FROM_SIGMA  # sigma's lower case depends on its neighbours
     if later := "".join(glyph[1:] for glyph in rules.glyphs):
         letters = "".join(set(later + normalize("NFD", later)))
         inside += f"(?!(?i:[{regex.escape(letters, special_only=False)}]))"
@@ -200,7 +203,7 @@ def _last_safe_cut(rules: Rules) -> "regex.Pattern[str]":
 
 
 def _inside_a_run(traits: Traits) -> str:
-    """Where else than before white space a unit lets its text be cut."""
+    """Return a pattern for where a unit's text may be cut, other than before white space."""
     if not traits.is_scanned:
         return ""
     if traits.is_letter:
@@ -213,7 +216,7 @@ def _inside_a_run(traits: Traits) -> str:
 
 
 class _Place(NamedTuple):
-    """Of a piece in its file."""
+    """Where a piece of text lies in its file."""
 
     is_first: bool
     continued: bool  # its first document began in the piece before
@@ -236,7 +239,7 @@ def _placed(
 def _pieces(
     blocks: Iterable[AnyStr], empty: AnyStr, cut: "regex.Pattern[AnyStr]", file: TextFile
 ) -> Iterator[tuple[AnyStr, bool]]:
-    """Each piece, and whether another follows."""
+    """Regroup blocks into pieces that end at a `cut`. Yield each, and whether another follows."""
     held: list[AnyStr] = []
     size = 0
     for block in blocks:
@@ -270,7 +273,7 @@ def _cut_piece(
 
 
 def cut_records(texts: Given, given: Given, labels: Labels, rules: Rules, source: str) -> Batch:
-    """The texts are as `tidy_all` gives them, and `given` as `as_lines` does."""
+    """Split records into documents. `texts` comes from `tidy_all`, and `given` from `as_lines`."""
     joined, records = _cut_texts(texts, given, labels, rules, source)
     metadata: Sequence[bytes] = labels.metadata if any(labels.metadata) else []
     if metadata and rules.cuts_at != "file":
@@ -286,7 +289,7 @@ def cut_records(texts: Given, given: Given, labels: Labels, rules: Rules, source
 def cut_files(
     texts: Sequence[bytes], given: Sequence[bytes], files: Sequence[TextFile], rules: Rules
 ) -> Batch:
-    """Each text is a whole file's."""
+    """Split the texts of several whole files into one batch of documents."""
     names, headers, shapes, _ = zip(*files, strict=True)
     labels = Labels(headers[0], np.ones(len(names), np.int64), [b""] * len(names), shapes)
     joined, records = _cut_texts(
@@ -322,7 +325,7 @@ def _counts_lines(rules: Rules) -> bool:
 
 
 def _spans(data: Array, rules: Rules, continued: bool) -> tuple[Array, Array, Array]:
-    """The starts, ends and first lines (from 0) of the lines, paragraphs or words."""
+    """Return the starts, ends and first lines (from 0) of the lines, paragraphs or words."""
     if rules.cuts_at == "space":
         gaps = np.flatnonzero(~IS_INK[data])
         lines = np.append(0, np.cumsum(data[gaps] == LINE_FEED))
@@ -334,6 +337,6 @@ def _spans(data: Array, rules: Rules, continued: bool) -> tuple[Array, Array, Ar
     if rules.documents == "line":
         return starts, ends, np.arange(len(starts))
     inked = np.logical_or.reduceat(np.append(IS_INK[data], False), starts)
-    inked[0] |= continued  # a piece ends on ink, so the line that it cuts has some
+    inked[0] |= continued  # the previous piece ended in a non-blank part of this line
     first, after = np.flatnonzero(np.diff(inked, prepend=False, append=False)).reshape(-1, 2).T
     return starts[first], ends[after - 1], first

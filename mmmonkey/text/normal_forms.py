@@ -1,14 +1,14 @@
-"""Unicode's normal forms, in time that follows the text's length."""
+"""Unicode normalization that avoids quadratic time on long runs of combining marks."""
 
 from itertools import groupby
 from typing import Any, Literal
 from unicodedata import combining, is_normalized, normalize
 
-MANY_MARKS = 32  # in a row; no language has so many
+MANY_MARKS = 32  # consecutive combining marks; no language has so many
 
 
 def normalized(form: Literal["NFC", "NFKD"], text: str) -> str:
-    """Python orders marks by insertion, which is quadratic. So long runs are sorted first."""
+    """Normalize a text. Python's insertion sort of marks is quadratic, so presort long runs."""
     if is_normalized(form, text):
         return text
     if len(text) > 8 * MANY_MARKS:

@@ -1,4 +1,4 @@
-"""The syntax of patterns, such as `the *{0,2} (cat|guide dog) un*able`."""
+"""The parser for query patterns, such as `the *{0,2} (cat|guide dog) un*able`."""
 
 import re
 from collections.abc import Callable
@@ -9,9 +9,9 @@ from ..errors import UsageError
 from .traits import Traits
 
 MOST_CHARACTERS, MOST_SKIPPED, MOST_SHAPES = 10_000, 100, 50
-MOST_NESTED, MOST_SPELLINGS = 20, 256  # groups; and words that the groups inside words stand for
-# In a word's shape, two letters that no one uses stand for `*` and `?`. So a shape is tidied and
-# cut as any word is.
+MOST_NESTED, MOST_SPELLINGS = 20, 256  # depth of groups; words that groups in words expand to
+# A shape is a word with wildcards. Two rare letters stand in for its `*` and `?`, so that it is
+# tidied and tokenized like any other word.
 ANY_RUN, ANY_ONE = "\U0001bc00", "\U0001bc01"
 
 LEXEME = re.compile(r"(?s)\\.?|\*\{[^}\s]*\}?|[*?|()]|\s+|[^\\*?|()\s]+")
@@ -29,7 +29,7 @@ class Either(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Parentheses with a bar in them. Any others are text."""
+    """Parentheses that contain a `|`. Any other parentheses are literal text."""
 
     opening: "Lexeme"
     closing: "Lexeme"
@@ -44,7 +44,7 @@ ONE_TOKEN = Gap(1, 1)
 
 
 def plain(text: str) -> list[PatternPiece]:
-    """A pattern that is only this text."""
+    """Return a pattern that matches this text literally."""
     _check_text(text)
     return [text]
 
@@ -52,9 +52,9 @@ def plain(text: str) -> list[PatternPiece]:
 def parse(
     pattern: str, traits: Traits, tokens_of: Callable[[str], list[str]] | None = None
 ) -> list[PatternPiece]:
-    """Between letters, white space is text. Between other tokens it only separates.
+    """Parse a pattern. White space is literal if tokens are letters, and otherwise a separator.
 
-    `tokens_of` cuts a word, so that one which would vanish is refused.
+    `tokens_of` tokenizes a word, so that a word which yields no token can be refused.
     """
     _check_text(pattern)
     pieces = _Parser(traits, tokens_of).sequence(_atoms(pattern))
@@ -62,7 +62,7 @@ def parse(
         raise UsageError("A pattern needs at least one token.")
     if (skipped := _skipped(pieces)) > MOST_SKIPPED:
         raise UsageError(f"A pattern may skip at most {MOST_SKIPPED} tokens, not {skipped:,}.")
-    may_have_many = len(pattern) > MOST_SHAPES  # which saves counting for a usual one
+    may_have_many = len(pattern) > MOST_SHAPES  # a short pattern cannot, so skip the count
     if may_have_many and _shapes(pieces) > MOST_SHAPES:
         raise UsageError(f"A pattern may have at most {MOST_SHAPES} words with * or ? in them.")
     return pieces
@@ -78,7 +78,7 @@ def _check_text(text: str) -> None:
 
 
 def with_groups(pattern: str) -> str | None:
-    """With parentheses around its alternatives, if a space may leave their reach in doubt."""
+    """Return the pattern with its alternatives in parentheses, if spaces obscure their scope."""
     words = _words(_atoms(pattern)) if "|" in pattern else []
     if sum(not _is(word[0], str.isspace) for word in words) < 2:
         return None
@@ -89,8 +89,8 @@ def with_groups(pattern: str) -> str | None:
 
 
 def _atoms(pattern: str) -> list[Atom]:
-    levels: list[list[Atom]] = [[]]  # each but the first starts with its parenthesis
-    depths = [0]  # of the groups in each
+    levels: list[list[Atom]] = [[]]  # a stack; each level but the first starts with its `(`
+    depths = [0]  # the deepest nesting of groups within each level
     for lexeme in LEXEME.finditer(pattern):
         if lexeme[0] == "(":
             levels.append([lexeme])
@@ -103,7 +103,7 @@ def _atoms(pattern: str) -> list[Atom]:
                 levels[-1] += [opening, *inside, lexeme]
             depths[-1] = max(depths[-1], depth + is_group)
             if depths[-1] > MOST_NESTED:
-                raise _mistake(lexeme, f"groups may be nested {MOST_NESTED} deep")
+                raise _mistake(lexeme, f"groups may be nested at most {MOST_NESTED} deep")
         else:
             levels[-1].append(lexeme)
     return [atom for level in levels for atom in level]
@@ -118,7 +118,7 @@ def _span(atom: Atom) -> tuple[int, int]:
 
 
 def _words(atoms: list[Atom]) -> list[list[Atom]]:
-    """And the white space between them."""
+    """Group the atoms into alternating words and runs of white space."""
     return [list(word) for _, word in groupby(atoms, lambda atom: _is(atom, str.isspace))]
 
 
@@ -170,7 +170,7 @@ class _Parser:
         return not any(token.strip(ANY_RUN + ANY_ONE) for token in self._tokens_of(word))
 
     def _spelled_out(self, before: list[Atom], group: Group, after: list[Atom]) -> Either:
-        """`walk(s|ed)` is `walks` or `walked`."""
+        """Expand a group inside a word, so that `walk(s|ed)` becomes `walks` or `walked`."""
         self._spellings += len(group.options) * bool(before or after)
         if self._spellings > MOST_SPELLINGS:
             raise _mistake(group.opening, f"groups inside words may spell {MOST_SPELLINGS} words")
@@ -193,7 +193,7 @@ def _dot_and_star(star: Lexeme, traits: Traits) -> UsageError:
         anything, after_dot = ("*", "\\.*") if traits.is_scanned else (" *{0,3}", ". *")
     return _mistake(
         star,
-        f"`.*` is a regular expression's; write `{stem}{anything}` for any ending, or"
+        f"`.*` is regular expression syntax; write `{stem}{anything}` for any ending, or"
         f" `{stem}{after_dot}` for a full stop and what follows it",
     )
 
@@ -220,7 +220,7 @@ def _piece(lexeme: Lexeme, traits: Traits, alone: bool) -> PatternPiece:
     if traits.is_small:
         raise _mistake(lexeme, "among letters, write ? for any one, or a gap such as *{0,9}")
     if not traits.is_scanned:
-        raise _mistake(lexeme, "a word's shape needs an index of words; for the sign, put \\ first")
+        raise _mistake(lexeme, "a wildcard in a word needs an index of words; \\ escapes it")
     return ANY_RUN if text == "*" else ANY_ONE
 
 
@@ -235,7 +235,7 @@ def _gap(lexeme: Lexeme) -> Gap:
 
 
 def _extend(pieces: list[PatternPiece], more: list[PatternPiece]) -> None:
-    """Neighbouring texts become one, and so do gaps."""
+    """Append pieces, merging adjacent texts and adding up adjacent gaps."""
     for piece in more:
         last = pieces[-1] if pieces else None
         if isinstance(piece, str) and isinstance(last, str):

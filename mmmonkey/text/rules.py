@@ -1,4 +1,7 @@
-"""How text becomes tokens. An index records its rules, and its queries follow them."""
+"""The rules by which text is normalized ("tidied") and tokenized.
+
+An index records its rules, and applies them to its queries too.
+"""
 
 import re
 from collections.abc import Callable, Iterable
@@ -20,9 +23,9 @@ ERRORS = ("strict", "replace")
 BYTE_ORDER_MARK = "\ufeff"
 WHITE = r"[\s\x1c-\x1f]"
 
-EDITION = 3  # of these rules. An index keeps the one that it was built with.
+EDITION = 3  # the version of these rules; an index keeps the one that it was built with
 NO_BREAK_SPACES = "\u00a0\u2007\u202f"
-# The soft hyphen, spaces of no width, and marks of direction. Joiners and overrides show, and stay.
+# The soft hyphen, zero-width spaces and direction marks. Joiners and overrides show, so they stay.
 INVISIBLE = (
     "\u00ad\u061c\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2061\u2062\u2063\u2064"
     "\u2066\u2067\u2068\u2069\u206a\u206b\u206c\u206d\u206e\u206f\ufeff\U000e0001"
@@ -30,9 +33,9 @@ INVISIBLE = (
 )
 CURLY_APOSTROPHES, CURLY_QUOTES = "‘’‚‛", "“”„‟"
 LIKE_APOSTROPHES = "`´ʼ′＇"
-# Ligatures, and the shapes of Arabic letters, which text from a PDF has in place of the letters.
+# Ligatures and Arabic presentation forms, which text from a PDF has in place of plain letters.
 LIGATURES = "Ĳĳ\ufb00-\ufb17\ufb50-\ufc5d\ufc64-\ufdc7\ufe80-\ufefc"  # ranges
-SHORT = 200  # characters; in more, looking for each of those in turn is faster than a pattern
+SHORT = 200  # characters; in longer text, one search per character is faster than a regex
 
 
 class Rules(NamedTuple):
@@ -47,7 +50,7 @@ class Rules(NamedTuple):
 
     @classmethod
     def of(cls, settings: object, path: str) -> "Rules":
-        """Those among an index's settings, if this release knows them."""
+        """Extract the rules from an index's settings. Refuse any that are too new."""
         rules = cls(**{name: getattr(settings, name) for name in cls._fields})
         if rules.unit not in TRAITS:
             raise NewerIndexError(
@@ -70,17 +73,17 @@ class Rules(NamedTuple):
 
     @property
     def is_spelled(self) -> bool:
-        """Whether tokens are strings that a scanner finds, and not single numbers."""
+        """Whether tokens are strings that a scanner finds, rather than single integers."""
         return self.traits.is_scanned or bool(self.glyphs) or self.spaces in ("collapse", "drop")
 
     @property
     def gap(self) -> str:
-        """What keeps spelled tokens apart, in text that is to be cut into them again."""
+        """The separator for joining string tokens into text that will be tokenized again."""
         return "" if self.traits.is_small and self.spaces != "drop" else " "
 
     @property
     def cuts_unspaced_scripts(self) -> bool:
-        """Whether words in a script that is written without spaces are its graphemes."""
+        """Whether scripts without spaces, such as Chinese, get one token for each grapheme."""
         return self.traits.is_prose and self.edition > 1
 
     @property
@@ -90,7 +93,7 @@ class Rules(NamedTuple):
 
     @property
     def keeps_original_text(self) -> bool:
-        """Whether an index with these rules has the text that it was given, if it was given any."""
+        """Whether an index with these rules stores the original text, if its input had any."""
         return self.edition > 1
 
     @property
@@ -99,7 +102,7 @@ class Rules(NamedTuple):
 
     @property
     def cuts_at_apostrophes(self) -> bool:
-        """Whether `l'eau` and `John's` are two words each, and symbols are whole graphemes."""
+        """Whether `l'eau` and `John's` are two words each, and other signs are whole graphemes."""
         return self.traits.is_prose and self.edition > 2
 
     @property
@@ -108,7 +111,7 @@ class Rules(NamedTuple):
 
     @property
     def lowers_every_form(self) -> bool:
-        """Whether a letter with two forms in lower case, such as sigma, is left with one."""
+        """Whether a letter's two lower-case forms, such as σ and ς, are folded into one."""
         return self.edition > 1 and self.lowercase and not self.traits.is_subword
 
     @property
@@ -122,16 +125,16 @@ class Rules(NamedTuple):
         return self._replace(edition=other.edition)
 
     def for_new_text(self) -> "Rules":
-        """Give the nearest rules to read new text by, which are never of the first edition."""
+        """Return the closest rules for reading new text, which never uses the first edition."""
         return self._replace(edition=max(self.edition, 2))
 
     def differences(self, other: "Rules") -> list[str]:
-        """Name the choices in which they differ. The edition is nobody's choice."""
+        """Name the options in which the rules differ. The edition is not an option."""
         pairs = zip(self._fields, self, other.in_edition_of(self), strict=True)
         return [name for name, own, theirs in pairs if own != theirs]
 
     def describe(self) -> str:
-        """For a table or a figure: these rules move entropy more than the formula does."""
+        """Summarize the rules for a caption. They affect entropy more than the formula does."""
         words = [f"unit {self.unit}"]
         if self.glyphs:
             words.append(f"{len(self.glyphs):,} glyphs")
@@ -146,14 +149,14 @@ class Rules(NamedTuple):
         return ", ".join([*words, f"documents are {documents}"])
 
     def apply(self, text: str) -> str:
-        """Tidy and lower the text, as far as the rules ask. Blanks at its very end stay."""
+        """Normalize and lowercase a text as the rules require, keeping blanks at its very end."""
         if self.lowercase:
             text = text.lower()
         if not text.isascii() or ("`" in text and self.punctuation == "drop"):
             text = self._standard_characters(text)
         elif len(text) < SHORT and text.isprintable():
             return text
-        if self.spaces == "break":  # text is cut at spaces as bytes, so each must be a single one
+        if self.spaces == "break":  # text is later split on bytes, so each space must be one byte
             text = re.sub(r"[^\S\r\n ]", " ", text)
         if self.verbatim:
             return text
@@ -165,19 +168,22 @@ class Rules(NamedTuple):
         return text
 
     def tidies_as_usual(self, text: bytes) -> bool:
-        """Whether these rules make of some UTF-8 just what the default ones do."""
+        """Return whether these rules tidy some UTF-8 exactly as the default rules would."""
         may_be_curly = self.traits.is_prose and b"\xe2" in text
         return self == Rules(self.unit, self.documents) and not may_be_curly
 
     def apply_each(self, texts: list[str]) -> list[str]:
-        """`apply` to each. Printed ASCII seldom needs it, and that is seen of all at once."""
+        """Apply the rules to each text.
+
+        Printable ASCII seldom changes, so all the texts are first tested together.
+        """
         whole = "".join(texts)
         if whole.isascii() and whole.isprintable() and self.apply(whole) == whole:
             return texts
         return list(map(self.apply, texts))
 
     def as_document(self, query: Text) -> Text:
-        """Unlike a query, a document loses the blanks at its end."""
+        """Strip a text's trailing blanks, which a document loses and a query keeps."""
         if self.verbatim or not isinstance(query, str):
             return query
         end = len(text := query.rstrip())
@@ -186,7 +192,7 @@ class Rules(NamedTuple):
         return cast(Text, text[:end])
 
     def as_documents(self, queries: list[Any]) -> list[Any]:
-        """`as_document` of each. ASCII has no invisible characters, which is seen at once."""
+        """Apply `as_document` to each, with a fast path for ASCII, which has nothing invisible."""
         if not self.verbatim and set(map(type, queries)) == {str} and "".join(queries).isascii():
             return list(map(str.rstrip, queries))
         return list(map(self.as_document, queries))
@@ -199,7 +205,7 @@ class Rules(NamedTuple):
             if not text.isascii() and self.spells_ligatures_out:
                 text = re.sub(f"[{LIGATURES}]", lambda found: normalize("NFKC", found[0]), text)
             if "\u0307" in text and self.edition > 2 and self.lowers_every_form:
-                text = text.replace("i\u0307", "i")  # which İ has become
+                text = text.replace("i\u0307", "i")  # the result of lowercasing İ
         return text if self.verbatim else normalized("NFC", text)
 
 
@@ -208,13 +214,13 @@ def oldest(each: Iterable[Rules]) -> Rules:
 
 
 def newest(items: Iterable[Item], rules_of: Callable[[Item], Rules]) -> Item:
-    """Find the first of those whose rules are of the latest edition."""
+    """Return the first of the items whose rules are of the latest edition."""
     return max(items, key=lambda item: rules_of(item).edition)
 
 
 @cache
 def _changes(rules: Rules) -> tuple[dict[str, str], re.Pattern[str]]:
-    """What each character that differs only in form becomes, and a pattern that finds them."""
+    """Return the replacements for variant characters, and a pattern that finds any of them."""
     changes = {} if rules.verbatim else dict.fromkeys(NO_BREAK_SPACES, " ")
     if rules.edition > 1 and not rules.verbatim:
         changes |= dict.fromkeys(INVISIBLE, "")

@@ -1,7 +1,7 @@
-"""Tidying without the GIL.
+"""Tidying (normalizing) text without holding the GIL.
 
-The rules treat most characters alike wherever they stand. A table learns from `Rules.apply` what
-becomes of each that is met, and text with any other character is handed back to the rules.
+The rules treat most characters the same in any context. A table caches what `Rules.apply` does to
+each character met so far, and text with any other character falls back to `Rules.apply`.
 """
 
 import sys
@@ -21,7 +21,10 @@ from .rules import BYTE_ORDER_MARK, Rules
 def tidy_all(
     spans: Given, rules: Rules, otherwise: Callable[[str, int], bytes], *, are_documents: bool
 ) -> Given:
-    """`otherwise` takes a span's text and its number. Documents get a blank line between them."""
+    """Tidy the spans, and put a blank line between them if they `are_documents`.
+
+    A span that the table cannot handle goes to `otherwise(text, index)`.
+    """
     table, between = _table(rules), BLANK_LINE if are_documents else b""
 
     def hand_back(span: int) -> bytes:
@@ -67,7 +70,7 @@ def _entry(old: str, rules: Rules) -> int:
 
 
 def _is_inert(text: str) -> bool:
-    """By Unicode's quick check (UAX #15), NFC changes these only if two marks meet."""
+    """Return whether NFC changes this only if two marks meet, by the quick check of UAX #15."""
     return text.isascii() or not regex.search(r"[\P{NFC_QC=Y}\p{Cs}]", text)
 
 

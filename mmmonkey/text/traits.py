@@ -1,20 +1,20 @@
-"""What each unit is like. No other module asks for a unit by its name."""
+"""The properties of each unit. Other modules test these, and never a unit's name."""
 
 from typing import NamedTuple
 
 
 class Traits(NamedTuple):
     takes_text: bool = True  # as input and as queries
-    takes_ids: bool = False  # as input; they are then stored as they are
+    takes_ids: bool = False  # as input; the ids are then stored unchanged
     is_raw: bool = False  # it takes a file's bytes without decoding them
-    is_small: bool = False  # a token is about a letter, so that usual lengths are greater
-    is_scanned: bool = False  # its tokens are always strings, which a scanner finds
-    is_subword: bool = False  # a tokenizer's, which cuts one text in several ways
-    is_prose: bool = False  # it tells words from punctuation
+    is_small: bool = False  # a token is about one letter, so default lengths are greater
+    is_scanned: bool = False  # its tokens are always strings, which a `Scanner` finds
+    is_subword: bool = False  # it uses a tokenizer, which may split the same text in several ways
+    is_prose: bool = False  # it separates words from punctuation
 
     @property
     def is_numeric(self) -> bool:
-        """Its tokens are known by their numbers, and tidying would change those."""
+        """Whether tokens are identified by their numbers, which tidying would change."""
         return self.takes_ids or self.is_raw
 
     @property
@@ -23,7 +23,7 @@ class Traits(NamedTuple):
 
     @property
     def is_letter(self) -> bool:
-        """It may have glyphs, and a rule for spaces."""
+        """Whether the unit accepts glyphs and a rule for spaces."""
         return self.is_small and not self.is_raw
 
 

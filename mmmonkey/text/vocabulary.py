@@ -1,4 +1,4 @@
-"""Sorted lists of byte strings, gathered and merged in bounded memory."""
+"""Sorted lists of byte strings, collected and merged in bounded memory."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -14,11 +14,11 @@ from ._interner import Interner
 from ._words import Vocabulary
 
 MOST_NUMBERS = 0xF000_0000
-BYTES_PER_WORD = 400  # while merging, with its spelling
+BYTES_PER_WORD = 400  # memory used while merging, including the spelling
 
 
 class Words(NamedTuple):
-    """Word i is `spellings[bounds[i]:bounds[i + 1]]`."""
+    """A list of byte strings, in which word i is `spellings[bounds[i]:bounds[i + 1]]`."""
 
     spellings: Array
     bounds: Array
@@ -34,18 +34,18 @@ class Words(NamedTuple):
         return Words(self.spellings, self.bounds[start : stop + 1])
 
     def symbols_of(self, words: "Words") -> Array:
-        """A 0, then the place here, from 1, of each of the words."""
+        """Return a 0, then the rank in this sorted list, from 1, of each of the words."""
         return Vocabulary(*self).of_words(Vocabulary(*words))
 
 
 def union(lists: Sequence[Words], at_once: int) -> Iterator[Words]:
-    """The distinct words of sorted lists, in order, in pieces of about `at_once` or fewer."""
+    """Merge sorted lists, and yield the distinct words in pieces of up to about `at_once`."""
     step = at_once // len(lists) + 1
     while lists:
         last = min(words.word(min(step, words.size) - 1) for words in lists)
         interner, rests = Interner(), []
         for words in lists:
-            # Only damage leaves a list unsorted; starting from 1 then still makes progress.
+            # A list is unsorted only if damaged; taking at least one word still ensures progress.
             least = int(words.word(0) <= last or words.word(min(step, words.size) - 1) == last)
             taken = bisect_right(range(min(step, words.size)), last, least, key=words.word)
             interner.add(*words.some(0, taken))
@@ -68,10 +68,10 @@ class WordSpool:
 
 
 class Gatherer:
-    """Numbers words from 1 as they come, and sorts them at the end.
+    """A vocabulary builder, which numbers words from 1 as they arrive and sorts them at the end.
 
-    When its table outgrows `memory` it goes to disk and a new one begins, so one word may get
-    several numbers.
+    When its hash table outgrows `memory`, it spills the table to disk and starts a new one. So one
+    word may get several numbers.
     """
 
     def __init__(self, scratch: Scratch, memory: int) -> None:
@@ -81,7 +81,7 @@ class Gatherer:
         self._cuts = [0]
 
     def number(self, words: Words) -> Array:
-        """A 0, then each word's number."""
+        """Return a 0, then each word's provisional number."""
         if self._interner.footprint() > self._memory:
             self._spill()
         numbers = self._interner.add(*words)
@@ -91,7 +91,7 @@ class Gatherer:
         return numbers
 
     def finish(self) -> tuple[Words, Iterator[Array]]:
-        """The sorted words; and, in pieces, the place there of the word with each number."""
+        """Return the sorted words and, in pieces, the final symbol for each provisional number."""
         self._spill()
         whole = spilled = self._sorted.mapped()
         numbers, extents = self._numbers.mapped(), list(pairwise(self._cuts))
@@ -104,7 +104,7 @@ class Gatherer:
 
         def places(start: int, stop: int) -> Array:
             table = np.arange(stop - start + 1, dtype=np.uint32)
-            if whole is spilled:  # a single list, whose words are in their places
+            if whole is spilled:  # there was only one list, so no merge has moved its words
                 found = table.copy()
             else:
                 found = whole.symbols_of(spilled.some(start, stop))

@@ -1,4 +1,4 @@
-"""The words of a sorted vocabulary that have a shape, such as `un*able`, perhaps in any case."""
+"""Finding the words of a sorted vocabulary that match a shape (wildcards), such as `un*able`."""
 
 import numpy as np
 
@@ -8,11 +8,11 @@ from .cases import in_any_case
 from .pattern_parser import is_shape
 
 CASES = 4  # as in _word_shapes.pxd
-FEW = 64  # words; among so few, matching each is sooner than narrowing them down
+FEW = 64  # words; with so few, matching each is faster than narrowing the range further
 
 
 def symbols_of_shape(vocabulary: Vocabulary, shape: str, any_case: bool) -> Array:
-    """Its first letters are looked up, and only the words that start with them are read."""
+    """Return the symbols that match a shape. Only words with its literal prefix are scanned."""
     letters = [in_any_case(letter) if any_case else (letter,) for letter in shape]
     signs = np.array([[*map(ord, cases * CASES)][:CASES] for cases in letters], np.uint32)
     found, waiting = [np.empty(0, np.uint32)], [(b"", 0)]

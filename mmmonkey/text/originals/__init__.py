@@ -1,1 +1,1 @@
-"""The text as it was given, which is kept as edits to what the tokens spell."""
+"""The original text of the documents, which is stored as edits to the tokens' spellings."""

@@ -1,22 +1,22 @@
-# What the writer and the reader of edits share. formats/README.md describes the codes.
+# Definitions shared by the encoder and the decoder of edits. formats/README.md describes the codes.
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 
-cdef enum:  # how a token lies in the text
-    AS_SPELLED, CAPITALIZED  # the first two forms, where they are seen at a glance
+cdef enum:  # how a token is aligned with the text
+    AS_SPELLED, CAPITALIZED  # equal to SAME and CAPITAL, for tokens that the fast path matched
     OWN
-    SHARING  # it starts inside the last character of the tokens before it
+    SHARING  # it starts inside the last character of the preceding tokens
     NOWHERE  # its document has no text
 
 
 cdef enum:  # a code is a form, plus a gap's number times FORMS
     SAME, CAPITAL, CAPITALS, EDITED
-    BARE = 4  # with one of the first three: the space that the token starts with goes
-    JOINED = 7  # edited, and sharing
+    BARE = 4  # a flag on the first three forms: drop the token's leading space
+    JOINED = 7  # EDITED, for a token that is SHARING
     FORMS = 8
-    WRITTEN_OUT = 30  # a gap that is not a usual one
+    WRITTEN_OUT = 30  # a gap that is not in USUAL_GAPS, and is stored as a literal
     NO_TEXT = 31 * FORMS
 
 
@@ -29,14 +29,14 @@ cdef inline uint8_t upper(uint8_t byte) noexcept nogil:
 
 
 cdef inline uint64_t first_bytes(const uint8_t* text, int64_t size) noexcept nogil:
-    """From 1 to 8, of 8 that can be read."""
+    """Load the first `size` bytes, from 1 to 8, as an integer. All 8 must be readable."""
     cdef uint64_t packed
     memcpy(&packed, text, 8)
     return packed & (~<uint64_t>0 >> (64 - 8 * size))
 
 
 cdef inline int character_size(const uint8_t* text, int64_t at, int64_t end) noexcept nogil:
-    """In bytes; or 0 where no character of UTF-8 starts."""
+    """Return the size in bytes of the UTF-8 character at `at`, or 0 if it is invalid."""
     cdef uint8_t first = text[at]
     cdef int i, size = 2 + (first >= 0xE0) + (first >= 0xF0)
     if first < 0x80:
@@ -52,7 +52,7 @@ cdef inline int character_size(const uint8_t* text, int64_t at, int64_t end) noe
 
 
 cdef inline int64_t count_characters(const uint8_t* text, int64_t at, int64_t end) noexcept nogil:
-    """A byte that is not UTF-8 is shown as the four characters \\xNN."""
+    """Count the characters in a range. An invalid byte counts as four, as it is shown as \\xNN."""
     cdef int64_t i, count = 0
     cdef int size
     cdef uint8_t bits = 0
@@ -68,7 +68,7 @@ cdef inline int64_t count_characters(const uint8_t* text, int64_t at, int64_t en
 
 
 cdef inline int64_t next_boundary(const uint8_t* text, int64_t at, int64_t end) noexcept nogil:
-    """A place between characters that can be found with no look behind `at`."""
+    """Skip up to three continuation bytes, to reach a character boundary without looking back."""
     end = min(end, at + 3)
     while at < end and continues(text[at]):
         at += 1

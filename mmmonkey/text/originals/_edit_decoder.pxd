@@ -1,4 +1,4 @@
-# Applying a token's edit to its spelling, which undoes what `_edit_encoder.pyx` does.
+# Applying an edit to a token's spelling, to restore the text that `_edit_encoder.pyx` encoded.
 
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy
@@ -8,7 +8,7 @@ from ._edit_codes cimport BARE, CAPITAL, EDITED, JOINED, upper
 
 
 cdef enum:
-    SHORT = 16  # bytes; copying so many, whatever is wanted, saves a branch
+    SHORT = 16  # bytes; always copying this many for a short string saves a branch
 
 
 cdef struct Text:
@@ -16,7 +16,7 @@ cdef struct Text:
     int64_t size, capacity
 
 
-cdef struct Literals:  # what is left of a frame's
+cdef struct Literals:  # the unread part of a frame's literals
     const uint8_t* at
     const uint8_t* end
 
@@ -29,7 +29,7 @@ cdef inline int append_token(
     int64_t length,
     const uint8_t* limit,
 ) except -1 nogil:
-    """`word` can be read up to `limit`."""
+    """Append a token in the given form. It must be safe to read `word` up to `limit`."""
     if form == EDITED or form == JOINED:
         return append_edited(text, literals, word, length, limit)
     if form & BARE and length:
@@ -58,7 +58,7 @@ cdef inline int append_literal(Text* text, Literals* literals) except -1 nogil:
 cdef inline int append(
     Text* text, const uint8_t* some, int64_t size, const uint8_t* limit
 ) except -1 nogil:
-    """`some` can be read up to `limit`."""
+    """Append `size` bytes to the text. It must be safe to read `some` up to `limit`."""
     if text.size + size + SHORT >= text.capacity:
         text.data = <uint8_t*>with_room(text.data, &text.capacity, text.size + size + 2 * SHORT, 1)
     if size <= SHORT <= limit - some:

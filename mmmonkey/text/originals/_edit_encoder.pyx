@@ -1,4 +1,4 @@
-"""Making a frame's edits from placed tokens."""
+"""Encoding a frame's edits, from tokens that have been aligned with the original text."""
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
@@ -21,7 +21,7 @@ cdef uint64_t[WRITTEN_OUT] GAPS = [int.from_bytes(g, "little") << 8 | len(g) for
 
 @cython.final
 cdef class Editor:
-    """For one thread. `text` has 8 spare bytes at its end."""
+    """An encoder of edits, for use by one thread. `text` must end in 8 spare bytes."""
 
     cdef Vocabulary words
     cdef const uint8_t[::1] text
@@ -43,9 +43,10 @@ cdef class Editor:
         bint opens,
         int64_t step,
     ):
-        """Its marks, codes and literals; and the characters of its last document's share.
+        """Return a frame's marks, codes and literals, and its characters in its last document.
 
-        `at` is where the position before the first ends. `opens` says that a document starts there.
+        `at` is the offset where the previous position ends. `opens` says if a document starts
+        there.
         """
         cdef int64_t count = symbols.shape[0], blocks = (count + step - 1) // step
         marks, codes = np.zeros((2, blocks), np.int32), np.empty(count, np.uint8)
@@ -82,7 +83,7 @@ cdef class Editor:
     cdef inline int gap(self, const uint8_t* text, int64_t size) except -1 nogil:
         cdef uint64_t packed
         cdef int number
-        if size <= (text[0] == b" "):  # no gap, or one space: the first two usual ones
+        if size <= (text[0] == b" "):  # no gap, or one space: the first two of USUAL_GAPS
             return size
         if size < 8:
             packed = first_bytes(text, size) << 8 | size

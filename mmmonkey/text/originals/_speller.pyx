@@ -1,4 +1,8 @@
-"""Spelling a stretch of tokens with their edits, and cutting hits out of it."""
+"""Rebuilding the original text of a range of tokens from their edits, and excerpting hits.
+
+A frame has a *mark* for every `step` positions, which records the character count and the size of
+the literals for that block, so that decoding can start at any block.
+"""
 
 cimport cython
 from cpython.exc cimport PyErr_CheckSignals
@@ -22,40 +26,43 @@ WITHOUT_TEXT = NO_TEXT
 
 cdef enum:
     MARGIN = 8  # tokens beyond a hit's context, which may hold the rest of a character
-    TOGETHER = 1 << 14  # tokens that are spelled for several hits at once
+    TOGETHER = 1 << 14  # the most tokens to span when decoding several hits at once
 
 cdef uint8_t[32][1 + SHORT] GAPS = [[len(g), *g.ljust(SHORT)] for g in (*USUAL_GAPS, b"", b"")]
 
 
 cdef struct Place:
-    int64_t start, end  # in the spelled text
+    int64_t start, end  # offsets in the decoded text
     uint8_t code
 
 
-cdef struct WantedHit:  # positions: a hit, and its document's first token and 0
+cdef struct WantedHit:  # token positions: the hit's bounds, and its document's start and final 0
     int64_t start, end, first, last
 
 
 @cython.final
 cdef class Speller:
-    """For one thread. `frame` gives a frame's bytes, and its document's characters before it."""
+    """A decoder of the original text, for use by one thread.
+
+    `frame(n)` returns frame n's bytes, and how many characters of its first document precede it.
+    """
 
     cdef Vocabulary words
     cdef const uint8_t* words_end
     cdef object tokens, frame
     cdef int64_t positions, frame_size, step
     cdef bint marks_words, spaces_tokens
-    # The frame at hand.
+    # The current frame.
     cdef bytes data
     cdef int64_t number, characters_before, blocks
     cdef const int32_t* marks
     cdef const uint8_t* codes
     cdef Literals literals
-    # The stretch at hand, which has a line feed after each document.
+    # The current decoded range, which has a line feed after each document.
     cdef Text text
     cdef Place* places
     cdef int64_t origin, stop, places_capacity
-    # So many characters of the document that starts at `counted_in` stand before `counted_to`.
+    # The document at position `counted_in` has `counted` characters before offset `counted_to`.
     cdef int64_t counted, counted_to, counted_in
 
     def __cinit__(
@@ -78,7 +85,7 @@ cdef class Speller:
         free(self.places)
 
     def texts(self, int64_t start, int64_t stop):
-        """The text of some positions, as a piece for each document; None if that has no text."""
+        """Return a range's text as one piece per document, with None where none is stored."""
         cdef int64_t position
         self.spell(start, stop)
         cdef const uint32_t[::1] symbols = self.symbols(start, stop)
@@ -94,8 +101,9 @@ cdef class Speller:
         return pieces
 
     def stretch(self, int64_t start, int64_t stop, bint spaces_tokens):
-        """The text of some positions; where each one's token starts and ends in it; and if it lacks
-        its original text. Such a token gets a space before it if `spaces_tokens`.
+        """Return a range's text, each token's bounds in it, and which tokens lack original text.
+
+        If `spaces_tokens` is set, each of those tokens gets a space before it.
         """
         cdef int64_t[:, ::1] rows = np.empty((stop - start, 2), np.int64)
         cdef uint8_t[::1] lacks = np.empty(stop - start, np.uint8)
@@ -110,9 +118,9 @@ cdef class Speller:
         return self.text.data[begin:self.text.size], np.asarray(rows), np.asarray(lacks).view(bool)
 
     def excerpts(self, const int64_t[:, ::1] rows not None, int64_t width):
-        """For each row, a `WantedHit` in ascending order: left, match, right, and its bounds.
+        """Return (left, match, right, start, end) for each row, or None if it has no stored text.
 
-        It is None where the document has no text.
+        The rows are `WantedHit`s in ascending order. The offsets are in characters of the document.
         """
         cdef const WantedHit* hits = <const WantedHit*>&rows[0, 0]
         cdef int64_t i, ahead, start, stop, count = rows.shape[0]
@@ -129,7 +137,7 @@ cdef class Speller:
         return found
 
     def marks_are_right(self, const int64_t[::1] documents not None):
-        """Spells the whole file, whose documents have these starts."""
+        """Verify the marks by decoding the whole file. `documents` has the documents' starts."""
         cdef int64_t block, origin, end, first, at, document = 0
         for block in range((self.positions + self.step - 1) // self.step):
             PyErr_CheckSignals()
@@ -162,7 +170,7 @@ cdef class Speller:
         if width:
             left = min(self.start_of(max(hit.start - width, hit.first), hit.first), start)
             right = max(self.end_of(min(hit.end + width, hit.last) - 1), end)
-        # At its document's edge, the context takes in what was dropped there, but for blanks.
+        # At a document's edge, the context includes text that tokenizing dropped, except blanks.
         if hit.start - width < hit.first:
             left = skip_blanks(self.text.data, self.end_before(hit.first), left, 1)
         if hit.end + width > hit.last:
@@ -183,7 +191,7 @@ cdef class Speller:
         return self.place(position - 1).end if position > self.origin else 0
 
     cdef int64_t start_of(self, int64_t position, int64_t first) noexcept:
-        """It is never before its document, which starts at the position `first`."""
+        """Return a token's start offset, clamped to its document, which starts at `first`."""
         cdef Place* place = self.place(position)
         cdef int64_t start = place.start - (place.code % FORMS == JOINED)
         return self.character_at(max(start, self.end_before(first)))
@@ -195,7 +203,7 @@ cdef class Speller:
         return start + character_size(self.text.data, start, self.text.size)
 
     cdef int64_t character_at(self, int64_t at) noexcept:
-        """The start of the one that has this byte."""
+        """Return the start of the character that contains the byte at `at`."""
         cdef int64_t start = at
         cdef const uint8_t* text = self.text.data
         while max(at - 3, 0) < start < self.text.size and continues(text[start]):
@@ -205,7 +213,7 @@ cdef class Speller:
         return at
 
     cdef int64_t characters_up_to(self, int64_t at, int64_t first) except? -1:
-        """In the document that starts at the position `first`."""
+        """Count the characters before offset `at` in the document at position `first`."""
         if self.counted_in != first or at < self.counted_to:
             self.counted_in, self.counted, self.counted_to = first, 0, self.end_before(first)
             if first < self.origin:
@@ -227,7 +235,7 @@ cdef class Speller:
         return self.tokens[start:stop].astype(np.uint32)
 
     cdef int spell(self, int64_t start, int64_t stop) except -1:
-        """From the mark at or before `start`."""
+        """Decode the text up to `stop`, beginning at the last mark at or before `start`."""
         cdef int64_t base, until, position
         if not 0 <= start < stop <= self.positions:
             raise ValueError("a document lies outside the tokens")
@@ -258,7 +266,7 @@ cdef class Speller:
         return 0
 
     cdef const uint8_t* literals_from(self, int64_t block) noexcept:
-        """Where those of a block of the frame at hand start."""
+        """Return a pointer to the literals of a block of the current frame."""
         cdef int64_t i, size = min(self.frame_size, self.positions - self.number * self.frame_size)
         for i in range(block):
             size += <uint32_t>self.marks[self.blocks + i]
@@ -282,7 +290,7 @@ cdef class Speller:
         cdef int64_t length = spelling(self.words, symbol, &word) if symbol else 1
         cdef int gap = code // FORMS, form = code % FORMS if symbol else 0
         if code == NO_TEXT and symbol:
-            gap = self.spaces_tokens  # the first gaps are so many spaces
+            gap = self.spaces_tokens  # gap 0 is empty, and gap 1 is one space
         if gap == WRITTEN_OUT:
             append_literal(&self.text, &self.literals)
         else:

@@ -1,8 +1,8 @@
-"""Finding where in the text as it was given each token lies.
+"""Aligning tokens with the original text, to find each one's offsets.
 
-A token is looked for after the one before it: by its bytes, and else by the keys of
-`character_folds.py`. What lies between was dropped. A token that cannot be found gets no text, and
-no text is ever lost.
+Each token is searched for after the previous one: first by its bytes, and then by the folded keys
+of `character_folds.py`. Text between two tokens is what tokenizing dropped. A token that cannot be
+found gets an empty range, so no text is ever lost.
 """
 
 cimport cython
@@ -21,18 +21,18 @@ cpdef enum Trait:
     BLANK = 1
     LETTER = 2
     MARKED = 4  # it is an accent, or has one
-    ALONE = 8  # it is a word by itself to BERT
+    ALONE = 8  # BERT treats it as a word by itself
 
 
 cpdef enum:
-    GROUP = 64  # the most tokens that are placed together, since they share characters
+    GROUP = 64  # the most tokens that are aligned together because they share characters
     SHARES = SHARING
 
 
 cdef enum:
     GROUP_BYTES = 1024
-    REACH = 256  # letters that a tokenizer may have dropped in a row
-    SMALL = 1 << 16  # bytes of a vocabulary, whose last few tokens may be frequent
+    REACH = 256  # the most consecutive letters that a tokenizer may have dropped
+    SMALL = 1 << 16  # bytes; a smaller vocabulary is padded, as its last tokens may be frequent
     WIDE = 16  # bytes that are compared at once
     FAILED = -1
 
@@ -46,9 +46,9 @@ cdef struct Fold:
 
 @cython.final
 cdef class Folds:
-    """Asks `fold` for each character's keys and traits, once. Threads may share it."""
+    """A thread-safe cache of each character's folded keys and traits, which `fold` computes."""
 
-    cdef uint32_t[::1] entries, keys  # an entry has where its keys start, their number, and traits
+    cdef uint32_t[::1] entries, keys  # an entry packs its keys' offset, their count and the traits
     cdef uint32_t used
     cdef object fold
 
@@ -57,7 +57,7 @@ cdef class Folds:
         self.fold, self.used = fold, 1
 
     cdef inline Fold read(self, const uint8_t* text, int64_t* at, int64_t end) noexcept nogil:
-        """Of the character at `at`, which moves past it."""
+        """Return the fold of the character at `at`, and move `at` past it."""
         cdef uint32_t point = read_character(text, at, end)
         if not self.entries[point]:
             with gil:
@@ -79,10 +79,11 @@ cdef class Folds:
 
 @cython.final
 cdef class Placer:
-    """Goes through documents in order. Each is `text[start:end]`; an end of -1 means no text.
+    """An aligner that walks through documents in order.
 
-    An unknown token spells nothing. It stands for a whole word if `unknown_words` is set.
-    If tokens `stand_apart`, one that is only marks is no accent of the letter before it.
+    A document is `text[start:end]`, and an end of -1 means that it has no text. An unknown token
+    has no spelling, and stands for a whole word if `unknown_words` is set. With `stand_apart`, a
+    token of only combining marks is not taken for an accent of the preceding letter.
     """
 
     cdef Vocabulary words
@@ -92,7 +93,7 @@ cdef class Placer:
     cdef const uint8_t* text
     cdef bint unknown_words, stand_apart
     cdef int64_t document, at, end
-    cdef Fold owed  # keys of the last character that no token has taken yet
+    cdef Fold owed  # the last character's keys that no token has matched yet
     cdef bint after_unknown, after_token
 
     def __cinit__(
@@ -119,9 +120,9 @@ cdef class Placer:
         int64_t done,
         int64_t wanted,
     ):
-        """Fill the rows from `done` to `wanted`, or up to GROUP further, and give their number.
+        """Fill the rows from `done` to `wanted`, or up to GROUP further. Return the new `done`.
 
-        The last row may yet grow. The 0 after a document lies from its end to the next one's start.
+        The last row may still grow. A document's final 0 spans from its end to the next's start.
         """
         with nogil:
             while done < wanted:
@@ -149,13 +150,13 @@ cdef class Placer:
     cdef int64_t place_usual(
         self, const uint32_t* symbols, int64_t* bounds, uint8_t* kinds, int64_t done, int64_t wanted
     ) noexcept nogil:
-        """As far as tokens stand as they are spelled, or with a capital. It seldom branches."""
+        """Align tokens while they match exactly or with a first capital. This seldom branches."""
         cdef const uint8_t* text = self.text
         cdef const uint8_t* word
         cdef const uint8_t* last_word = &self.words.spellings[self.words.spellings.shape[0] - WIDE]
         cdef int64_t size, start, at = self.at, end = self.end, last = self.data.shape[0] - WIDE - 1
         cdef uint64_t differences
-        cdef bint is_spaced = False  # a guess that waits for the text only slows letters
+        cdef bint is_spaced = False  # testing for a space waits on the text, and only slows letters
         while done < wanted and symbols[done]:
             prefetch_spellings(self.words, symbols + done, wanted - done)
             size = peek_spelling(self.words, symbols[done], &word)
@@ -185,7 +186,7 @@ cdef class Placer:
             self.at, self.end = self.documents[self.document, 0], self.documents[self.document, 1]
 
     cdef inline bint has_at(self, int64_t at, const uint8_t* word, int64_t size) noexcept nogil:
-        """Whether the text has these bytes there, if maybe as capitals of ASCII."""
+        """Return whether the text has these bytes at `at`, allowing for ASCII capitals."""
         cdef int64_t i
         if at + size > self.end:
             return False
@@ -197,7 +198,7 @@ cdef class Placer:
     cdef int64_t search(
         self, const uint32_t* symbols, int64_t left, int64_t* bounds, uint8_t* kinds
     ) noexcept nogil:
-        """Place a token, and those after it that start inside a character. Gives their number."""
+        """Align a token, and any after it that start inside a character. Return how many."""
         cdef uint8_t[GROUP_BYTES] together
         cdef int64_t[GROUP] sizes
         cdef const uint8_t* word
@@ -214,7 +215,7 @@ cdef class Placer:
             memcpy(&together[size], following, more)
             sizes[count], size, count, more = more, size + more, count + 1, 0
 
-        # A space that a tokenizer puts before an unknown token is not looked for past that.
+        # Do not search ahead for a space that a tokenizer inserted before an unknown token.
         if size == 1 and word[0] == b" " and following and not more and not self.is_at_blank():
             start = self.at
         elif size:
@@ -235,11 +236,11 @@ cdef class Placer:
     cdef int64_t find(
         self, const uint8_t* word, int64_t size, const uint8_t* next, int64_t more, uint8_t* kind
     ) noexcept nogil:
-        """Move past a word, and give its start. `next` is the one after it, of `more` bytes."""
+        """Move past a word, and return its start. `next` is the following word, of `more` bytes."""
         cdef int64_t end, ahead, start = self.at, letters = 0
         cdef Fold skipped, owed = self.owed
         cdef bint is_keyless = self.is_keyless(word, size), after_mark = owed.traits & MARKED
-        cdef bint after_sign = False  # that was dropped, and its marks with it
+        cdef bint after_sign = False  # the last character was a dropped sign, whose marks go too
         if owed.count:
             end = self.match(start, word, size, &owed)
             if end != FAILED:
@@ -274,7 +275,10 @@ cdef class Placer:
     cdef int64_t match(
         self, int64_t start, const uint8_t* word, int64_t size, Fold* owed
     ) noexcept nogil:
-        """Where the word ends, if its keys are those `owed` and then the text's from `start`."""
+        """Return where a word ends in the text, or FAILED if it does not match.
+
+        Its keys must match those that are `owed`, and then those of the text from `start` on.
+        """
         cdef int64_t i, ahead, before, read = 0, at = start
         cdef uint32_t key
         cdef Fold found, wanted = Fold(NULL, 0, 0)
@@ -300,7 +304,7 @@ cdef class Placer:
                     at = ahead
                 if owed.count and owed.keys[0] == key:
                     owed.keys, owed.count, began = owed.keys + 1, owed.count - 1, True
-                elif key != b" ":  # a tokenizer spells spaces that the text need not have
+                elif key != b" ":  # a tokenizer may add spaces that the text does not have
                     return FAILED
         if wanted.count and wanted.traits & MARKED:  # its accents may be written after it
             at, owed.traits = self.end_of_marks(at), MARKED
@@ -328,7 +332,7 @@ cdef class Placer:
         return True
 
     cdef int64_t take_unknown(self, uint8_t* kind) noexcept nogil:
-        """Move past the least that an unknown token can stand for, and give its start."""
+        """Move past the shortest text that an unknown token can stand for, and return its start."""
         cdef int64_t start = self.at, ahead
         cdef Fold found = Fold(NULL, 0, BLANK)
         if self.owed.count and not self.unknown_words:  # a part of a character, as the ⁄ of ½
@@ -353,7 +357,7 @@ cdef class Placer:
         return start
 
     cdef void take_leftovers(self, int64_t* end, uint8_t* kind, int64_t limit) noexcept nogil:
-        """A token takes the accents after it, and an unknown one all up to a blank."""
+        """Extend a token over the accents after it, and an unknown token up to the next blank."""
         cdef int64_t before = end[0], ahead = before
         while self.after_unknown and ahead < limit:
             if self.folds.read(self.text, &ahead, limit).traits & BLANK:
@@ -379,7 +383,10 @@ cdef class Placer:
 cdef inline uint64_t differences_of(
     const uint8_t* text, const uint8_t* word, int64_t size
 ) noexcept nogil:
-    """In the first WIDE bytes: 0 if there are none, 1 for just a first capital, and else more."""
+    """Compare a word with the text, in the first WIDE bytes at most.
+
+    Return 0 if they are equal, 1 if the text only capitalizes the first letter, and otherwise more.
+    """
     cdef const uint8_t* mask = &MASKS[WIDE - min(size, WIDE)]
     cdef uint64_t first = (first_bytes(text, 8) ^ first_bytes(word, 8)) & first_bytes(mask, 8)
     cdef uint64_t rest = first_bytes(text + 8, 8) ^ first_bytes(word + 8, 8)
@@ -390,7 +397,7 @@ cdef inline uint64_t differences_of(
 cdef inline int64_t after_gap(
     const uint8_t* text, int64_t at, int64_t end, uint8_t first
 ) noexcept nogil:
-    """Past all the ASCII that a word which starts with `first` surely starts after."""
+    """Skip the ASCII blanks and punctuation that must precede a word starting with `first`."""
     while first > b" " and at < end:
         if text[at] > b" " and (text[at] > 127 or is_alphanumeric(text[at])):
             break

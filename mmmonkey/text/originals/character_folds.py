@@ -1,4 +1,4 @@
-"""What a character has in common with all that text rules or a tokenizer may turn it into."""
+"""Folding a character to keys that it shares with whatever text rules or a tokenizer make of it."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ def folds(for_tokenizer: bool) -> Folds:
 
 
 def _fold(point: int, for_tokenizer: bool) -> tuple[str, int]:
-    """Its keys, which are its letters without case or accents; and its traits."""
+    """Return a character's keys, which are its letters without case or accents, and its traits."""
     character = chr(point)
     category = unicodedata.category(character)
     may_vanish = ("Cc", "Cf", "Cn", "Co") if for_tokenizer else ("Cc", "Cf")

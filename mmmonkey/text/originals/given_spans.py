@@ -1,4 +1,4 @@
-"""Finding the spans of some tidied text again in the text as it was given."""
+"""Mapping spans of tidied text back to the corresponding spans of the original text."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ LAST_BLANK = 0x3000
 
 
 def as_lines(texts: Sequence[bytes]) -> Given:
-    """As `with_given` takes them."""
+    """Join texts with a line feed after each, which is the form that `with_given` takes."""
     data, starts, ends, _ = Given.of([*texts, b""], b"\n")
     return Given(data, starts[:-1], ends[:-1])
 
@@ -24,10 +24,10 @@ def as_lines(texts: Sequence[bytes]) -> Given:
 def with_given(
     cut: Batch, firsts: Array, owners: Array, texts: Given, rules: Rules
 ) -> tuple[Batch, Array, Array]:
-    """Gives too where each text starts and ends in the batch's `given`.
+    """Attach the original text to a batch. Return the batch, and each text's start and end.
 
-    The texts each have a line feed after them. `cut` is of the same, tidied, which start at
-    `firsts`. `owners` has each span's text.
+    Each of `texts` is followed by a line feed. `cut` holds their tidied forms, which start at
+    `firsts`. `owners` has the index of each span's text.
     """
     if rules.traits.is_raw:
         ends = np.append(firsts[1:] - len(BETWEEN_FIELDS), len(cut.data))
@@ -51,7 +51,7 @@ def with_given(
 
 
 def trimmed_field(field: bytes, rules: Rules) -> bytes:
-    """Where lines count, a field loses the blank ones at its end, as it does when tidied."""
+    """Strip a field's trailing blank lines, as tidying does, if its lines must be matched up."""
     if rules.cuts_at == "file" or rules.traits.is_raw:
         return field
     text = field.decode(errors="surrogatepass")
@@ -60,7 +60,7 @@ def trimmed_field(field: bytes, rules: Rules) -> bytes:
 
 
 def _lines(text: bytes, rules: Rules) -> tuple[Array, Array]:
-    """The starts and ends of the lines of a text that ends in a line feed."""
+    """Return the starts and ends of the lines of a text that ends in a line feed."""
     data = np.frombuffer(text, np.uint8)
     feeds = ends = np.flatnonzero(data == LINE_FEED)
     if b"\r" in text:
@@ -72,7 +72,7 @@ def _lines(text: bytes, rules: Rules) -> tuple[Array, Array]:
 
 
 def _words(text: bytes, are_words: Array, rules: Rules) -> tuple[Array, Array]:
-    """For each span that is not empty, the next run of characters that tidying would leave."""
+    """Match each non-empty span to the next run of characters that tidying would keep."""
     if not text.isascii():
         text = re.sub(_any_of(_wide_blanks()), lambda found: b" " * len(found[0]), text)
         if not rules.verbatim:

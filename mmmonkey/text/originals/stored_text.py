@@ -1,4 +1,4 @@
-"""A file's documents as they were given."""
+"""Reading the original text of an index file's documents."""
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
@@ -18,7 +18,7 @@ def originals_in(arrays: Mapping[str, Checked], codec: Codec) -> "Originals | No
 
 
 class Originals:
-    """Stored bytes that make no sense raise `ValueError` or `LookupError`."""
+    """A file's stored original text. Corrupt data raises `ValueError` or `LookupError`."""
 
     def __init__(self, arrays: Mapping[str, Checked], codec: Codec) -> None:
         positions = int(arrays["document_starts"][-1])
@@ -44,13 +44,13 @@ class Originals:
         return self._codec.spellings_of_symbols()
 
     def speller(self) -> Speller:
-        """For one thread."""
+        """Return a new decoder, for use by one thread."""
         spellings, sizes = self._spellings, (self._positions, self._frame_size, self._step)
         return Speller(spellings.words, self._tokens, self._frame, *sizes, spellings.marks_words)
 
 
 class NoOriginals(Originals):
-    """For a file that has none: as if each of its documents lacked its text."""
+    """A stand-in for a file without original text, in which every document lacks its text."""
 
     def __init__(self, arrays: Mapping[str, Checked], codec: Codec) -> None:
         self._tokens, self._codec = arrays["tokens"], codec

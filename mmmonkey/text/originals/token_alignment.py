@@ -1,4 +1,4 @@
-"""Where each token lies in the text that it was cut from."""
+"""Finding the offsets of tokens in the text that they came from."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,7 +16,7 @@ BLOCK = 1 << 16  # tokens
 
 
 class Placed(NamedTuple):
-    """Some positions, each with its bounds in the text, in bytes, and its kind."""
+    """A block of aligned tokens: their symbols, byte offsets in the text, and kinds of match."""
 
     symbols: Array
     bounds: Array
@@ -26,7 +26,10 @@ class Placed(NamedTuple):
 def placed_blocks(
     spellings: Spellings, symbols: Array, text: Array, documents: Array, size: int
 ) -> Iterator[Placed]:
-    """`symbols` has a 0 after each document, and `text` a spare byte after the last one's."""
+    """Align tokens with their text, and yield them in blocks of `size`.
+
+    `symbols` must have a 0 after each document, and `text` a spare byte after the last document.
+    """
     known = folds(spellings.are_subwords)
     how = spellings.unknown_words, spellings.stand_apart
     placer = Placer(spellings.words, known, text, documents, *how)
@@ -42,9 +45,9 @@ def placed_blocks(
 
 
 def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
-    """For rows of a start and an end in a text's tokens, the same in its characters.
+    """Convert (start, end) rows from token offsets to character offsets in a text.
 
-    The characters of bytes are those of `as_shown`. None is split.
+    For bytes, the characters are those of `as_shown`. No range splits a character.
     """
     spellings, symbols = codec.spellings_in(text)
     errors = "surrogateescape" if codec.rules.traits.is_raw else "surrogatepass"
@@ -71,5 +74,5 @@ def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
 
 
 def as_shown(text: str | bytes) -> str:
-    """A byte that is not UTF-8 becomes the four characters \\xNN."""
+    """Return a text for display, in which each invalid byte becomes the four characters \\xNN."""
     return text if isinstance(text, str) else text.decode(errors="backslashreplace")

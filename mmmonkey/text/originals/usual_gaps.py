@@ -1,4 +1,4 @@
-"""What usually stands between two tokens. A code names one of these by its place."""
+"""The common gaps between two tokens. An edit code refers to one by its index."""
 
 USUAL_GAPS = (
     *(b" " * count for count in range(5)),

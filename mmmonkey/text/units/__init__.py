@@ -1,4 +1,4 @@
-"""What one token is. Each unit has a cutter for the build and a codec for queries."""
+"""Units, which define a token. Each has a `Cutter` for the build and a `Codec` for queries."""
 
 from collections.abc import Mapping
 
@@ -32,7 +32,7 @@ def codec_for(rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: s
     if rules.is_spelled:
         kind = SpelledCodec if traits.is_small else WordCodec
     elif traits.is_subword:
-        from .tokenizer_codec import TokenizerCodec  # which no other index should wait for
+        from .tokenizer_codec import TokenizerCodec  # imported late, to keep other indexes fast
 
         kind = TokenizerCodec
     elif traits.takes_ids:

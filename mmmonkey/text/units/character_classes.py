@@ -1,4 +1,4 @@
-"""The classes of characters by which text is cut into words, graphemes or glyphs."""
+"""The character classes by which text is split into words, graphemes or glyphs."""
 
 import sys
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ GRAPHEMES = {
     Kind.REGIONAL: r"\p{GCB=RI}",
     **{Kind[jamo]: rf"\p{{GCB={jamo}}}" for jamo in ("L", "V", "T", "LV", "LVT")},
 }
-# All that a grapheme can hold if it starts with a letter of those scripts.
+# The classes that can occur in a grapheme which starts with a letter of an unspaced script.
 AFTER_LETTERS = (
     Kind.EXTEND,
     Kind.NON_JOINER,
@@ -50,7 +50,7 @@ SPACES = {"collapse": {Kind.BLANK: WHITE}, "drop": {Kind.SPACE: WHITE}}
 
 
 def class_sections(rules: Rules) -> dict[str, Array]:
-    """The index stores these, so that a later Unicode cannot cut a query unlike the corpus."""
+    """Return the class tables to store, so that a newer Unicode cannot change how queries split."""
     sections = {"classes": _runs(*_patterns(rules).items())}
     if rules.cuts_unspaced_scripts:
         kinds = AFTER_LETTERS + (IN_EMOJI if rules.cuts_at_apostrophes else ())
@@ -67,7 +67,7 @@ def scanner_for(rules: Rules, sections: Mapping[str, Array]) -> Scanner:
 
 @cache
 def at_spaces() -> Scanner:
-    """For tokens that have been cut already."""
+    """Return a scanner that splits only at spaces, for text that is already tokenized."""
     classes = np.full(CHARACTERS, Kind.LETTER, np.uint8)
     classes[ord(" ")] = Kind.SPACE
     how = dict.fromkeys(("letters", "only_words", "cuts_at_apostrophes"), False)
@@ -75,7 +75,7 @@ def at_spaces() -> Scanner:
 
 
 def _patterns(rules: Rules) -> dict[Kind, str]:
-    """A later pattern takes its characters from an earlier one."""
+    """Return a regex for each class. Where they overlap, the later one wins."""
     patterns: dict[Kind, str] = {}
     if rules.traits.is_prose:
         patterns = dict(WORDS)
@@ -85,8 +85,8 @@ def _patterns(rules: Rules) -> dict[Kind, str]:
             patterns[Kind.LETTER] = r"(?:[\w\p{GCB=Prepend}](?<!\p{Extended_Pictographic}))"
             patterns[Kind.EXTEND] = r"[\p{Emoji_Modifier}\U000e0020-\U000e007f]"
         if rules.punctuation == "drop":
-            patterns[Kind.APOSTROPHE] = r"['’\p{Pc}]"  # so that _this_ is that word
-            patterns[Kind.MARK] = r"[\p{M}\p{Join_Control}]"  # or one in an emoji would be a word
+            patterns[Kind.APOSTROPHE] = r"['’\p{Pc}]"  # so that `_this_` yields the word `this`
+            patterns[Kind.MARK] = r"[\p{M}\p{Join_Control}]"  # or an emoji's joiner would be a word
     elif not rules.traits.is_small:
         patterns = {Kind.LETTER: r"[\s\S]", Kind.SPACE: WHITE}
     elif rules.traits.is_scanned:
@@ -101,17 +101,20 @@ def _patterns(rules: Rules) -> dict[Kind, str]:
 
 
 def _vowels() -> str:
-    """And h, before which French and Italian elide too."""
+    """Return a regex for the Latin vowels and h, before which French and Italian elide."""
     latin = map(chr, LATIN)
     return f"[{''.join(c for c in latin if normalize('NFD', c)[0].lower() in 'aeiouyhæœø')}]"
 
 
 @cache
 def _runs(*patterns: tuple[Kind, str]) -> Array:
-    """Where each run of characters of one class starts, with the class in the low bits."""
+    """Return the classes of all code points, run-length encoded.
+
+    Each entry is a run's first code point, shifted left, with its class in the low bits.
+    """
     import regex
 
-    # Those planes, and one character that stands for all the others.
+    # Classify the planes in use, and one character that represents all the other planes.
     planes = np.array([*PLANES_IN_USE, 4], "<u4")[:, None] * PLANE + np.arange(PLANE, dtype="<u4")
     characters = str(planes.ravel()[: 1 - PLANE].data, "utf-32-le", "surrogatepass")
     found = np.zeros(len(characters), np.uint8)

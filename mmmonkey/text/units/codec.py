@@ -1,4 +1,4 @@
-"""What an index asks of a unit."""
+"""The interface through which an index uses its unit, to encode queries and decode answers."""
 
 import re
 from abc import ABC, abstractmethod
@@ -23,7 +23,7 @@ from .text_or_ids import TextOrIds
 if TYPE_CHECKING:
     from .subword_table import SubwordTable
 
-AT_ONCE = 1 << 16  # tokens to spell
+AT_ONCE = 1 << 16  # tokens to decode at a time
 
 
 def without_blanks(text: str) -> str:
@@ -31,26 +31,26 @@ def without_blanks(text: str) -> str:
 
 
 class EncodedPassage(NamedTuple):
-    """A text's symbols. The rest is for subwords, and goes as far as the first unknown token."""
+    """A text's symbols. The other fields are for subwords, and stop at the first unknown token."""
 
     symbols: Symbols
     spelling: bytes = b""
-    ends: Array = np.empty(0, np.int64)  # of each token, in the spelling
+    ends: Array = np.empty(0, np.int64)  # each token's end offset in `spelling`
     has_unknown: bool = False
 
 
 class Codec(ABC):
-    """Turns queries into symbols and symbols into answers, from the mapped vocabulary."""
+    """A converter from queries to symbols and from symbols to answers, over a mapped vocabulary."""
 
     id_numbering: Numbering | None = None  # for a unit that takes ids
-    gap = ""  # between the tokens of a text
+    gap = ""  # the separator between tokens in decoded text
 
     def __init__(
         self, rules: Rules, arrays: Mapping[str, Checked], symbols: int, path: str
     ) -> None:
         self.rules = rules
-        self.symbols = symbols  # the greatest
-        self._path = path  # for errors
+        self.symbols = symbols  # the greatest symbol
+        self._path = path  # for error messages
 
     # From queries to symbols.
 
@@ -58,34 +58,34 @@ class Codec(ABC):
     def encode(self, query: Any) -> Symbols: ...
 
     def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
-        """The queries end to end, and their bounds."""
+        """Return the queries' symbols, concatenated, and the bounds of each query."""
         return concatenated(list(map(self.encode, queries)))
 
     def encode_document(self, query: TextOrIds) -> Symbols:
         return self.encode(self.rules.as_document(query))
 
     def encode_query(self, query: TextOrIds) -> Symbols:
-        """Only the empty query is everywhere. Text that gives no token is nowhere."""
+        """Encode a query. Text with no tokens matches nothing; only the empty query matches all."""
         return self.encode(query) or array("I", [0] if len(query) else [])
 
     def forms(self, query: TextOrIds) -> list[Symbols]:
-        """The runs of symbols that it may mean, as `l'` may mean one token or two."""
+        """Return the symbol sequences that a query may mean: `l'` may be one token or two."""
         return [self.encode_query(query)]
 
     def with_several_forms(self, queries: Sequence[TextOrIds] | Array) -> list[int]:
-        """The numbers of all that may have more than one."""
+        """Return the indices of all the queries that may have more than one form."""
         return []
 
     def cuttings(self, text: str) -> list[list[str]]:
-        """For spelled tokens: the tidied tokens of each form, the usual form first."""
+        """Return the tidied tokens of each form, the usual one first. For string tokens only."""
         raise NotImplementedError
 
     def symbols_like(self, shape: str, any_case: bool) -> Sequence[int] | Array:
-        """For spelled tokens: the symbols that fit one of a pattern's words."""
+        """Return the symbols that match one word of a pattern. For string tokens only."""
         raise NotImplementedError
 
     def _texts(self, queries: Sequence[TextOrIds] | Array) -> list[str]:
-        """The queries, tidied, for a unit that takes nothing but text."""
+        """Check that the queries are all text, and return them tidied."""
         listed: list[Any] = list(queries)
         if not all(issubclass(kind, str) for kind in set(map(type, listed))):
             raise self._wrong_type(next(q for q in listed if not isinstance(q, str)), "text")
@@ -100,16 +100,16 @@ class Codec(ABC):
 
     @abstractmethod
     def layout(self, query: Any) -> tuple[str, Array]:
-        """The query as text to show, and where in that each of its tokens starts."""
+        """Return the query as text to display, and the offset of each token in that text."""
 
     def cut(self, query: TextOrIds) -> list[str]:
-        """The query's tokens as it spells them, those that the corpus lacks too."""
+        """Return the query's tokens as it spells them, including those that the corpus lacks."""
         text, starts = self.layout(query)
         pieces = [text[start:end] for start, end in pairwise([*starts.tolist(), len(text)])]
         return pieces if self.rules.traits.takes_text else list(map(str.rstrip, pieces))
 
     def _as_typed(self, text: str) -> str:
-        """Tidied, and with its capitals if lowering them moves nothing."""
+        """Tidy a text, but keep its capitals unless lowercasing would shift the offsets."""
         lowered, typed = self.rules.apply(text), self.rules._replace(lowercase=False).apply(text)
         return typed if len(typed) == len(lowered) else lowered
 
@@ -117,10 +117,10 @@ class Codec(ABC):
 
     @abstractmethod
     def spell(self, symbols: Array) -> list[str]:
-        """Each token's text."""
+        """Return each token's text."""
 
     def bytes_of_each(self, symbols: Array) -> list[bytes] | None:
-        """Each token's UTF-8, for a unit whose tokens may be parts of characters."""
+        """Return each token's bytes if this unit's tokens can split a character, or else None."""
         return None
 
     def text(self, symbols: Array) -> str:
@@ -133,75 +133,78 @@ class Codec(ABC):
         return self.gap.join(self.spell(symbols))
 
     def excerpt(self, symbols: Array) -> str | Array:
-        """A run of the corpus: its text, or its ids if it has no text."""
+        """Return a passage of the corpus as text, or as ids if the unit has no text."""
         return self.text(symbols)
 
     def label(self, symbols: Array) -> str:
-        """As `text`, for a list in which different tokens must look different."""
+        """Return the tokens' text in a form in which different tokens look different."""
         return self.text(symbols)
 
     def ngram(self, symbols: Array) -> str | Array:
-        """Its label, or its ids if it has no text."""
+        """Return an n-gram's label, or its ids if the unit has no text."""
         return self.excerpt(symbols)
 
     def names(self, symbols: Array) -> list[str]:
-        """For files that list tokens: each as a word of its own, with no white space in it."""
+        """Return a name without white space for each token, for files that list tokens."""
         words = self.spell(symbols)
         return list(map(without_blanks, words)) if self.rules.traits.is_small else words
 
     def tokens(self, symbols: Array, asked: TextOrIds | None) -> list[str] | Array:
-        """The tokens one by one, in the form of the query that was `asked`."""
+        """Return the separate tokens, as text or as ids to match the query that was `asked`."""
         return self.spell(symbols)
 
     def passages(self, blocks: Iterable[Array], prompt: TextOrIds | None) -> Iterator[str | Array]:
-        """The prompt and then the tokens, piece by piece, in the form of the prompt."""
+        """Yield the prompt and then each block of tokens, as text or as ids to match the prompt."""
         return chain([str(prompt or "")], map(self.text, blocks))
 
     # For builds, merges and the original text.
 
     @property
     def is_literal(self) -> bool:
-        """Whether its tokens, end to end, spell the tidied text that they were cut from."""
+        """Whether concatenating the tokens gives back the tidied text that they came from."""
         rules = self.rules
         return rules.traits.is_small and rules.spaces == "keep" and not rules.lowercase
 
     def utf8(self, symbols: Array) -> bytes:
-        """Input that would be cut into these tokens."""
+        """Return UTF-8 input that would be tokenized into these tokens."""
         return self.text(symbols).encode()
 
     @abstractmethod
     def sort_keys(self, symbols: Array) -> Array:
-        """Values that sort and compare as the tokens do, whatever file they come from."""
+        """Return values that sort and compare as the tokens do, even across files."""
 
     def token_keys(self, symbols: Array) -> Array:
-        """Numbers of 64 bits that are equal where the tokens are, whatever they come from."""
+        """Return 64-bit keys that are equal for equal tokens, whatever their source."""
         return self.sort_keys(symbols).astype(np.uint64) + 1
 
     @abstractmethod
     def alphabet_of(self, used: Array, scratch: Scratch, memory: int) -> Alphabet:
-        """As a build would make it of only the symbols, from 1, that are `used`."""
+        """Return the alphabet that a build would make from only the `used` symbols, from 1."""
 
     @abstractmethod
     def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
-        """A codec like this one with all their tokens, and each one's symbols in its numbering."""
+        """Return a codec for the merged vocabularies, and a map from each codec's symbols to it."""
 
     def spellings_of_symbols(self) -> Spellings:
-        """For a unit that takes text."""
+        """Return the bytes that each symbol stands for. Only for a unit that takes text."""
         raise NotImplementedError
 
     def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
-        """A text's tokens, those that the corpus lacks too, in a numbering of their own."""
+        """Return the spellings and the symbols of a text's tokens, in a numbering of their own.
+
+        This includes the tokens that the corpus lacks.
+        """
         raise NotImplementedError
 
-    # For subwords, which cut one text in several ways.
+    # For subword tokenizers, which may split the same text in several ways.
 
     @property
     def subwords(self) -> "SubwordTable | None":
-        """What each of the tokenizer's ids spells, whether or not the corpus has it."""
+        """The text of each of the tokenizer's ids, whether or not the corpus has it."""
         return None
 
     def texts_to_find(self, queries: Sequence[TextOrIds] | Array) -> Sequence[bytes | None]:
-        """For each query that the corpus may cut in several ways, the text to look for."""
+        """Return the bytes to find for each query that may be tokenized several ways, or None."""
         return [None] * len(queries)
 
     def encode_passage(self, text: TextOrIds) -> EncodedPassage:

@@ -1,4 +1,4 @@
-"""What a build asks of a unit."""
+"""The interface through which a build uses its unit, to tokenize and number the input."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
@@ -16,25 +16,31 @@ from .spellings import Spellings
 
 
 class Alphabet(NamedTuple):
-    table: Array  # the symbol for each number
-    symbols: int  # the greatest
+    """A build's finished vocabulary, and the map from provisional numbers to its symbols."""
+
+    table: Array  # the symbol for each provisional number
+    symbols: int  # the greatest symbol
     distinct: int
-    sections: dict[str, Array]  # what the codec needs
-    unknown: int = 0  # tokens that a tokenizer could not spell
-    spellings: Spellings | None = None  # where a codec would be slow to give them
+    sections: dict[str, Array]  # the sections that the codec will read
+    unknown: int = 0  # how often a tokenizer produced its unknown token
+    spellings: Spellings | None = None  # set if the codec would be slow to compute them
 
 
 class Cutter(ABC):
-    """Numbers tokens as they come, from 1. Only at the end is their order known."""
+    """The part of a unit that tokenizes the input of a build.
+
+    It numbers tokens provisionally from 1 as they arrive, since their order is known only at the
+    end.
+    """
 
     def __init__(self, scratch: Scratch, memory: int) -> None:
-        """The vocabulary may take `memory` bytes."""
+        """Limit the vocabulary to `memory` bytes."""
         self._scratch = scratch
         self._gatherer = Gatherer(scratch, memory)
 
     @abstractmethod
     def cut(self, drafts: Iterable[Draft], threads: int) -> Iterator[tuple[Batch, Array]]:
-        """Each batch with its numbers, which have a 0 after each span, at its `zeros`."""
+        """Yield each batch with its tokens' numbers, which have a 0 after each span, at `zeros`."""
 
     @abstractmethod
     def alphabet(self) -> Alphabet: ...

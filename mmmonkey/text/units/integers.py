@@ -28,7 +28,7 @@ from .cutter import Alphabet, Cutter
 from .spellings import Spellings
 from .text_or_ids import TextOrIds
 
-SMALL = 0x110000  # values below this are their own numbers, plus 1; larger ones are hashed
+SMALL = 0x110000  # a value below this is numbered value + 1; larger ones go in a hash table
 
 
 def out_of_range() -> UsageError:
@@ -43,7 +43,7 @@ def parse_ids(text: str) -> list[int]:
 
 
 def is_table_of_ids(queries: object) -> TypeGuard[Array]:
-    """As against an array of strings or of lists, which is taken one query at a time."""
+    """Return whether this is an array of ids, and not of strings or lists to encode one by one."""
     return isinstance(queries, np.ndarray) and queries.dtype.kind not in "OU"
 
 
@@ -221,7 +221,7 @@ class IdCodec(IntegerCodec):
         return chain([before], map(self.values, blocks))
 
     def _decoded(self, blocks: Iterable[Array], prompt: str) -> Iterator[str]:
-        """The text of blocks that may end inside a character."""
+        """Decode blocks of tokens to text, allowing for a block that ends inside a character."""
         return map(self.text, blocks)
 
     def _wants_text(self, asked: TextOrIds | None) -> bool:
@@ -243,7 +243,7 @@ class IdCodec(IntegerCodec):
 
 
 class ByteCodec(IdCodec):
-    """Takes text as UTF-8, and shows bytes that are not UTF-8 as \\xNN."""
+    """The codec for bytes. It takes text as UTF-8, and shows invalid bytes as \\xNN."""
 
     gap = ""
 

@@ -1,19 +1,19 @@
-"""Words and punctuation, spaced as people space them."""
+"""Detokenizing: joining words and punctuation with the spacing of ordinary prose."""
 
 import re
 
 NEEDLESS_SPACE = re.compile(r" (?:(?=[-/,.;:!?%…)\]}’”»、。，！？।؟،])|(?<=[-/(\[{‘“«¿¡$£#] ))")
-# The two words of l'eau and of John's. A quotation mark has a space on each side.
+# The space between the two tokens of l'eau or John's. A quotation mark has a space on each side.
 INSIDE_WORD = re.compile(r" (?:(?<=\w['’] )(?<!\ws['’] )(?=\w)|(?=['’][sS]\b))")
-# 3.50, 1,200 and 10:30; but not "in 1961, 200 men" or "in 1961. 3 men".
+# The spaces in 3.50, 1,200 and 10:30; but not those in "in 1961, 200 men" or "in 1961. 3 men".
 INSIDE_NUMBER = re.compile(r" (?<=\d[.,:] )(?=\d)(?<!\d{4}[.,:] )(?:(?<=[.:] )|(?=\d{3}(?!\d)))")
 # Straight quotation marks, each a token, with the space on each side.
 QUOTES = re.compile(r""" ["'](?: ["'])*(?: |$)""")
-SEEN = 8  # characters that are written, and have a say in what follows
+SEEN = 8  # characters of earlier output that can affect the spacing of what follows
 
 
 class Spacer:
-    """Takes tokens with a space between each two, a piece at a time, after some `written` text."""
+    """A streaming detokenizer of space-separated tokens, which continues the `written` text."""
 
     def __init__(self, written: str) -> None:
         self._written, self._held = written[-SEEN:], ""
@@ -22,7 +22,7 @@ class Spacer:
         self._is_glued = not written or self._is_open.get(written[-1], False)
 
     def add(self, tokens: str) -> str:
-        """Quotation marks at the end are held back: what follows tells which way they face."""
+        """Return more text, holding back final quotes until it is known if they open or close."""
         text = f"{self._held} {tokens}"
         end = len(text)
         while text[end - 2 : end] in (' "', " '"):
@@ -53,8 +53,8 @@ class Spacer:
         return text
 
     def _opens(self, mark: str, last: str, following: str) -> bool:
-        """By the characters on the two sides where they tell, and else by taking turns."""
-        if last in "([{":  # or none
+        """Decide whether a quote opens, from its neighbours if possible, or else by alternating."""
+        if last in "([{":  # or if `last` is empty
             return True
         if following in ",.;:!?)]}" or (mark == "'" and last in "sS"):  # the dogs' dinner
             return False

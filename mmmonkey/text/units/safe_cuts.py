@@ -1,7 +1,7 @@
-"""Places at which a long text can be cut, so that each piece alone gives the tokens of the whole.
+"""Finding where a long text can be cut without changing how it is tokenized.
 
-A tokenizer that puts a space before every text has no such place. `tokenizer_splitter.py` lets its
-pieces overlap instead.
+A tokenizer that puts a space before every text has no such place. For those,
+`tokenizer_splitter.py` makes overlapping pieces instead.
 """
 
 import re
@@ -11,8 +11,8 @@ from .codec import Codec
 from .text_or_ids import TextOrIds
 
 PIECE = 1 << 16  # characters, bytes or ids
-CONTEXT = 128  # characters on each side of a cut, in which it is seen to change no token
-CONTINUATIONS = bytes(range(0x80, 0xC0))  # the bytes of a character after its first, in UTF-8
+CONTEXT = 128  # characters on each side of a cut that are tokenized to test it
+CONTINUATIONS = bytes(range(0x80, 0xC0))  # UTF-8 continuation bytes
 
 
 def is_long(text: TextOrIds) -> bool:
@@ -20,7 +20,7 @@ def is_long(text: TextOrIds) -> bool:
 
 
 def pieces_of(codec: Codec, text: TextOrIds) -> Iterator[slice]:
-    """At least one. Where no cut is safe, as in one endless word, the piece goes on."""
+    """Yield one or more slices of a text. A piece grows for as long as no cut is safe."""
     start = 0
     while (stop := _next_cut(codec, text, start + PIECE)) < len(text):
         yield slice(start, stop)
@@ -29,7 +29,10 @@ def pieces_of(codec: Codec, text: TextOrIds) -> Iterator[slice]:
 
 
 def tokens_in(codec: Codec, text: TextOrIds, piece: slice, count: int) -> list[str]:
-    """A piece's `count` tokens, as the text spells them. Blanks after it may go with the last."""
+    """Return the `count` tokens of a piece, as the text spells them.
+
+    The last token may include the blanks that follow the piece.
+    """
     return codec.cut(text[piece.start : piece.stop + CONTEXT])[:count]
 
 
@@ -39,7 +42,7 @@ def _next_cut(codec: Codec, text: TextOrIds, at: int) -> int:
         return at + len(following) - len(following.lstrip(CONTINUATIONS))
     if not isinstance(text, str):
         return at
-    # A letter does not depend on far ones, as a word, a glyph or a tokenizer's token may.
+    # A letter never depends on distant characters, but a word, a glyph or a subword may.
     anywhere = codec.rules.traits.is_small and not codec.rules.is_spelled
     places = re.compile(r"\S" if anywhere else r"\S(?=\s)|\W(?=\w)")
     while found := places.search(text, at):

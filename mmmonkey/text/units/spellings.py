@@ -1,4 +1,4 @@
-"""The bytes that symbols stand for, by which tokens are found in the original text."""
+"""The bytes that symbols stand for, which are used to align tokens with the original text."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -10,13 +10,13 @@ from .._words import Vocabulary
 
 
 class Spellings(NamedTuple):
-    """The bytes of some symbols, with what it takes to find those in a text."""
+    """The bytes of some symbols, and the flags that are needed to find them in a text."""
 
     words: Vocabulary
     are_subwords: bool = False
-    marks_words: bool = False  # a space that starts a token only says that a word starts there
-    unknown_words: bool = False  # the unknown token, which spells nothing, stands for a whole word
-    stand_apart: bool = False  # no token is a part of the character before it
+    marks_words: bool = False  # a token's leading space only marks the start of a word
+    unknown_words: bool = False  # the unknown token, which has no text, stands for a whole word
+    stand_apart: bool = False  # a token is never part of the preceding character
 
     @classmethod
     def of(cls, words: Sequence[bytes]) -> Self:

@@ -1,8 +1,8 @@
-"""Where in a text each of a tokenizer's tokens starts, which `tokenizers` 1.x does not say.
+"""Finding the offsets of a tokenizer's tokens in a text, which `tokenizers` 1.x does not report.
 
-Tokens that spell the text byte for byte are placed by their lengths. Others are placed by their
-*ink*: the bytes that they spell, other than spaces. A character's ink is that of the tokens which
-it gives alone, so it follows whatever the tokenizer lowers, strips or drops.
+Tokens that reproduce the text byte for byte are located by their lengths. Others are located by
+their *ink*: their number of bytes other than spaces. A character's ink is that of the tokens which
+it yields alone, so it reflects whatever the tokenizer lowercases, strips or drops.
 """
 
 import sys
@@ -18,17 +18,17 @@ from .tokenizer import Tokenizer
 
 WORD = r"[^ \n]+|\n"
 ALONE = r"\p{P}!-/:-@\[-`{-~\p{Ideographic}"
-BERT_WORD = rf"[^ \n{ALONE}]+|[^ ]"  # which is unknown as a whole, if any part of it is
+BERT_WORD = rf"[^ \n{ALONE}]+|[^ ]"  # if any part of it is unknown, the whole word is
 
 
 class Aligner:
-    """Many threads may share one."""
+    """A thread-safe finder of token offsets, for one tokenizer."""
 
     def __init__(self, tokenizer: Tokenizer, subwords: SubwordTable) -> None:
         self._tokenizer, self._subwords = tokenizer, subwords
 
     def starts(self, text: str, ids: Array) -> Array:
-        """In characters, for the ids that the whole text gives."""
+        """Return each token's start in characters, given the ids of the whole text."""
         data, spelled = text.encode(), self._subwords.texts.spell(ids)
         if spelled not in (data, b" " + data):
             return self._by_ink(text, ids)
@@ -47,10 +47,10 @@ class Aligner:
         return np.asarray(np.minimum(inked.searchsorted(before, "right") - 1, last))
 
     def _word_by_word(self, text: str, ids: Array, inked: Array) -> tuple[Array, Array]:
-        """The characters' ink before each token, and the last character of the token's word.
+        """Return the text's ink before each token, and the last character of the token's word.
 
-        Tokens have less ink than their word if an unknown one stands for several characters. A
-        word's unknown tokens are taken to stand for equal shares of what is lost.
+        Tokens have less ink than their word if an unknown token stands for several characters. The
+        missing ink is divided equally among the word's unknown tokens.
         """
         import regex
 
@@ -86,7 +86,7 @@ class Aligner:
 
     @cached_property
     def _characters(self) -> Array:
-        """The ink of each that has been met."""
+        """A cache of each code point's ink, with -1 for those not yet seen."""
         return np.full(sys.maxunicode + 1, -1, np.int16)
 
 

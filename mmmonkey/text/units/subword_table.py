@@ -1,4 +1,4 @@
-"""What each of a tokenizer's ids spells, read from its description."""
+"""The text of each of a tokenizer's ids, read from its JSON description."""
 
 import json
 import re
@@ -17,11 +17,11 @@ from .spellings import Spellings
 from .tokenizer import Tokenizer
 from .tokenizer_steps import only_cuts, steps_of
 
-# A byte-level vocabulary writes the bytes that do not print as the characters from U+0100 on.
+# A byte-level vocabulary writes unprintable bytes as the characters from U+0100 on.
 UNPRINTED = [*range(0x21), *range(0x7F, 0xA1), 0xAD]
 BYTE_LEVEL = {0x100 + place: byte for place, byte in enumerate(UNPRINTED)}
-PRINTED = range(0x20, 0x7F)  # of ASCII
-# Steps that treat each ASCII character by itself, and those of them that cut at white space.
+PRINTED = range(0x20, 0x7F)  # printable ASCII
+# Steps that split at white space; and all the steps that treat each ASCII character separately.
 AT_SPACES = {"WhitespaceSplit", "BertPreTokenizer"}
 BY_CHARACTERS = AT_SPACES | {
     "Metaspace",
@@ -35,7 +35,7 @@ SINGLE_BYTE = re.compile("<0x([0-9A-F]{2})>")
 
 
 class SubwordTable:
-    """A token's text starts with a space where its vocabulary marks the start of a word."""
+    """A tokenizer's vocabulary as bytes, in which a leading space marks the start of a word."""
 
     def __init__(self, description: str) -> None:
         whole = json.loads(description)
@@ -61,7 +61,7 @@ class SubwordTable:
         self._last = model.get("end_of_word_suffix") or ""  # as CLIP's </w>
         marks = (step.get("replacement") or step.get("content") for step in steps)
         self._space = "▁" if "▁" in marks else ""
-        # Where spaces leave no trace, "a b" and "ab" would be spelled alike.
+        # If tokens do not record spaces, "a b" and "ab" would have the same spelling.
         self.is_searchable = bool(self._byte_level or self._inner or self._last or self._space)
         plain = [token for token in added if not token["special"]]
         self._only_cuts = self._byte_level and all(map(only_cuts, steps)) and not self._last
@@ -76,7 +76,7 @@ class SubwordTable:
         self._any_added = re.compile("|".join(map(re.escape, reader)) or "(?!)")
 
     def of_text(self, text: str) -> bytes | None:
-        """What its tokens would spell, if that can be told without the slow search for them."""
+        """Return the bytes that a text's tokens would spell, or None if that needs tokenizing."""
         if self.is_literal or (self._only_cuts and not self._any_added.search(text)):
             return text.encode()
         is_plain = text.isascii() and text.isprintable() and not self._any_added.search(text)
@@ -86,7 +86,7 @@ class SubwordTable:
         return self.without_lead(f" {words}".encode()) if words else b""
 
     def of_ids(self, ids: Array) -> Spellings:
-        """With a symbol for each, from 1."""
+        """Return the spellings of the ids, which are numbered as symbols from 1."""
         text, bounds = self._table
         lengths = self.lengths[ids]
         own = np.append(0, lengths.cumsum(dtype=np.int64))
@@ -100,7 +100,10 @@ class SubwordTable:
 
     @cached_property
     def _ascii(self) -> dict[int, str]:
-        """What each character becomes between two letters, by a model that loads at once."""
+        """What each printable ASCII character is normalized to, when it is between two letters.
+
+        This runs the tokenizer's own steps with a tiny stand-in model, which loads at once.
+        """
         letters = [*map(chr, PRINTED), "▁"]
         entries = ["\ufffd", *letters, *(f"\t{letter}" for letter in letters)]
         model = {
@@ -120,11 +123,11 @@ class SubwordTable:
         return {point: between_letters(point) for point in PRINTED}
 
     def entry(self, token: int) -> str:
-        """As the vocabulary lists it."""
+        """Return a token as the vocabulary lists it."""
         return str(self._entries.get(token, f"<id {token}>"))
 
     def shown(self, tokens: list[int]) -> str:
-        """Unlike the decoded text, this differs for different tokens."""
+        """Return text to display, which unlike decoded text is distinct for different tokens."""
         if self._byte_level and not self._last:
             return b"".join(map(self._bytes, tokens)).decode(errors="backslashreplace")
         if self._space:
@@ -132,7 +135,7 @@ class SubwordTable:
         return " ".join(map(self.entry, tokens))
 
     def bytes_of_each(self, tokens: list[int]) -> list[bytes] | None:
-        """If a token may be a part of a character."""
+        """Return each token's bytes if tokens can split a character, or else None."""
         if (self._byte_level and not self._last) or self._byte_fallback:
             return list(map(self._bytes, tokens))
         return None
@@ -145,10 +148,13 @@ class SubwordTable:
         return [None] * (self.greatest_id + 1)
 
     def lead(self, spelled: bytes) -> int:
-        """The bytes that only mark a text's start, which need not follow a space in the corpus."""
+        """Return 1 if a spelling's leading space only marks the start of the text, or else 0.
+
+        Such a space need not be matched in the corpus.
+        """
         if not spelled.startswith(b" "):
             return 0
-        # A vocabulary that marks the insides of words keeps a word from matching inside another.
+        # With a prefix such as ##, the space stays, and stops a word from matching inside another.
         if self._inner and spelled[1:2].isascii():
             return 0 if spelled[1:2].isalnum() else 1
         return 0 if self._inner and _in_words(spelled[1:5].decode(errors="replace")[:1]) else 1
@@ -162,12 +168,12 @@ class SubwordTable:
 
     @cached_property
     def lengths(self) -> Array:
-        """Of each id's text, in bytes."""
+        """The length of each id's text, in bytes."""
         return np.diff(self._table[1]).astype(np.int32)
 
     @cached_property
     def ink(self) -> Array:
-        """The same without spaces. The unknown token has as much as a letter."""
+        """The length of each id's text without its spaces. The unknown token counts as 1."""
         text, bounds = self._table
         spaces = np.flatnonzero(np.frombuffer(text, np.uint8) == ord(" "))
         ink = self.lengths - np.diff(spaces.searchsorted(bounds))
@@ -203,7 +209,7 @@ class SubwordTable:
 
 
 def _added_tokens(added: list[Any], entries: dict[int, str], description: str) -> dict[int, str]:
-    """By the ids that they load with, which need not be those that they were saved with."""
+    """Return the added tokens by their ids once loaded, which may differ from their saved ids."""
     new = [token["id"] for token in added if entries.get(token["id"]) != token["content"]]
     if new == list(range(len(entries), len(entries) + len(new))):
         return {token["id"]: token["content"] for token in added}
@@ -213,14 +219,14 @@ def _added_tokens(added: list[Any], entries: dict[int, str], description: str) -
 
 
 def _in_words(characters: str) -> list[str]:
-    """Those that run together into words: letters and digits, in scripts that have spaces."""
+    """Return the characters that join into words: letters, marks and digits of spaced scripts."""
     import regex
 
     return regex.findall(rf"[\p{{L}}\p{{M}}\p{{N}}](?<!{UNSPACED})", characters)
 
 
 def _edges(text: bytes) -> Array:
-    """For each byte, and for the end: whether a hit may start there, which is not inside a word."""
+    """Mark each offset, including the end, at which a hit may start: those not inside a word."""
     points = code_points(text.decode(errors="surrogateescape"))
     used = "".join(map(chr, np.flatnonzero(np.bincount(points)).tolist()))
     in_words = np.zeros(sys.maxunicode + 1, bool)

@@ -1,4 +1,4 @@
-"""A query or a document as a caller gives it, and bundles of them for threads."""
+"""The type of a query or a document as a caller passes it, and grouping them for threads."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from operator import length_hint
@@ -14,5 +14,5 @@ BUNDLE_SIZE = 1 << 16  # characters or ids
 
 
 def bundles(texts: Iterable[TextOrIds], size: int = BUNDLE_SIZE) -> Iterator[list[TextOrIds]]:
-    """Some texts, in lists that are each worth a task."""
+    """Group texts into lists that are each large enough to be worth a task."""
     return in_groups(several("texts", texts), lambda text: length_hint(text) + 1, size)

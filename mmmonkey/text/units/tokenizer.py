@@ -1,4 +1,4 @@
-"""A Hugging Face tokenizer, the same through `tokenizers` 0.2x and 1.x."""
+"""A wrapper that makes a Hugging Face tokenizer behave the same in `tokenizers` 0.2x and 1.x."""
 
 import json
 import os
@@ -15,13 +15,13 @@ from ...support.argument_checks import import_extra
 from ...support.arrays import Array
 from ...support.failures import first_line
 
-HIDDEN = "\U0010ffff\U0010fffe"  # two code points that are no characters
+HIDDEN = "\U0010ffff\U0010fffe"  # two noncharacters, prefixed to special tokens to hide them
 
 
 def fetch_tokenizer(name: str) -> str:
-    """The JSON of a tokenizer that is named by its file, its folder or its name on the hub.
+    """Return a tokenizer's JSON, given its file, its folder or its name on the Hugging Face Hub.
 
-    The package does not write it, since 0.2x cannot read what 1.x writes.
+    The JSON is not serialized by `tokenizers`, since 0.2x cannot read what 1.x writes.
     """
     tokenizers = import_extra("tokenizers", "tokenizers")
     path = Path(name) / "tokenizer.json" if os.path.isdir(name) else Path(name)
@@ -44,7 +44,7 @@ def _without_chance_or_limits(description: str) -> str:
 
 
 def _with_specials_hidden(description: str) -> str:
-    """A Unigram model would find `</s>` in a text, like any other of its entries."""
+    """Rename a Unigram model's special tokens, or it would match `</s>` in ordinary text."""
     if '"unk_id"' not in description:
         return description
     whole = json.loads(description)
@@ -58,7 +58,7 @@ def _with_specials_hidden(description: str) -> str:
 
 
 def _is_version_1(tokenizers: Any) -> bool:
-    """Version 1 compiles a tokenizer before use, takes options by the call, and gives arrays."""
+    """Test for 1.x, which compiles a tokenizer, takes options per call, and returns arrays."""
     return not tokenizers.__version__.startswith("0.")
 
 
@@ -68,7 +68,7 @@ def _compiled(tokenizers: Any, description: str) -> Any:
 
 
 class Tokenizer:
-    """It adds no special tokens, and `<|endoftext|>` in a text is just text."""
+    """A tokenizer that adds no special tokens, and treats `<|endoftext|>` as ordinary text."""
 
     def __init__(self, description: str) -> None:
         tokenizers = import_extra("tokenizers", "tokenizers")
@@ -89,7 +89,7 @@ class Tokenizer:
         return [encoding.ids for encoding in self._encodings(texts)]
 
     def encode_flat(self, texts: Sequence[str]) -> tuple[Array, Array]:
-        """The texts' ids end to end, and how many each has."""
+        """Return the texts' ids, concatenated, and the number of ids in each text."""
         encodings = self._encodings(texts)
         sizes = np.fromiter(map(len, encodings), np.int64, len(encodings))
         if self._gives_arrays and encodings:

@@ -1,4 +1,4 @@
-"""Queries and answers in a Hugging Face tokenizer's tokens."""
+"""The codec for an index of a Hugging Face tokenizer's tokens."""
 
 import re
 from array import array
@@ -27,7 +27,7 @@ from .text_or_ids import TextOrIds
 from .tokenizer import Tokenizer
 from .tokenizer_splitter import CONTEXT, PIECE, Splitter
 
-LEAD = 8  # ids, behind which the next are decoded
+LEAD = 8  # preceding ids that are decoded as context for the next ones
 NO_TOKEN = 2**63 - 1  # an id that no vocabulary has
 
 
@@ -46,7 +46,10 @@ def _description(frame: bytes) -> str:
 
 
 class TokenizerCodec(IdCodec):
-    """The unknown token stands for any of many texts, so in a text it matches nothing."""
+    """The codec for a tokenizer's subwords.
+
+    The unknown token may stand for many different texts, so in a text query it matches nothing.
+    """
 
     gap = ""
 
@@ -95,9 +98,9 @@ class TokenizerCodec(IdCodec):
         return self.encode(ids), np.append(0, sizes.cumsum())
 
     def texts_to_find(self, queries: Sequence[TextOrIds] | Array) -> Sequence[bytes | None]:
-        """Ids, and text that starts with white space, say exactly which tokens are meant.
+        """Return the bytes to find for each query. They are empty if the text cannot occur.
 
-        A spelling is empty if its text cannot occur.
+        Ids, and text that starts with white space, specify their tokens exactly, and so get None.
         """
         if is_table_of_ids(queries):
             return super().texts_to_find(queries)
@@ -162,7 +165,10 @@ class TokenizerCodec(IdCodec):
         return self._as_typed(query), np.concatenate(starts)
 
     def _decoded(self, blocks: Iterable[Array], prompt: str) -> Iterator[str]:
-        """Behind the ids before them: some tokenizers put no space before a first word."""
+        """Decode blocks of tokens to text, each with the preceding ids as context.
+
+        The context is needed because some tokenizers put no space before a first word.
+        """
         lead, held = self._tokenizer.encode([self._tidied(prompt)])[0][-LEAD:], []
 
         def after_lead(ids: list[int]) -> str:

@@ -26,20 +26,20 @@ from .tokenizer import Tokenizer
 from .tokenizer_splitter import CONTEXT, PIECE, Splitter
 
 AT_ONCE = 1 << 18  # bytes of text in one call of the tokenizer, unless one piece has more
-MEMORY_PER_BYTE = 400  # of a piece, at worst
+MEMORY_PER_BYTE = 400  # bytes of memory for each byte of a piece, at worst
 
 
 class Pieces(NamedTuple):
-    """A batch's spans, as the tokenizer takes them. Most spans are one piece."""
+    """A batch's spans, split into texts for the tokenizer. Most spans are one piece."""
 
     texts: list[str]
-    skips: dict[int, int]  # for each piece that goes on from another: the ids that are that one's
-    counts: Array  # of each span's pieces
+    skips: dict[int, int]  # for each piece that overlaps the previous one: the ids to drop
+    counts: Array  # the number of pieces in each span
 
 
 class TokenizerCutter(IntegerCutter):
     def __init__(self, scratch: Scratch, memory: int, description: str) -> None:
-        """The tokenizer has its own vocabulary, so `memory` is for text that cannot be cut."""
+        """Load the tokenizer. It has its own vocabulary, so `memory` is for text with no cut."""
         super().__init__(scratch, memory, Traits(takes_ids=True))
         self._description, self._unknown = description, 0
         self._subwords, self._tokenizer = SubwordTable(description), Tokenizer(description)
@@ -56,7 +56,7 @@ class TokenizerCutter(IntegerCutter):
         return alphabet._replace(unknown=self._unknown, spellings=spellings)
 
     def cut(self, drafts: Iterable[Draft], threads: int) -> Iterator[tuple[Batch, Array]]:
-        # The tokenizer spreads a list of texts over every core, and cannot be told otherwise.
+        # The tokenizer always spreads a list of texts over every core; that cannot be limited.
         every_core = threads >= usable_cores()
         callers = min(threads, max(threads // 8, 2)) if every_core else threads
 
@@ -81,7 +81,7 @@ class TokenizerCutter(IntegerCutter):
         data, last = batch.data.tobytes(), len(batch.starts) - 1
         bounds = zip(batch.starts.tolist(), batch.ends.tolist(), strict=True)
         spans = [data[start:end].decode() for start, end in bounds]
-        # Only a long span is cut, or one that other batches share.
+        # Only long spans need the splitter, and those that may continue across batches.
         to_cut = batch.ends - batch.starts > PIECE
         to_cut[:1] = to_cut[-1:] = True
         pieces, done = Pieces([], {}, np.ones(len(spans), np.int64)), 0
@@ -98,7 +98,7 @@ class TokenizerCutter(IntegerCutter):
         return pieces
 
     def _check_length(self, piece: str, batch: Batch) -> None:
-        may_be_long = 4 * len(piece) > self._longest  # which saves encoding most pieces
+        may_be_long = 4 * len(piece) > self._longest  # this test saves encoding most pieces
         if may_be_long and len(piece.encode()) > self._longest:
             raise BudgetError(
                 f"{batch.source} has over {self._longest:,} bytes with no end of a word, which the"
@@ -119,7 +119,7 @@ class TokenizerCutter(IntegerCutter):
         for piece, skip in skips.items():
             kept[starts[piece] :][:skip] = False
             sizes[piece] -= skip
-        # Each span gets a spare place after its ids, which moves those of the later ones.
+        # Each span gets a spare slot after its ids, which shifts the ids of later spans.
         bounds, spans = np.append(0, sizes.cumsum()), np.arange(len(counts))
         starts, ends = bounds[:-1] + spans.repeat(counts), bounds[counts.cumsum()]
         moved = (starts[piece] + own for piece, own in breaks.items())
@@ -127,14 +127,14 @@ class TokenizerCutter(IntegerCutter):
         return batch.of_ids(np.insert(ids[kept], ends, 0), ends + spans)
 
     def _breaks(self, text: str, ids: Array, skip: int) -> Array:
-        """For each of a piece's own line feeds, the token after it."""
+        """Return the index of the token after each line feed, ignoring the piece's overlap."""
         feeds = np.flatnonzero(code_points(text) == ord("\n"))
         own = feeds[feeds >= CONTEXT] if skip else feeds
         return self._aligner.starts(text, ids)[skip:].searchsorted(own, "right")
 
 
 def _calls(texts: list[str], every_core: bool) -> Iterable[list[str]]:
-    """At least one. A batch is small, unless it holds a long record."""
+    """Group texts into one or more tokenizer calls. Only a long record makes a batch large."""
     if texts and not every_core:
         return ([text] for text in texts)
     if sum(map(len, texts)) <= 2 * AT_ONCE:

@@ -1,4 +1,4 @@
-"""The pieces in which a tokenizer takes a long text."""
+"""Splitting a long text into overlapping pieces for a tokenizer."""
 
 import re
 from collections.abc import Iterator
@@ -16,10 +16,10 @@ TextPiece = tuple[str, int]
 
 
 class Splitter:
-    """Cuts a long text into pieces whose ids are those of the whole.
+    """A splitter of long text into pieces that tokenize to the same ids as the whole.
 
-    A cut stands at a word's end, where the ids before it are seen not to depend on the text after.
-    The next piece is tokenized behind the text before the cut, which it may depend on.
+    It cuts at the end of a word, after testing that the ids before the cut do not depend on the
+    text after it. The next piece starts with some text from before the cut, as context.
     """
 
     def __init__(self, tokenizer: Tokenizer) -> None:
@@ -39,7 +39,10 @@ class Splitter:
             self.held, self._skip, self._tried = "", 0, PIECE
 
     def _cuts(self, text: str) -> Iterator[tuple[int, int]]:
-        """Each, with the ids in the context before it. While they stand, more are tried at once."""
+        """Yield each safe cut, with the number of ids in the context before it.
+
+        For as long as the candidates pass the test, more of them are tested in each call.
+        """
         while cuts := list(islice(self._likely_cuts(text), self._at_once)):
             tests = [text[cut - CONTEXT : cut + after] for cut in cuts for after in (0, CONTEXT)]
             encoded = self._tokenizer.encode(tests)

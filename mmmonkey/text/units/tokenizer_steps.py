@@ -1,4 +1,4 @@
-"""What a tokenizer does to a text before its model, read from its description."""
+"""The steps that a tokenizer applies to a text before its model, read from its JSON description."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ def _flattened(stage: dict[str, Any] | None) -> list[dict[str, Any]]:
 
 
 def only_cuts(step: dict[str, Any]) -> bool:
-    """Whether it leaves a text's own bytes, at most with a space before them."""
+    """Return whether a step only splits a text, adding at most a leading space."""
     if step["type"] in ("Split", "Punctuation"):
         return bool(step.get("behavior", "Isolated") == "Isolated")
     return step["type"] in ("ByteLevel", "Digits", "PrefixSpace")

@@ -1,4 +1,4 @@
-"""Units whose tokens have spellings: words, graphemes and glyphs."""
+"""Units whose tokens are strings: words, graphemes and glyphs."""
 
 import re
 from array import array
@@ -34,10 +34,10 @@ from .text_or_ids import TextOrIds
 Token = TypeVar("Token")
 
 WORDS_AT_ONCE = 1 << 18
-MANY = 64  # queries
-LONG = 1 << 10  # characters of a query; a batch takes 8 bytes of memory for each
+MANY = 64  # queries; from this many on, they are encoded together
+LONG = 1 << 10  # characters in a query; encoding together takes 8 bytes of memory for each
 LOOSE_APOSTROPHE = re.compile(r"(?<=\w['’])(?!\w)")
-MOST_LOOSE = 6  # in a query; with more it is running text, and no list of tokens
+MOST_LOOSE = 6  # final apostrophes in a query; with more, it is prose and not a list of tokens
 FIRST_UNSPACED = "\u0e00"  # Thai; no script that is written without spaces comes before it
 
 
@@ -56,7 +56,7 @@ class SpelledCutter(Cutter):
             batch = batch._replace(zeros=np.flatnonzero(numbers == 0))
             return batch, (numbers, Words(*own.words()))
 
-        # Only a batch's distinct words need the one table that all share.
+        # Only a batch's distinct words go through the shared table.
         for batch, (numbers, words) in worked_on(drafts, number_apart, threads):
             renumber(numbers, self._gatherer.number(words), numbers)
             yield batch, numbers
@@ -97,7 +97,7 @@ class SpelledCodec(Codec):
         return self._vocabulary.of_text(text, self._scanner)
 
     def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
-        """Of many queries, each different word is searched for once."""
+        """Encode the queries. In a large batch, each distinct word is looked up only once."""
         if len(queries) < MANY:
             return super().encode_many(queries)
         texts = self._texts(queries)
@@ -154,7 +154,7 @@ class SpelledCodec(Codec):
         return Spellings(Vocabulary(*own.words()), stand_apart=bool(self.gap)), numbers[:-1]
 
     def _numbered(self, tidied: str, own: Interner) -> tuple[Array, Array, Array]:
-        """Its UTF-8, and what `number_words` makes of that."""
+        """Return a text's UTF-8, and its tokens' numbers and offsets from `number_words`."""
         data = np.frombuffer(tidied.encode(errors="surrogatepass"), np.uint8)
         span = np.array([[0], [len(data)]])
         return data, *number_words(data, span[0], span[1], self._scanner, own)
@@ -200,7 +200,7 @@ class WordCodec(SpelledCodec):
         return self._ways(text, self._tokens_of)
 
     def _ways(self, text: str, cut: Callable[[str], Sequence[Token]]) -> list[list[Token]]:
-        """Without the vowel after it, `l'` could be the token of `l'eau`, or two tokens."""
+        """List a text's tokenizations. A final `l'` may be one token, as in `l'eau`, or two."""
         *loose, last = LOOSE_APOSTROPHE.split(tidied := self.rules.apply(text))
         if not (self.rules.cuts_at_apostrophes and 0 < len(loose) <= MOST_LOOSE):
             return [list(cut(tidied))]
@@ -224,8 +224,8 @@ class WordCodec(SpelledCodec):
         return self._closed_up(super()._text(symbols))
 
     def _closed_up(self, text: str) -> str:
-        """Without the spaces inside a script that is written with none."""
-        # Only an index that cuts such scripts into graphemes has those classes.
+        """Remove the spaces between characters of scripts that are written without them."""
+        # Only an index that splits such scripts into graphemes has the section `grapheme_classes`.
         if text.isascii() or max(text) < FIRST_UNSPACED or "grapheme_classes" not in self._arrays:
             return text
         import regex
