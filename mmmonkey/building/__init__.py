@@ -1,1 +1,1 @@
-"""From sources to a published index file."""
+"""The build, which reads the sources and writes an index file."""

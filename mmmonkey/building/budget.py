@@ -1,4 +1,4 @@
-"""How much memory and disk a build may take, and what it does with them."""
+"""The memory and disk space that a build may use, and how it divides them among its stages."""
 
 import re
 import shutil
@@ -16,15 +16,15 @@ from ..support.system.process import return_freed_memory
 from ..support.threads import thread_count
 
 MIB = 1 << 20
-# Measured, with some to spare.
+# These sizes were measured, and include a margin.
 INTERPRETER = 56 * MIB
 UNTOUCHED = 96 * MIB  # stacks and buffers, which `ulimit -d` counts though they take no memory
 EXTRAS = {"tokenizer": 256 * MIB, "parquet": 192 * MIB}
-TOKENIZING = 128 * MIB  # of the tokenizer's, what the text under way takes
-LEAST = 92 * MIB  # which leaves 32 MiB of room
+TOKENIZING = 128 * MIB  # the part of the tokenizer's allowance that text in progress takes
+LEAST = 92 * MIB  # the smallest budget, which leaves 32 MiB of working memory
 READING_THREAD = 12 * MIB
-SPARE = 0.04  # for the allocator
-SHARE_OF_AVAILABLE = 0.8  # the rest caches the tokens
+SPARE = 0.04  # the fraction that is reserved for the allocator's overhead
+SHARE_OF_AVAILABLE = 0.8  # the rest is left to the page cache, for the tokens
 MERGING_THREAD = 24 * MIB
 SHARE_OF_CACHE = 0.7  # for the tokens; the runs and the new columns pass through the rest
 LEAST_CACHE = 16 * MIB
@@ -35,11 +35,11 @@ class Budget(NamedTuple):
     threads: int
 
     def tidy(self) -> None:
-        """Keep what one stage freed from counting against the next."""
+        """Return freed memory to the system, so that it does not count against the next stage."""
         return_freed_memory(max(self.memory // 50, 6 * MIB))
 
     def page_cache(self) -> int:
-        """The bytes of a file that can stay cached beside a merge, as things are now."""
+        """Return how many bytes of a file could stay cached during a merge that began now."""
         free = available_memory() - min(self.memory // 2, self.threads * MERGING_THREAD)
         return max(int(free * SHARE_OF_CACHE), LEAST_CACHE)
 
@@ -53,17 +53,17 @@ class Budget(NamedTuple):
 
 
 def column_bytes(rows: int) -> float:
-    """What so many rows take in the file."""
+    """Estimate the bytes that this many rows of the suffix array take in the index file."""
     return rows * (1.58 + suffix_bits(rows) / 8)
 
 
 def working_bytes(rows: int) -> float:
-    """What they take on disk besides, as runs, unless much of the text is duplicates."""
+    """Estimate the temporary disk space for the sorted runs, if the text has few duplicates."""
     return rows * 4.5
 
 
 def least_memory(extras: set[str], tokenizer: str | None = None) -> int:
-    """For a build that loads these libraries, and the tokenizer with this JSON."""
+    """Return the smallest budget for a build that loads these libraries and tokenizer JSON."""
     sizes = {extra: EXTRAS[extra] for extra in extras}
     if tokenizer is not None:
         # A Unigram model keeps a trie of its entries' bytes.
@@ -96,7 +96,7 @@ def plan_budget(
 
 
 def parse_size(size: int | str) -> int:
-    """Bytes, from `2G` or `2GiB` (powers of 1024) or `2GB` (of 1000)."""
+    """Convert a size to bytes. `2G` and `2GiB` use powers of 1024, and `2GB` powers of 1000."""
     if not isinstance(size, str):
         return whole_number("memory", size, 0)
     found = re.fullmatch(r"\s*([0-9]{1,18}(?:\.[0-9]+)?)\s*([KMGT]?)(IB|B|)\s*", size.upper())
@@ -107,7 +107,7 @@ def parse_size(size: int | str) -> int:
 
 
 def check_disk(writer: SectionWriter, needed: float, in_all: float) -> None:
-    """Refuse if the draft cannot grow to `needed` bytes, on its way to about `in_all`."""
+    """Raise if the file cannot grow to `needed` bytes. `in_all` estimates its final need."""
     folder = Path(writer.file.name).parent
     free = shutil.disk_usage(folder).free + disk_taken(writer.file.fileno())
     if needed > free:

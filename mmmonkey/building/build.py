@@ -52,9 +52,10 @@ def build(
     ],
     **options: Unpack[BuildOptions],
 ) -> Summary:
-    """Index files and folders, or `-` for standard input, as one corpus.
+    """Build an index of files and folders as one corpus, and return a `Summary`.
 
-    The keywords are the flags of `mmmonkey build`. `progress=True` shows a bar on a terminal.
+    The input `-` is standard input. The keywords are the flags of `mmmonkey build`. `progress=True`
+    shows a progress bar on a terminal.
     """
     return build_as("char", inputs, target, options)
 
@@ -65,10 +66,10 @@ def build_as(
     target: PathLike,
     options: Mapping[str, Any],
 ) -> Summary:
-    """With the unit that text is to have unless the options choose."""
+    """Build as `build` does, with `text_unit` as the default unit for text."""
     chosen, path = build_options(options), Path(as_path(target))
     found = find_inputs(inputs, chosen, Target(path))
-    _check_target(found, chosen, path)  # before a tokenizer is fetched
+    _check_target(found, chosen, path)  # fail before a tokenizer is downloaded
     try:
         summary = _build_found(found, recipe_for(found.inputs, chosen, text_unit), path)
     except EmptyCorpusError as error:
@@ -112,9 +113,10 @@ def build_from(
     target: PathLike,
     **options: Unpack[BuildOptions],
 ) -> Summary:
-    """Index strings, arrays of ids or records, each as a document. Takes the keywords of `build`.
+    """Build an index in which each string, array of token ids or record is one document.
 
-    A record is a mapping: `field` names its text, and its other keys are metadata.
+    A record is a mapping: `field` names the key that holds its text, and its other keys become
+    metadata. The keywords are those of `build`.
     """
     chosen, path = build_options(options), Path(as_path(target))
     if chosen["scheduler"] is not None:

@@ -1,4 +1,4 @@
-"""The `build` command that a message suggests for some inputs."""
+"""Composing the `mmmonkey build` command that a message suggests for some inputs."""
 
 import os
 import shlex

@@ -1,4 +1,4 @@
-"""A build on a Dask cluster: one file for each worker, and a manifest when all are done."""
+"""A build on a Dask cluster: each worker writes a shard, and a manifest then lists them all."""
 
 import secrets
 import time
@@ -61,7 +61,7 @@ def build_shards(found: FoundInputs, recipe: Recipe, folder: Path, progress: Pro
                 folder, {path.name: IndexFile(str(path)).directory.content_id for path in paths}
             )
         except BaseException:
-            if build not in _listed(folder):  # once they are listed, its shards are the corpus
+            if build not in _listed(folder):  # once in the manifest, the shards are the corpus
                 for task in tasks:
                     task.target.unlink(missing_ok=True)
             raise

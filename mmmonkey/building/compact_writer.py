@@ -27,11 +27,14 @@ from ..text.rules import Rules
 from .budget import Budget
 from .part_sections import write_first_rows, write_stretch
 
-MOST_POSITIONS = 1 << MOST_BITS - 1  # as many line breaks may be added to one
-SPACING, SPACING_OF_LETTERS = 7, 8  # log2 of the positions for each sample
+# This is half the coded range, as `write_line_gaps` may add as much again to a position.
+MOST_POSITIONS = 1 << MOST_BITS - 1
+SPACING, SPACING_OF_LETTERS = 7, 8  # log2 of the sampling interval, in positions
 STEP = 1 << 15
-SHARE_FOR_MERGE = 4  # of the memory: a row takes that many times a full part's while it is sorted
-TASK, CODING_BYTES = 1 << 18, 24  # numbers; and the memory for each
+# While it is sorted, a row takes this many times the memory of a full part's row.
+SHARE_FOR_MERGE = 4
+# The numbers in one coding task, and the bytes of memory that each number takes.
+TASK, CODING_BYTES = 1 << 18, 24
 
 
 def spacing_for(rules: Rules, positions: int) -> int:
@@ -44,9 +47,9 @@ def spacing_for(rules: Rules, positions: int) -> int:
 
 
 class Linked(NamedTuple):
-    """Some consecutive ranks. All but the first two are places and values, by turns."""
+    """The data for a range of ranks. All fields but the first two alternate index and value."""
 
-    places: Array  # as `by_symbol` gives them for the tokens before
+    places: Array  # this and `runs` are the result of `by_symbol` for the preceding tokens
     runs: Array
     positions: Array
     ranks: Array
@@ -55,7 +58,7 @@ class Linked(NamedTuple):
 
 
 class CompactWriter:
-    """Of one part, whose runs cover whole documents."""
+    """A writer of one compact part. The part's runs must cover whole documents."""
 
     def __init__(
         self, corpus: TokenFile, runs: Sequence[Run], spacing: int, scratch: Scratch, budget: Budget
@@ -101,7 +104,7 @@ class CompactWriter:
         sequence.write(writer, SUCCESSORS, number, task, self._budget.threads, lambda: advance(0))
 
     def _spooled(self, advance: Callable[[int], None]) -> tuple[Linked, Array]:
-        """All the pieces end to end, and where each starts in the first two columns."""
+        """Spool all the pieces end to end. Also return their offsets in `places` and `runs`."""
         spools = [self._scratch.spool(kind) for kind in ("u4", "u8", "i8", "i8", "i8", "i8")]
         pieces = [(0, 0)]
 
@@ -135,7 +138,7 @@ class CompactWriter:
 
 
 def _packed(pieces: Iterable[Array], bits: int) -> Iterator[Array]:
-    """Each piece but the last has a multiple of 8 numbers."""
+    """Bit-pack the numbers. The length of each piece but the last must be a multiple of 8."""
     for piece in pieces:
         for some in slices(len(piece), STEP):
             each = np.unpackbits(piece[some, None].view(np.uint8), 1, bits, "little")
@@ -144,7 +147,7 @@ def _packed(pieces: Iterable[Array], bits: int) -> Iterator[Array]:
 
 
 class GapWriter(NamedTuple):
-    values: Callable[[int, int], Array]  # from one place to another
+    values: Callable[[int, int], Array]  # returns the values from a start index to a stop index
     size: int
     bits: int
     scratch: Scratch
@@ -180,7 +183,11 @@ class GapWriter(NamedTuple):
 
 
 def write_line_gaps(writer: SectionWriter, breaks: Spool, scratch: Scratch) -> None:
-    """Several breaks may share a position, so each has its number added, to make them rise."""
+    """Write the line breaks as coded gaps.
+
+    Several breaks may share a position, so each has its index added, to make them strictly
+    increasing.
+    """
     rising = scratch.spool(np.int64)
     for some in breaks.drain():
         rising.append(some.astype(np.int64) + np.arange(rising.size, rising.size + len(some)))

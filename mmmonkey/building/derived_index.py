@@ -1,4 +1,4 @@
-"""What a build takes from the files of an open index, to make another index of it."""
+"""What a build reuses from an open index in order to derive a new index from it."""
 
 from collections.abc import Callable, Iterator
 
@@ -12,12 +12,12 @@ from .symbol_cutter import KeptSymbols
 
 
 def derived_from(reader: CorpusReader, recipe: Recipe) -> Recipe:
-    """Have the new index record that it was made from this one."""
+    """Return a recipe that records the reader's files as the parents of the new index."""
     return recipe._replace(parents=[member.file for member in reader.members])
 
 
 def kept_symbols(reader: CorpusReader, sieve: Array) -> KeptSymbols:
-    """Keep the symbols and the sorted rows of the positions that pass a sieve."""
+    """Arrange to reuse the symbols and sorted rows at the positions that `sieve` marks."""
     sifted = [Sifted(member.file, member.first_position, sieve) for member in reader.members]
     return KeptSymbols(reader.codec, reader.name, sifted)
 

@@ -1,4 +1,4 @@
-"""An index as input: its tokens and documents, read back as batches."""
+"""Reading an index as a build's input: its tokens and documents are turned back into batches."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -35,10 +35,11 @@ def index_batches(
     latest: Rules | None = None,
     threads: int = 1,
 ) -> Iterator[Batch]:
-    """Its rows can be sorted again, so they may be damaged; the rest must be intact.
-    A compact file's tokens are read from its rows, whose pages are checked then.
+    """Yield the documents of an index file as batches.
 
-    `words` has bytes to write in place of each symbol. The tokens are brought up to the edition
+    Its suffix array may be damaged, since it can be sorted again, but the rest must be intact. A
+    compact file's tokens are decoded from its rows, whose pages are checked as they are read.
+    `words` holds the bytes to write in place of each symbol. The tokens are updated to the edition
     of the `latest` rules.
     """
     file.check_sections(
@@ -52,7 +53,7 @@ def index_batches(
 
 
 def _opening(first: Batch, file: IndexFile) -> Batch:
-    """It brings the file's sorted rows, and its outline."""
+    """Attach the file's outline to its first batch, and its path, for reuse of its rows."""
 
     def outline() -> Iterator[tuple[bytes, bytes]]:
         with parsing(file.path, "its outline"):
@@ -68,11 +69,11 @@ def _batches(
     latest: Rules | None,
     threads: int,
 ) -> Iterator[Batch]:
-    """A batch holds whole documents of one source, or a piece of one long document.
+    """Yield batches that hold whole documents of one source, or a piece of one long document.
 
-    A run is the documents from `first` to before `last`. Only a run of one document is ever cut
-    into pieces, so each piece has a span for each of its run's documents. The labels are read in
-    step with `first`.
+    A run is the documents in `range(first, last)`. Only a run of one document is ever cut into
+    pieces, so each piece has a span for each of its run's documents. The labels are read in step
+    with `first`.
     """
     arrays, rules = file.arrays(scan=True)[0], rules_of(file)
     rules.check_stored()
@@ -105,7 +106,7 @@ def _batches(
                     raise ValueError("they do not fit its tokens")
                 unfinished = piece.stop < len(run)
                 origin = int(starts[first]) + piece.start
-                # A line may end after a document's last token, which is at the place of its 0.
+                # A line may end after a document's last token, at the position of its closing 0.
                 stop = origin + len(symbols) + (0 if unfinished else 1)
                 within = _between(breaks, origin, stop)
                 if len(within) and not origin <= within.min() <= within.max() < stop:
@@ -126,19 +127,19 @@ def _batches(
 
 
 def _between(breaks: Array, start: int, stop: int) -> Array:
-    # Positions of another type would have NumPy convert all the breaks.
+    # Searching for values of another dtype would make NumPy convert all the breaks.
     low, high = breaks.searchsorted(np.array([start, stop], breaks.dtype))
     return breaks[low:high]
 
 
 def _bounds(symbols: Array) -> tuple[Array, Array]:
-    """Where each document starts and ends among them."""
+    """Return the start and the end of each document among the symbols."""
     ends = np.append(np.flatnonzero(symbols == 0), len(symbols))
     return np.append(0, ends[:-1] + 1), ends
 
 
 def _spans(symbols: Array, codec: Codec, words: Array | None) -> tuple[Array, Array, Array]:
-    """The data, starts and ends of a batch that gives these symbols' tokens."""
+    """Decode symbols to text or ids, and return them as a batch's data, starts and ends."""
     starts, ends = _bounds(symbols)
     if words is None and codec.rules.traits.takes_ids:
         ids = np.append(codec.sort_keys(symbols), 0)
@@ -158,9 +159,9 @@ def _given(originals: Originals, start: int, stop: int, spans: int) -> Given:
 
 
 def _retidied(some: Batch, symbols: Array, codec: Codec, rules: Rules, has_lines: bool) -> Batch:
-    """Newer rules may give other tokens, so the line ends go back in, to be found again."""
+    """Apply newer text rules. Line ends are put back into the text, as the tokens may change."""
     breaks, given = some.breaks, some.given
-    # Among words, only the text as it was given shows which symbols stood together.
+    # With words as tokens, only the original text shows which had no space between them.
     originals = given.texts() if given and rules.traits.is_prose else repeat(b"")
     if not rules.gap:  # a line end is a token, or is part of one
         breaks = breaks[breaks > 0] if rules.spaces == "collapse" else breaks[:0]
@@ -168,7 +169,7 @@ def _retidied(some: Batch, symbols: Array, codec: Codec, rules: Rules, has_lines
     for start, end, original in zip(*_bounds(symbols), originals, strict=False):
         inside = breaks[breaks.searchsorted(start) : breaks.searchsorted(end, "right")]
         text = b"\n".join(map(codec.utf8, np.split(symbols[start:end], inside - start))).decode()
-        if rules.traits.is_prose:  # a soft hyphen used to cut its word in three
+        if rules.traits.is_prose:  # older rules split a word in three at a soft hyphen
             text = text.replace(" \u00ad ", "")
         texts.append(rules.apply(original.decode() or text).encode())
     data, starts, ends, _ = Given.of(texts)

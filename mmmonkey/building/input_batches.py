@@ -1,4 +1,4 @@
-"""A build's inputs, which may be indexes as well as sources."""
+"""Reading a build's inputs, which may be existing indexes as well as source files."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -34,7 +34,7 @@ def input_batches(
 
 
 def extras_for(inputs: list[Input], recipe: Recipe) -> set[str]:
-    """The large libraries that reading these will load."""
+    """Return the names of the large optional libraries that these inputs will load."""
     extras = {"parquet" for item in inputs if item.format in COLUMNAR_FORMATS}
     if recipe.rules.traits.is_subword:
         extras.add("tokenizer")
@@ -42,7 +42,7 @@ def extras_for(inputs: list[Input], recipe: Recipe) -> set[str]:
 
 
 def files_behind(inputs: list[Input], options: BuildOptions, target: Path) -> list[PathLike]:
-    """All that a build copies from, but for an index that it builds again in its own place."""
+    """List every file that a build copies from, except an index that is rebuilt in place."""
     files: list[PathLike] = [
         source.location
         for item in inputs

@@ -21,12 +21,12 @@ SHARES_PER_TASK = 16  # a large file is cut finer than the tasks, so that they c
 
 
 class Share(NamedTuple):
-    item: Input  # a file, or some of its records
+    item: Input  # a file, or a range of its records
     size: int  # in bytes
 
 
 def divide(inputs: list[Input], options: BuildOptions, cluster: Cluster) -> Iterator[list[Input]]:
-    """The inputs of each task, in the corpus's order. There is at most one task for each worker."""
+    """Yield the inputs of each task, in corpus order. There is at most one task per worker."""
     total = sum(item.source.size() for item in inputs)
     tasks = min(total // SMALLEST_TASK + 1, len(cluster.workers))
     size = max(total // (tasks * SHARES_PER_TASK), SMALLEST_TASK)
@@ -35,7 +35,7 @@ def divide(inputs: list[Input], options: BuildOptions, cluster: Cluster) -> Iter
 
 
 def _shares(item: Input, size: int, options: BuildOptions, cluster: Cluster) -> list[Share]:
-    """A file of records in shares of about `size` bytes, and any other whole."""
+    """Split a file of records into shares of about `size` bytes. Other files stay whole."""
     source, form = item.source, item.format
     total = source.size()
     if total <= size or source.member or is_packed(source):
@@ -82,12 +82,12 @@ def _count_lines(_: None, source: Source) -> int:
 
 
 def _grouped(shares: list[Share], count: int) -> Iterator[list[Input]]:
-    """At most so many runs of the shares, of about one size."""
+    """Group consecutive shares into at most `count` groups of about equal size."""
     left = sum(share.size for share in shares)
     group: list[Input] = []
     taken = 0
     for item, size in shares:
-        # Another task would have to unpack the archive from its start again.
+        # Another task would have to decompress the archive again from its start.
         archive = archive_of(item)
         stays = archive and archive.sequential and group and archive is archive_of(group[-1])
         if group and taken + size / 2 > left / count and not stays:

@@ -1,4 +1,4 @@
-"""The keywords of a build, checked before any input is read."""
+"""The options of a build, which are checked before any input is read."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any
@@ -11,7 +11,7 @@ from ..verbs.signature import with_defaults
 
 
 class IndexingOptions(TextOptions, total=False):
-    """Those that also suit a text which is indexed only to be measured."""
+    """The build options that also apply to a text that is indexed only to be measured."""
 
     memory: Memory
     progress: Annotated[bool, Default(False)]

@@ -1,4 +1,4 @@
-"""Keeping the text as it was given until the tokens are known, and then writing how it differs."""
+"""Storing the original text: it waits on disk, and is then encoded as edits to the tokens."""
 
 from array import array
 from collections.abc import Callable, Iterator
@@ -26,27 +26,27 @@ from ..text.originals.token_alignment import Placed, placed_blocks
 from ..text.rules import Rules
 from ..text.units import Alphabet, Spellings, codec_for
 
-# The positions of a frame, all of which a hit decompresses, and those between two marks, half of
-# which it spells. Letters have several times as many, for as much text.
+# Positions per frame (a hit decompresses a whole frame) and between marks (it decodes half of
+# those, on average). Both are multiplied for letters, to cover about as much text.
 FRAME, STEP, FOR_LETTERS = 1 << 13, 1 << 7, 4
-TASK = 1 << 16  # positions
+TASK = 1 << 16  # positions per task
 NO_TEXT = -1
 
 
 class Frame(NamedTuple):
     data: Array
-    characters: int  # of its last document
-    is_new: bool  # that document starts in it
+    characters: int  # how many of its last document's characters it holds
+    is_new: bool  # whether that document starts in this frame
 
 
 class GivenText:
     def __init__(self, scratch: Scratch) -> None:
         self._text, self._documents = scratch.spool(np.uint8), scratch.spool(np.int64)
-        self._lacking = 0  # documents
+        self._lacking = 0  # the number of documents with no original text
         self._open: int | None = None  # where the text of an unfinished document starts
 
     def add(self, batch: Batch, closes: Array) -> None:
-        """`closes` tells which of the batch's spans end a document."""
+        """Append the batch's original text. `closes` marks the spans that end a document."""
         size = self._text.size
         if batch.given is None:
             starts, ends = np.full(len(closes), size), np.full(len(closes), NO_TEXT)
@@ -62,7 +62,7 @@ class GivenText:
         self._documents.append(np.column_stack([starts, ends])[closes].ravel())
 
     def frames(self, rules: Rules, alphabet: Alphabet, symbols: Array) -> "Frames | None":
-        """Once all is added. There is none if no document has a text."""
+        """Plan the frames, after the last `add`. Return None if no document has any text."""
         if not self._text.size:
             return None
         self._text.append(np.zeros(8))  # the spare bytes that an `Editor` needs
@@ -80,14 +80,17 @@ class GivenText:
 
 class Frames(NamedTuple):
     tasks: Iterator[Callable[[], list[Frame]]]
-    table: "array[int]"  # as far as it is known
+    table: "array[int]"  # the table of frames so far; it grows as they are encoded
 
 
 @contextmanager
 def writing_originals(
     frames: Frames | None, writer: SectionWriter, threads: int, tick: Callable[[], None]
 ) -> Iterator[None]:
-    """Tokens are placed one after another, so that goes on beside the block, which sorts them."""
+    """Encode the original text in the background while the `with` block sorts, then write it.
+
+    Aligning the tokens with the text is sequential, so it is overlapped with the sort.
+    """
     if frames is None:
         yield
         return
@@ -121,7 +124,7 @@ def writing_originals(
 def _tasks(
     spellings: Spellings, symbols: Array, text: Array, documents: Array, size: int, step: int
 ) -> Iterator[Callable[[], list[Frame]]]:
-    """For any thread. Each makes a few frames."""
+    """Yield tasks that each encode a few frames, and that can run on any thread."""
 
     def edit(block: Placed, at: int, opens: bool) -> list[Frame]:
         editor, made = Editor(spellings.words, text), []

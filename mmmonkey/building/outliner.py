@@ -1,4 +1,4 @@
-"""Noting all that the records have apart from their documents, so that they can be given back."""
+"""Building the outline: all that records hold besides documents, so that they can be restored."""
 
 import json
 
@@ -19,7 +19,11 @@ class Outliner(OutlineWriter):
         self._is_blank = True
 
     def add_batch(self, batch: Batch, begins: Array, goes_on: bool) -> None:
-        """`begins` tells which spans begin a document; `goes_on`, that the first is inside one."""
+        """Add a batch's records to the outline.
+
+        `begins` marks the spans that begin a document, and `goes_on` says that the first span
+        continues one.
+        """
         if batch.outline is not None:
             for header, outline in batch.outline:
                 self.add(header, outline)
@@ -44,7 +48,7 @@ class Outliner(OutlineWriter):
         self.add(records.header, before + outline_of(given.data, bounds, heads, spans))
 
     def _settled(self, batch: Batch, given: Given, kinds: Array) -> bytes:
-        """What the undecided text adds to the outline, now that the first span goes on from it."""
+        """Continue the undecided text with the first span, and return what the outline gains."""
         if kinds[0] == Span.INDEXED:
             self._undecided = []
             return b""
@@ -57,7 +61,7 @@ class Outliner(OutlineWriter):
 
 
 def _heads(batch: Batch, records: Records, begins: Array) -> list[bytes | None]:
-    """Each record's shape. One with no document needs the labels that a document would have."""
+    """Return each record's shape, plus its source, line and metadata if it has no document."""
     heads: list[bytes | None] = list(records.shapes)
     is_bare = np.ones(len(heads), bool)
     is_bare[records.owners[begins]] = False

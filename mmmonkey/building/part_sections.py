@@ -23,5 +23,5 @@ def write_stretch(writer: SectionWriter, part: int, merge: RunMerge | RowFilter)
 def write_first_rows(
     writer: SectionWriter, part: int, pairs: Array, symbols: int, rows: int
 ) -> Section:
-    """From the symbols that occur and their first rows, by turns."""
+    """Write each symbol's first row. `pairs` alternates a symbol that occurs and that row."""
     return writer.add_pieces("first_rows", row_type(rows), first_rows(pairs, symbols, rows), part)

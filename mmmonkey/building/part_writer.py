@@ -1,4 +1,4 @@
-"""Merging the runs into one part; or into as few as the page cache allows."""
+"""Merging the sorted runs into one part, or into as few parts as the page cache allows."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
@@ -35,11 +35,11 @@ def write_parts(
     progress: Progress,
     spacing: int | None,
 ) -> int:
-    """Give the number of parts. With a `spacing` for their samples, they are compact."""
+    """Write the parts and return their number. A sample `spacing` makes them compact."""
     compact = spacing is not None
     cuts, folder = _part_cuts(corpus, budget, compact), Path(writer.file.name).parent
     if not compact and len(cuts) == 2 and (sifting := sifting_for(corpus, earlier, budget)):
-        progress.stage("RowFilter", sifting.rows)
+        progress.stage("Filtering", sifting.rows)
         with _syncing(writer, progress) as advance, closing(Scratch(folder)) as scratch:
             _write_part(writer, 1, corpus, sifting, scratch, budget, advance)
         return 1
@@ -47,7 +47,7 @@ def write_parts(
     budget.tidy()
     if len(finer := _part_cuts(corpus, budget, compact)) > len(cuts):
         cuts = finer  # other programs have taken memory meanwhile
-    if compact:  # a run that an earlier build left may lie across a cut
+    if compact:  # a run that an interrupted build left may cross a cut
         cuts = sorted({run.start for run in runs}.intersection(cuts))
     groups = [list(some) for _, some in groupby(runs, lambda run: bisect_right(cuts, run.start))]
     progress.stage("Merging", sum(run.size for run in runs))
@@ -65,7 +65,7 @@ def write_parts(
 
 @contextmanager
 def _syncing(writer: SectionWriter, progress: Progress) -> Iterator[Callable[[int], None]]:
-    """Gives what hears of the rows that are written, and has them sent to the disk meanwhile."""
+    """Yield a callback that reports written rows and has them synced in the background."""
     with closing(Syncer(writer)) as syncer:
 
         def advance(rows: int) -> None:
@@ -77,11 +77,11 @@ def _syncing(writer: SectionWriter, progress: Progress) -> Iterator[Callable[[in
 
 
 def _part_cuts(corpus: TokenFile, budget: Budget, compact: bool) -> list[int]:
-    """The merge reads a part's tokens at random, so they must all stay in the page cache."""
+    """Choose part boundaries so that a part's tokens, read at random, fit the page cache."""
     positions = int(corpus.document_starts[-1])
     parts = -(-positions * corpus.tokens.itemsize // budget.page_cache())
     evenly, starts = [positions * i // parts for i in range(1, parts)], corpus.document_starts
-    if compact:  # it cannot see the text of the next part, so it has whole documents
+    if compact:  # a compact part cannot read the next part's text, so it holds whole documents
         inside = starts[starts.searchsorted(np.array(evenly, np.uint64))].tolist()
     else:
         inside = [cut_near(corpus.tokens, position) for position in evenly]
@@ -114,7 +114,7 @@ def _write_part(
             samples.append(piece.samples.reshape(-1))
             advance(len(piece.lcp))
         suffixes.append(np.zeros(8))
-        signed.append(np.zeros(0 if rows % 64 else 2))  # at least one bit is left over
+        signed.append(np.zeros(0 if rows % 64 else 2))  # the column always has a spare bit
         for some in final_columns.upper_keys(writer.read_back(keys.so_far()), rows):
             keys.append(some)
 

@@ -35,17 +35,17 @@ from .summary import Summary
 from .symbol_cutter import KeptSymbols, SymbolCutter
 from .token_collector import Collector
 
-# A build of fewer tokens takes seconds, and if it has memory to spare it leaves nothing behind.
+# A build of fewer tokens takes seconds, so it leaves no checkpoint unless memory is short.
 WORTH_RESUMING = 1 << 26
 
 
 class Recipe(NamedTuple):
-    """All that decides what is built from an input."""
+    """The settings that decide what index is built from an input."""
 
     rules: Rules
-    tokenizer: str | None  # its JSON
+    tokenizer: str | None  # the tokenizer's JSON
     options: BuildOptions
-    parents: Sequence[IndexFile] = ()  # that it is made from, though they are not its inputs
+    parents: Sequence[IndexFile] = ()  # indexes that it derives from, but that are not inputs
 
 
 def write_index(
@@ -57,9 +57,10 @@ def write_index(
     sources: Iterable[PathLike] = (),
     known: KeptSymbols | None = None,
 ) -> Summary:
-    """`sources` are the files that the batches come from, for the guard.
+    """Run every stage of a build, and publish the index at `target`.
 
-    The batches hold text or ids, unless they hold the `known` symbols of another index.
+    `sources` are the files that the batches come from, for the output guard. The batches hold text
+    or ids or, if `known` is given, the symbols of another index.
     """
     began = time.monotonic()
     budget.tidy()
@@ -72,7 +73,7 @@ def write_index(
             del cutter
             for name, section in alphabet.sections.items():
                 writer.add(name, section)
-            # A compact file has no tokens, but they are needed until it is written.
+            # A compact file stores no tokens, but the build needs them, so they go to scratch.
             holder = SectionWriter(scratch.spool().file) if compact else writer
             tokens, identity = _write_tokens(holder, collector, alphabet, progress)
             starts = collector.write_documents(writer, compact)
@@ -155,7 +156,10 @@ def _disk_to_sort(rows: int) -> float:
 def _write_tokens(
     writer: SectionWriter, collector: Collector, alphabet: Alphabet, progress: Progress
 ) -> tuple[Array, bytes]:
-    """Give them, mapped; and what identifies them, which is all that the runs depend on."""
+    """Write the tokens, and return them memory-mapped, with a checksum that identifies them.
+
+    The sorted runs depend on nothing else, so the checksum also identifies the checkpoint.
+    """
     dtype = narrowest(alphabet.symbols)
 
     def pieces() -> Iterator[Array]:

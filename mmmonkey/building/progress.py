@@ -1,4 +1,4 @@
-"""A progress bar that appears only on a terminal, and only once a build has proved long."""
+"""A progress bar that appears only on a terminal, and only after a short delay."""
 
 import sys
 import time
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NoReturn
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-PATIENCE = 1.0  # seconds
+PATIENCE = 1.0  # seconds before the bar appears
 
 
 class Progress:
@@ -41,7 +41,7 @@ class Progress:
 
     @property
     def fraction(self) -> float:
-        """Of this stage; 1 if that is not known."""
+        """Return the fraction of this stage that is done, or 1 if that is not known."""
         return min(self._done / self._total, 1) if self._done and self._total else 1
 
     def close(self) -> None:

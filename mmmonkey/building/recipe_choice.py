@@ -15,7 +15,7 @@ from .pipeline import Recipe
 
 
 def recipe_for(inputs: list[Input], options: BuildOptions, text_unit: str = "char") -> Recipe:
-    """An index among the inputs lends its rules; ids make `id` the usual unit."""
+    """Choose the rules. An input index supplies its own, and ids default to the unit `id`."""
     tokenizer = chosen_tokenizer(options)
     if any(item.format == "index" for item in inputs):
         recipe = _recipe_of_indexes(inputs, tokenizer, options)
@@ -37,11 +37,11 @@ def _recipe_of_indexes(inputs: list[Input], tokenizer: str | None, options: Buil
     indexes = [str(item.source.path) for item in inputs if item.format == "index"]
     files = open_files(indexes)
     first = files[0]
-    # Tokens stay as they are, unless they are to stand beside those of newer text rules.
+    # Tokens keep their edition of the text rules, unless other inputs have a newer one.
     latest = rules_of(newest(files, rules_of)) if len(files) == len(inputs) else Rules()
     usual, stored = rules_of(first).in_edition_of(latest), first.tokenizer()
     rules = rules_for(options, usual)
-    if not usual.traits.takes_text and tokenizer:  # its ids get their tokenizer
+    if not usual.traits.takes_text and tokenizer:  # an index of bare ids may gain a tokenizer
         usual, stored = usual._replace(unit="tokenizer"), tokenizer
     changes = rules.differences(usual)
     if tokenizer is not None and tokenizer != stored and not first.has_tokenizer(tokenizer):

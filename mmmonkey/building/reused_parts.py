@@ -1,4 +1,4 @@
-"""Taking the sorted rows of indexes that are among the inputs."""
+"""Reusing the suffix arrays of indexes that are among the inputs, instead of sorting again."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -21,7 +21,7 @@ from ..support.threads import in_parallel
 from .budget import Budget
 
 NEEDED = ("stretch", "suffixes", "shared", "floors")
-MOST_RUNS = 4096  # parts so small that there could be more are quicker to sort than to merge
+MOST_RUNS = 4096  # parts under 1/4096 of the corpus are quicker to sort again than to merge
 
 
 class Earlier(NamedTuple):
@@ -30,11 +30,11 @@ class Earlier(NamedTuple):
 
 
 class Sifted(NamedTuple):
-    """A file of which the new one has only the documents that pass a sieve."""
+    """An index file from which only the documents marked in a bit vector are kept."""
 
     file: IndexFile
-    position: int  # of its first token, in the sieve
-    sieve: Array  # as `Reader` takes it
+    position: int  # of its first token, in the bit vector
+    sieve: Array  # the bit vector of kept positions, with ranks, as `RowReader` takes it
 
     @property
     def path(self) -> str:
@@ -48,7 +48,7 @@ def reuse_parts(
     checkpoint: Checkpoint,
     budget: Budget,
 ) -> Iterator[int]:
-    """Make a run of each part that lies in a gap and is fit for it, and give their lengths."""
+    """Turn each reusable part inside an unsorted gap into a run, and yield the runs' lengths."""
     memory, shortest = budget.memory // budget.threads, len(corpus.tokens) // MOST_RUNS
 
     def fit_parts(index: Earlier | Sifted) -> list[tuple[Reusable, str]]:
@@ -79,11 +79,11 @@ def reuse_parts(
 def sifting_for(
     corpus: TokenFile, earlier: Sequence[Earlier | Sifted], budget: Budget
 ) -> RowFilter | None:
-    """If all the rows come from one part."""
+    """Return a filter of the old suffix array if all rows come from one sound part, or None."""
     if len(earlier) != 1 or not isinstance(index := earlier[0], Sifted):
         return None
     if index.file.directory.version == 1 or len(index.file.arrays(scan=True)) != 2:
-        return None  # its sections are in two groups if it has one part: the part's, and the rest
+        return None  # a file of one part has two groups of sections: the part's, and the rest
     with suppress(Error, ValueError):
         [some] = _parts(corpus, index, budget.memory)
         sifting = RowFilter(corpus, some, budget.memory, budget.threads)
@@ -94,7 +94,10 @@ def sifting_for(
 def _counted(
     pieces: Iterator[tuple[Array, Array]], size: int, path: str
 ) -> Iterator[tuple[Array, Array]]:
-    """A sieve lets through as many rows as tokens, unless the rows were forged."""
+    """Pass the pieces through, and raise unless their rows total `size` bytes.
+
+    Filtering keeps as many rows as tokens, so a mismatch means that the rows were forged.
+    """
     for piece in pieces:
         size -= piece[0].nbytes
         if size < 0:
@@ -105,7 +108,7 @@ def _counted(
 
 
 def _parts(corpus: TokenFile, index: Earlier | Sifted, memory: int) -> Iterator[Reusable]:
-    """Gives none unless the index's tokens came through the reading in their old order."""
+    """Yield an index's reusable parts, or none if its tokens no longer sort in the same order."""
     file = index.file if isinstance(index, Sifted) else IndexFile(index.path)
     sections = file.arrays(scan=True)
     whole, settings, in_order = sections[0], file.settings, file.directory.version > 1
@@ -117,7 +120,8 @@ def _parts(corpus: TokenFile, index: Earlier | Sifted, memory: int) -> Iterator[
         tokens = corpus.tokens[index.position :]
         if 9 * settings.symbols > memory or not sorts_alike(old, tokens, settings.symbols):
             return
-    if isinstance(index, Sifted) and in_order:  # far quicker, and its caller has read many of them
+    # Checking pages is far quicker, and the caller has read many of them already.
+    if isinstance(index, Sifted) and in_order:
         file.check_pages()
     else:
         file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)

@@ -1,4 +1,4 @@
-"""Covering the tokens with runs: those of a stopped build, of earlier indexes, and new ones."""
+"""Covering the tokens with sorted runs, which are resumed, reused from an index, or new."""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
@@ -17,7 +17,7 @@ from .reused_parts import Earlier, Sifted, reuse_parts
 
 # A short run sorts within the processor's cache, but each doubling of their number slows the merge.
 SHORTEST, USUAL = 1 << 16, 1 << 20
-GROWTH = 1 << 15  # past 32 usual runs, their length and their number grow alike
+GROWTH = 1 << 15  # past 32 usual runs, both length and number grow as the square root
 
 
 def make_runs(
@@ -28,7 +28,7 @@ def make_runs(
     budget: Budget,
     progress: Progress,
 ) -> list[Run]:
-    """In order. `cuts` go from the first position to the last, and no new run crosses one."""
+    """Return all the runs in order. `cuts` span the whole corpus, and no new run crosses one."""
     progress.stage("Sorting", cuts[-1])
     progress.advance(sum(stop - start for start, stop in checkpoint.stretches()))
     for done in reuse_parts(corpus, earlier, list(_gaps(cuts, checkpoint)), checkpoint, budget):
@@ -49,7 +49,7 @@ def make_runs(
 
 
 def _gaps(cuts: Sequence[int], checkpoint: Checkpoint) -> Iterator[tuple[int, int]]:
-    """What is still to be sorted, cut at `cuts`."""
+    """Yield the ranges of positions that are still unsorted, split at `cuts`."""
     covered = [(0, 0), *checkpoint.stretches(), (cuts[-1], cuts[-1])]
     for (_, start), (stop, _) in pairwise(covered):
         if start < stop:
@@ -60,7 +60,7 @@ def _gaps(cuts: Sequence[int], checkpoint: Checkpoint) -> Iterator[tuple[int, in
 def _stretches(
     corpus: TokenFile, gaps: list[tuple[int, int]], budget: Budget
 ) -> Iterator[tuple[int, int]]:
-    """Of about equal length, and so many that the threads finish together."""
+    """Split the gaps into ranges of about equal length, so that the threads finish together."""
     total, threads = sum(stop - start for start, stop in gaps), budget.threads
     best = max(USUAL, isqrt(GROWTH * total), 4 * corpus.symbols)
     longest = max(min(best, budget.memory // threads // USUAL_BYTES), 4)

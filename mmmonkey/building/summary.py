@@ -1,4 +1,4 @@
-"""What a build returns, and what the command says of it."""
+"""The result of a build, and the remarks that the command prints about it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,20 +9,22 @@ from ..verbs.cells import some
 
 
 class Summary(NamedTuple):
+    """The result of `build` or `build_from`: the size of the index, and what was not read."""
+
     tokens: int
     documents: int
-    vocabulary: int | None  # not known after a build on a cluster
+    vocabulary: int | None  # the number of different tokens; None after a build on a cluster
     parts: int
-    resumed: int  # runs that an interrupted build had sorted
+    resumed: int  # sorted runs that were taken over from an interrupted build
     skipped: int  # records whose text was empty or null
-    ignored: int  # indexes that stood in a folder of other files
+    ignored: int  # indexes that were left out of a folder of other files
     bytes: int
     seconds: float
     left_out: tuple[LeftOut, ...] = ()
-    infini_gram_version: int | None = None  # that its folders were read as
-    unknown: int = 0  # of the tokens: those that stand for text which the tokenizer lacks
-    crowded: bool = False  # it stopped at several parts, as its tokens did not fit the free memory
-    markup: tuple[tuple[str, int], ...] = ()  # each such format, and how many files were read as it
+    infini_gram_version: int | None = None  # the version that infini-gram folders were read as
+    unknown: int = 0  # tokens that stand for text which the tokenizer cannot encode
+    crowded: bool = False  # whether too little memory was free to merge the parts into one
+    markup: tuple[tuple[str, int], ...] = ()  # each markup format, with its number of files
 
 
 def remarks_on_build(target: object, summary: Summary) -> Iterator[str]:
@@ -47,7 +49,7 @@ def remarks_on_build(target: object, summary: Summary) -> Iterator[str]:
 
 
 def remarks_on_reading(summary: Summary) -> Iterator[str]:
-    """Name the files that were not read just as they are."""
+    """Yield remarks on the files that were read as markup, or were left out."""
     if kinds := [f"{some(count, 'file')} as {form.upper()}" for form, count in summary.markup]:
         yield (
             f"Read {', '.join(kinds)}, for the text alone; {option('format', 'text')} keeps the"

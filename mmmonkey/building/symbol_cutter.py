@@ -1,4 +1,4 @@
-"""A build from another index's own symbols, some of which have gone."""
+"""Building from the symbols of another index, some of which may no longer occur."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -16,15 +16,15 @@ from .reused_parts import Sifted
 
 
 class KeptSymbols(NamedTuple):
-    """What batches of symbols need in place of a cutter for text."""
+    """The source index of batches that hold symbols, and so need no tokenizing."""
 
     codec: Codec
-    name: str  # of their index
+    name: str  # the name of that index
     sifted: list[Sifted]  # its files, if their rows can be kept
 
 
 class SymbolCutter(Cutter):
-    """Its alphabet has only the tokens that came."""
+    """A cutter that passes symbols through, and whose alphabet has only those that occur."""
 
     def __init__(self, scratch: Scratch, memory: int, symbols: KeptSymbols) -> None:
         super().__init__(scratch, memory)

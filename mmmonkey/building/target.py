@@ -1,4 +1,4 @@
-"""Where a build from indexes may be written."""
+"""Checks on the path that a build writes to, which matter when its inputs are indexes."""
 
 import os
 from pathlib import Path
@@ -13,7 +13,7 @@ from ..storage.index_file import is_index
 
 
 class Target(NamedTuple):
-    """The index to write, as the search for inputs needs to know it."""
+    """The index to be written, which the search for inputs must not take for an input."""
 
     path: Path
 
@@ -30,7 +30,10 @@ def names_collection(folder: Path) -> bool:
 
 
 def refuse_replacing(indexes: list[Path], target: Path) -> None:
-    """`build shelf/*.mmk`, with its target forgotten, would take the last input for it."""
+    """Refuse to replace an existing index in a build from indexes.
+
+    If the user forgets the target, `build shelf/*.mmk` would take the last input for it.
+    """
     is_taken = is_index(target) or (target.is_dir() and names_collection(target))
     # A target that is also an input was named twice, on purpose, and loses nothing.
     if is_taken and not any(is_same_file(path, target) for path in indexes):

@@ -1,4 +1,4 @@
-"""Indexes that last only as long as one piece of work."""
+"""Temporary indexes, which last only as long as one operation."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ def temporary_path() -> Iterator[Path]:
 
 
 def build_symbols(blocks: Iterable[Array], target: Path, threads: int | None) -> None:
-    """Index another index's symbols as ids. A 0 ends a document."""
+    """Build an index that treats another index's symbols as ids. A 0 ends a document."""
     batches = id_batches(((block, False) for block in blocks), 0, IN_MEMORY)
     recipe = Recipe(Rules(unit="id", verbatim=True), None, build_options({}))
     write_index(batches, recipe, target, plan_budget(None, threads, set()), Progress(False))

@@ -1,4 +1,4 @@
-"""The first pass: tokens and documents go to disk as they come."""
+"""The first pass of a build, which spools tokens and documents to disk as they arrive."""
 
 import os
 from itertools import compress
@@ -32,14 +32,15 @@ class Collector:
 
     @property
     def tokens(self) -> int:
-        """The positions, without the 0 after each document. Each token has a row."""
+        """Return the number of positions less the 0s that end documents: one for each row."""
         return self.positions - self.documents
 
     def add(self, batch: Batch, numbers: Array) -> None:
-        """Take a batch's numbers, which have a 0 after each span. Empty documents go.
+        """Append a batch's token numbers, which have a 0 after each span. Drop empty documents.
 
-        A span `begins` a document if it has tokens and continues none. It `closes` one, and keeps
-        its 0, if that document has any token and does not go on in the next batch.
+        A span `begins` a document if it has tokens and does not continue one. It `closes` a
+        document, and keeps its 0, if that document has a token and does not continue in the next
+        batch.
         """
         self.skipped += batch.skipped
         if batch.opens_index is not None:
@@ -69,7 +70,7 @@ class Collector:
             self.numbers.append(np.delete(numbers, ends[~closes]))
 
     def write_documents(self, writer: SectionWriter, compact: bool) -> Array:
-        """Write the sections about documents, and give their starts."""
+        """Write the sections that describe the documents, and return the documents' starts."""
         self._starts.append(np.array([self.positions]))
         starts = writer.add_pieces("document_starts", np.dtype(np.uint64), self._starts.drain())
         writer.add_pieces("document_lines", narrowest(self._lines.greatest), self._lines.drain())
@@ -83,10 +84,10 @@ class Collector:
         return writer.read_back(starts)
 
     def _add_breaks(self, batch: Batch, closes: Array) -> None:
-        """Each line break's position, once the 0s of the spans that close nothing have gone."""
+        """Record the line breaks' positions, allowing for the 0s that `add` drops."""
         if not len(batch.breaks):
             return
-        # A damaged index's vocabulary may spell fewer tokens than it had.
+        # A damaged index's vocabulary may decode to fewer tokens than the index had.
         breaks = np.minimum(batch.breaks, batch.zeros[-1])
         spans = batch.zeros.searchsorted(breaks)
         gone_before: Array = np.cumsum(~closes) - ~closes
