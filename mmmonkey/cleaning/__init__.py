@@ -1,1 +1,1 @@
-"""Writing a corpus out again, less its duplicates, its leaks, or what is to be taken down."""
+"""Rewriting a corpus without its duplicates, leaked test items or text to be taken down."""

@@ -1,4 +1,4 @@
-"""Some whole records, with the documents in them: what rules judge, and what writers write."""
+"""Blocks of whole records with their documents, which the rules judge and the writers write."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -17,30 +17,30 @@ from ..support.failures import first_line
 from ..text.batch import Given
 from .deletions import Deletions, Range, without_passages
 
-# Their documents came from no record, so each is written as one. None is for an older index.
+# These formats have no records, so each document is written as one. None means an older index.
 LOOSE_FORMATS = ("text", "ids", "ivtff", "strings", None)
 
 
 class BlockTokens(Protocol):
-    """Those of the documents that a block had when it was read."""
+    """The tokens of the documents that a block had when it was read."""
 
     def counts(self) -> Array: ...
 
     def keys(self, documents: Array) -> tuple[Array, Array]:
-        """A key for each token, with a spare place after each document; and where those are."""
+        """Return a key per token, with a spare slot after each document, and those slots."""
 
 
 class Documents(NamedTuple):
-    """Here a text with no token is one too, and so is a record with no text."""
+    """A block's documents, as columns. They include tokenless texts and records with no text."""
 
-    starts: Array  # in the block's text
+    starts: Array  # byte offsets in the block's text
     ends: Array
-    owners: Array  # each one's record
+    owners: Array  # the index of each document's record
     lines: Array
     is_blank: Array
-    is_framing: Array  # it stands for a part of its file that is no record, such as a bracket
-    is_lacking: Array  # it has only what its tokens spell
-    originals: Array  # its number among those that the block had when it was read
+    is_framing: Array  # it stands for a part of its file outside any record, such as a bracket
+    is_lacking: Array  # it has no original text, only its decoded tokens
+    originals: Array  # its index in the block as that was read, before any removal
     sources: Sequence[str]
     metadata: Sequence[bytes]
 
@@ -50,7 +50,7 @@ class BlockRecords(NamedTuple):
     ends: Array
     is_cut: Array
     shapes: Sequence[bytes]
-    raw: Sequence[Any]  # none, if they come from an index
+    raw: Sequence[Any]  # the records as they were read; empty if they come from an index
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,11 @@ class Block:
     records: BlockRecords
     documents: Documents
     tokens: BlockTokens
-    files: list[str]  # all that it had records of
+    files: list[str]  # every file that had records in the block when it was read
     is_raw: bool  # its text is bytes, which need not be UTF-8
     is_continued: bool = False  # its first record is a text file that began earlier
-    tidied: Given | None = None  # the documents, if they are at hand as the usual rules tidy them
-    spelled: Given | None = None  # what the documents spell, if they are a tokenizer's ids
+    tidied: Given | None = None  # the documents as the default rules tidy them, if already known
+    spelled: Given | None = None  # the documents' decoded text, if they are a tokenizer's ids
     index_name: str | None = None  # if it was read back from an index
 
     def __len__(self) -> int:
@@ -83,11 +83,14 @@ class Block:
         return Given(np.frombuffer(self.text, np.uint8), *self.documents[:2])
 
     def taking_apart(self) -> AbstractContextManager[None]:
-        """Guard code that walks its header, shapes or metadata, and no more than that code."""
+        """Return a context that reports errors as damage, if the block came from an index.
+
+        Wrap only the code that walks the block's header, shapes or metadata.
+        """
         return nullcontext() if self.index_name is None else taking_apart(self.index_name)
 
     def first_documents(self) -> Array:
-        """Each record's."""
+        """Return the index of each record's first document."""
         return np.asarray(self.documents.owners.searchsorted(np.arange(len(self.records.starts))))
 
     def metadata_of_records(self) -> list[bytes]:
@@ -96,9 +99,9 @@ class Block:
         return [self.documents.metadata[first] for first in self.first_documents().tolist()]
 
     def values(self, which: Array | None = None, *, exact: bool = True) -> Iterator[Any]:
-        """Some records, or all, as Python's values; None for framing.
+        """Yield the chosen records, or all of them, as Python values. Framing yields None.
 
-        Unless they are `exact`, they have null for NaN and the infinities.
+        Unless `exact` is true, NaN and the infinities become None.
         """
         header, records, metadata = self.header, self.records, self.metadata_of_records()
         starts, ends = records.starts.tolist(), records.ends.tolist()
@@ -109,11 +112,11 @@ class Block:
             yield restored(header, shape, metadata[number], text) if "fields" in shape else None
 
     def notes(self) -> list[Any]:
-        """What each record's format has noted of it."""
+        """Return each record's note, which holds what its format needs to write it back."""
         return [parsed(shape).get("note") for shape in self.records.shapes]
 
     def pieces(self, record: int) -> list[Range]:
-        """The text of each of its fields."""
+        """Return the byte range of each text field of a record."""
         start, end = int(self.records.starts[record]), int(self.records.ends[record])
         if self.is_loose or _has_one_piece(self.records.shapes[record]):
             return [(start, end)]
@@ -132,7 +135,10 @@ class Block:
                 start, (owner, count) = stop, next(runs, (None, 0))
 
     def without(self, is_gone: Array, cuts: Sequence[Range] = ()) -> Self:
-        """Less some documents and ranges of the text. A record goes with its last document."""
+        """Return a copy of the block without some documents and some byte ranges of its text.
+
+        A record is removed when its last document is.
+        """
         if not is_gone.any() and not cuts:
             return self
         ranges, unit = list(cuts), self.header.get("documents", "file")
@@ -183,7 +189,7 @@ class Block:
 
 @contextmanager
 def taking_apart(index_name: str) -> Iterator[None]:
-    """An index's outline and metadata are JSON, which may hold anything if it was forged."""
+    """Report errors from an index's outline or metadata as damage, since JSON can be forged."""
     of_shape = LookupError, TypeError, AttributeError, RecursionError
     of_value = ValueError, OverflowError, NotImplementedError  # Arrow raises the last for a type
     try:
@@ -197,7 +203,7 @@ def taking_apart(index_name: str) -> Iterator[None]:
 
 @lru_cache(1 << 10)
 def parsed(text: bytes) -> Shape:
-    """A shape or a header, which nobody may change."""
+    """Parse a shape or a header. The result is cached, so callers must not change it."""
     return dict(json.loads(text or b"{}"))
 
 
@@ -207,7 +213,7 @@ def _has_one_piece(shape: bytes) -> bool:
 
 
 def framing_among(header: Header, shapes: Sequence[bytes], owners: Array, is_blank: Array) -> Array:
-    """A text file is no record, so one that is blank is only framing."""
+    """Mark the documents that are framing. A blank text file counts, as it is not a record."""
     if header.get("format") in LOOSE_FORMATS:
         return is_blank & (header.get("format") == "text")
     is_framing = is_blank.copy()

@@ -1,4 +1,4 @@
-"""Cleaning a corpus: from the options to the rules, the pipeline and the output."""
+"""The `clean` verb, which sets up the rules, the pipeline and the output from its options."""
 
 import os
 import time
@@ -52,7 +52,7 @@ from .rules.takedown import Takedown
 from .summary import Cleaned, answer_for
 from .writers.record_writer import Style, name_is_taken
 
-SHARE_FOR_TABLES = 4  # a quarter of the memory; what outgrows that lies on the disk
+SHARE_FOR_TABLES = 4  # tables get a quarter of the memory, and spill to disk beyond that
 CUT_LENGTH, FOR_LETTERS = 50, 4
 
 
@@ -79,11 +79,12 @@ def clean(
     ],
     **options: Unpack[CleaningOptions],
 ) -> Cleaned:
-    """Write a corpus again, less what the options remove. It may be an index, or files.
+    """Write a copy of a corpus without what the options remove, and return a `Cleaned` summary.
 
-    `out` is a file, a new index, or a folder if it ends in a slash. The keywords are the flags of
-    `mmmonkey clean`. They work in this order, each on what those before it have left: `drop`,
-    `drop_query`, `against`, `duplicates`, `near`, `cut_repeats`.
+    The corpus may be an index or files. `out` is a file, a new index or, if it ends in a slash, a
+    folder. The keywords are the flags of `mmmonkey clean`. They apply in this order, each to what
+    the earlier ones have left: `drop`, `drop_query`, `against`, `duplicates`, `near`,
+    `cut_repeats`.
     """
     began, chosen = time.monotonic(), cleaning_options(options)
     inputs = open_inputs(index, chosen)
@@ -155,7 +156,7 @@ def _workspace(
     tokenizer = inputs.corpus.tokenizer if tokenizes else None
     budget = plan_budget(options["memory"], options["threads"], extras, tokenizer)
     budget.tidy()
-    # Once it has freed one so large, glibc keeps the blocks' memory, and does not clear it anew.
+    # After freeing so large an array, glibc reuses the blocks' memory without zeroing it again.
     np.empty(min(budget.memory // 32, 30 << 20), np.uint8)
     tables = budget.memory // SHARE_FOR_TABLES
     folder = stack.enter_context(working_folder(output.target))
@@ -165,7 +166,7 @@ def _workspace(
 
 
 def _readable(corpus: RecordSource, space: Workspace, options: CleaningOptions) -> RecordSource:
-    """Files of ids, and those for a tokenizer, are read only by a build."""
+    """Prepare a corpus for reading. Files of ids, or for a tokenizer, are indexed first."""
     if not isinstance(corpus, FileCorpus):
         return corpus
     if corpus.rules.traits.takes_ids:
@@ -178,7 +179,7 @@ def _readable(corpus: RecordSource, space: Workspace, options: CleaningOptions) 
 def _rules(
     corpus: RecordSource, inputs: Inputs, space: Workspace, options: CleaningOptions
 ) -> dict[str, Any]:
-    """In the order of their work, by the names of their options."""
+    """Create the chosen rules, keyed by option name, in the order in which they apply."""
     chosen, rules = is_chosen(options), dict[str, Rule]()
     if is_given(options["drop"]):
         rules["drop"] = Drop(options["drop"], corpus.sources)
@@ -204,7 +205,10 @@ def _bans(rules: dict[str, Any]) -> Callable[[Any], bool] | None:
 
 
 def _loose_field(corpus: RecordSource, wanted: str | None) -> Callable[[], str]:
-    """A name that no document's metadata has. Finding one takes a pass, so it waits to be asked."""
+    """Return a function that chooses a name for the text field which no metadata uses.
+
+    Finding such a name takes a pass over the corpus, so it is done only on demand.
+    """
 
     @cache
     def field() -> str:

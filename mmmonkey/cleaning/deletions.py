@@ -1,4 +1,4 @@
-"""Taking ranges of bytes out of a text."""
+"""Deleting ranges of bytes from a text."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from ..support.arrays import Array
 
 Range = tuple[int, int]
 
-# What follows a passage of each kind, and goes with it.
+# The separator that follows each kind of passage, and is deleted with it.
 ENDINGS = {
     "line": re.compile(rb"\r\n?|\n|"),
     "paragraph": re.compile(rb"\s*[\r\n]|"),
@@ -19,7 +19,7 @@ ENDINGS = {
 
 class Deletions:
     def __init__(self, ranges: Sequence[Range]) -> None:
-        """They may overlap, and come in any order."""
+        """Merge the ranges to delete, which may overlap and come in any order."""
         starts, ends = np.array([(0, 0), *sorted(ranges)], np.int64).T
         self._ends = np.maximum.accumulate(ends)
         self._starts = np.maximum(starts, np.append(0, self._ends[:-1]))
@@ -30,7 +30,7 @@ class Deletions:
         return b"".join([text[start:end] for start, end in kept])
 
     def moved(self, places: Array) -> Array:
-        """Where some places of the text then are."""
+        """Map offsets in the old text to offsets in the text after the deletions."""
         last = self._starts.searchsorted(places, "right") - 1
         return np.asarray(np.maximum(places, self._ends[last]) - self._totals[last])
 
@@ -48,10 +48,10 @@ def without_passages(
     *,
     is_open: bool = False,
 ) -> Iterator[Range]:
-    """What must go for some ascending lines, paragraphs or words to leave no gap in their fields.
+    """Yield the ranges to delete so that sorted lines, paragraphs or words leave no gap.
 
-    Each takes the separator after it; or the one before, where it ends its field, unless that
-    `is_open`: a piece of a file, which may go on.
+    Each passage takes the separator after it. One that ends its field takes the separator before it
+    instead, unless the field `is_open`, that is, a piece of a file that may continue.
     """
     for low, high in fields:
         first = last = -1

@@ -90,7 +90,7 @@ class FileCorpus(RecordSource):
 
 
 def save_pipes(inputs: list[Input], folder: Path) -> None:
-    """So that they can be read more than once."""
+    """Copy piped inputs to files, so that they can be read more than once."""
     for number, item in enumerate(inputs):
         if (source := item.source).piped:
             copy = folder / f"{id(inputs)}-{number}"
@@ -111,7 +111,7 @@ def save_pipes(inputs: list[Input], folder: Path) -> None:
 class TextTokens:
     def __init__(self, tidied: Given, scanner: Scanner | None, is_raw: bool) -> None:
         self._tidied, self._scanner, self._is_raw = tidied, scanner, is_raw
-        self._zeros: Array | None = None  # of all the documents, once that pass has been made
+        self._zeros: Array | None = None  # every document's end, once `keys` has hashed them all
 
     def counts(self) -> Array:
         if self._zeros is not None:

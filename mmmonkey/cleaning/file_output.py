@@ -1,4 +1,4 @@
-"""A cleaned corpus as one file, in the format that its name says."""
+"""Writing a cleaned corpus as one file, in the format that its extension names."""
 
 from collections.abc import Iterable
 from itertools import chain
@@ -37,8 +37,8 @@ class FileOutput(Output):
         super().__init__(target, sources)
         named, files = Source(target, target.name), corpus.sources()
         form = FORMAT_BY_SUFFIX.get(named.suffix)
-        self._form = None if form in MARKUP_FORMATS else form  # which may have been read as text
-        # One file, with the same ending, comes back just as a folder would have it.
+        self._form = None if form in MARKUP_FORMATS else form  # markup may have been read as text
+        # A single input with the same extension is written just as it would be in a folder.
         self._is_copy = len(files) == 1 and Source("", files[0]).suffix == named.suffix != ""
         self.uses_arrow = self._form in COLUMNAR_FORMATS
         is_known = self._form in (*NAMES, *TABLE_FORMATS) or (self._is_copy and not self._form)
@@ -78,7 +78,7 @@ class FileOutput(Output):
                     writer.add(each)
 
     def _writer_for(self, header: Header) -> tuple[type[RecordWriter], Header]:
-        """With the header of the file that it is to write."""
+        """Choose the writer for a block's header, and the header of the file that it will write."""
         form, own = header.get("format"), own_writer(header)
         if self._columnar:
             kind, new = self._columnar

@@ -1,4 +1,4 @@
-"""A cleaned corpus as a folder, with a file like each one that it came from."""
+"""Writing a cleaned corpus as a folder, with one output file for each input file."""
 
 import os
 import shutil
@@ -25,12 +25,12 @@ from .output import Output, cannot_write_markup, own_writer, refuse_replacing, w
 from .record_source import RecordSource, Workspace
 from .writers.record_writer import RecordWriter, Style, cannot_rename
 
-# The parts of one file agree in these.
+# The header keys in which all the parts of one file must agree.
 JOINED = "format", "schema", "columns", "between", "encoding"
 
 
 class FileRecords(NamedTuple):
-    """Of one file."""
+    """The rendered records of one block that belong to one file."""
 
     name: str
     kind: type[RecordWriter]
@@ -45,7 +45,7 @@ class FolderOutput(Output):
     ) -> None:
         super().__init__(target, sources)
         self._corpus, self._overwrite, names = corpus, overwrite, corpus.sources()
-        # The sources in a folder that was given alone start with its name, which is not wanted.
+        # If one folder was given, every source's name starts with it, so strip that prefix.
         tops = {name.partition("/")[0] + "/" * ("/" in name) for name in names}
         self._top = top if len(tops) == 1 and (top := tops.pop()).endswith("/") else ""
         if isinstance(corpus, FileCorpus):
@@ -65,7 +65,7 @@ class FolderOutput(Output):
         return [
             FileRecords(name, kind, header, own.is_continued, kind.render(own, style))
             for name, own in block.by_file()
-            if len(own) or header["format"] != "text"  # a text that has gone leaves no file
+            if len(own) or header["format"] != "text"  # a removed text leaves no file
         ]
 
     def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
@@ -127,7 +127,7 @@ class FolderOutput(Output):
 
 
 def _of_the_same_file(first: FileRecords, others: Iterable[FileRecords]) -> Iterator[FileRecords]:
-    """A build on a cluster puts the parts of a file of records into several indexes."""
+    """Yield a file's later parts, which a cluster build may spread over indexes, if they fit."""
     for part in others:
         is_new_text = part.header["format"] == "text" and not part.is_continued
         if is_new_text or any(part.header.get(key) != first.header.get(key) for key in JOINED):

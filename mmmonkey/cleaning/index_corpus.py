@@ -28,7 +28,7 @@ UNKNOWN_IDS = b'{"ids":true}'  # the header of a block whose ids came from an ol
 
 
 class IndexCorpus(RecordSource):
-    gives_records = False  # if so, it refuses documents whose records it does not know
+    gives_records = False  # if true, documents whose records cannot be restored are refused
 
     def __init__(self, index: Index) -> None:
         self._index, self.reader = index, reader_of(index)
@@ -79,7 +79,7 @@ class IndexCorpus(RecordSource):
 
 class StoredTokens:
     def __init__(self, window: DocumentWindow, numbers: Array) -> None:
-        """`numbers` has each document's among the window's, or -1 if it has no token."""
+        """`numbers` holds each document's index in the window, or -1 if it has no token."""
         self.window, self._numbers = window, numbers
 
     def counts(self) -> Array:
@@ -92,7 +92,11 @@ class StoredTokens:
         return keys, zeros
 
     def layout(self, documents: Array) -> tuple[Array, Array, Array]:
-        """Where their tokens are in the window, and among only these; and where the 0s are."""
+        """Plan how to gather some documents into a new array, with a 0 after each.
+
+        Return their tokens' positions in the window, their positions in the new array, and the
+        positions of the 0s.
+        """
         counts = self.counts()[documents]
         ends, zeros = (
             np.append(self.window.zeros, 0)[self._numbers[documents]],
@@ -101,7 +105,7 @@ class StoredTokens:
         return spread(ends - counts, counts), spread(zeros - counts, counts), zeros
 
     def line_breaks(self, documents: Array, zeros: Array) -> Array:
-        """As places among only these documents, whose 0s are at `zeros`."""
+        """Return the line breaks of these documents once gathered, with their 0s at `zeros`."""
         numbers, breaks = self._numbers[documents], self.window.line_breaks()
         new_zeros = np.full(len(self.window), -1)
         new_zeros[numbers[numbers >= 0]] = zeros[numbers >= 0]
@@ -160,7 +164,7 @@ def _with_tokenless(
     spans: Array,
     counts_lines: bool,
 ) -> tuple[list[str], Array, list[bytes]]:
-    """A span with no token takes the labels of its record's head, or else of its neighbours."""
+    """Label each span that has no token from its record's head, or else from its neighbours."""
     own = list(zip(labels[0], labels[1].tolist(), labels[2], strict=True))
     of_records = {
         record: own[number] for _, _, record, number in spans[::-1].tolist() if number >= 0
@@ -188,7 +192,10 @@ def _with_tokenless(
 
 
 def _check_records(block: Block, window: DocumentWindow) -> None:
-    """Without its outline, only what surely never was a record can be written as one."""
+    """Raise if the block's records cannot be restored from the index.
+
+    Without an outline, a document can be written only if it surely never was part of a record.
+    """
     if MIXED in block.records.shapes:
         raise UsageError(
             f"{window.path} has records with both text and ids, which it cannot give back;"

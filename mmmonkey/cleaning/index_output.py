@@ -1,4 +1,4 @@
-"""A cleaned corpus as a new index."""
+"""Writing a cleaned corpus as a new index."""
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -42,7 +42,7 @@ class IndexOutput(Output):
             self._order = reader.order
 
     def keep_rows(self, reader: CorpusReader, gone: Iterable[Array], space: Workspace) -> None:
-        """If only whole documents go, the rows that are left are in order already."""
+        """Filter the old suffix array instead of sorting, as only whole documents are removed."""
         remains = KeptPositions(reader, space.scratch)
         for documents in gone:
             remains.remove(documents)
@@ -83,7 +83,7 @@ class IndexOutput(Output):
 
 
 def _with_their_heads(batches: Iterable[Batch]) -> Iterator[Batch]:
-    """A text file whose first documents have all gone begins with those that are left."""
+    """Make a text file start at its first remaining documents, if earlier ones were removed."""
     last = None
     for batch in batches:
         if batch.records and batch.records.is_continued and batch.source != last:

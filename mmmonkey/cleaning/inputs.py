@@ -1,4 +1,4 @@
-"""From what a user gives `clean` to the corpus, those that were seen, and the test files."""
+"""Opening the inputs of `clean`: the corpus, the `seen` corpora and the test files."""
 
 import os
 from collections.abc import Iterable, Sequence
@@ -36,14 +36,14 @@ from .index_corpus import IndexCorpus
 from .options import CleaningOptions, is_chosen
 from .record_source import RecordSource
 
-USUAL_UNIT = "word"  # of files of text: MinHash and the cutting of repeats are done by words
+USUAL_UNIT = "word"  # for text files, since MinHash and the cutting of repeats work on words
 
 
 class Inputs(NamedTuple):
     corpus: RecordSource
     seen: Sequence[RecordSource]
     tests: list[str]
-    test_reading: dict[str, Any]  # how those are read
+    test_reading: dict[str, Any]  # the reading options for the test files
 
     @property
     def corpora(self) -> list[RecordSource]:
@@ -51,7 +51,7 @@ class Inputs(NamedTuple):
 
     @property
     def paths(self) -> list[PathLike]:
-        """For the guard."""
+        """Return the path of every input file, for the output guard."""
         return [*(path for corpus in self.corpora for path in corpus.paths), *self.tests]
 
     @property
@@ -87,7 +87,7 @@ def open_inputs(given: Index | PathLike | Iterable[PathLike], options: CleaningO
         each if isinstance(each, RecordSource) else _files(each, reading, lender)
         for each in (own, *seen)
     )
-    for path in set(tests) - {"-"}:  # before an index is built for nothing
+    for path in set(tests) - {"-"}:  # fail before an index is built for nothing
         with file_errors("read", path):
             os.stat(path)
     for other in earlier if compares_tokens else ():
@@ -101,7 +101,7 @@ def _each(given: Any) -> list[Any]:
 
 
 def _opened(given: Any, exclude: list[str]) -> IndexCorpus | list[str]:
-    """Or the paths of its files."""
+    """Open the input if it is an index, and otherwise return the paths of its files."""
     if isinstance(given, Index):
         return IndexCorpus(given)
     paths = as_paths(given)
@@ -119,7 +119,7 @@ def _opened(given: Any, exclude: list[str]) -> IndexCorpus | list[str]:
 
 
 def _is_index(path: str, exclude: list[str]) -> bool:
-    """A folder that has an index in it is that index, as it is to every verb."""
+    """Return whether a path is an index. As in every verb, a folder that holds one counts."""
     if not os.path.isdir(path):
         return is_index_name(path) or is_index(path)
     names = (file.name[1:] for file in files_in(Source(path, ""), exclude))
@@ -127,7 +127,7 @@ def _is_index(path: str, exclude: list[str]) -> bool:
 
 
 def _check_nothing_is_missed(folder: str, corpus: IndexCorpus) -> None:
-    """A shard beside the index of another would be lost without a word."""
+    """Refuse a folder with unindexed files beside its indexes, which would be silently lost."""
     files = files_in(Source(folder, ""))
     others = [f for f in files if not (is_index_name(f.filename) or is_note(f.filename))]
     indexed = {step for name in corpus.sources() for step in name.split("/")} if others else set()
@@ -141,14 +141,14 @@ def _check_nothing_is_missed(folder: str, corpus: IndexCorpus) -> None:
 
 
 def _is_empty(corpus: IndexCorpus | list[str]) -> bool:
-    """As the folder of earlier shards is on the first day."""
+    """Return whether it is only empty folders, as a folder of earlier shards is at first."""
     return isinstance(corpus, list) and all(
         os.path.isdir(path) and not any(files_in(Source(path, ""))) for path in corpus
     )
 
 
 def _files(paths: list[str], reading: dict[str, Any], lender: RecordSource | None) -> FileCorpus:
-    """A lender gives its tokens to a corpus that is to be compared with it."""
+    """Open files as a corpus. They take the text rules of any `lender`, to be comparable."""
     options = build_options(reading)
     found = find_inputs(paths, options)
     if lender:
@@ -170,7 +170,10 @@ def _refuse_unused(chosen: set[str], reads_files: bool) -> None:
 
 
 def _fields_of_each(corpus: list[str], tests: list[str], reading: dict[str, Any]) -> list[Any]:
-    """The corpus and the test files each take the fields that they have, or else the usual one."""
+    """Divide the given fields between the corpus and the test files, by which has each.
+
+    If either gets no field, it is read with the default one.
+    """
     fields = fields_given(build_options(reading))
     if "-" in (*corpus, *tests) or not all(map(_can_be_read_twice, (*corpus, *tests))):
         return [reading["field"]] * 2
@@ -179,7 +182,7 @@ def _fields_of_each(corpus: list[str], tests: list[str], reading: dict[str, Any]
         for paths in (corpus, tests)
     ]
     unknown = [field for field in fields if field not in had[0] + had[1]]
-    return [had[0] + unknown, had[1] + unknown]  # reading then tells what fields there are
+    return [had[0] + unknown, had[1] + unknown]  # the reader's error then lists the real fields
 
 
 def _can_be_read_twice(path: str) -> bool:
@@ -187,11 +190,11 @@ def _can_be_read_twice(path: str) -> bool:
 
 
 def _has_field(paths: list[str], reading: dict[str, Any]) -> bool:
-    """By the first records."""
+    """Return whether the files have the field in `reading`, judging by their first records."""
     options = build_options(reading | {"errors": "replace"})
     try:
         found = find_inputs(paths, options)
-        any_value = Rules(unit="tokenizer", verbatim=True)  # it takes both text and ids
+        any_value = Rules(unit="tokenizer", verbatim=True)  # this unit accepts both text and ids
         drafts = read_inputs(found.inputs, any_value, options, unheeded, lambda _: None)
         batches = (batch for batch in finished(drafts) if (batch.ends > batch.starts).any())
         return bool(list(islice(batches, 1)))

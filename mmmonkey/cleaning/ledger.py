@@ -18,14 +18,14 @@ KEPT = NO_CAUSE = -1
 
 
 class Judged(NamedTuple):
-    """A block, and a row of verdicts on its documents."""
+    """A block, with the rules' verdict on each of its documents."""
 
     block: Block
-    first: int  # of its documents, among all that have been judged, with the seen ones first
-    numbers: Array  # as an index of its corpus has them, or -1 if one has no token
+    first: int  # its first document's number among all judged, counting `seen` corpora first
+    numbers: Array  # each document's number in an index of its corpus, or -1 if it has no token
     tokens: Array
-    reasons: Array  # places in `REASONS`
-    causes: Array  # what each matched, by its rule's own numbering
+    reasons: Array  # indexes into `REASONS`, or `KEPT`
+    causes: Array  # what each document matched, in its rule's own numbering
 
     @property
     def is_kept(self) -> Array:
@@ -34,22 +34,22 @@ class Judged(NamedTuple):
 
 class Rule(ABC):
     reason: str
-    compares = False  # it holds a document against earlier ones, whose numbers are its causes
+    compares = False  # whether it compares with earlier documents, whose numbers are its causes
 
     def examine(self, block: Block) -> Any:
-        """The part of the work that any thread can do, in any order."""
+        """Do the work on a block that can run on any thread, in any order, and return evidence."""
         return None
 
     @abstractmethod
     def causes(self, judged: Judged, evidence: Any) -> Array:
-        """For each document, in the corpus's order. Only those that are kept so far matter."""
+        """Return each document's cause or `NO_CAUSE`, in corpus order. Only kept ones matter."""
 
     def match(self, cause: int) -> dict[str, Any]:
-        """For the log, unless it `compares`."""
+        """Describe a cause for the log. This is not called if the rule `compares`."""
         raise NotImplementedError
 
     def finish(self) -> None:
-        """After the last document."""
+        """Do any work that is left after the last document."""
         return
 
 
@@ -62,10 +62,10 @@ def judged_blocks(
     *,
     is_seen: bool,
 ) -> Iterator[Judged]:
-    """A corpus that `is_seen` is only compared with, and loses nothing."""
+    """Yield each block with the rules' verdicts. A corpus that `is_seen` loses nothing."""
 
     def examine(block: Block) -> tuple[Block, Array, list[Any]]:
-        evidence = [rule.examine(block) for rule in rules]  # which may count the tokens on its way
+        evidence = [rule.examine(block) for rule in rules]  # this may count the tokens too
         return block, block.tokens.counts(), evidence
 
     rules, indexed = [rule for rule in rules if rule.compares or not is_seen], 0
@@ -100,7 +100,7 @@ class Ledger:
         self._rows[documents - self._first, 2] = causes
 
     def gone(self, step: int = 1 << 16) -> Iterator[Array]:
-        """By their numbers in the corpus's index, ascending."""
+        """Yield the removed documents' numbers in the corpus's index, in ascending order."""
         indexed = 0
         for start in range(0, len(self._rows), step):
             tokens, reasons, _ = self._rows[start : start + step].T

@@ -1,4 +1,4 @@
-"""The keywords of `clean`, checked before any input is read."""
+"""The options of `clean`, which are checked before any input is read."""
 
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any
@@ -22,7 +22,7 @@ from .rules.cut_repeats import CUT_AT
 
 
 class CleaningOptions(TextOptions, total=False):
-    """Those of `TextOptions` are for a corpus of files, and for the test files."""
+    """The options of `clean`. The inherited ones apply to a corpus of files and to test files."""
 
     drop: Annotated[
         Where | None,
@@ -104,7 +104,7 @@ class CleaningOptions(TextOptions, total=False):
 
 
 def cleaning_options(given: Mapping[str, Any]) -> CleaningOptions:
-    """With every default filled in."""
+    """Check the options, and fill in their defaults."""
     options = with_defaults(CleaningOptions, given)
     if options["near"] is not None and not 0 < real_number("share", options["near"]) <= 1:
         raise UsageError(
@@ -130,7 +130,7 @@ def cleaning_options(given: Mapping[str, Any]) -> CleaningOptions:
 
 
 def is_chosen(options: Mapping[str, Any]) -> set[str]:
-    """The names of those that are not at their defaults."""
+    """Return the names of the options that differ from their defaults."""
     return {
         name
         for name, keyword in keywords_of(CleaningOptions).items()
@@ -139,7 +139,7 @@ def is_chosen(options: Mapping[str, Any]) -> set[str]:
 
 
 def queries_in(given: Any, rules: Rules) -> list[str | list[int]]:
-    """Phrases and runs of ids, from one or from a list of them."""
+    """Convert one query, or a list of them, to a list of phrases and id sequences."""
     queries = list(given) if np.iterable(given) and not isinstance(given, (str, bytes)) else [given]
     if queries and isinstance(queries[0], (int, np.integer)):
         queries = [queries]

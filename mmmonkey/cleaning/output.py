@@ -21,25 +21,25 @@ from .writers.text_writer import TextWriter
 
 
 class Output(ABC):
-    """Making one checks all that can be checked before the work."""
+    """A destination for the corpus. Its constructor checks all that it can before work starts."""
 
     gives_records = True
     uses_arrow = False
 
     def __init__(self, target: Path, sources: list[PathLike]) -> None:
-        self.target, self.sources = target, sources  # the latter for the guard
+        self.target, self.sources = target, sources  # the sources are for the output guard
 
     @abstractmethod
     def render(self, block: Block, style: Style) -> Any:
-        """On any thread."""
+        """Convert a block to what `write` takes. This may run on any thread."""
 
     @abstractmethod
     def write(self, rendered: Iterable[Any], style: Style, space: Workspace) -> None:
-        """It appears whole or not at all."""
+        """Write the rendered blocks. The output appears whole or not at all."""
 
 
 def refuse_replacing(path: Path) -> None:
-    """Nothing tells an earlier output from the corpus itself, or from another."""
+    """Refuse to replace a file that is not empty, as it may be a corpus and not an old output."""
     if path.exists() and os.path.getsize(path):
         raise UsageError(f"{path} exists, and is replaced only with {option('overwrite', True)}.")
 
@@ -52,7 +52,7 @@ def cannot_write_markup(name: object) -> UsageError:
 
 
 def own_writer(header: Header) -> type[RecordWriter] | None:
-    """The one that writes a file like that which a block came from."""
+    """Return the writer for the format that a block came from, or None if there is none."""
     match header.get("format"):
         case "text":
             return TextWriter

@@ -1,7 +1,7 @@
 """The passes of `clean` over a corpus.
 
-One pass judges and writes, unless a rule needs all the other verdicts before it can give its own.
-Then a first pass keeps those in a ledger.
+One pass both judges and writes, unless a rule needs all the other verdicts before it can give its
+own. In that case a first pass stores the verdicts in a ledger.
 """
 
 from collections import Counter, deque
@@ -26,8 +26,10 @@ from .writers.record_writer import Style
 
 
 class Removed(NamedTuple):
+    """The amount that one option of `clean` removed."""
+
     documents: int = 0
-    tokens: int = 0  # theirs, and those that were cut out of others
+    tokens: int = 0  # in those documents, plus the tokens cut out of others
     shortened: int = 0  # documents that lost only some of their tokens
 
 
@@ -53,7 +55,7 @@ class Pipeline:
         self._documents, self._tokens = Counter[int](), Counter[int]()  # by reason
         self._shortened = 0
         self.has_loose = False  # some documents came from no record
-        self.fields: set[str] = set()  # that held the text of the others
+        self.fields: set[str] = set()  # the fields that held the text of the other documents
 
     def run(self, output: Output, style: Style) -> None:
         corpus, space, first = self._corpus, self._space, self._read_seen()
@@ -96,7 +98,7 @@ class Pipeline:
         }
 
     def _read_seen(self) -> int:
-        """Gives the number of their documents."""
+        """Pass the `seen` corpora through the rules, and return their number of documents."""
         count = 0
         for corpus in self._seen if any(rule.compares for rule in self._rules) else ():
             for last in deque(self._judged(corpus, "Reading what was seen", count), 1):
@@ -131,7 +133,7 @@ class Pipeline:
             yield rendered
 
     def _account_for(self, judged: Judged, cuts: list[Cut]) -> None:
-        """Framing is no document, but that it held a phrase must be told."""
+        """Update the totals and the log. Framing counts only if it held a phrase to take down."""
         block, reasons, cutting = judged.block, judged.reasons, REASONS.index("cut-repeats")
         counts = ~block.documents.is_framing | (reasons == REASONS.index("drop-query"))
         for reason in set(reasons.tolist()):

@@ -1,4 +1,4 @@
-"""What `clean` asks of a corpus, be it files or an index."""
+"""The interface through which `clean` reads a corpus, whether it is files or an index."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
@@ -20,45 +20,45 @@ COPIES = 16  # bytes of memory for each byte of a document that is being judged 
 
 class Workspace(NamedTuple):
     budget: Budget
-    scratch: Scratch  # for tables, which lie on the disk once they outgrow its memory
+    scratch: Scratch  # for tables, which spill to disk once they outgrow its memory
     folder: Path  # for temporary files
     progress: Progress
 
     @property
     def longest(self) -> int:
-        """Of a document."""
+        """Return the size of the longest document that fits the budget."""
         return self.budget.memory // COPIES
 
     @property
     def block(self) -> int:
-        """The most bytes that one should have, with several under way on each thread."""
+        """Return the most bytes that a block should have, with several in flight per thread."""
         return self.longest // (8 * self.budget.reading_threads)
 
 
 class RecordSource(ABC):
     name: str
     rules: Rules
-    tokenizer: str | None  # its JSON
-    paths: list[PathLike]  # for the guard
+    tokenizer: str | None  # the tokenizer's JSON
+    paths: list[PathLike]  # its files, for the output guard
 
     @abstractmethod
     def each(
         self, work: Callable[[Block], Result], space: Workspace, stage: str
     ) -> Iterator[Result]:
-        """What `work` makes of each block, on any thread, in the corpus's order."""
+        """Call `work` on each block, on any thread, and yield the results in corpus order."""
 
     @abstractmethod
     def index(self, space: Workspace) -> Index:
-        """Its own, or one that is built for the purpose."""
+        """Return the corpus's index, building a temporary one if it has none."""
 
     @abstractmethod
     def sources(self) -> list[str]:
-        """The names of its files."""
+        """Return the names of the corpus's source files."""
 
     @abstractmethod
     def schemas(self) -> list[Any]:
-        """Arrow's, for its files that have one, and None if any has not."""
+        """Return the Arrow schemas of the corpus's files, with None for files that have none."""
 
     def has_key(self, key: str) -> bool:
-        """Whether the metadata of a document that came from no record may have it."""
+        """Return whether a document that came from no record may have this metadata key."""
         return False

@@ -1,4 +1,4 @@
-"""A line of JSON for each document that went, and for each passage that was cut."""
+"""The log of removals: a line of JSON for each removed document and each cut passage."""
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
@@ -26,17 +26,17 @@ Removal = dict[str, Any]
 
 
 class Log:
-    """In the order of the corpus. It has none of the text."""
+    """A log of removals, in corpus order. It contains none of the documents' text."""
 
     def __init__(self, file: BinaryIO, rules: Sequence[Rule], scratch: Scratch) -> None:
         self._file, self._rules = file, {rule.reason: rule for rule in rules}
         self._names_copies = any(rule.compares for rule in rules)
-        # Any document may prove to be the first of its kind, so each one's place waits on disk.
+        # Any document may turn out to be a first copy, so every document's location goes to disk.
         self._places, self._ends = scratch.spool(np.uint8), scratch.spool(np.int64)
         self._ends.append(np.zeros(1))
 
     def noting(self, blocks: Iterable[Judged], *, are_seen: bool) -> Iterator[Judged]:
-        """Every document must pass through here once, in its turn."""
+        """Record where each document is. Every block must pass through here once, in order."""
         for judged in blocks:
             if self._names_copies:
                 places = list(_places(judged, are_seen))
@@ -47,7 +47,7 @@ class Log:
     def add(
         self, judged: Judged, listed: Iterable[int], cuts: list[Cut], copies: list[Removal]
     ) -> None:
-        """`listed` are the documents that went, but for those that their cuts left blank."""
+        """Log a block. `listed` are its removed documents, except those that cuts left blank."""
         entries = []
         for document in listed:
             rule, cause = (

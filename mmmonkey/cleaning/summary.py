@@ -1,4 +1,4 @@
-"""What `clean` returns, and what the command says of it."""
+"""The result of `clean`, and the table and remarks that the command prints about it."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,21 +15,23 @@ COLUMNS = ["reason", "documents", "shortened", "tokens", "share"]
 
 
 class Cleaned(NamedTuple):
-    documents: int  # that are left, with the records that have no token
+    """The result of `clean`: what was kept, what was removed, and what matched nothing."""
+
+    documents: int  # those that were kept, including records with no token
     tokens: int
-    removed: dict[str, Removed]  # by the options that were given, in the order of their work
-    items: int  # of the test files
-    short_items: int  # those with a field so short that it removes only a document of its own
-    field: str | None  # that holds the text in each record, if one does
-    original_text: bool  # whether the text was known as it was given
+    removed: dict[str, Removed]  # what each chosen option removed, in the order applied
+    items: int  # the number of items in the test files
+    short_items: int  # items with a field so short that it removes only a document equal to it
+    field: str | None  # the output field that holds the text, if there is exactly one
+    original_text: bool  # whether the original text was available, and not only the tokens
     seconds: float
     unmet_drops: dict[str, list[str]]  # for each field of `drop`, the values that no document has
-    unmet_queries: list[str | list[int]]  # those of `drop_query` that no document holds
+    unmet_queries: list[str | list[int]]  # the queries of `drop_query` that no document has
     left_out: tuple[LeftOut, ...] = ()  # files of a folder that were not read, and so not written
 
 
 def answer_for(cleaned: Cleaned, out: str, reader: CorpusReader | None) -> Answer:
-    """A row for what each reason removed, and one for what was kept."""
+    """Tabulate the result, with a row for each reason for removal and one for what was kept."""
     whole = cleaned.tokens + sum(each.tokens for each in cleaned.removed.values())
     shortened = sum(each.shortened for each in cleaned.removed.values())
     figures = [

@@ -1,4 +1,4 @@
-"""Tidying a block's documents where they lie."""
+"""Applying the text rules to a block's documents."""
 
 from ..text._characters import is_utf8
 from ..text.batch import Given
@@ -8,7 +8,7 @@ from ..text.tidy_table import tidy_all
 
 
 def tidied(documents: Given, rules: Rules) -> Given:
-    """Bytes that are not UTF-8 stay as they are."""
+    """Tidy each document by the rules. One that is not valid UTF-8 is left as it is."""
 
     def by_rules(text: str, _: int) -> bytes:
         return tidy_record(text, rules, "replace", "", 0)

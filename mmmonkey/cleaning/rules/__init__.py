@@ -1,1 +1,1 @@
-"""What each option of `clean` removes."""
+"""The rules of `clean`, one for each option that removes something."""

@@ -1,4 +1,4 @@
-"""Hashes of 126 bits, and a table of the first document that had each."""
+"""Fingerprints of 126 bits, and a hash table of the first document that had each."""
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
@@ -11,7 +11,7 @@ from ...support._machine cimport load64, prefetch
 def fingerprints(
     const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends, seeds
 ):
-    """A row of two keys for each span. No key is 0."""
+    """Hash each span to a row of two keys, neither of which is 0."""
     keys = np.empty((starts.shape[0], 2), np.uint64)
     cdef uint64_t[:, ::1] cells = keys
     cdef uint64_t one, other, first_seed = seeds[0], second_seed = seeds[1]
@@ -19,7 +19,7 @@ def fingerprints(
     with nogil:
         for span in range(starts.shape[0]):
             one, other, at = first_seed, second_seed, starts[span]
-            while at + 8 <= ends[span]:  # side by side, the two take the time of one
+            while at + 8 <= ends[span]:  # interleaved, two hashes take the time of one
                 one = extended(one, load64(&text[at]))
                 other = extended(other, load64(&text[at]))
                 at += 8
@@ -29,9 +29,10 @@ def fingerprints(
 
 
 def first_with(uint64_t[:, ::1] table, const uint64_t[:, ::1] rows):
-    """Each row has two keys and a number. Gives the number of the first with the same keys.
+    """Look up rows of two keys and a number, and return the first number with the same keys.
 
-    `table` has a power of two of such rows, and must never fill up. Rows of zeros are passed over.
+    New keys are inserted in `table`, which holds such rows. Its length must be a power of two, and
+    it must never fill up. Rows of zeros are skipped.
     """
     firsts = np.zeros(rows.shape[0], np.int64)
     cdef int64_t[::1] cells = firsts

@@ -1,7 +1,7 @@
 """An exact join of sets by their Jaccard similarity, with the filters of PPJoin (Xiao and others).
 
-Every set is ordered with the rarest keys first. Two sets that are alike must then share one of
-their first few keys, so only those are looked up. What a template's documents share comes last.
+Every set is sorted with its rarest keys first. Two similar sets must then share one of their first
+few keys, so only those are looked up. Boilerplate that many documents share sorts last.
 """
 
 cimport cython
@@ -13,15 +13,15 @@ import numpy as np
 from ...support._machine cimport highest_bit
 from ...support._stable_sort cimport Weighted, heaviest_first
 
-cdef double SLACK = 1e-9  # so that rounding never makes a filter pass over a pair
+cdef double SLACK = 1e-9  # so that rounding never makes a filter miss a pair
 
 cdef enum:
-    RAREST = 15  # in the top four bits of a key that no other set has
+    RAREST = 15  # the top four bits of a key that no other set has
 
 
-cdef struct PostingList:  # of one key, among the sets that stay
+cdef struct PostingList:  # the kept sets that have one key in their prefix
     uint64_t key
-    int64_t last  # their last `Posting`, from 1
+    int64_t last  # the index of the last `Posting`, counted from 1
     int64_t least_size, most_reach
 
 
@@ -37,9 +37,9 @@ def partners_of(
     double share,
     zeros,
 ):
-    """For each set, an earlier one that stays and is so alike; or -1, and then it stays itself.
+    """Return, for each set, an earlier kept set with similarity `share` or more; or -1 to keep it.
 
-    The first `fixed` all stay. `zeros` makes the arrays whose size follows the sets'.
+    The first `fixed` sets are all kept. `zeros` allocates the arrays that grow with the input.
     """
     cdef Join join = Join(keys, starts, ends, share, zeros)
     cdef int64_t[::1] cells = zeros(starts.shape[0], np.int64)
@@ -79,7 +79,10 @@ cdef class Join:
         uint16_t[::1] counts,
         uint64_t[::1] room,
     ) except -1:
-        """Gives how many keys may be looked up. A count that is too high only costs time."""
+        """Sort each set with its rarest keys first, and return how many keys may be looked up.
+
+        The keys' frequencies are approximate, but one that is too high only costs time.
+        """
         cdef Weighted* items = <Weighted*>&room[0]
         cdef uint64_t count, mask = counts.shape[0] - 1
         cdef int64_t i, at, length, size = 0, wanted = 0
@@ -137,7 +140,7 @@ cdef class Join:
                 holders.key, holders.last = key, self.posted
 
     cdef bint are_alike(self, int64_t one, int64_t i, int64_t other, int64_t j) noexcept nogil:
-        """They share no key before these places."""
+        """Test two sets' similarity, given that they share no key before `i` and `j`."""
         cdef const uint64_t* left = &self.keys[self.bounds[one]]
         cdef const uint64_t* right = &self.keys[self.bounds[other]]
         cdef int64_t m = self.size_of(one), n = self.size_of(other), shared = 0
@@ -162,5 +165,5 @@ cdef class Join:
         return min(size - <int64_t>ceil(self.share * size - SLACK) + 1, size)
 
     cdef inline int64_t reach_of(self, int64_t size, int64_t place) noexcept nogil:
-        """The largest set that can be alike, if the first key that it shares is at this place."""
+        """Return the largest size of a similar set whose first shared key is at `place`."""
         return <int64_t>min((size - place) * (1 + self.share) / self.share - size + 1e-3, 1e18)

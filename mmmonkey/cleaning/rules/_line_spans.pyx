@@ -1,4 +1,4 @@
-"""The lines or the paragraphs of documents."""
+"""Finding the lines or the paragraphs of documents."""
 
 from libc.stdint cimport int64_t, uint8_t
 
@@ -8,9 +8,9 @@ import numpy as np
 def passages_of(
     const uint8_t[::1] text, const int64_t[::1] starts, const int64_t[::1] ends, bint paragraphs
 ):
-    """A row for each that is not blank, without its line end.
+    """Return a row for each line or paragraph that is not blank, excluding its line end.
 
-    The row has its span's number; its start; where its ink starts and ends; and its end.
+    The row holds its span's index, its start, the start and end of its non-blank text, and its end.
     """
     table = np.empty((text.shape[0] // 2 + starts.shape[0] + 1, 5), np.int64)
     cdef int64_t[:, ::1] rows = table

@@ -1,4 +1,4 @@
-"""Finding the documents that may be alike, by the bands of their MinHash sketches."""
+"""Finding candidate near-duplicates by locality-sensitive hashing of MinHash sketches."""
 
 from libc.stdint cimport int64_t, uint64_t
 
@@ -9,19 +9,19 @@ from ...support._machine cimport prefetch
 
 
 cpdef enum:
-    RUN = 5  # tokens
+    RUN = 5  # tokens in a shingle
 
 
 cdef enum:
     RECENT = 1 << 12
 
-cdef uint64_t FACTOR = 0x9E3779B97F4A7C15ULL  # of polynomials of keys that are random already
+cdef uint64_t FACTOR = 0x9E3779B97F4A7C15ULL  # the base of polynomial hashes of random keys
 
 
 def shingles_of(const uint64_t[::1] tokens, const int64_t[::1] zeros):
-    """The key of each run of tokens, end to end, and each document's bounds among them.
+    """Return the hashes of all the shingles, end to end, and each document's bounds among them.
 
-    A document's tokens end at its place in `zeros`, and the next one's start after that.
+    A document's tokens end at its entry in `zeros`, and the next document's start after that.
     """
     keys, bounds = np.empty(tokens.shape[0], np.uint64), np.zeros(zeros.shape[0] + 1, np.int64)
     cdef uint64_t[::1] cells = keys
@@ -31,7 +31,7 @@ def shingles_of(const uint64_t[::1] tokens, const int64_t[::1] zeros):
     cdef uint64_t mixed[8]
     with nogil:
         for document in range(zeros.shape[0]):
-            total = 0  # a polynomial of the last tokens, which rolls along
+            total = 0  # a rolling polynomial hash of the last tokens
             for at in range(start, zeros[document]):
                 mixed[at & 7] = extended(0, tokens[at])
                 total = total * FACTOR + mixed[at & 7]
@@ -44,7 +44,10 @@ def shingles_of(const uint64_t[::1] tokens, const int64_t[::1] zeros):
 
 
 def band_keys(uint64_t[::1] shingles, const int64_t[::1] bounds, int64_t bands, int64_t rows):
-    """A key for each band of each document, or zeros if it has no shingle. It spoils those."""
+    """Return a hash of each band of each document's sketch, or zeros if it has no shingle.
+
+    The contents of `shingles` are overwritten.
+    """
     keys = np.zeros((bounds.shape[0] - 1, bands), np.uint64)
     cdef uint64_t[:, ::1] cells = keys
     cdef uint64_t[::1] values = np.empty(bands * rows + 1, np.uint64)
@@ -64,10 +67,11 @@ def band_keys(uint64_t[::1] shingles, const int64_t[::1] bounds, int64_t bands, 
 
 
 cdef void sketch(uint64_t* keys, int64_t count, uint64_t* values, int64_t size) noexcept nogil:
-    """Fast similarity sketching (Dahlgaard, Knudsen and Thorup, 2017).
+    """Fill `values` by fast similarity sketching (Dahlgaard, Knudsen and Thorup, 2017).
 
-    Two sets agree in a value as often as their Jaccard similarity says. Each round throws every key
-    into one bin, and the rounds end once no bin is empty, so a long document needs only one.
+    Two sets agree in a value with probability equal to their Jaccard similarity. Each round puts
+    every key in one bin, and the rounds end once no bin is empty, so a long document needs only
+    one.
     """
     cdef int64_t i, turn, place, empty
     cdef uint64_t key, factor, none = ~<uint64_t>0
@@ -88,7 +92,7 @@ cdef void sketch(uint64_t* keys, int64_t count, uint64_t* values, int64_t size) 
 
 
 cdef int64_t without_most_repeats(uint64_t* keys, int64_t count) noexcept nogil:
-    """A long document that leaves a bin empty has few different keys."""
+    """Drop most repeated keys. A long document that leaves a bin empty has few distinct ones."""
     cdef uint64_t recent[RECENT]
     cdef int64_t i, kept = 0
     for i in range(RECENT):
@@ -101,10 +105,10 @@ cdef int64_t without_most_repeats(uint64_t* keys, int64_t count) noexcept nogil:
 
 
 def link(const uint64_t[::1] keys, int64_t first, uint64_t[:, ::1] table, int64_t[::1] parents):
-    """Join the sets of the documents that share a key in one band, for those from `first` on.
+    """Union the documents that share a key in one band. `keys` starts at document `first`.
 
-    `table` has a power of two of rows, each of a key and its first document. In `parents`, 0 is for
-    a document that is alone, and otherwise it has 1 more than an earlier one or itself.
+    `table` has a power of two of rows, each a key and its first document. `parents` is a union-find
+    forest: 0 for a lone document, and otherwise 1 plus the number of an earlier one or of itself.
     """
     cdef uint64_t slot, mask = table.shape[0] - 1
     cdef int64_t i, one, other
@@ -124,7 +128,7 @@ def link(const uint64_t[::1] keys, int64_t first, uint64_t[:, ::1] table, int64_
 
 
 def flatten(int64_t[::1] parents):
-    """Give each document the first of its set for its parent."""
+    """Point each document directly at the first document of its set."""
     cdef int64_t i
     with nogil:
         for i in range(parents.shape[0]):

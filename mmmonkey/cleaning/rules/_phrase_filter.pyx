@@ -1,4 +1,4 @@
-"""A quick test for many phrases at once, which looks at letters and digits alone."""
+"""A prefilter for many phrases at once, which looks only at letters and digits."""
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 
@@ -20,10 +20,10 @@ def may_hold(
     const uint8_t[::1] filter,
     const uint64_t[::1] openings,
 ):
-    """Which spans have, among their letters, one of the ascending `openings` of up to 8 bytes.
+    """Mark the spans whose letters contain one of `openings`, sorted prefixes of up to 8 bytes.
 
-    `table` has each character's letters, from the lowest byte up, under a bit that is set; or 0 if
-    they are not known, which lets the span through. `masks` has one for each length of an opening.
+    `table` has each character's letters, from the lowest byte up, below a sentinel bit. It has 0
+    for an unknown character, which lets the span pass. `masks` has a mask for each prefix length.
     """
     found = np.zeros(starts.shape[0], bool)
     cdef uint8_t[::1] cells = found.view(np.uint8)

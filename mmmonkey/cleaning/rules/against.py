@@ -1,4 +1,4 @@
-"""`--against`: documents that hold a test item."""
+"""The rule for `--against`, which removes documents that contain a test item."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -20,7 +20,7 @@ class Against(Rule):
         self, reader: CorpusReader, items: Iterable[TestItem], length: int, scratch: Scratch
     ) -> None:
         self._matches: list[dict[str, Any]] = []
-        # For each document, 1 more than its first match. The last cell is for those with no token.
+        # Each document's first match, plus 1. The last cell is for documents with no token.
         self._causes = scratch.zeros(reader.documents + 1, np.int64)
         self.items = self.short_items = 0
         leaks = Leaks(reader, length, each_once=True)

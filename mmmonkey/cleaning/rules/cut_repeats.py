@@ -1,4 +1,4 @@
-"""`--cut-repeats`: the passages that lie inside text which an earlier document has."""
+"""The rule for `--cut-repeats`, which cuts passages that an earlier document also has."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,11 +24,11 @@ INK = re.compile(rb"\S")
 
 
 class Cut(NamedTuple):
-    document: int  # of its block
-    start: int  # its first token
+    document: int  # its index in the block
+    start: int  # the first token that is cut
     tokens: int
-    repeat: int  # the token at which the repeat that it lies in starts
-    ranges: list[Range]  # of the block's text
+    repeat: int  # the first token of the repeat that contains the cut
+    ranges: list[Range]  # the bytes to delete from the block's text
 
 
 class CutRepeats:
@@ -43,7 +43,7 @@ class CutRepeats:
         *,
         traced: bool,
     ) -> None:
-        """`together` has the seen corpora, and then this one, which has lost some documents."""
+        """Find the repeats, ignoring `gone`. `together` is the `seen` corpora, then this one."""
         self._corpus, self._together, self._cut_at = corpus, together, cut_at
         self._reader = corpus.index(space).reader
         self._seen = together.documents - self._reader.documents
@@ -55,7 +55,10 @@ class CutRepeats:
         self._runs = LaterRuns(remains, length, threads, tick, traced=traced)
 
     def cuts(self, judged: Judged) -> list[Cut]:
-        """A document that they would leave blank is marked as gone, and has one cut of it all."""
+        """Return the cuts to make in a block.
+
+        A document that they would leave blank is marked as removed, and gets one cut of all of it.
+        """
         documents = np.flatnonzero(judged.is_kept & (judged.numbers >= 0))
         if len(documents) and judged.numbers[documents[-1]] >= self._reader.documents:
             raise changed(self._corpus)
@@ -66,7 +69,7 @@ class CutRepeats:
         return [cut for own in _by_document(cuts) for cut in _unless_blank(judged, own)]
 
     def first_copies(self, judged: Judged, cuts: list[Cut]) -> Iterator[dict[str, Any]]:
-        """For the log: where each one's repeat first stands."""
+        """Yield, for the log, the location where each cut's repeat first occurs."""
         documents = judged.numbers[[cut.document for cut in cuts]] + self._seen
         positions = self._runs.first_copies(documents, np.array([cut.repeat for cut in cuts]))
         for hit in places_at(self._together, positions):
@@ -76,7 +79,7 @@ class CutRepeats:
             yield place | ({"seen": True} if is_seen else {})
 
     def _cuts(self, judged: Judged, holders: Array, stretches: Array) -> Iterator[Cut]:
-        """The index knows where the tokens lie, in its own text of the same documents."""
+        """Convert token ranges to byte ranges, using the index's own copy of the same text."""
         block, numbers = judged.block, judged.numbers[holders]
         window = window_of(self._reader, int(numbers[0]), int(numbers[-1]))
         as_ids, own = bool(block.header.get("ids")), numbers - numbers[0]
@@ -116,7 +119,7 @@ class CutRepeats:
 def _passages(
     spelled: Spelled, documents: Array, stretches: Array, paragraphs: bool
 ) -> list[list[int]]:
-    """Each run of lines or paragraphs whose tokens are all covered: its stretch, start and end."""
+    """Return the stretch, start and end of each run of fully covered lines or paragraphs."""
     text, touched = spelled.documents, np.unique(documents)
     rows = passages_of(text.data, text.starts[touched], text.ends[touched], paragraphs)
     holders, starts, ink_starts, ink_ends, ends = rows.T
@@ -124,7 +127,7 @@ def _passages(
     stops = spelled.places[:, 0].searchsorted(ink_ends)
     own = stretches[:, 0].searchsorted(firsts, "right") - 1
     cut = np.flatnonzero((firsts < stops) & (own >= 0) & (stops <= stretches[own, 1]))
-    # Inside one stretch, what lies between two that go has no token, and goes too.
+    # Within a stretch, the text between two cut passages has no token, so it is cut too.
     goes_on = (np.diff(holders[cut]) == 0) & ((np.diff(cut) == 1) | (np.diff(own[cut]) == 0))
     first, last = (
         cut[~np.append(False, goes_on)[: len(cut)]],

@@ -1,4 +1,4 @@
-"""`--drop`: documents with a source, a number or a value in their metadata."""
+"""The rule for `--drop`, which removes documents by source, number or metadata value."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -18,7 +18,7 @@ from ...support.arrays import Array
 from ..block import Block
 from ..ledger import NO_CAUSE, Judged, Rule
 
-BLOCKS_LISTED = 10  # for the fields that an error names
+BLOCKS_LISTED = 10  # blocks whose field names are collected for an error message
 
 
 class Drop(Rule):
@@ -80,7 +80,7 @@ class Drop(Rule):
         return any(text_of(value) in wanted.texts for wanted in self._wanted)
 
     def _fitting(self, wanted: WantedValues, block: Block, records: list[Any]) -> Array | None:
-        """A document's number is not known yet."""
+        """Mark the matching documents. Return None for `document`: numbers are not yet known."""
         if wanted.name == "document":
             return None
         if wanted.name == "source":

@@ -1,4 +1,4 @@
-"""`--duplicates`: documents whose text is an earlier one's, apart from what tidying ignores."""
+"""The rule for `--duplicates`, which removes documents whose tidied text is an earlier one's."""
 
 import secrets
 
@@ -23,12 +23,12 @@ class Duplicates(Rule):
     def __init__(self, rules: Rules, scratch: Scratch) -> None:
         # Bytes and subwords are verbatim by their nature, and not because the user said so.
         self._is_verbatim = rules.verbatim and not rules.traits.is_numeric
-        # The seeds change no answer. They keep anyone from making two texts with one fingerprint.
+        # The seeds change no result. They stop anyone from crafting a fingerprint collision.
         self._seeds = secrets.randbits(64), secrets.randbits(64)
         self._scratch, self._table, self._used = scratch, np.zeros((FIRST_SLOTS, 3), np.uint64), 0
 
     def examine(self, block: Block) -> Array:
-        """Records with no text may differ in all else, so they get no fingerprint."""
+        """Fingerprint each document. Those with no text get none, as their records may differ."""
         texts = self._texts(block)
         keys = fingerprints(*texts[:3], self._seeds)
         keys[texts.starts == texts.ends] = 0

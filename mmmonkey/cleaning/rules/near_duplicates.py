@@ -1,6 +1,6 @@
-"""`--near`: documents that share most of their runs of five tokens with one earlier document.
+"""The rule for `--near`, which removes documents that share most 5-grams with one earlier one.
 
-MinHash only sorts the documents into groups that may be alike. Within each, the join is exact.
+MinHash only groups the documents into candidate sets. Within each set, the join is exact.
 """
 
 from collections.abc import Iterable, Iterator
@@ -18,23 +18,23 @@ from ..record_source import RecordSource, Workspace
 from ._jaccard import partners_of
 from ._minhash import band_keys, flatten, link, shingles_of
 
-MISSED = 0.0005  # at most, of the pairs that are just alike enough
+MISSED = 0.0005  # the largest share of pairs right at the threshold that may be missed
 MOST_BANDS, MOST_VALUES = 64, 200  # of a sketch
 SLAB = 1 << 13  # documents whose keys are stored together, band by band
-GROUP = 1 << 17  # shingles that are joined at once, unless one set of suspects has more
+GROUP = 1 << 17  # shingles that are joined at once, unless one candidate set has more
 
 
 def bands_for(share: float) -> tuple[int, int]:
-    """Their number, and their rows: as many as can be, so that few unlike documents meet."""
+    """Choose the numbers of bands and rows. Rows are maximized, to keep false candidates few."""
     for rows in range(16, 0, -1):
         bands = 1 if share == 1 else ceil(log(MISSED) / np.log1p(-max(share**rows, 1e-9)))
         if bands <= MOST_BANDS and bands * rows <= MOST_VALUES:
             return bands, rows
-    return 1, 0  # for so small a share, every document is a suspect
+    return 1, 0  # at so low a threshold, every document is a candidate
 
 
 class Near(Rule):
-    """In the first pass it only takes note. `pairs` then has the verdicts."""
+    """The near-duplicate rule. The first pass only stores band keys; `pairs` gives verdicts."""
 
     reason, compares = "near", True
 
@@ -60,7 +60,7 @@ class Near(Rule):
         return np.full(len(judged.block), NO_CAUSE)
 
     def pairs(self, corpora: Iterable[RecordSource], seen: int) -> Iterator[tuple[Array, Array]]:
-        """Some documents that go, and the earlier one that each is like. The first `seen` stay."""
+        """Yield near-duplicates with the earlier documents they match. The first `seen` stay."""
         parents = self._suspects(seen)
         if not parents.any():
             return
@@ -80,7 +80,7 @@ class Near(Rule):
             self._space.progress.advance()
 
     def _suspects(self, seen: int) -> Array:
-        """For each document that may be like another: 1 more than the first of its set."""
+        """Return, for each candidate, 1 plus the first document of its set; 0 for the others."""
         scratch, count = self._space.scratch, self._documents
         if count % SLAB:
             self._slabs.append(self._slab.ravel())
@@ -93,7 +93,7 @@ class Near(Rule):
                 link(slab[band, : some.stop - some.start], some.start, table, parents)
             self._space.progress.advance()
         flatten(parents)
-        if seen:  # sets of none but seen documents do not matter
+        if seen:  # sets with only `seen` documents do not matter
             matters = scratch.zeros(count + 1, bool)
             for some in slices(count - seen, SLAB):
                 matters[parents[seen:][some]] = True
@@ -104,7 +104,7 @@ class Near(Rule):
     def _shingles(
         self, corpora: Iterable[RecordSource], parents: Array
     ) -> tuple[Array, Array, Array]:
-        """Those of the suspects, end to end; the suspects' numbers; and their bounds."""
+        """Return the candidates' shingles end to end, their numbers, and their bounds."""
 
         def suspects() -> Iterator[tuple[Block, int, Array]]:
             first = 0
@@ -130,7 +130,7 @@ class Near(Rule):
         return shingles.mapped(), numbers.mapped(), bounds.mapped()
 
     def _groups(self, parents: Array, numbers: Array, bounds: Array) -> Iterator[Array]:
-        """Whole sets of suspects, as their ascending places in `numbers`."""
+        """Yield groups of whole candidate sets, as ascending indexes into `numbers`."""
         count = len(numbers)
         order = self._space.scratch.zeros(count, np.int64)
         for some in slices(count, SLAB):

@@ -1,4 +1,4 @@
-"""Cutting a run of tokens out of a text, so that no grapheme is split and no word is made."""
+"""Cutting a run of tokens out of a text without splitting a grapheme or joining two words."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from ...index.records.document_window import Spelled
 from ...support.arrays import Array
 from ...text.rules import Rules
 
-SIGNS = re.compile(rb"[!-/:-@\[-`{-~]*")  # where punctuation is no token, it goes with its word
+SIGNS = re.compile(rb"[!-/:-@\[-`{-~]*")  # if it is no token, punctuation is cut with its word
 BLANKS = b" \t\r\n"
 
 
@@ -23,7 +23,7 @@ class Seams:
         self._graphemes = lru_cache(1)(self._grapheme_bounds)
 
     def ranges(self, documents: Array, stretches: Array) -> Iterator[tuple[int, int, int]]:
-        """For each stretch of positions that loses anything: its number and a range of text."""
+        """Yield the index and the byte range of each stretch of positions that loses any text."""
         for number, (document, run) in enumerate(
             zip(documents.tolist(), stretches.tolist(), strict=True)
         ):
@@ -44,7 +44,10 @@ class Seams:
         return first, stop
 
     def _with_a_gap(self, document: int, first: int, stop: int) -> tuple[int, int]:
-        """Of the blanks on its two sides, the first stay, unless the others have more lines."""
+        """Return the byte range to cut, so that only the blanks on one side of it remain.
+
+        Those before the cut remain, unless those after it have more line ends.
+        """
         text, start, end = self._text, self._starts[first], self._ends[stop - 1]
         low, high = int(self._documents.starts[document]), int(self._documents.ends[document])
         is_first = not first or (document > 0 and first == self._zeros[document - 1] + 1)

@@ -1,4 +1,4 @@
-"""`--drop-query`: documents that hold a phrase, in their text or anywhere in their records."""
+"""The rule for `--drop-query`, which removes documents with a phrase anywhere in their records."""
 
 import json
 from base64 import b64decode
@@ -21,14 +21,14 @@ from ..block import Block, parsed
 from ..ledger import NO_CAUSE, Judged, Rule
 from .takedown_phrase import Phrase, QuickTest, folded, unescaped
 
-APART = " \u0298\u0298 "  # a word that no phrase has, so that none runs from one value to the next
+APART = " \u0298\u0298 "  # a word that no phrase has, so that no match spans two values
 
 
 class Takedown(Rule):
     reason = "drop-query"
 
     def __init__(self, queries: Sequence[str | list[int]], reader: CorpusReader | None) -> None:
-        """Ids are looked for in `reader`."""
+        """Compile the phrases, and search `reader` for the queries that are token ids."""
         self._queries, self._met = queries, set[int]()
         self._phrases = {n: Phrase(each) for n, each in enumerate(queries) if isinstance(each, str)}
         self._test = QuickTest(list(self._phrases.values()))
@@ -67,7 +67,10 @@ class Takedown(Rule):
         return bool(self._held_in(str(value), ""))
 
     def _held_in(self, text: str, keys: str) -> list[int]:
-        """One word is too likely to be a key by chance."""
+        """Return the numbers of the phrases that occur in the text or in its JSON keys.
+
+        A phrase of one word is not searched for in the keys, where it could well occur by chance.
+        """
         self._test.learn(text := _in_both_forms(text))
         text, keys = folded(text), folded(keys)
         return [
@@ -77,7 +80,7 @@ class Takedown(Rule):
         ]
 
     def _suspects(self, block: Block) -> Iterator[tuple[int, str, str]]:
-        """Documents, each with some text that it has and the keys that go with that."""
+        """Yield each candidate document, with text to search and the JSON keys of that text."""
         documents, form = block.documents, block.header.get("format")
         if block.spelled:
             yield from ((n, text, "") for n, text in self._passing(block.spelled.texts()))
@@ -85,7 +88,7 @@ class Takedown(Rule):
             yield from self._in_text(block)
         with block.taking_apart():
             yield from self._in_json(documents.metadata, may_have_bytes=form in COLUMNAR_FORMATS)
-            if form == "json":  # what stands around a record is written with it
+            if form == "json":  # the JSON around a record is written out with it
                 notes = [_around(parsed(shape).get("note", {})) for shape in block.records.shapes]
                 yield from self._in_json([notes[record] for record in documents.owners.tolist()])
         if form == "text":  # a file's name is all the metadata that it has
@@ -96,7 +99,7 @@ class Takedown(Rule):
             )
 
     def _in_text(self, block: Block) -> Iterator[tuple[int, str, str]]:
-        """A record is searched whole, and goes whole, however it is cut into documents."""
+        """Yield candidates by their text. A record is searched whole, and is removed whole."""
         if block.is_loose:
             if block.header.get("documents") == "space" and self._has_several_words:
                 raise UsageError(
@@ -128,14 +131,14 @@ class Takedown(Rule):
         yield from ((number, *parts(labels[number])) for number, _ in self._passing(plain))
 
     def _passing(self, texts: Iterable[bytes]) -> Iterator[tuple[int, str]]:
-        """Those that the quick test lets through, with their numbers."""
+        """Yield the index and the decoded text of each text that passes the prefilter."""
         decoded = [text.decode(errors="replace") for text in texts]
         spans = Given.of([_in_both_forms(text).encode(errors="replace") for text in decoded])
         return ((n, decoded[n]) for n in np.flatnonzero(self._test.passing(spans)).tolist())
 
 
 def _in_both_forms(text: str) -> str:
-    """What looks like an escape may be none, as in `C:\\nina`."""
+    """Return the text both as it is and unescaped, since `C:\\nina` only looks like an escape."""
     plain = unescaped(text)
     return text if plain == text else text + APART + plain
 

@@ -1,4 +1,4 @@
-"""A phrase, however it is cased, spaced or made possessive."""
+"""Matching a phrase regardless of its case, its spacing or a possessive ending."""
 
 import html
 import json
@@ -21,28 +21,28 @@ from ...text.rules import CURLY_APOSTROPHES, CURLY_QUOTES, LIKE_APOSTROPHES
 from ...text.units.character_classes import UNSPACED
 from ._phrase_filter import FILTER_BITS, may_hold, place_in_filter
 
-OPENING = 8  # bytes of a phrase's letters that the quick test looks for
+OPENING = 8  # how many bytes of a phrase's letters the prefilter looks for
 APOSTROPHES = CURLY_APOSTROPHES + LIKE_APOSTROPHES
 ALIKE = dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(CURLY_QUOTES, '"')
 UNSEEN = regex.compile(r"\p{Default_Ignorable_Code_Point}+")
-# Korean writes its particles onto a name, so there too a phrase may end anywhere.
+# Korean attaches particles to a name, so as in unspaced scripts a phrase may end anywhere.
 LETTER = rf"(?:(?!{UNSPACED}|\p{{Hangul}})[\p{{L}}\p{{M}}])"
 PARTS = regex.compile(rf"{LETTER}+|\p{{N}}+|\S")
-# Beside a letter, these are only ways to space. A full name may be typed as a possessive.
+# Next to a letter, these marks count as spacing. A full name may be typed as a possessive.
 SPACING = regex.compile(r"(?<=\S\s+\p{L}+)'s\s*$|(?<=[\p{L}\p{M}])[\p{Pd}_.,']|_(?=\p{L})")
 WORD, LETTERS = regex.compile(r"[\p{L}\p{M}\p{N}]"), regex.compile(r"[\p{L}\p{M}]")
 GAP = r"[^\p{L}\p{M}\p{N}]"
-# A telephone's or an account's number, whose digits people group in any way.
+# A telephone or account number, whose digits people group in any way.
 GROUPING = r"[\s\p{Pd}()./]"
 LONG_NUMBER = regex.compile(rf"\+?{GROUPING}*(?:\d{GROUPING}*){{7,}}")
-# How JSON and code, web pages, addresses and terminals write what is no plain letter.
+# Escapes in JSON and code, HTML entities, percent-encoding, and terminals' colour codes.
 ESCAPE = re.compile(
     r"(?:\\+(?:[nrt]|u[0-9a-fA-F]{4}))+|&#?\w+;|(?:%[0-9a-fA-F]{2})+|\x1b\[[0-9;]*m"
 )
 
 
 def unescaped(text: str) -> str:
-    if not ("\\" in text or "&" in text or "%" in text or "\x1b" in text):  # which is far sooner
+    if not ("\\" in text or "&" in text or "%" in text or "\x1b" in text):  # far faster than `sub`
         return text
     return ESCAPE.sub(lambda found: _meaning(found[0]), text)
 
@@ -60,7 +60,7 @@ def _meaning(escape: str) -> str:
 
 
 def folded(text: str) -> str:
-    """Without the differences of case and of form."""
+    """Fold case and Unicode forms, unify quotation marks, and drop invisible characters."""
     if text.isascii():
         return text.lower().replace("`", "'")
     for old, new in ALIKE.items():
@@ -70,7 +70,7 @@ def folded(text: str) -> str:
 
 
 def letters_of(text: str) -> str:
-    """The letters and digits of a text that is folded."""
+    """Return only the letters and digits of a folded text."""
     return "".join(filter(str.isalnum, normalized("NFKD", text)))
 
 
@@ -89,14 +89,14 @@ class Phrase:
         self._longest = max(self._parts, key=len)
 
     def is_in(self, text: str) -> bool:
-        """Of a text that is folded."""
+        """Return whether the phrase occurs in a text, which must already be folded."""
         return self._longest in text and self._pattern.search(text) is not None
 
     @cached_property
     def _pattern(self) -> "regex.Pattern[str]":
         parts = self._parts
         pattern = regex.escape(parts[0])
-        if kind := _kind(parts[0]):  # the test comes after the word, which is then found sooner
+        if kind := _kind(parts[0]):  # a search is faster with the lookbehind after the word
             pattern += f"(?<!{kind}{pattern})"
         for before, part in pairwise(parts):
             between = GROUPING + "{0,3}" if self._is_number else _between(before, part)
@@ -105,7 +105,7 @@ class Phrase:
 
 
 class QuickTest:
-    """Passes every text that holds one of some phrases, and few others."""
+    """A prefilter that passes every text that contains one of the phrases, and few others."""
 
     def __init__(self, phrases: Sequence[Phrase]) -> None:
         openings = {phrase.letters[:OPENING] for phrase in phrases}
@@ -123,7 +123,7 @@ class QuickTest:
         return may_hold(*spans[:3], self._table, self._masks, self._filter, self._openings)
 
     def learn(self, text: str) -> None:
-        """A text passes as long as it has a character that has not been met."""
+        """Add a text's characters to the table. Any text with an unknown character passes."""
         points = code_points(text)
         for point in set(points[self._table[points] == 0].tolist()):
             letters = letters_of(folded(chr(point))).encode()
@@ -134,14 +134,14 @@ class QuickTest:
 
 @lru_cache(1 << 12)
 def _kind(part: str) -> str:
-    """What must not touch it."""
+    """Return a pattern for the characters that must not be adjacent to this part."""
     if part.isnumeric() and not part.isalpha():
         return r"\p{N}"
     return LETTER if regex.match(LETTER, part) else ""
 
 
 def _between(before: str, after: str) -> str:
-    """A sign must stand as it was typed, and two numbers must not run together."""
+    """Return the pattern between two parts. Signs must be as typed, and numbers kept apart."""
     words = sum(WORD.match(part) is not None for part in (before, after))
     if words == 2:
         return GAP + ("+" if before.isdecimal() and after.isdecimal() else "*")

@@ -1,4 +1,4 @@
-"""Spelling documents as JSON Lines."""
+"""Encoding documents as JSON Lines."""
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
@@ -18,9 +18,9 @@ def json_lines(
     bytes opening,
     bytes closing,
 ):
-    """A line for each span: its label, with one more member at a position among the others.
+    """Return a line for each span: its label, a JSON object, with a member added at a position.
 
-    That member is the span's escaped text between `opening` and `closing`. Spans do not overlap.
+    That member is the span's escaped text between `opening` and `closing`. Spans must not overlap.
     """
     cdef bytes joined = b"".join(labels)
     cdef const int64_t[::1] sizes = np.fromiter(map(len, labels), np.int64, len(labels))
@@ -46,7 +46,7 @@ def json_lines(
 
 
 cdef int64_t after_members(const uint8_t* members, int64_t size, int64_t count) noexcept nogil:
-    """Where the first so many of an object's end."""
+    """Return the offset at which the first `count` members of an object end."""
     cdef int64_t at = 0, depth = 0
     cdef bint is_quoted = False
     while count > 0 and at < size:
@@ -69,10 +69,10 @@ def whole_lines(
     const int64_t[::1] ends,
     are_cut,
 ):
-    """Some `Lines`, each with a line feed. One that is cut gets its span of the text instead."""
+    """Copy `Lines`, each with a line feed. A line that was cut gets its new span of `text`."""
     cdef const uint8_t[::1] is_cut = are_cut.view(np.uint8)
     cdef int64_t i, at
-    # Only Unicode's line ends can take more bytes than they did.
+    # Only Unicode line separators can take more bytes than they did in the input.
     new = np.empty(3 * lines.shape[0] + starts.shape[0] + 8, np.uint8)
     cdef uint8_t[::1] cells = new
     cdef uint8_t* out = &cells[0]
@@ -92,7 +92,7 @@ cdef inline uint8_t* copied(uint8_t* out, const uint8_t* some, int64_t size) noe
 
 
 cdef uint8_t* escaped(uint8_t* out, const uint8_t* at, const uint8_t* end) noexcept nogil:
-    """Unicode's own line ends are escaped too, since some readers cut lines at them."""
+    """Write JSON-escaped text. Unicode line separators are escaped, as some readers split there."""
     cdef uint64_t special
     cdef int plain
     cdef uint8_t byte
@@ -117,7 +117,7 @@ cdef uint8_t* escaped(uint8_t* out, const uint8_t* at, const uint8_t* end) noexc
 
 
 cdef inline uint64_t special_bytes(uint64_t word) noexcept nogil:
-    """Its lowest set bit is in the first byte that may need an escape."""
+    """Return a mask whose lowest set bit is in the first byte that may need an escape."""
     cdef uint64_t ones = 0x0101010101010101ULL
     cdef uint64_t quote = word ^ 0x22 * ones, slash = word ^ 0x5C * ones
     cdef uint64_t lead = (word | 0x20 * ones) ^ 0xE2 * ones

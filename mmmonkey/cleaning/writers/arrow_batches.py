@@ -1,4 +1,4 @@
-"""A block's records as a batch of Arrow's, with the schema that they came with."""
+"""Converting a block's records to an Arrow record batch, with their original schema."""
 
 from collections.abc import Callable
 from itertools import groupby
@@ -18,7 +18,7 @@ from .column_types import stored_values
 
 
 def batch_of(block: Block, bans: Callable[[Any], bool] | None) -> Any:
-    """`bans` tells the values that a dictionary must not keep, after a takedown."""
+    """Build the record batch. `bans` marks values that a takedown removes from dictionaries."""
     schema = schema_from(block.header["schema"])
     rows = np.flatnonzero(~block.documents.is_framing[block.first_documents()])
     if not len(rows):
@@ -35,7 +35,7 @@ def batch_of(block: Block, bans: Callable[[Any], bool] | None) -> Any:
 
 
 def recoded(column: Any, known: Any) -> Any:
-    """The column, with a dictionary that starts with the values that are known."""
+    """Re-encode a dictionary column so that its dictionary starts with the `known` values."""
     values = column.dictionary_decode()
     new = pc.unique(values.filter(pc.invert(pc.is_in(values, known)))).drop_null()
     known = pa.concat_arrays([known, new])
@@ -44,7 +44,7 @@ def recoded(column: Any, known: Any) -> Any:
 
 
 def categories_to_keep(header: Header, bans: Callable[[Any], bool]) -> dict[str, list[Any]]:
-    """Of those that a header lists, as `_without_traces` would."""
+    """Filter a header's categories as `_without_traces` does: keep ordered, unbanned ones."""
     schema = schema_from(header["schema"])
     kinds = dict(zip(distinct(schema.names), schema.types, strict=True))
     return {
@@ -55,7 +55,7 @@ def categories_to_keep(header: Header, bans: Callable[[Any], bool]) -> dict[str,
 
 
 def _copied(block: Block, rows: Array, schema: Any) -> list[Any]:
-    """Only a column that has been cut is made anew, and only in the rows that have been."""
+    """Copy rows from their original batches, and rebuild only the text columns of cut rows."""
     places = [block.records.raw[row] for row in rows.tolist()]
     runs = [list(same) for _, same in groupby(places, lambda place: id(place[0]))]
     parts = [(run[0][0], np.array([row for _, row in run])) for run in runs]
@@ -110,7 +110,7 @@ def _with_rows(column: Any, rows: Any, others: Any) -> Any:
 
 
 def _without_traces(column: Any, bans: Callable[[Any], bool]) -> Any:
-    """The categories of an ordered column are a scale, and stay though no row has them."""
+    """Drop unused categories. An ordered column's are a scale, so it loses only banned ones."""
     known = column.dictionary
     if column.type.ordered:
         return recoded(

@@ -1,4 +1,4 @@
-"""Finding a type for each key of some records, so that a table can hold them."""
+"""Inferring an Arrow type for each key of some records, so that a table can hold them."""
 
 import json
 from typing import Any
@@ -14,12 +14,12 @@ EXACT_FLOATS = 2**53
 MIXED = "mixed"
 WIDER = {("small", "int64"): "int64", ("small", "float64"): "float64"}
 
-# None for a null; the name of a type; a list of its elements' shape; or a dict of its fields'.
+# None for a null, a type's name, a list of the elements' shape, or a dict of the fields' shapes.
 ValueShape = Any
 
 
 class Column:
-    """Values that share no type are stored as JSON text."""
+    """The inferred type of one column. Values with no common type are stored as JSON text."""
 
     def __init__(self) -> None:
         self._shape: ValueShape = None
@@ -33,7 +33,7 @@ class Column:
             self._shape = _joined(self._shape, shape)
 
     def field(self, name: str, records: int) -> Any:
-        """Where no record has a null of its own, a null says that one lacks the key."""
+        """Return the Arrow field. If no record has a real null, a null marks a missing key."""
         if self._shape == MIXED:
             return pa.field(name, pa.string(), metadata={HOW_STORED: AS_JSON})
         is_optional = self._records < records and not self._has_null
@@ -50,7 +50,7 @@ def stored_values(field: Any, name: str, records: list[dict[str, Any]]) -> list[
 
 
 def is_text(text: str) -> bool:
-    """JSON can hold half of a surrogate pair, and Parquet cannot."""
+    """Return whether a string has no lone surrogate, which JSON can hold and Parquet cannot."""
     return text.isascii() or text.encode(errors="replace").decode() == text
 
 

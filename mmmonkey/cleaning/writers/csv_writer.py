@@ -1,4 +1,4 @@
-"""CSV and TSV, with the header, delimiter, quoting and line ends that they came with."""
+"""Writing CSV and TSV with their original header, delimiter, quoting and line ends."""
 
 from typing import Any, BinaryIO
 
@@ -38,12 +38,12 @@ class TableWriter(RecordWriter):
 
 
 def _row(header: Header, record: dict[str, Any] | None, note: Any) -> str:
-    """The note is a blank row's whole text; or else which cells were quoted, and the line end."""
+    """Format a row. `note` is a blank row's whole text, or the cells' quoting and the line end."""
     if record is None or isinstance(note, str):
         return note or ""
     quoting, line_end = note
     between, can_quote = header["between"], header["format"] != "plain-tsv"
-    misread = ('"', " ") if len(between) > 1 else ('"',)  # a cut may bring one to a cell's start
+    misread = ('"', " ") if len(between) > 1 else ('"',)  # a cut may leave one first in a cell
     cells = [record.get(column, "") for column in header["columns"]]
     cells += [""] * (len(quoting) - len(cells))
     for number, is_quoted in enumerate(quoting):

@@ -1,4 +1,4 @@
-"""The cleaned corpus as batches for a build."""
+"""Converting the cleaned corpus to batches for a build."""
 
 from itertools import chain, islice
 
@@ -16,7 +16,7 @@ from ..tidy_block import tidied
 
 
 def batch_of_symbols(block: Block, header: bytes) -> Batch:
-    """For a block of an index that has lost only whole documents."""
+    """Return a batch of symbols, for a block of an index that lost only whole documents."""
     tokens, documents = block.tokens, block.documents
     assert isinstance(tokens, StoredTokens)
     positions, places, zeros = tokens.layout(documents.originals)
@@ -28,7 +28,7 @@ def batch_of_symbols(block: Block, header: bytes) -> Batch:
 
 
 def batch_of_text(block: Block, header: bytes, rules: Rules) -> Batch:
-    """Its text is cut into tokens again, which may differ at a seam."""
+    """Return a batch of text or ids. Text is tokenized again, so tokens may differ at a cut."""
     documents, own = block.documents, block.header
     if own.get("ids"):
         each = zip(documents.starts.tolist(), documents.ends.tolist(), strict=True)
@@ -45,7 +45,7 @@ def batch_of_text(block: Block, header: bytes, rules: Rules) -> Batch:
 
 
 def _tidied_as_read(block: Block, rules: Rules) -> Given:
-    """A reader tidies each field by itself, and leaves out a text file's last line end."""
+    """Tidy as a reader does: each field separately, and without a text file's last line end."""
     given, form = block.given, block.header.get("format")
     if block.header.get("documents") != "file" or (block.is_loose and form != "text"):
         return tidied(given, rules)

@@ -1,4 +1,4 @@
-"""JSON Lines. A line that was read from such a file is copied, byte for byte."""
+"""Writing JSON Lines. A line that was read from such a file is copied byte for byte."""
 
 import json
 import re
@@ -16,9 +16,9 @@ from ..block import Block, parsed
 from ._json_line_writer import json_lines, whole_lines
 from .record_writer import RecordWriter, Style, as_records
 
-LAST = 2**62  # a position among a record's fields
+LAST = 2**62  # a position after all of a record's fields
 STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
-LINE_ENDS = re.compile("[\x85\u2028\u2029]")  # at which some readers cut lines
+LINE_ENDS = re.compile("[\x85\u2028\u2029]")  # some readers split lines at these
 
 
 class JsonLinesWriter(RecordWriter):
@@ -37,7 +37,7 @@ def as_json(value: Any) -> bytes:
     text = _encode(value)
     if not text.isascii():
         text = LINE_ENDS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-    return text.encode(errors="backslashreplace")  # which is JSON's way with half a surrogate pair
+    return text.encode(errors="backslashreplace")  # this writes a lone surrogate as JSON does
 
 
 def _as_text(data: bytes) -> str:
@@ -67,9 +67,9 @@ def _copied(block: Block) -> bytes | memoryview:
 
 
 def _spliced(line: str, record: dict[str, Any]) -> bytes:
-    """The line with the strings that the record now has, and all else as it was written."""
+    """Replace the strings of a line that have changed, and leave the rest as it was written."""
     spans, strings = [found.span() for found in STRING.finditer(line)], list(_strings(record))
-    if len(spans) != len(strings):  # it has a key twice
+    if len(spans) != len(strings):  # the line has a duplicate key
         return as_json(record)
     parts, done = list[bytes](), 0
     for (start, end), string in zip(spans, strings, strict=True):
@@ -80,7 +80,7 @@ def _spliced(line: str, record: dict[str, Any]) -> bytes:
 
 
 def _strings(value: Any) -> Iterator[str]:
-    """Keys too, in the order in which JSON has them."""
+    """Yield every string of a value, keys included, in the order in which JSON writes them."""
     waiting = [value]
     while waiting:
         if isinstance(value := waiting.pop(), str):
@@ -92,7 +92,7 @@ def _strings(value: Any) -> Iterator[str]:
 
 
 def _usual_lines(block: Block) -> bytes | None:
-    """If each record's text is one string at its top level."""
+    """Render the fast way if each record's text is one top-level string; or else return None."""
     records = block.records
     places = {shape: usual_place(parsed(shape)) for shape in set(records.shapes)}
     positions = {shape: place[1] for shape, place in places.items() if place}

@@ -1,4 +1,4 @@
-"""JSON that is one array of records, or that has them where the file that they came from did."""
+"""Writing JSON as one array of records, or with the records nested as in their source file."""
 
 from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
@@ -13,10 +13,10 @@ Around = tuple[bytes, bytes]  # an element's members, before and after the list 
 
 
 class TreeRecord(NamedTuple):
-    steps: Steps  # to the list or the object that it is in
-    key: str | None  # in an object
-    value: bytes  # none, if it only says that a list is there
-    outers: dict[int, Around]  # by their places in `steps`
+    steps: Steps  # the path to the list or the object that holds the record
+    key: str | None  # its key, if an object holds it
+    value: bytes  # empty if the entry only says that a list is there
+    outers: dict[int, Around]  # keyed by depth in `steps`
 
 
 class Level(NamedTuple):
@@ -31,14 +31,14 @@ class TreeWriter(RecordWriter):
 
     def __init__(self, file: BinaryIO, header: Header, style: Style) -> None:
         super().__init__(file, header, style)
-        self._levels: list[Level] = []  # that are open
-        self._is_first = True  # in the innermost of those
+        self._levels: list[Level] = []  # the lists and objects that are open
+        self._is_first = True  # whether the innermost of them is still empty
 
     def add(self, rendered: list[TreeRecord]) -> None:
         super().add(b"".join(text for item in rendered for text in self._texts(item)))
 
     def finish(self) -> None:
-        is_empty = self._is_first and not self._levels  # its one record has gone
+        is_empty = self._is_first and not self._levels  # the file's only record was removed
         super().add(b"".join([b"[]" * is_empty, *self._closed_to(0), b"\n"]))
         super().finish()
 
@@ -106,7 +106,7 @@ def _item(record: dict[str, Any] | None, note: dict[str, Any]) -> TreeRecord:
 
 
 def _around(members: list[Any], way: str, record: Any) -> Around:
-    """A member that is only named has its value in the record, which inherited it."""
+    """Encode the members before and after `way`. A bare name's value is in the record."""
 
     def text(member: Any) -> bytes:
         name, value = member if isinstance(member, list) else (member, record[member])

@@ -1,4 +1,4 @@
-"""Parquet and Arrow, with the schema that the records came with, or else one that fits them."""
+"""Writing Parquet and Arrow, with the records' original schema or an inferred one."""
 
 import pickle
 from collections import defaultdict
@@ -31,7 +31,7 @@ MOST_COLUMNS = 1000
 
 
 class ColumnarWriter(RecordWriter):
-    """The header has the schema, and says whether the file is Parquet or Arrow."""
+    """A writer of Parquet or Arrow. The header says which, and holds the schema."""
 
     @classmethod
     def render(cls, block: Block, style: Style) -> tuple[Any, str | None]:
@@ -60,7 +60,7 @@ class ColumnarWriter(RecordWriter):
             self._out.close()
 
     def abandon(self) -> None:
-        """Left open, it would try to finish a file that is closed."""
+        """Close pyarrow's writer, which would otherwise try to finish a file that is closed."""
         self._thread.shutdown()
         with suppress(AttributeError, OSError, ValueError):
             self._out.close()
@@ -102,7 +102,7 @@ class ColumnarWriter(RecordWriter):
         )
 
     def _with_one_dictionary(self, batch: Any) -> Any:
-        """In Arrow's format for files, a column's dictionary may only grow."""
+        """Re-encode dictionaries to extend the earlier ones, as Arrow's file format requires."""
         if self._header["format"] == "parquet" or self._header.get("stream"):
             return batch
         for number, column in enumerate(batch.columns):
@@ -114,7 +114,7 @@ class ColumnarWriter(RecordWriter):
 
 
 class InferringWriter(ColumnarWriter):
-    """The records wait on disk until the type of each column is known."""
+    """A writer that infers the schema. Records wait on disk until every type is known."""
 
     @classmethod
     def render(cls, block: Block, style: Style) -> Any:
@@ -151,7 +151,7 @@ class InferringWriter(ColumnarWriter):
 
 
 def common_schema(schemas: list[Any]) -> Any:
-    """Shards may differ in their columns, or in how wide a type is."""
+    """Unify the schemas of shards, which may differ in their columns or their types' widths."""
     if all(schema == schemas[0] for schema in schemas):
         return schemas[0]
     with _arrow_errors():

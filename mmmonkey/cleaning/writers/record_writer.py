@@ -1,4 +1,4 @@
-"""What every format's writer does, and what several of them share."""
+"""The base class of the writers, and helpers that several of them share."""
 
 import codecs
 from abc import ABC, abstractmethod
@@ -14,33 +14,33 @@ from ..block import Block
 
 
 class Style(NamedTuple):
-    """What the user has said about the output."""
+    """The user's choices about the output, and scratch space for the writers."""
 
-    field: Callable[[], str]  # for the text of a document that came from no record
-    new_name: str | None  # for the text of a record
-    # After a takedown, which values may leave no trace, though no record has them any more.
+    field: Callable[[], str]  # names the text field of a document that came from no record
+    new_name: str | None  # a new name for the text field of a record
+    # After a takedown, this marks values that must leave no trace, even if no record has them.
     bans: Callable[[Any], bool] | None
     scratch: Scratch
 
 
 class RecordWriter(ABC):
-    """Writes one file. Blocks are rendered on any thread, and added in their order."""
+    """A writer of one file. Blocks are rendered on any thread, and added in order."""
 
     @classmethod
     @abstractmethod
     def render(cls, block: Block, style: Style) -> Any: ...
 
     def __init__(self, file: BinaryIO, header: Header, style: Style) -> None:
-        """`header` is that of the file which this one is to be like, or empty."""
+        """`header` is that of the source file to imitate, or is empty."""
         self._file, self._header, self._style = file, header, style
         encoding = header.get("encoding") or "utf-8"
         self._encoder = None
-        # What the encoding lacks can only be U+FFFD, from errors that were let through.
+        # The only character that the encoding can lack is U+FFFD, from replaced decoding errors.
         if encoding != "utf-8":
             self._encoder = codecs.getincrementalencoder(encoding)("replace")
 
     def add(self, rendered: Any) -> None:
-        """By default it is UTF-8."""
+        """Write a rendered block, which by default is UTF-8, in the file's encoding."""
         self._file.write(
             self._encoder.encode(str(rendered, "utf-8")) if self._encoder else rendered
         )
@@ -50,12 +50,12 @@ class RecordWriter(ABC):
             self._file.write(self._encoder.encode("", final=True))
 
     def abandon(self) -> None:
-        """After a failure."""
+        """Release any resources after a failure."""
         return
 
 
 def as_records(block: Block, style: Style) -> Iterator[dict[str, Any]]:
-    """For a format other than the block's own. Only JSON's own NaN stays one."""
+    """Yield records as dicts, for writing in another format. NaN is kept only if from JSON."""
     if block.is_loose:
         yield from _loose_records(block, style.field())
         return
@@ -66,7 +66,7 @@ def as_records(block: Block, style: Style) -> Iterator[dict[str, Any]]:
 
 
 def renamed_field(header: Header, style: Style) -> str | None:
-    """The one that is to get a new name."""
+    """Return the name of the field to rename, or None if there is none."""
     if style.new_name is None or header["fields"] == [style.new_name]:
         return None
     if len(header["fields"]) > 1:

@@ -1,4 +1,4 @@
-"""A text file, less the lines or the paragraphs that went."""
+"""Writing a text file without the lines or the paragraphs that were removed."""
 
 import codecs
 
