@@ -1,4 +1,4 @@
-"""Taking one string out of each line of JSON. It gives up at whatever is unusual or wrong."""
+"""A fast path that extracts one string from each line of JSON. It gives up on anything unusual."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memchr, memcmp, memcpy
@@ -13,7 +13,7 @@ from ._json_strings cimport write_unit
 
 cdef enum:
     DEEPEST = 32
-    MOST_KEYS = 48  # of an object, that are searched for a repeated one
+    MOST_KEYS = 48  # how many keys of an object are checked for duplicates
     MOST_DIGITS = 18
     WINDOW = 64  # bytes
 
@@ -25,32 +25,34 @@ for escape, meaning in zip(b'"\\/bfnrt', b'"\\/\b\f\n\r\t'):
 
 cdef struct Line:
     const uint8_t* at
-    const uint8_t* end  # a line feed or a NUL stands here, and no rule goes past either
+    const uint8_t* end  # a line feed or a NUL is here, and no parsing step goes past either
     const uint8_t* field
     int64_t field_length
     uint8_t* text
     uint8_t* rest
-    const uint8_t** fractions  # where the next is to be noted; whether they are plain takes Python
-    const uint8_t* opening  # of the string with the text
+    const uint8_t** fractions  # where to note the next float, whose form only Python can check
+    const uint8_t* opening  # the start of the string that holds the text
     const uint8_t* closing
     int64_t position  # the number of keys before the text
     bint has_text
-    bint is_plain  # the rest is valid, and `json` would write it just so
+    bint is_plain  # the other fields are valid, and just as `json` would write them
 
 
 cdef struct FoundString:
-    int64_t text, rest  # where those end
+    int64_t text, rest  # where the record ends in the two output buffers
     int64_t number, position, start, end, opening, closing
     int64_t is_plain
 
 
 def split_records(bytes lines not None, bytes field not None):
-    """None; or the texts, each with a line feed after it; their bounds; and six rows.
+    """Split each line into its text and its other fields. Return None if any line is unusual.
 
-    Those have each record's line from 0, its text's position among its fields, and where the line
-    and the text's string start and end. Then come the other fields of each record, as `json` would
-    write them; and the records where that is not sure. `lines` is UTF-8, and `field` is as `json`
-    would write it.
+    The result has five parts: the texts, each followed by a line feed; their bounds; six rows; each
+    record's other fields, as `json` would write them; and the records for which that is not
+    certain. The rows hold each record's line from 0, its text's position among its fields, and the
+    start and end of the line and of the text's string.
+
+    `lines` must be UTF-8, and `field` must be escaped as `json` would write it.
     """
     cdef Py_ssize_t most = count_line_feeds(lines) + 1, count = 0, number = 0, start
     texts, rests = np.empty(len(lines) + 1, np.uint8), np.empty(6 * len(lines) + 1, np.uint8)
@@ -102,7 +104,7 @@ def split_records(bytes lines not None, bytes field not None):
 
 
 cdef bint is_shortest(const uint8_t* fraction) except -1:
-    """Whether Python would write it just so."""
+    """Return whether Python would write this float in exactly the same way."""
     cdef bytes written = fraction[:word_length(fraction)]
     try:
         return repr(float(written)).encode() == written
@@ -155,7 +157,7 @@ cdef bint copy_object(Line* line, int depth) noexcept nogil:
             if line.has_text or not take_text(line):
                 return False
             line.has_text, line.rest, line.position = True, key, count
-            if count:  # the comma before it goes; or else the one after it
+            if count:  # drop the comma before the text, or else the one after it
                 line.rest -= 1
             elif copy_sign(line, b","):
                 line.rest -= 1
@@ -168,7 +170,7 @@ cdef bint copy_object(Line* line, int depth) noexcept nogil:
                 keys[count], lengths[count] = key, length
             elif depth or line.has_text:
                 line.is_plain = False
-            else:  # a key that came twice would move the text's position
+            else:  # an unnoticed duplicate key would shift the text's position
                 return False
             count += 1
             if not copy_value(line, depth + 1):
@@ -220,7 +222,7 @@ cdef bint copy_string(Line* line) noexcept nogil:
 
 
 cdef bint copy_word(Line* line) noexcept nogil:
-    """A number, or a name such as null."""
+    """Copy a number, or a literal such as null."""
     cdef const uint8_t* word = line.at
     cdef int64_t i, size = word_length(word), sign = word[0] == b"-", digits = 0
     for i in range(size):
@@ -284,8 +286,10 @@ cdef bint take_text(Line* line) noexcept nogil:
 cdef inline void copy_simple_text(
     const uint8_t** source, const uint8_t* end, uint8_t** target
 ) noexcept nogil:
-    """Up to a string's end or a long escape. Code has an escape every few bytes, and a window's
-    are found together, so that the processor need not guess where each is.
+    """Copy and unescape text, up to the end of the string or a long escape.
+
+    Source code has an escape every few bytes, so all the escapes in a window are found at once,
+    which avoids branch mispredictions.
     """
     cdef const uint8_t* at = source[0]
     cdef const uint8_t* window
@@ -312,7 +316,7 @@ cdef inline uint64_t escapable_among(const uint8_t* window) noexcept nogil:
     cdef uint8_t flags[WINDOW]
     cdef uint64_t bits = 0
     cdef int i
-    for i in range(WINDOW):  # which compilers do in vectors
+    for i in range(WINDOW):  # compilers vectorize this loop
         flags[i] = (window[i] < b" ") | (window[i] == b'"') | (window[i] == b"\\")
     for i in range(0, WINDOW, 8):
         bits |= load64(flags + i) * 0x0102040810204080ULL >> 56 << i
@@ -320,7 +324,7 @@ cdef inline uint64_t escapable_among(const uint8_t* window) noexcept nogil:
 
 
 cdef int64_t escaped_unit(const uint8_t* at) noexcept nogil:
-    """The number after a backslash and a u, or -1."""
+    """Return the code unit that follows a backslash and a u, or -1 if it is malformed."""
     cdef int64_t i, value = 0
     if at[0] != b"\\" or at[1] != b"u":
         return -1

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t, uint32_t
 
 
 cdef inline uint8_t* write_unit(uint8_t* out, uint32_t unit) noexcept nogil:
-    """One of UTF-16, as `json` writes it in ASCII."""
+    """Write one UTF-16 code unit as `json` does in ASCII, and return the new end."""
     cdef const char* short_escapes = b"........btn.fr..................."
     cdef const char* hexadecimal = b"0123456789abcdef"
     cdef int i

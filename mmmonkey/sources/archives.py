@@ -18,19 +18,20 @@ from .left_out import LeftOut
 from .source_file import ArchiveMember, Source, byte_blocks, is_packed
 
 ENCRYPTED, IN_UTF8 = 1, 1 << 11  # flags of a zip's member
-ZIP_MEMBER, ZIP_END, ZIP64_END = b"PK\3\4", b"PK\5\6", b"PK\6\6"  # how records start
-ZIP64_SIZE, LONGEST_ENDING = 76, 1 << 17  # bytes: before the last record, and with its comment
+ZIP_MEMBER, ZIP_END, ZIP64_END = b"PK\3\4", b"PK\5\6", b"PK\6\6"  # the signatures of records
+# In bytes: the Zip64 records before the end record, and the end record with its comment.
+ZIP64_SIZE, LONGEST_ENDING = 76, 1 << 17
 
-# Each member, and why it cannot be read, if it cannot.
+# Each member, with the reason why it cannot be read, or None if it can.
 Listing = Iterator[tuple[ArchiveMember, str | None]]
 
 
 def files_in_archive(
     source: Source, form: str, exclude: Sequence[str]
 ) -> Iterator[Source | LeftOut]:
-    """A zip's files in sorted order, and a tar's as they come, which is the only quick way."""
+    """Yield a zip's files in sorted order, or a tar's as stored, which is the only fast way."""
     exclusions = Exclusions(exclude, source)
-    whole = source._replace(location=source.path.absolute())  # a worker has another working folder
+    whole = source._replace(location=source.path.absolute())  # workers have other working folders
     archive = _Tar(whole) if form == "tar" else _Zip(whole)
     with file_errors("read", source), damage_errors(source), closing(archive):
         for member, fault in archive.members():
@@ -40,12 +41,12 @@ def files_in_archive(
 
 
 def _inner_path(name: str) -> str:
-    """As it would be unpacked: never above the archive."""
+    """Normalize a member's path as extraction would, so that it never leaves the archive."""
     return posixpath.normpath("/" + name.lstrip("/"))[1:]
 
 
 def _name_of(info: zipfile.ZipInfo) -> str:
-    """Unix's `zip` writes UTF-8 without saying so, and PowerShell wrote backslashes."""
+    """Decode a member's name. Unix's `zip` writes unflagged UTF-8; PowerShell wrote backslashes."""
     name = info.filename
     if not info.flag_bits & IN_UTF8:
         with suppress(UnicodeError):
@@ -54,7 +55,7 @@ def _name_of(info: zipfile.ZipInfo) -> str:
 
 
 class _Archive:
-    """Stays open from one member to the next. A copy opens the file for itself."""
+    """An archive that stays open between members. A pickled copy opens the file for itself."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -74,7 +75,7 @@ class _Zip(_Archive):
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        if is_packed(source):  # its list of members is at its end
+        if is_packed(source):  # a zip lists its members at its end, so it must be seekable
             raise InputError(f"{source} is a zip that is packed again; unpack it to a .zip first.")
 
     def members(self) -> Listing:
@@ -100,7 +101,7 @@ class _Zip(_Archive):
                 yield from iter(lambda: file.read(size), b"")
 
     def _check_list(self, infos: list[zipfile.ZipInfo]) -> None:
-        """`zipfile` believes a list that ends early, and passes over all that stands before it."""
+        """Check the list, as `zipfile` accepts a truncated one and skips data before the zip."""
         with self._source.path.open("rb") as file:
             opening = file.read(4)
             file.seek(max(file.seek(0, os.SEEK_END) - LONGEST_ENDING, 0))
@@ -122,7 +123,7 @@ class _Zip(_Archive):
 class _Header(tarfile.TarInfo):
     @classmethod
     def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
-        """`tarfile` would take a damaged header for the end, or pass over it."""
+        """Raise on a damaged header, which `tarfile` would skip or take for the end."""
         try:
             return super().fromtarfile(archive)
         except tarfile.HeaderError as error:
@@ -137,7 +138,7 @@ class _Tar(_Archive):
         self.sequential = is_packed(source)
 
     def members(self) -> Listing:
-        # Zeros end each of several archives that were joined.
+        # Concatenated archives each end with zeros, so read on past them.
         options: dict[str, Any] = {"tarinfo": _Header, "ignore_zeros": True, "encoding": "utf-8"}
         with tarfile.TarFile(fileobj=self._at(0), **options) as tar:
             end = 0

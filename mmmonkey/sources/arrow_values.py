@@ -1,4 +1,4 @@
-"""Arrow's columns as values that JSON can hold, and those values as the same columns again."""
+"""Converting Arrow columns to values that JSON can hold, and those values back to columns."""
 
 import json
 import re
@@ -15,7 +15,7 @@ from pyarrow import types
 
 from .json_text import exact_json
 
-# A column may say of itself that a null is a key which the record lacks, and that it holds JSON.
+# A column's metadata may say that a null means a missing key, or that the column holds JSON.
 HOW_STORED, OPTIONAL, AS_JSON = b"mmmonkey", b"optional", b"json"
 DIGITS = {"s": 0, "ms": 3, "us": 6, "ns": 9}
 ZONED = re.compile(r"(.*?)(?:Z|([-+])(\d\d)(\d\d))?")
@@ -25,9 +25,10 @@ Converter = Callable[[Any], Any]
 
 
 def shown(column: Any) -> list[Any]:
-    """Times become text, since Python's hold neither nanoseconds nor far years.
+    """Convert a column to Python values.
 
-    A float32 goes through text too, so that 0.1 stays 0.1.
+    Times become text, since Python's types hold neither nanoseconds nor distant years. A float32 is
+    converted through text too, so that 0.1 stays 0.1.
     """
     for kind in _steps_to_show(column.type):
         column = column.cast(kind)
@@ -37,7 +38,7 @@ def shown(column: Any) -> list[Any]:
 
 
 def is_json(kind: Any) -> bool:
-    """Arrow's type for it, which `datasets` chooses for records of several shapes."""
+    """Return whether it is Arrow's JSON type, which `datasets` uses for mixed records."""
     return getattr(kind, "extension_name", None) == "arrow.json"
 
 
@@ -46,8 +47,8 @@ def holds_json(kind: Any) -> bool:
 
 
 def column_of(values: list[Any], kind: Any) -> Any:
-    """From what `shown` gave, once that has been through JSON."""
-    if types.is_timestamp(kind) or types.is_date(kind):  # far sooner than one by one
+    """Rebuild a column from the values of `shown`, after their round trip through JSON."""
+    if types.is_timestamp(kind) or types.is_date(kind):  # far faster than one value at a time
         return pa.array(values, pa.string()).cast(kind)
     ready = with_leaves(kind, lambda leaf: getattr(leaf, "storage_type", leaf))
     revive = _converter(kind, _reviver)
@@ -56,7 +57,7 @@ def column_of(values: list[Any], kind: Any) -> Any:
 
 
 def exceptions(column: Any, values: list[Any]) -> dict[int, str]:
-    """The rows that `column_of` would not give back, each in Arrow's own format."""
+    """Return the rows that `column_of` would not restore, each serialized in Arrow's format."""
     if _is_faithful(column.type):
         return {}
     try:
@@ -74,10 +75,13 @@ def unpacked_row(text: str) -> Any:
 
 
 def taken(column: Any, rows: Any) -> Any:
-    """A copy that has nothing of the other rows. Arrow cannot take from views or from runs."""
+    """Copy some rows of a column, keeping no data of the other rows.
+
+    Arrow's own `take` does not support views or run-end encoding, so those are handled here.
+    """
     if types.is_run_end_encoded(column.type):
         return pa.concat_arrays([column[:0], *(column.slice(row, 1) for row in rows)])
-    # pyarrow would import pandas to convert them.
+    # `pa.array` would import pandas to convert the indices.
     rows = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(np.array(rows, "i8"))])
     solid = with_leaves(column.type, _without_views)
     if solid == column.type:
@@ -95,12 +99,12 @@ def schema_from(text: str) -> Any:
 
 
 def is_like_json(kind: Any) -> bool:
-    """Whether it holds only what JSON has a type for."""
+    """Return whether a type holds only values that JSON has a type for."""
     return all(types.is_floating(leaf) or _is_plain(leaf) for leaf in _leaves(kind))
 
 
 def with_leaves(kind: Any, change: Callable[[Any], Any]) -> Any:
-    """The type, with a change made to each type in it that is no struct, map or list."""
+    """Return the type with `change` applied to each type in it but structs, maps and lists."""
 
     def inner(field: Any) -> Any:
         return field.with_type(with_leaves(field.type, change))
@@ -168,7 +172,7 @@ def _without_views(kind: Any) -> Any:
 
 
 def _converter(kind: Any, of_leaf: Callable[[Any], Converter | None]) -> Converter | None:
-    """For whole values of a type, from those for its leaves; None if nothing needs converting."""
+    """Compose a type's converter from those of its leaves, or return None if none is needed."""
     convert = _converter_of_values(kind, of_leaf)
     return None if convert is None else lambda value: None if value is None else convert(value)
 
@@ -192,12 +196,12 @@ def _converter_of_values(kind: Any, of_leaf: Callable[[Any], Converter | None]) 
 
 
 def _reviver(kind: Any) -> Converter | None:
-    """What makes a value of JSON one that Arrow takes for this type, if it needs anything."""
+    """Return a function from a JSON value to what Arrow needs for this type, or None."""
     if kind == pa.uuid():
         return lambda text: UUID(text).bytes
     if is_json(kind):
         return lambda value: exact_json(value).decode()
-    if _is_binary(kind):  # those of a text field come as bytes already
+    if _is_binary(kind):  # the values of a text field are bytes already
         return lambda value: value if isinstance(value, bytes) else b64decode(value)
     if types.is_timestamp(kind) or types.is_date32(kind):
         return lambda text: _since_1970(text, getattr(kind, "unit", "D"))

@@ -1,4 +1,4 @@
-"""CSV and TSV files."""
+"""Reading CSV and TSV files."""
 
 import csv
 import io
@@ -31,9 +31,9 @@ def read_table(
     has_header: bool,
     doubts_quotes: bool,
 ) -> RecordTable:
-    """Without a header, the columns are named 1, 2 and so on.
+    """Read a CSV or TSV file as records. Without a header, the columns are named 1, 2 and so on.
 
-    `doubts_quotes` is for a TSV file of which nobody has said whether it quotes its cells.
+    `doubts_quotes` is for a TSV file when the user has not said whether it quotes its cells.
     """
     csv.field_size_limit(max(csv.field_size_limit(), RECORD_LIMIT))
     texts = (text for _, text in whole_lines(blocks, source))
@@ -67,7 +67,7 @@ def read_table(
 
     def records() -> Iterator[RecordRow]:
         nonlocal line
-        yield framing_row(line=line)  # so that a table with no rows is known too
+        yield framing_row(line=line)  # so that a table with no rows is recorded too
         with _table_errors(source, form, lambda: line):
             for cells, text, next_line in rows:
                 if doubts_quotes and _are_joined_rows(cells, len(columns)):
@@ -97,7 +97,7 @@ def read_table(
 def _rows_with_text(
     lines: Iterable[str], delimiter: str, is_spaced: bool, form: str, first_line: int
 ) -> Iterator[tuple[list[str], str, int]]:
-    """Each row's cells, its text, and the line after it."""
+    """Yield each row's cells, its raw text, and the number of the line after it."""
     lines, again = tee(lines)
     reader = csv.reader(
         lines,
@@ -114,7 +114,7 @@ def _rows_with_text(
 
 
 def _style(text: str, cells: list[str], is_spaced: bool, can_quote: bool) -> bytes:
-    """Which cells were quoted, and how the row ended. To some readers `""` is not a null."""
+    """Note which cells were quoted, and the line end. Some readers tell `""` from a null."""
     quoted = at = 0
     if can_quote and '"' in text:
         for number, cell in enumerate(cells):
@@ -146,7 +146,11 @@ def _table_errors(source: Source, form: str, line: Callable[[], int]) -> Iterato
 
 
 def _first_row(lines: Iterator[str]) -> tuple[str, int, str | None, str]:
-    """The text before it, in so many lines; the delimiter that one of them states; and its line."""
+    """Find the first row of the table.
+
+    Return the text before it, the number of lines in that text, any delimiter that a `sep=` line
+    there states, and the row's own line.
+    """
     head: list[str] = []
     stated = None
     for before, whole in enumerate(lines):
@@ -160,7 +164,7 @@ def _first_row(lines: Iterator[str]) -> tuple[str, int, str | None, str]:
 
 
 def _delimiter_by_header(top: str, form: str, fields: tuple[str, ...]) -> str:
-    """Whatever sets the field apart."""
+    """Choose the delimiter that makes the first field a column, or else the most frequent one."""
     delimiters = ",;\t|" if form == "csv" else "\t,;|"
     for delimiter in delimiters:
         cells = next(csv.reader([top], delimiter=delimiter, skipinitialspace=True))
@@ -170,7 +174,7 @@ def _delimiter_by_header(top: str, form: str, fields: tuple[str, ...]) -> str:
 
 
 def _delimiter_by_rows(lines: list[str], source: Source) -> str:
-    """The one that cuts most of the first rows alike."""
+    """Choose the delimiter that splits most of the first rows into the same number of cells."""
     scores = dict.fromkeys(",;\t", 0)
     for delimiter in scores:
         with suppress(csv.Error):
@@ -189,14 +193,14 @@ def _delimiter_by_rows(lines: list[str], source: Source) -> str:
 
 
 def _is_spaced(opening: list[str], delimiter: str, has_header: bool) -> bool:
-    """Whether a space after the delimiter is the writer's habit, and not part of a cell."""
+    """Return whether a space after the delimiter is padding, and not part of a cell."""
     text = QUOTED.sub('""', opening[0] if has_header else "".join(opening))
     spaced = text.count(f"{delimiter} ")
     return spaced > 0 and (has_header or spaced == text.count(delimiter))
 
 
 def _are_joined_rows(cells: list[str], columns: int) -> bool:
-    """Whether these cells would be other, whole rows if quotation marks were only text."""
+    """Return whether the cells would make different, complete rows if quotes were plain text."""
     text = "\t".join(cells)
     if "\n" not in text and "\r" not in text:
         return len(cells) < columns == text.count("\t") + 1
@@ -213,7 +217,7 @@ def _doubtful_quote(source: Source, line: int) -> InputError:
 
 
 def _names(cells: list[str], fields: tuple[str, ...]) -> list[str]:
-    """A header as typed, where case and blanks do not keep a column from being a field."""
+    """Return the column names, matching them to `fields` regardless of case and outer blanks."""
     names = [cell.strip() for cell in cells]
     wanted = {field.casefold(): field for field in fields if field not in names}
     return [name if name in fields else wanted.get(name.casefold(), name) for name in names]

@@ -1,4 +1,4 @@
-"""Unpacking gzip, bzip2, xz and Zstandard, as streams of blocks."""
+"""Decompressing gzip, bzip2, xz and Zstandard, as streams of blocks."""
 
 import io
 import re
@@ -25,7 +25,7 @@ SIGNATURE_SIZE = 10
 
 
 class BlockFile(io.BufferedIOBase):
-    """Blocks as a file, for a library that reads one. It seeks only forwards."""
+    """A file object over a stream of blocks, for libraries that need one. It seeks only forward."""
 
     def __init__(self, blocks: Iterable[bytes]) -> None:
         self._blocks, self._block, self._position = filter(None, blocks), io.BytesIO(), 0
@@ -57,7 +57,7 @@ class BlockFile(io.BufferedIOBase):
 
 
 def peek(blocks: Iterable[AnyStr], size: int, empty: AnyStr) -> tuple[AnyStr, Iterator[AnyStr]]:
-    """The first `size` bytes or characters, and all the blocks again."""
+    """Return the first `size` bytes or characters, and an iterator over all the blocks."""
     rest, taken, length = iter(blocks), [], 0
     while length < size and (block := next(rest, None)) is not None:
         taken.append(block)
@@ -66,10 +66,10 @@ def peek(blocks: Iterable[AnyStr], size: int, empty: AnyStr) -> tuple[AnyStr, It
 
 
 def packing_of(head: bytes, suffix: str) -> str | None:
-    """By the signature; or by the name, so that a damaged signature is an error."""
+    """Detect compression by signature, or else by suffix, so that a bad signature is an error."""
     if signed := SIGNATURES.match(head):
         return signed.lastgroup
-    # `a.parquet.gzip` is named for how its pages are packed.
+    # `a.parquet.gzip` is named for how its pages are compressed, not the whole file.
     return None if head.startswith(b"PAR1") else PACKING_BY_SUFFIX.get(suffix)
 
 
@@ -99,9 +99,9 @@ def unpacked(blocks: Iterable[bytes], suffix: str, source: object) -> Iterator[b
 
 
 def _streams(blocks: Iterable[bytes], start: Callable[[], Any], alignment: int) -> Iterator[bytes]:
-    """One stream after another, with NULs between in multiples of `alignment`.
+    """Decompress concatenated streams, which may have NULs between in multiples of `alignment`.
 
-    The files of `bz2` and `lzma` stop without a word at padding, and at a damaged later stream.
+    The file objects of `bz2` and `lzma` stop silently at padding, and at a damaged later stream.
     """
     stream, padding = None, 0
     for data in blocks:

@@ -9,30 +9,31 @@ from typing import Any
 import numpy as np
 
 USUAL_FIELD = "text"
-EACH = "*"  # as a step of a path
+EACH = "*"  # the wildcard step of a path
 JOINED = "joined"  # marks the holes of a list whose values were taken as one text
 FIELDS_SHOWN = 20
-ELEMENTS_SEARCHED = 100  # of a list, for paths to suggest
+ELEMENTS_SEARCHED = 100  # how many elements of a list are searched for paths to suggest
 
 Taken = tuple[list[Any], Any, Any]  # values, the rest, and holes
 
 
 def take(value: Any, path: str, *, as_text: bool = False) -> Taken:
-    """The values at the path, a copy of `value` without them, and the holes that they leave.
+    """Return the values at a path, a copy of `value` without them, and the holes that they leave.
 
-    With no values the path is missing. A list on the way stands for each of its elements; an empty
-    one, or a null, for a null. `*` stands for each value of an object. `as_text` takes the parts
-    of a message, such as `{"type": "bold", "text": "a"}`, for their text.
+    No values means that the path is missing. A list along the path stands for each of its elements,
+    and an empty list or a null for one null. `*` stands for each value of an object. With
+    `as_text`, the parts of a message, such as `{"type": "bold", "text": "a"}`, give their text.
 
-    The holes mirror the way to the values: 0 for a value, None for nothing taken, a list for a
-    list, and for an object `{key: [position, holes]}`, with the rest of its value if the key went.
+    The holes mirror the path to the values: 0 for a value, None for nothing taken, a list for a
+    list, and `{key: [position, holes]}` for an object, plus the rest of its value if a key was
+    removed.
     """
     if type(value) is not dict:
         if value is None:
             return [None], None, 0
         if isinstance(value, (list, tuple)):
             values, rests, holes = [], [], []
-            for element in value:  # a comprehension would double the depth of the calls
+            for element in value:  # a comprehension would double the recursion depth
                 found, rest_of_element, own = take(element, path, as_text=as_text)
                 values += found
                 rests.append(rest_of_element)
@@ -61,7 +62,7 @@ def take(value: Any, path: str, *, as_text: bool = False) -> Taken:
 
 
 def put_back(rest: Any, holes: Any, values: list[Any]) -> Any:
-    """Undo `take`. The values are taken from the end of their list."""
+    """Undo `take`. The values are popped from the end of their list."""
     if holes is None:
         return rest
     if holes == 0:
@@ -102,10 +103,10 @@ def is_ids(value: Any) -> bool:
 
 
 def choices(record: Any) -> str:
-    """For a message: the paths of the record that lead to text or to ids."""
+    """List the record's paths that lead to text or to ids, for an error message."""
     paths = list(dict.fromkeys(_paths(record, "")))
     inner = Counter(path.partition(".")[2] for path in paths)
-    # Where every value has the same fields, the keys are those of records.
+    # If every value has the same fields, then the values are records, so suggest a wildcard.
     of_each = [
         f"{EACH}.{path}" for path, count in inner.items() if path and 1 < count == len(record)
     ]
@@ -120,7 +121,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def distinct(names: list[str]) -> list[str]:
-    """A second column `note` becomes `note.1`, as in pandas."""
+    """Make column names unique: a second `note` becomes `note.1`, as in pandas."""
     taken, counts, result = set(names), dict[str, int](), []
     for name in names:
         unique = name
@@ -135,7 +136,7 @@ def distinct(names: list[str]) -> list[str]:
 
 
 def _without(value: Mapping[str, Any], taken: dict[str, Taken]) -> Taken:
-    """From what was taken out of some of its keys. A key with nothing left in it goes."""
+    """Combine the results of `take` for some keys of an object. Emptied keys are removed."""
     values, rest, holes = [], dict(value), {}
     for position, key in enumerate(value):
         if key in taken:

@@ -1,4 +1,4 @@
-"""Walking a folder, without what is hidden or excluded."""
+"""Walking a folder, skipping files that are hidden or excluded."""
 
 import fnmatch
 import os
@@ -11,7 +11,7 @@ from .source_file import Source
 
 
 class Exclusions:
-    """Tells what is passed over in one folder or archive, by its path from there."""
+    """A test of which paths to skip in one folder or archive. Paths are relative to its root."""
 
     def __init__(self, globs: Sequence[str], root: Source) -> None:
         typed = f"{root.path.as_posix()}/"
@@ -20,7 +20,7 @@ class Exclusions:
         self._pattern = re.compile(f"(?s:.*/)?(?:{'|'.join(patterns)})") if patterns else None
 
     def cover(self, path: str) -> bool:
-        """Whether it, or a folder above it, is hidden or matches a glob."""
+        """Return whether the path, or a folder above it, is hidden or matches a glob."""
         if path.startswith(".") or "/." in path:
             return True
         if self._pattern is None:
@@ -29,7 +29,7 @@ class Exclusions:
 
 
 def files_in(folder: Source, exclude: Sequence[str] = ()) -> Iterator[Source]:
-    """Every file below a folder, in sorted order."""
+    """Yield every file below a folder, in sorted order."""
     exclusions = Exclusions(exclude, folder)
 
     def walk(source: Source, prefix: str, above: tuple[str, ...]) -> Iterator[Source]:

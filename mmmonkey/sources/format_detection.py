@@ -28,7 +28,7 @@ NOT_TEXT = (
 
 
 def look_at(source: Source, options: TextOptions) -> str:
-    """What its first bytes say. Those of a pipe are not seen until it is read."""
+    """Classify a file by its first bytes. A pipe is "unseen" until it is read."""
     if source.piped:
         return "unseen"
     head = head_of(source, text=options["dtype"] is None and not traits_asked(options).is_raw)
@@ -36,7 +36,11 @@ def look_at(source: Source, options: TextOptions) -> str:
 
 
 def archive_format(source: Source, content: str, options: TextOptions) -> str | None:
-    """Bytes are an archive only by name. Documents and spreadsheets are zips by another."""
+    """Return "tar" or "zip" if the file is to be read as an archive, or else None.
+
+    When the tokens are bytes, only the name counts. A zip with another extension may be a document
+    or a spreadsheet, so it is not opened.
+    """
     named = FORMAT_BY_SUFFIX.get(source.suffix)
     if named in ARCHIVE_FORMATS:
         return content if content in ARCHIVE_FORMATS else named
@@ -45,7 +49,7 @@ def archive_format(source: Source, content: str, options: TextOptions) -> str | 
 
 
 def goes_with_ids(source: Source) -> bool:
-    """Whether it is, by its name, what people keep beside files of ids."""
+    """Return whether the name suggests notes or settings, as people keep beside files of ids."""
     return (
         source.suffix in (*PROSE_SUFFIXES, *SETTINGS_SUFFIXES, ".csv", ".tsv")
         or is_note(source.filename)
@@ -53,7 +57,7 @@ def goes_with_ids(source: Source) -> bool:
 
 
 def format_of(source: Source, content: str, options: TextOptions, *, loose: bool) -> str:
-    """A `loose` file was found in a folder or an archive, and need not be data at all."""
+    """Choose a file's format. A `loose` file came from a folder or archive, and may not be data."""
     named = FORMAT_BY_SUFFIX.get(source.suffix)
     if "index" in (named, content):
         return "index"
@@ -77,7 +81,7 @@ def format_of(source: Source, content: str, options: TextOptions, *, loose: bool
         named = _markup_format(source, content, options, loose)
     form = options["format"] or named
     if content == "binary" and form == named and named in (*JSON_FORMATS, *TABLE_FORMATS):
-        # Its name says that it is data.
+        # Its name says that it is data, so fail instead of leaving it out.
         raise InputError(f"{source} is not text; " + NOT_TEXT + ".")
     if form is None or (form != named and (loose or form not in COLUMNAR_FORMATS)):
         _check_fit(source, content, form, options, loose)
@@ -85,9 +89,9 @@ def format_of(source: Source, content: str, options: TextOptions, *, loose: bool
         return form
     if fields_given(options):
         return "json" if content == "json" else "jsonl"
-    if content in JSON_FORMATS and source.suffix == ".jl":  # which is Julia's too
+    if content in JSON_FORMATS and source.suffix == ".jl":  # Julia uses this extension too
         return "jsonl"
-    # Among a project's files, notebooks and the like are JSON with names of their own.
+    # In a project's folder, notebooks and the like are JSON with extensions of their own.
     has_own_name = loose and source.suffix[1:].isalpha() and source.suffix not in VAGUE_SUFFIXES
     if content == "jsonl" or (content == "json" and not has_own_name):
         excluding = f" {option('exclude')} to leave it out," if loose else ""
@@ -99,7 +103,7 @@ def format_of(source: Source, content: str, options: TextOptions, *, loose: bool
 
 
 def _markup_format(source: Source, content: str, options: TextOptions, loose: bool) -> str | None:
-    """Of a file that is markup by its name or its signature; None if it is not read as that."""
+    """Return the format of a file that looks like markup, or None if it is not to be parsed."""
     if options["format"] or traits_asked(options).is_raw or content in ("empty", "binary"):
         return None
     form = "warc" if content == "warc" else FORMAT_BY_SUFFIX[source.suffix]
@@ -112,7 +116,7 @@ def _markup_format(source: Source, content: str, options: TextOptions, loose: bo
 def _check_fit(
     source: Source, content: str, form: str | None, options: TextOptions, loose: bool
 ) -> None:
-    """For a file whose name does not vouch for it."""
+    """Raise `UnfitError` if the content does not suit a format that the name does not confirm."""
     if form in COLUMNAR_FORMATS:
         if content != form and (form, content) != ("arrow", "binary"):  # a stream has no signature
             raise UnfitError(source, f"is not {form.title()}")

@@ -1,4 +1,4 @@
-"""What a file's name and its first bytes say that it is."""
+"""File formats, and how to recognize them by extension and by their first bytes."""
 
 import codecs
 import json
@@ -30,7 +30,7 @@ FORMAT_BY_SUFFIX = {
     ".mmk": "index",
 }
 
-HEAD_SIZE = 4096  # bytes that `content_of` wants
+HEAD_SIZE = 4096  # the bytes that `content_of` needs
 SIGNATURES = re.compile(
     rb"(?s)(?P<parquet>PAR1\x15)|(?P<arrow>ARROW1\0\0)|(?P<npy>\x93NUMPY)"
     rb"|(?P<megatron>(?:MMIDIDX|TNTIDX)\0\0)|(?P<zip>PK\x03\x04|PK\x05\x06)"
@@ -38,21 +38,21 @@ SIGNATURES = re.compile(
     rb"|(?P<binary>%PDF-\d|\{\\rtf\d|%!PS-Adobe)"
 )
 WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
-ISO_2022 = re.compile(rb"\x1b\$[()*]?[@A-H]")  # its escapes; all its bytes are ASCII
-CONTROLS = bytes([*range(0x07), *range(0x0E, 0x1A)])  # those that neither terminals nor tables use
+ISO_2022 = re.compile(rb"\x1b\$[()*]?[@A-H]")  # its escape sequences; all its bytes are ASCII
+CONTROLS = bytes([*range(0x07), *range(0x0E, 0x1A)])  # unused by terminals and tables
 JSON_STRING = r'"(?:[^"\\\n]|\\.)*"'
 JSON_OPENING = re.compile(rf"\s*(?:(\[\s*)?\{{\s*{JSON_STRING}\s*:|\[\s*{JSON_STRING}\s*[],])")
 
 
 def content_of(head: bytes, encoding: str) -> str:
-    """The format whose signature it has; or empty, binary, iso-2022, jsonl, json or text."""
+    """Return the format by its signature, or else empty, binary, iso-2022, jsonl, json or text."""
     if not head:
         return "empty"
     if signed := SIGNATURES.match(head):
         return str(signed.lastgroup)
     needs_decoding = codecs.lookup(encoding).name.startswith(("utf-16", "utf-32", "iso2022"))
     if not needs_decoding and head.startswith(WIDE_MARKS):
-        return "text"  # decoding it will name the cause
+        return "text"  # decoding it will raise an error that names the cause
     if not needs_decoding and ISO_2022.search(head):
         return "iso-2022"
     text = head.decode(encoding if needs_decoding else "utf-8", "replace").removeprefix(
@@ -64,16 +64,16 @@ def content_of(head: bytes, encoding: str) -> str:
 
 
 def _is_binary(text: str) -> bool:
-    """Text may have a stray control, or be in another encoding, but is seldom both."""
+    """Guess whether it is binary. Text may have stray controls or bad UTF-8, but seldom both."""
     data = text.encode()
     controls = len(data) - len(data.translate(None, CONTROLS))
-    if "\ufffd" in text[:-1]:  # the last character may only be cut short
+    if "\ufffd" in text[:-1]:  # the last character may just be truncated
         return controls * 50 > len(text)
     return controls >= 4 and controls * 10 > len(text)
 
 
 def _json_layout(text: str, whole: bool) -> str:
-    """Of a text that opens as JSON does. Prose may open so too."""
+    """Classify a text that starts like JSON as jsonl, json or text, since prose may start so."""
     text = text.strip()
     try:
         _, end = json.JSONDecoder().raw_decode(text)

@@ -1,4 +1,4 @@
-"""Lists of symbols that are written with several letters."""
+"""Reading lists of glyphs, which are symbols that are written with several letters."""
 
 import os
 from collections.abc import Iterable
@@ -13,7 +13,7 @@ MOST_CHARACTERS = 1 << 20
 
 
 def glyphs_of(given: PathLike | Iterable[str], rules: Rules) -> tuple[str, ...]:
-    """From a list; or from a file, where white space separates them and `#` marks a comment."""
+    """Read glyphs from a list, or from a file with white space between them and `#` comments."""
     if isinstance(given, (str, os.PathLike)):
         lines = read_small_text(Path(as_path(given)), MOST_CHARACTERS).split("\n")
         glyphs = [word for line in lines if not line.startswith("#") for word in line.split()]
@@ -33,5 +33,5 @@ def glyphs_of(given: PathLike | Iterable[str], rules: Rules) -> tuple[str, ...]:
             raise UsageError(f"{glyph!r} cannot be a glyph.")
     if sum(map(len, glyphs)) > MOST_CHARACTERS:
         raise UsageError(f"The glyphs may have {MOST_CHARACTERS:,} characters in all.")
-    # Tidying leaves nothing of an invisible one, here as in the corpus.
+    # Tidying deletes an invisible glyph, here as in the corpus.
     return tuple(sorted(set(map(rules.apply, glyphs)) - {""}))

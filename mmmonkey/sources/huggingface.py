@@ -12,7 +12,7 @@ OWN_FILES = (STATE, "dataset_info.json", "dataset_dict.json")
 
 
 def data_files_among(files: Mapping[str, Source]) -> list[str] | None:
-    """Given a folder's own files by name: those that hold its rows, if it is a saved dataset.
+    """Return the data files of a saved dataset, or None if the folder's `files` are not one.
 
     Other Arrow files there are caches of `map` and `filter`, which would count the rows again.
     """
@@ -26,7 +26,7 @@ def data_files_among(files: Mapping[str, Source]) -> list[str] | None:
 
 
 def own_files_beside(data_files: Iterable[Source]) -> list[Source]:
-    """Those that `load_from_disk` needs, as far as they lie in the folder that was given."""
+    """Return the metadata files that `load_from_disk` needs, if they are in the input folder."""
     found: dict[PurePosixPath, Path] = {}
     for source in data_files:
         names = PurePosixPath(source.name).parents[:-1]

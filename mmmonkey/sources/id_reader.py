@@ -1,4 +1,4 @@
-"""Corpora that are ids already: arrays, raw files and records."""
+"""Reading corpora that are already token ids: arrays, raw files and records."""
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
@@ -22,13 +22,13 @@ from ..text.document_cutter import Labels
 from .record_shapes import header_of
 from .source_file import Advance, Source, byte_blocks, mapped
 
-SPARE = np.zeros(1, np.int64)  # the place after a document, for its 0
+SPARE = np.zeros(1, np.int64)  # the slot after a document, for its closing 0
 NPY_HEADER_LIMIT = 1 << 16
 LOOSE_IDS = header_of("ids", "file", ids=True)
 
 
 class IdRecord(NamedTuple):
-    runs: list[Array]  # no id stands for a blank line, so each is a document
+    runs: list[Array]  # ids have no blank line to join fields with, so each run is a document
     line: int
     metadata: bytes = b""
     shape: bytes = b""
@@ -36,7 +36,7 @@ class IdRecord(NamedTuple):
 
 
 def as_ids(values: Any, place: str) -> Array:
-    """A copy, since the producer may use its array again."""
+    """Check the ids and return a copy, since the producer may reuse its array."""
     try:
         ids = np.array(values)
     except ValueError:
@@ -49,7 +49,7 @@ def as_ids(values: Any, place: str) -> Array:
 def id_record_batches(
     records: Iterable[IdRecord], separator: int | None, source: Source, header: bytes | None
 ) -> Iterator[Batch]:
-    """With no header, they were never records, and only have metadata."""
+    """Batch records of ids. With no `header`, they are plain documents that have metadata."""
 
     def weigh(record: IdRecord) -> int:
         return sum(map(len, record.runs)) + len(record.metadata) + RECORD_COST
@@ -81,14 +81,14 @@ def _record_batch(
 
 
 def _alone(ids: Batch) -> Batch:
-    """Documents that no record holds."""
+    """Mark a batch's documents as belonging to no record."""
     return ids._replace(records=None, header=LOOSE_IDS)
 
 
 def id_batches(
     arrays: Iterable[tuple[Array, bool]], separator: int | None, source: Source
 ) -> Iterator[Draft]:
-    """Batch the arrays, each given with whether a document ends after it."""
+    """Batch the arrays, each of which is paired with whether a document ends after it."""
 
     def make(pieces: list[Array], ends: list[int], unfinished: bool) -> list[Batch]:
         made = _batch(pieces, ends, separator, source)
@@ -104,7 +104,7 @@ def id_batches(
             if size + RECORD_COST * len(ends) >= batch.BATCH_SIZE:
                 yield partial(make, pieces, ends, True)
                 pieces, ends, size = [], [], 0
-            pieces.append(array[piece].copy())  # its producer may use it again
+            pieces.append(array[piece].copy())  # its producer may reuse the array
             size += len(pieces[-1])
         if closes:
             pieces.append(SPARE)
@@ -127,7 +127,7 @@ def _batch(pieces: list[Array], closed: list[int], separator: int | None, source
 
 
 def npy_arrays(source: Source, advance: Advance) -> Iterator[tuple[Array, bool]]:
-    """A 1-D array is one run of ids; a 2-D array has a document in each row."""
+    """Yield the ids of a .npy file. A 1-D array is one run; a 2-D array has a document per row."""
     rest = mapped(source)
     while True:  # `numpy.save` can add one array after another to a file
         array, rest = _first_array(rest, source)

@@ -1,4 +1,4 @@
-"""Documents that a program holds: strings, arrays of ids or records."""
+"""Reading documents from memory: strings, arrays of ids or records."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
@@ -24,7 +24,7 @@ IN_MEMORY = Source(Path("The corpus"), "")
 
 
 class InMemory:
-    """The first document tells what they all are. They can be read once."""
+    """An iterable of documents, which can be read once. The first decides the type of them all."""
 
     def __init__(self, texts: Iterable[Any], options: ReadingOptions) -> None:
         numbered = enumerate(several("documents", texts), 1)

@@ -1,4 +1,4 @@
-"""The folders that infini-gram's indexer writes."""
+"""Reading the folders that infini-gram's indexer writes."""
 
 import json
 import re
@@ -28,7 +28,7 @@ class Shard(NamedTuple):
 
 
 def shards_among(files: Mapping[str, Source]) -> list[Shard]:
-    """Given a folder's own files by name: its shards, if it is an index."""
+    """Return the shards among a folder's files, or none if it is not an infini-gram index."""
     if {"tokenized", "offset", "table"} <= files.keys():
         raise InputError(
             f"{files['tokenized']} is of an infini-gram index of version 6, and only versions 4"
@@ -56,7 +56,7 @@ def shard_batches(shard: Shard, version: int | None, advance: Advance) -> Iterat
 
 
 def _width(tokens: Source, table: Source) -> int:
-    """The shard does not state it, but its table has one pointer for each id."""
+    """Infer the bytes per id, which no file states, from the table's one pointer per id."""
     size = tokens.size()
     pointer = ((size - 1).bit_length() + 7) // 8
     for width in 1, 2, 4:
@@ -84,7 +84,7 @@ def _named_records(
 
 
 def _origin(line: Any) -> tuple[str, int, bytes] | None:
-    """A document's file, line and metadata."""
+    """Parse a line of metadata as a document's file, line and fields; or None if it is bad."""
     try:
         entry = json.loads(line)
         return str(entry["path"]), int(entry["linenum"]) + 1, as_metadata(dict(entry["metadata"]))
@@ -93,13 +93,13 @@ def _origin(line: Any) -> tuple[str, int, bytes] | None:
 
 
 def _documents(shard: Shard, advance: Advance) -> Iterator[Array]:
-    """Each starts with the greatest id."""
+    """Split a shard's ids into documents. The greatest possible id marks the start of each."""
     dtype = np.dtype(f"<u{shard.width}")
     held: list[Array] = []
     for ids, _ in raw_arrays(shard.tokens, dtype, advance):
         start = 0
         for mark in np.flatnonzero(ids == np.iinfo(dtype).max).tolist():
-            if held or mark:  # nothing stands before the first
+            if held or mark:  # no document comes before the first mark
                 yield np.concatenate([*held, ids[start:mark]]) if held else ids[start:mark]
             held, start = [], mark + 1
         if len(ids):

@@ -1,4 +1,4 @@
-"""From the paths that a user gives to the files that are read, and those that are left out."""
+"""Expanding the user's paths into the files to read and the files to leave out."""
 
 import os
 from collections import Counter, defaultdict
@@ -27,7 +27,7 @@ class Input(NamedTuple):
     format: str  # one of FORMATS, one of ID_FORMATS, or "index"
     loose: bool = False  # found in a folder or an archive, so it is left out if it proves unfit
     companion: Source | None = None  # Megatron's .idx, or infini-gram's metadata
-    width: int = 0  # of infini-gram's ids
+    width: int = 0  # bytes per id, for infini-gram
 
     def sources(self) -> list[Source]:
         return [self.source, self.companion] if self.companion else [self.source]
@@ -38,7 +38,7 @@ class FoundInputs(NamedTuple):
     left_out: list[LeftOut]  # reading may add to it
 
     def files_left_out(self) -> tuple[LeftOut, ...]:
-        """As the library reports them."""
+        """Return the files left out, with advice that names keywords instead of flags."""
         return tuple(file._replace(advice=in_keywords(file.advice)) for file in self.left_out)
 
     @property
@@ -52,7 +52,7 @@ class FoundInputs(NamedTuple):
         return tuple(Counter(i.format for i in marked if str(i.source) not in unread).items())
 
     def complain_if_all_left_out(self) -> None:
-        """For when nothing was read: a file that was left out tells more than `empty` does."""
+        """If nothing was read, blame a file that was left out, which says more than "empty"."""
         if telling := next((file for file in self.left_out if file.advice), None):
             raise InputError("There is nothing to read: " + telling.describe()) from None
 
@@ -61,11 +61,11 @@ class _File(NamedTuple):
     source: Source
     content: str
     loose: bool
-    identity: object = None  # which its other names share
+    identity: object = None  # equal for all the names of one file
 
 
 class OutputPlace(Protocol):
-    """What is to be made from the inputs, and so must not be taken for one of them."""
+    """The output that is made from the inputs, and so must not be taken for one of them."""
 
     def is_file(self, source: Source) -> bool: ...
 
@@ -124,7 +124,7 @@ class _Finder:
         if not (source.piped or source.member):
             status = _status(source)
             source = Source(source.location, source.name, seen_size=status.st_size)
-            # Some network drives number no files.
+            # Some network drives have no inode numbers.
             number = status.st_ino or os.path.realpath(source.location)
             identity = status.st_dev, number
         return _File(source, look_at(source, self._options), loose, identity)
@@ -133,7 +133,7 @@ class _Finder:
         return self._output is not None and self._output.is_file(source)
 
     def _add_named(self, source: Source) -> None:
-        """Either half of Megatron's pair stands for both."""
+        """Add a file that the user named. Either file of a Megatron pair brings in the other."""
         self._files.append(self._seen(source, loose=False))
         other = {".bin": ".idx", ".idx": ".bin"}.get(source.last_suffix)
         if other and not source.piped and source.path.with_suffix(other).is_file():
@@ -166,7 +166,7 @@ class _Finder:
         ]
 
     def _once_each(self, files: list[_File]) -> list[_File]:
-        """Of several names for one file: one that the user gave, or else one that is no link."""
+        """Keep one name for each file, preferring one that the user gave, and then a non-link."""
         names = defaultdict(list)
         for place, file in enumerate(files):
             names[place if file.content == "index" else file.identity].append(place)
@@ -184,7 +184,7 @@ class _Finder:
         return [file for place, file in enumerate(files) if place not in repeats]
 
     def _opened(self, file: _File) -> Iterable[_File]:
-        """An archive's files, or any other file itself."""
+        """Return the members of an archive, or the file itself if it is not one."""
         form = archive_format(file.source, file.content, self._options)
         if form is None or file.source.piped:
             return [file]
@@ -215,12 +215,12 @@ class _Finder:
             if form != "index" or self._is_output(source):
                 return []
             raise UnfitError(source, AN_INDEX, "to merge indexes, give them by name")
-        if form == "text" and source.suffix not in ("", ".json"):  # or its whole name has a say
+        if form == "text" and source.suffix not in ("", ".json"):  # else the full name matters
             self._texts.add(kind)
         return [Input(source, form, loose)]
 
     def _parts_of_wholes(self, files: list[_File]) -> dict[tuple[Path, str], list[Input]]:
-        """What to read in place of each file that is one part of a whole."""
+        """Map each file that belongs to a dataset of several files to the inputs to read for it."""
         folders: dict[str, dict[str, _File]] = defaultdict(dict)
         for file in files:
             folder, _, filename = file.source.name.rpartition("/")
@@ -247,7 +247,7 @@ class _Finder:
                 self.left_out.append(LeftOut(str(source), "is not part of the saved dataset"))
 
     def _of_one_kind(self, inputs: list[Input]) -> list[Input]:
-        """Without the notes in a folder of ids, or the arrays in a folder of texts."""
+        """Leave out the notes in a folder of ids, or the arrays in a folder of texts."""
         ids = [item for item in inputs if item.format in ID_FORMATS]
         texts = [item for item in inputs if item.format not in (*ID_FORMATS, "index")]
         if not ids or not texts:
@@ -294,5 +294,5 @@ def _status(source: Source) -> os.stat_result:
     try:
         return os.stat(source.location)
     except OSError:
-        with file_errors("read", source):  # only now: entering it costs as much as the call
+        with file_errors("read", source):  # only on failure: it costs as much as `stat`
             raise

@@ -21,7 +21,7 @@ SIGNATURE = "#=IVTFF"
 PAGE = re.compile(r"<([^.<>!]+)>\s*(<!.*>)?")
 LOCUS = re.compile(r"<([^.<>]+)\.(\d{1,9})[a-z]?(?:,([^;>]*))?(?:;([^>]+))?>(.*)")
 UNSET = "@"
-RARE = 0xE000  # @128; to @255; become private characters, which no text rule touches
+RARE = 0xE000  # @128; to @255; become private-use characters, which no text rule changes
 
 
 class Choice(NamedTuple):
@@ -39,7 +39,7 @@ class Locus(NamedTuple):
 
 
 def parse_pages(pages: PageConditions | None) -> dict[str, set[str]]:
-    """From `L=A`, `H=2,3 L=B`, a list of those, or a mapping."""
+    """Parse page conditions, given as `L=A`, `H=2,3 L=B`, a list of those, or a mapping."""
     if isinstance(pages, Mapping):
         pages = [f"{name}={value}" for name, value in pages.items()]
     if not isinstance(pages, Iterable | None):
@@ -115,10 +115,13 @@ def _loci(blocks: Iterable[str], source: Source, uncertain_spaces: str | None) -
 
 
 def _statements(blocks: Iterable[str], source: Source) -> Iterator[tuple[int, str]]:
-    """Lines without comments. One that ends with `/` goes on in the next, which starts with it."""
+    """Yield the numbered lines that are not comments, with wrapped lines joined.
+
+    A line that ends with `/` continues in the next, which starts with `/`.
+    """
     held = ""
     unwrapped = (part for line in lines_of(blocks, source) for part in line.strip().split("\r"))
-    for number, line in enumerate(chain(unwrapped, ["/"]), 1):  # the last ends one that is held
+    for number, line in enumerate(chain(unwrapped, ["/"]), 1):  # the added "/" flushes `held`
         line = line.removeprefix(BYTE_ORDER_MARK).strip()
         if line.startswith(SIGNATURE) or (line and not line.startswith("#")):
             whole = held + line.removeprefix("/")

@@ -1,4 +1,4 @@
-"""JSON Lines, and telling it from other JSON."""
+"""Reading JSON Lines, and telling it apart from other JSON."""
 
 import json
 import re
@@ -25,12 +25,12 @@ from .record_shapes import Header, usual_shape
 from .source_file import Source, text_blocks
 
 NESTING_LIMIT = 500
-LOOKAHEAD = 1 << 20  # bytes that `holds_lines` wants
+LOOKAHEAD = 1 << 20  # the bytes that `holds_lines` needs
 BLANK = re.compile(rb"(?:\xef\xbb\xbf|[ \t\r\n])*+")
 
 
 def holds_lines(head: str, form: str, fields: tuple[str, ...]) -> bool:
-    """Whether each line is a record. Either extension is often given to the other layout."""
+    """Return whether each line is a record, since .json and .jsonl files are often misnamed."""
     head = head.lstrip(BYTE_ORDER_MARK + " \t\r\n")
     if form == "jsonl" or not head:
         return not re.match(r"\[|\{[ \t]*\r?\n", head)
@@ -46,10 +46,10 @@ def holds_lines(head: str, form: str, fields: tuple[str, ...]) -> bool:
 
 
 class Lines(Sequence[bytes]):
-    """Some of a text's, which are cut out of it only when they are wanted."""
+    """A sequence of lines of a text, which are sliced out of it only on demand."""
 
     def __init__(self, text: bytes, places: Array) -> None:
-        """The rows have each line's start and end, and then those of the string with its text."""
+        """`places` has four rows: the start and end of each line, and of its text's string."""
         self.text, self.places = text, np.ascontiguousarray(places)
 
     def __len__(self) -> int:
@@ -62,9 +62,9 @@ class Lines(Sequence[bytes]):
 
 
 def line_batches(blocks: Iterable[bytes], reader: RecordReader, header: Header) -> Iterator[Draft]:
-    """Usual records are split on any thread. One that is not sends its block the general way.
+    """Batch JSON Lines on any thread. A block with an unusual record takes the general path.
 
-    The blocks should be UTF-8, which those threads check.
+    The blocks should be UTF-8, which the threads check.
     """
     source, fields, is_empty = reader.source, header["fields"], True
 

@@ -1,4 +1,4 @@
-"""Values as JSON, including those that JSON has no type for."""
+"""Encoding values as JSON, including those that JSON has no type for."""
 
 import json
 from base64 import b64encode
@@ -8,7 +8,7 @@ from typing import Any
 
 
 def plain(value: Any) -> Any:
-    """The nearest thing that JSON does have."""
+    """Convert a value that JSON has no type for to the nearest one that it does have."""
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, bytes):
@@ -21,12 +21,12 @@ _strict, _lenient = _encoder(allow_nan=False).encode, _encoder().encode
 
 
 def exact_json(value: Any) -> bytes:
-    """With NaN and the infinities, as Python writes them."""
+    """Encode as JSON, keeping NaN and the infinities as Python writes them."""
     return _lenient(value).encode()
 
 
 def split_metadata(fields: Mapping[str, Any]) -> tuple[bytes, dict[str, Any]]:
-    """Strict JSON, which has null for NaN and the infinities; and the fields that this changes."""
+    """Return strict JSON, with null for NaN and infinities, and the fields that this changed."""
     if not fields:
         return b"", {}
     try:

@@ -1,4 +1,4 @@
-"""JSON that is not a record on each line: an array of records, or an object that holds one."""
+"""Reading JSON other than JSON Lines: an array of records, or an object that holds one."""
 
 import json
 import re
@@ -24,8 +24,8 @@ from .json_text import exact_json
 from .record_reader import RecordRow, check_length, framing_row
 from .source_file import Source, UnfitError
 
-HELD_LIMIT = 100_000  # keys and elements that are kept of an object that may hold the records
-KEY = "key"  # in the metadata of a record that is a value of an object
+HELD_LIMIT = 100_000  # keys and elements kept in memory, of an object that may hold the records
+KEY = "key"  # the metadata field for the key of a record that is a value in an object
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 WHOLE_TOKENS = re.compile(rf'(?s)(?:[^",]*+(?:,|{STRING}))*+')
 NUMBER = re.compile(rf"(?s)({STRING})|NaN|-?Infinity|-?[0-9][-+.eE0-9]*")
@@ -33,15 +33,15 @@ HUGE_NUMBER = re.compile(r"[0-9](?:(?<![0-9]{2})[0-9]{600}|(?<=[-+eE].)[0-9]{9})
 SURROGATE = re.compile(r"(?i)\\ud[89a-f]")
 LONE_SURROGATE = re.compile(r"(?i)(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..")
 
-NAN = "0E+999"  # numbers that ijson takes, to stand for those that it does not
+NAN = "0E+999"  # numbers that ijson accepts stand in for those that it rejects
 SPELLINGS = {"NaN": NAN, "Infinity": "1e999", "-Infinity": "-1e999"}
 
 KeyPaths = tuple[str, ...]
-Steps = tuple[str | int, ...]  # from the top of the file: a key, or an element's number
+Steps = tuple[str | int, ...]  # a path from the top of the file, as keys and indexes
 
 
 class Envelope:
-    """Notes on what stands around the records, which wait until there prove to be records."""
+    """Notes on the JSON around the records, held back until it is clear that there are records."""
 
     def __init__(self) -> None:
         self._notes: list[dict[str, Any]] = []
@@ -71,7 +71,7 @@ class Envelope:
 
 
 class TreeReader:
-    """Holds one record at a time. A record's number stands in for its line."""
+    """A streaming reader that holds one record at a time. Record numbers serve as line numbers."""
 
     def __init__(
         self, blocks: Iterable[str], source: Source, fields: KeyPaths, errors: str
@@ -82,11 +82,11 @@ class TreeReader:
         )
         self._count = self._held = 0
         self._top: dict[str, Any] = {}
-        self._lists: list[str] = []  # the paths of those that held records
+        self._lists: list[str] = []  # the paths of the lists that held records
         self._envelope = Envelope()
 
     def rows(self, *, may_hold: bool) -> Iterator[RecordRow]:
-        """With `may_hold`, an object at the top may hold the records instead of being one."""
+        """Yield the records. With `may_hold`, a top-level object may be a container of them."""
         try:
             for number, (event, value) in enumerate(self._events):
                 if self._lists:
@@ -146,7 +146,7 @@ class TreeReader:
         yield self._row(self._top, self._fields, _note(()))
 
     def _search_object(self, kept: dict[str, Any], steps: Steps) -> Iterator[RecordRow]:
-        """Gives the records of its lists, and puts the rest in `kept`."""
+        """Yield the records in an object's lists, and put its other members in `kept`."""
         _check_depth(len(steps))
         way = ".".join([*map(str, steps[1:]), EACH])
         if all(f"{field}.".startswith(f"{way}.") for field in self._fields):
@@ -168,7 +168,7 @@ class TreeReader:
                 kept.pop(key, None)
 
     def _keyed_rows(self, steps: Steps, way: str) -> Iterator[RecordRow]:
-        """Each value of the object is a record, and its key is metadata."""
+        """Yield each value of an object as a record, with its key as metadata."""
         paths = tuple(field[len(way) + 1 :] or USUAL_FIELD for field in self._fields)
         is_bare = self._fields == (way,)
         for key in self._keys(steps):
@@ -185,7 +185,7 @@ class TreeReader:
             yield self._row({name: key} | own, paths, note)
 
     def _keys(self, steps: Steps) -> Iterator[str]:
-        """Give each key of an open object, whose value the caller must then read."""
+        """Yield each key of an open object. The caller must then read the key's value."""
         for number, (event, key) in enumerate(self._events):
             if event == "end_map":
                 if not number:
@@ -194,7 +194,7 @@ class TreeReader:
             yield key
 
     def _search_list(self, steps: Steps) -> Generator[RecordRow, None, list[Any] | None]:
-        """Gives its records; or returns its elements, if they are none."""
+        """Yield a list's records or, if its elements are not records, return the elements."""
         elements, path = self._elements(len(steps)), ".".join(map(str, steps[1:]))
         kept: list[Any] = []
         self._envelope.add({"in": steps})
@@ -221,7 +221,7 @@ class TreeReader:
         return self._innermost(element, paths, (*steps, number), [element])
 
     def _paths_in(self, element: Any, path: str) -> KeyPaths:
-        """Those of the text, if this element of the list at `path` is a record."""
+        """Return the paths of the text if this element of the list at `path` is a record."""
         if self._fields == (path,) and isinstance(element, (str, list)):
             return self._fields
         inner = tuple(field.removeprefix(f"{path}.") for field in self._fields)
@@ -234,9 +234,9 @@ class TreeReader:
     def _innermost(
         self, record: Any, paths: KeyPaths, steps: Steps, own: list[Any]
     ) -> Iterator[RecordRow]:
-        """The records are in the deepest list that all the paths go through.
+        """Yield the records of the deepest list that all the paths go through.
 
-        `own` has the elements on the way to this one, without what each inherits.
+        `own` holds the elements on the path to this one, without the fields that they inherit.
         """
         key = paths[0].partition(".")[0]
         inner = record.get(key) if isinstance(record, dict) else None
@@ -286,7 +286,7 @@ class TreeReader:
             yield self._value(event, value, depth)
 
     def _value(self, event: str, value: Any, depth: int) -> Any:
-        """The whole of the value that starts with this event."""
+        """Read the whole value that starts with this event."""
         if event not in ("start_map", "start_array"):
             return _float(value) if type(value) is Decimal else value
         builder = ijson.ObjectBuilder()
@@ -305,14 +305,17 @@ class TreeReader:
 
 @lru_cache(16)
 def _note(steps: Steps, is_bare: bool = False) -> bytes:
-    """For a record in the list at these steps. A bare one is its text alone."""
+    """Return the note for a record in the list at `steps`. A bare record is only its text."""
     return exact_json({"in": steps, "bare": True} if is_bare else {"in": steps})
 
 
 def _nested_note(
     steps: Steps, outers: list[Any], own: dict[str, Any], record: dict[str, Any]
 ) -> bytes:
-    """It has the members of the elements around the record, by name where the record has them."""
+    """Return the note for a nested record, which lists the members of its enclosing elements.
+
+    A member that the record inherited is listed by name alone, and any other with its value.
+    """
     ways = steps[-2 * len(outers) + 1 :: 2]
     members = [
         [
@@ -336,13 +339,13 @@ def _check_depth(depth: int) -> None:
 
 
 def _for_ijson(blocks: Iterable[str], source: Source, errors: str) -> Iterator[bytes]:
-    """The text in pieces that end outside strings, mended to read as JSON Lines does.
+    """Yield the text in pieces that end outside strings, patched to parse as JSON Lines does.
 
-    ijson refuses the NaN that Python writes, crashes on a number that Python refuses, makes `?` of
-    half a surrogate pair, and takes quadratic time over a string that comes in many pieces.
+    ijson rejects the NaN that Python writes, crashes on a number that Python rejects, turns a lone
+    surrogate into `?`, and takes quadratic time on a string that arrives in many pieces.
     """
     held, line = "", 1
-    due = 0  # a long string is searched for its end only each time that it has doubled
+    due = 0  # a long string is searched for its end only when its length has doubled
     for block in blocks:
         held += block
         if len(held) > due:

@@ -1,10 +1,10 @@
-"""What is said of a file that is not read."""
+"""Reporting the files that are not read."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-FILES_NAMED = 50  # for each reason to leave one out
+FILES_NAMED = 50  # the most files that a remark names for each reason
 
 
 class LeftOut(NamedTuple):

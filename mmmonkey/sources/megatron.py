@@ -1,4 +1,4 @@
-"""Megatron's pairs of files: ids in a `.bin`, and where its documents start in an `.idx`."""
+"""Reading Megatron's pairs of files: ids in a `.bin`, and document starts in an `.idx`."""
 
 import struct
 from collections.abc import Iterator
@@ -55,7 +55,7 @@ def megatron_arrays(
 
 
 def _read_index(index: Source) -> tuple[np.dtype[Any], Array, Array, Array]:
-    """The ids' type, each sequence's length and place, and each document's first sequence."""
+    """Return the dtype, each sequence's length and offset, and each document's first sequence."""
     data = mapped(index)
     try:
         signature, version, code, sequences = HEADER.unpack_from(data.data)
@@ -64,7 +64,7 @@ def _read_index(index: Source) -> tuple[np.dtype[Any], Array, Array, Array]:
                 f"{index} is not of Megatron's `mmap` kind, version 1, with whole numbers as ids."
             )
         place, documents = HEADER.size, 0
-        if len(data) != place + 12 * sequences:  # fairseq's have no table of documents
+        if len(data) != place + 12 * sequences:  # fairseq's files have no table of documents
             place, documents = place + 8, struct.unpack_from("<Q", data.data, place)[0]
         lengths = np.frombuffer(data, "<i4", sequences, place)
         tables = np.frombuffer(data, "<i8", sequences + documents, place + lengths.nbytes)

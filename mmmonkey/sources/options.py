@@ -1,4 +1,4 @@
-"""The keywords that say how files are read, and how their text becomes tokens."""
+"""The options that say how files are read, and how their text becomes tokens."""
 
 import os
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -145,11 +145,11 @@ class TokenOptions(TypedDict, total=False):
 
 
 class TextOptions(TokenOptions, ReadingOptions, total=False):
-    """Both. The readers are given every one of them, with its default filled in."""
+    """The reading and token options together. Readers get them all, with defaults filled in."""
 
 
 def check_text_options(options: TextOptions) -> None:
-    """Check what the options do not declare, before any input is read."""
+    """Make the checks that the options' declarations cannot express, before any input is read."""
     if not isinstance(options["transcriber"], str | None):
         raise WrongTypeError("The transcriber must be a string.")
     _check_reading(options)
@@ -196,7 +196,7 @@ def globs_excluded(options: ReadingOptions) -> list[str]:
 
 
 def _each(given: Any) -> Sequence[Any]:
-    """Of an option that takes one value or a list."""
+    """Return the values of an option that takes either one value or a list."""
     if given is None:
         return ()
     return given if isinstance(given, (list, tuple)) else [given]
@@ -210,7 +210,7 @@ def _is_integer_type(dtype: DTypeLike) -> bool:
 
 
 def traits_asked(options: TextOptions) -> Traits:
-    """Of the unit that the options name; plain ones, if they leave it to the input."""
+    """Return the traits of the unit that the options name, or default traits if they name none."""
     if options["tokenizer"] is not None:
         return TRAITS["tokenizer"]
     return TRAITS.get(options["unit"] or "") or PLAIN

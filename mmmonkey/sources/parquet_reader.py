@@ -1,4 +1,4 @@
-"""Parquet and Arrow files, a batch of rows at a time."""
+"""Reading Parquet and Arrow files, a batch of rows at a time."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -17,8 +17,8 @@ from .source_file import Advance, Source, is_packed, mapped, seekable
 
 BATCH_BYTES, BATCH_ROWS = 1 << 20, 1024
 END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
-MOST_CATEGORIES = 1024  # of a column, that a header lists
-CODECS = {b"\x04\x22\x4d\x18": "lz4", b"\x28\xb5\x2f\xfd": "zstd"}  # by how their frames start
+MOST_CATEGORIES = 1024  # the largest dictionary of a column that a header lists
+CODECS = {b"\x04\x22\x4d\x18": "lz4", b"\x28\xb5\x2f\xfd": "zstd"}  # by their frames' magic numbers
 
 Batches = Iterator[tuple[Header, Any]]  # the first has the file's schema, and no rows
 
@@ -26,7 +26,7 @@ Batches = Iterator[tuple[Header, Any]]  # the first has the file's schema, and n
 def columnar_tables(
     source: Source, form: str, paths: tuple[str, ...], advance: Advance
 ) -> Iterator[RecordTable]:
-    """Each must be read in its turn."""
+    """Yield the file's rows as tables. Each table must be consumed before the next is taken."""
     import_extra("pyarrow", "parquet")
     from .arrow_values import schema_text
 
@@ -59,7 +59,7 @@ def schema_of(source: Source, form: str) -> Any:
 
 
 def records_of(batch: Any, paths: tuple[str, ...] = ()) -> Iterator[tuple[dict[str, Any], bytes]]:
-    """Each with a note of the values that JSON could not give back."""
+    """Yield each row as a record, with a note of the values that JSON could not restore."""
     from .arrow_values import AS_JSON, HOW_STORED, exceptions, holds_json, shown
 
     names, columns = distinct(batch.schema.names), list(map(shown, batch.columns))
@@ -68,7 +68,8 @@ def records_of(batch: Any, paths: tuple[str, ...] = ()) -> Iterator[tuple[dict[s
     for name, field, column, values in zip(
         names, batch.schema, batch.columns, columns, strict=True
     ):
-        # A text inside JSON may be cut, so it is written anew, if maybe with other blanks.
+        # Text in a JSON column may be cut, so the JSON is encoded again, and its spacing may
+        # change.
         is_anew = leads_through(paths, name) and holds_json(column.type)
         for row, packed in () if is_anew else exceptions(column, values).items():
             notes.setdefault(row, {})[name] = packed
@@ -83,7 +84,7 @@ def records_of(batch: Any, paths: tuple[str, ...] = ()) -> Iterator[tuple[dict[s
 
 
 def _categories(batch: Any) -> dict[str, list[Any]]:
-    """pandas takes the order of a column's categories from its dictionary."""
+    """Return the small dictionaries, from which pandas takes the order of the categories."""
     from .arrow_values import is_like_json
 
     return {
@@ -120,7 +121,7 @@ def _parquet_batches(source: Source, advance: Advance) -> Batches:
             for batch in file.iter_batches(rows, [number], use_threads=False):
                 lacking -= len(batch)
                 yield own, batch
-            if lacking:  # pyarrow believes a damaged count of a column's values
+            if lacking:  # pyarrow trusts a damaged count of a column's values
                 raise ValueError("it lacks some of its rows")
             advance(source.size() // file.num_row_groups)
 
@@ -136,7 +137,7 @@ def _parquet_file(source: Source) -> Iterator[Any]:
 
 
 def _arrow_batches(source: Source, advance: Advance) -> Batches:
-    """Arrow has a format for files and one for streams, which Hugging Face saves."""
+    """Yield the batches of Arrow's file format, or its stream format, which Hugging Face saves."""
     pyarrow = import_extra("pyarrow", "parquet")
     content = mapped(source)
     data = pyarrow.py_buffer(content)
@@ -159,7 +160,7 @@ def _arrow_batches(source: Source, advance: Advance) -> Batches:
 
 
 def _codec_of(stream: Any) -> str | None:
-    """pyarrow does not tell. A compressed buffer is its length and then a frame."""
+    """Detect the codec, which pyarrow hides. A compressed buffer is a length and then a frame."""
     pyarrow = import_extra("pyarrow", "parquet")
     with suppress(pyarrow.ArrowException, OSError):  # not every writer's file holds a stream
         for message in pyarrow.ipc.MessageReader.open_stream(stream):

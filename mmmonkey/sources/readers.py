@@ -36,7 +36,7 @@ from .record_shapes import WITH_MARK, Header, text_header
 from .small_files import small_ones_together
 from .source_file import Advance, Archive, UnfitError, byte_blocks, text_blocks, unheeded
 
-ROWS_SEEN = 1000  # in search of a value that tells text from ids
+ROWS_SEEN = 1000  # rows to search for a value that shows whether a field is text or ids
 
 
 def usual_unit_of(first: Input, options: TextOptions, text_unit: str) -> str:
@@ -77,11 +77,11 @@ def read_inputs(
     longest: int | None = None,
     room: int = 0,
 ) -> Iterator[Draft]:
-    """`leave_out` hears of a folder's files that prove unfit only when they are read.
+    """Read the inputs, which must not be indexes, as drafts of batches.
 
-    Given the `longest` that a document may be, none is split between batches. Batches of JSON Lines
-    may grow to `room` bytes, and threads then wait less for the GIL.
-    An index is not for these readers.
+    `leave_out` is called for each file of a folder that proves unfit only when it is read. If
+    `longest`, the greatest size of a document, is given, no document is split between batches.
+    Batches of JSON Lines may grow to `room` bytes, so that threads wait less for the GIL.
     """
 
     def alone(item: Input) -> Iterator[Draft]:
@@ -192,7 +192,7 @@ def _read_table(
 def _read_markup(
     data: Iterable[bytes], form: str, reader: RecordReader, options: TextOptions
 ) -> Iterator[Draft]:
-    from .markup.html import page_drafts  # which other formats should not wait for
+    from .markup.html import page_drafts  # imported late, so that other formats start faster
     from .markup.warc import archived_pages
     from .markup.xml import xml_rows
 
@@ -210,11 +210,11 @@ def _read_json(
         texts = text_blocks(data, source, options["encoding"], errors)
         data = (text.encode(errors="surrogatepass") for text in texts)
     head, data = peek(data, LOOKAHEAD if form == "json" else HEAD_SIZE, b"")
-    if b"\r" in head and b"\n" not in head:  # as old Macs end lines. No JSON string holds one
+    if b"\r" in head and b"\n" not in head:  # old Mac line ends; no JSON string holds a raw one
         head, data = head.replace(b"\r", b"\n"), (part.replace(b"\r", b"\n") for part in data)
     if source.share or holds_lines(head.decode(errors="replace"), form, header["fields"]):
         return line_batches(data, reader, header | {"format": "jsonl"})
-    from .json_tree_reader import TreeReader  # which other formats should not wait for
+    from .json_tree_reader import TreeReader  # imported late, so that other formats start faster
 
     trees = TreeReader(text_blocks(data, source, "utf-8", errors), source, header["fields"], errors)
     return reader.batches(

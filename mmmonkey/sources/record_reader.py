@@ -1,4 +1,4 @@
-"""From the rows of any format to documents: their text or ids, and their metadata."""
+"""Converting the records of any format to documents: their text or ids, and their metadata."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -38,9 +38,9 @@ from .source_file import Source
 
 RECORD_LIMIT = 256 << 20  # characters
 
-# A record's line or number; the record, which is ours to change; the paths of its text; what its
-# format notes of it, as JSON; and the record as that format's library holds it. A part of the
-# file that is no record has None for one.
+# A row is a record's line or number; the record, which we may change; the paths of its text; its
+# format's note on it, as JSON; and the raw record, as that format's library holds it. The record is
+# None for framing, which is any part of the file outside the records.
 RecordRow = tuple[int, Mapping[str, Any] | None, tuple[str, ...], bytes, Any]
 
 
@@ -56,7 +56,7 @@ def framing_row(note: bytes = b"", line: int = 1) -> RecordRow:
 
 
 def usual_unit(rows: Iterable[RecordRow], text_unit: str = "char") -> str:
-    """The one that suits the first value that is not null."""
+    """Return the default unit for the first value that is not null: id, byte or `text_unit`."""
     for _, record, paths, *_ in rows:
         for value in (take(record, paths[0])[0] or [""]) if paths else ():
             if value is not None:
@@ -71,13 +71,13 @@ class RecordReader:
     encoding: str
     errors: str
     separator: int | None
-    # A document's metadata is a pair: for each of its pieces, its length in bytes, tidied and as
-    # given, and its path; and then the metadata proper.
+    # If true, a document's metadata becomes a pair: a list of each piece's tidied length, original
+    # length (in bytes) and path; and then the metadata proper.
     marks_pieces: bool = False
 
     @property
     def takes_plain_text(self) -> bool:
-        """Whether a field that is one string is, once tidied, all of a document."""
+        """Return whether a field that is one string becomes a document just by being tidied."""
         return self.rules.traits.takes_text and not self.marks_pieces
 
     def header(self, header: Header, *, of_ids: bool = False) -> bytes:
@@ -105,7 +105,7 @@ class RecordReader:
                 continue
             text = record.get(key := paths[0])
             if is_usual and type(text) is str and len(paths) == 1 and type(record) is dict:
-                position = list(record).index(key)  # nearly every corpus goes this shorter way
+                position = list(record).index(key)  # nearly every corpus takes this fast path
                 del record[key]
                 metadata, exact = self._metadata(record, line) if record else (b"", {})
                 shape = usual_shape(key, position, note, exact_json(exact) if exact else b"")
@@ -116,7 +116,7 @@ class RecordReader:
     def _documents(
         self, line: int, record: Mapping[str, Any], paths: tuple[str, ...], note: bytes, raw: Any
     ) -> Iterator[Record | IdRecord]:
-        texts: list[tuple[bytes, bytes, str]] = []  # tidied, as given, and the path
+        texts: list[tuple[bytes, bytes, str]] = []  # tidied text, original text, and path
         runs: list[tuple[Any, str]] = []
         fields, rest = [], record
         for path in paths:
@@ -142,7 +142,7 @@ class RecordReader:
         _forget_last_count(fields)
         metadata, exact = self._metadata(rest, line)
         shape = shape_of(fields, exact_json(exact) if exact else b"", note)
-        if runs and texts:  # its two kinds of documents part ways, and cannot meet again
+        if runs and texts:  # text and ids become separate documents, and cannot be rejoined
             shape = MIXED
         if runs and self.marks_pieces:
             for run, path in runs:
@@ -178,7 +178,7 @@ class RecordReader:
     def _metadata(self, fields: Mapping[str, Any], line: int) -> tuple[bytes, dict[str, Any]]:
         try:
             return split_metadata(fields)
-        except (TypeError, ValueError, RecursionError) as error:  # a program's own objects
+        except (TypeError, ValueError, RecursionError) as error:  # the caller's own objects
             raise WrongTypeError(
                 f"{self._place(line)} has a field that cannot be kept as JSON"
                 f" ({first_line(error)})."
@@ -191,7 +191,7 @@ class RecordReader:
         return b"[%b,%b]" % (exact_json(pieces), metadata or b"{}")
 
     def _piece(self, value: str | bytes | float, line: int) -> tuple[bytes, bytes, FieldPiece]:
-        """Its text, tidied and as given, and what the record's shape says of it."""
+        """Return a value's tidied text, its original text, and its entry in the record's shape."""
         kind = TEXT
         if isinstance(value, (int, float)):
             if value != value:  # pandas has NaN for a missing text
@@ -215,14 +215,17 @@ class RecordReader:
 
 
 def _recounted(batch: Batch) -> Batch:
-    """Framing has no text either, but is no record that was skipped."""
+    """Subtract framing from the count of skipped records: it has no text, but is no record."""
     shapes = batch.records.shapes if batch.skipped and batch.records else ()
     framings = sum(not shape.startswith(b'{"fields"') for shape in shapes)
     return batch._replace(skipped=batch.skipped - framings)
 
 
 def _forget_last_count(fields: list[list[Any]]) -> None:
-    """The last piece runs to the end of the text, and shapes that are alike take less room."""
+    """Set the last piece's count of line feeds to 0, so that more shapes are identical.
+
+    That piece runs to the end of the text and needs no count, and identical shapes take less space.
+    """
     for _, pieces in reversed(fields):
         for number, piece in reversed(list(enumerate(pieces))):
             if isinstance(piece, int) and piece != ABSENT:
@@ -234,13 +237,13 @@ def _forget_last_count(fields: list[list[Any]]) -> None:
 
 
 def lines_of(blocks: Iterable[str], source: Source) -> Iterator[str]:
-    """Cut only at line feeds: other line separators may stand inside a JSON string."""
+    """Yield lines, split only at line feeds, as JSON strings may hold other line separators."""
     for _, text in whole_lines(blocks, source):
         yield from text.split("\n")
 
 
 def whole_lines(blocks: Iterable[AnyStr], source: Source) -> Iterator[tuple[int, AnyStr]]:
-    """Some lines at a time, without the last one's line feed, after the first one's number."""
+    """Yield groups of whole lines, less the last line feed, each with its first line's number."""
     held: list[Any] = []
     size, number = 0, source.first_line
     for block in blocks:

@@ -1,6 +1,6 @@
-"""What it takes to put a record together again from its metadata and its text.
+"""The information that is needed to restore a record from its metadata and its text.
 
-A file's *header* says what all its records share, and a record's *shape* says the rest. Both are
+A file's *header* holds what all its records share, and a record's *shape* holds the rest. Both are
 JSON objects, which formats/README.md describes.
 """
 
@@ -18,10 +18,10 @@ from .json_text import exact_json
 
 Header = dict[str, Any]
 Shape = dict[str, Any]
-# One value of a text field: null, or the line feeds in its text, its kind and what follows it.
+# One value of a text field: null, or its number of line feeds, its kind and its trailing text.
 FieldPiece = int | list[Any] | None
 
-ABSENT = -1  # in place of the line feeds of a value that has nothing to index
+ABSENT = -1  # replaces the count of line feeds for a value that has nothing to index
 TEXT, IDS, BYTES, NUMBER = "text", "ids", "bytes", "number"  # the kinds; any other is an encoding
 JSON_NUMBER = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?(e[-+]?\d+)?|-?Infinity|NaN|true|false")
 MIXED = b'{"fields":null}'  # the shape of a record with both text and ids
@@ -37,13 +37,13 @@ def header_of(form: str, documents: str, **more: Any) -> bytes:
 
 
 def text_header(rules: Rules, encoding: str) -> bytes:
-    """A file of raw bytes has no encoding."""
+    """Return the header of a text file. A file of raw bytes has no encoding."""
     name = None if rules.traits.is_raw else codecs.lookup(encoding).name
     return header_of("text", rules.cuts_at, encoding=name)
 
 
 def check_header(header: Header) -> None:
-    """Raises one of Python's own errors if a stored one could not start a file."""
+    """Raise a built-in exception if a stored header could not be used to start a file."""
     "".encode(header.get("encoding") or "utf-8")
     if "columns" in header:
         header["head"].encode()
@@ -52,24 +52,24 @@ def check_header(header: Header) -> None:
 
 
 def shape_of(fields: list[Any], exact: bytes, note: bytes) -> bytes:
-    """`fields` has the holes and the pieces of each path. The two others are JSON, or empty."""
+    """Encode a shape. `fields` has each path's holes and pieces; the others are JSON, or empty."""
     more = (b',"exact":' + exact if exact else b"") + (b',"note":' + note if note else b"")
     return b'{"fields":%b%b}' % (exact_json(fields), more)
 
 
 @lru_cache(1 << 10)
 def usual_shape(key: str, position: int, note: bytes = b"", exact: bytes = b"") -> bytes:
-    """For a record whose text is one string at its top level."""
+    """Return the shape of a record whose text is one top-level string."""
     return shape_of([[{key: [position, 0]}, [0]]], exact, note)
 
 
 def framing(note: bytes = b"") -> bytes:
-    """The shape of a part of a file that is no record, such as the object around the records."""
+    """Return the shape of a part of a file outside its records, such as an enclosing object."""
     return b'{"note":%b}' % note if note else b"{}"
 
 
 def usual_place(shape: Shape) -> tuple[str, int] | None:
-    """The key and the position that `usual_shape` was given, if it made this one."""
+    """Return the key and the position if `usual_shape` made this shape, or else None."""
     match shape:
         case {"fields": [[dict(holes), [0]]]} if "exact" not in shape:
             [(key, hole)] = holes.items()
@@ -84,7 +84,7 @@ def piece_of(line_feeds: int, kind: str, tail: str) -> FieldPiece:
 def piece_spans(
     header: Header, shape: Shape, text: bytes, start: int, end: int
 ) -> list[tuple[int, int]]:
-    """Where each piece lies in the record's text, which runs from `start` to `end`."""
+    """Return the byte range of each piece of a record, whose text runs from `start` to `end`."""
     counts = [count for count, *_ in _pieces(shape) if count != ABSENT]
     spans, between = [], 1 if header.get(IDS) else len(BETWEEN_FIELDS)
     for count in counts[:-1]:
@@ -97,7 +97,7 @@ def piece_spans(
 
 
 def with_texts(shape: Shape, texts: list[bytes]) -> bytes:
-    """The shape, once its pieces have become these."""
+    """Return the shape with its line counts updated for new texts of its pieces."""
     counts = iter([*(text.count(b"\n") for text in texts[:-1]), 0])
 
     def recounted(piece: FieldPiece) -> FieldPiece:
@@ -110,7 +110,7 @@ def with_texts(shape: Shape, texts: list[bytes]) -> bytes:
 
 
 def restored(header: Header, shape: Shape, metadata: bytes, text: bytes) -> dict[str, Any]:
-    """The record. Stored bytes that make no sense raise one of Python's own errors."""
+    """Rebuild a record. Stored bytes that are malformed raise a built-in exception."""
     texts = (text[start:end] for start, end in piece_spans(header, shape, text, 0, len(text)))
     fields = [
         (holes, [_value(header, piece, texts) for piece in pieces])
@@ -123,7 +123,7 @@ def restored(header: Header, shape: Shape, metadata: bytes, text: bytes) -> dict
 
 
 def ids_in(text: bytes, separator: int | None) -> list[int]:
-    """Ids are written as decimals with commas between, and a line feed for the separator."""
+    """Parse ids written as decimals with commas between. A line feed stands for the separator."""
     numbers = text.replace(b"\n", b",%d," % (separator or 0)).split(b",")
     return list(map(int, filter(None, numbers)))
 
@@ -147,6 +147,6 @@ def _value(header: Header, piece: FieldPiece, texts: Iterator[bytes]) -> Any:
     if kind == BYTES:
         return text
     whole = text.decode() + tail
-    if kind == NUMBER:  # a cut may have left a part of one, or nothing
+    if kind == NUMBER:  # a cut may have left part of a number, or nothing
         return json.loads(whole) if JSON_NUMBER.fullmatch(whole) else None
     return whole if kind == TEXT else whole.encode(kind, "replace")

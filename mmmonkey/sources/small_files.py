@@ -1,4 +1,4 @@
-"""Small text files, many to a batch, since a batch costs more than reading one of them."""
+"""Reading many small text files into one batch, since a batch costs more than such a file."""
 
 import codecs
 from collections.abc import Callable, Iterable, Iterator
@@ -28,14 +28,14 @@ def small_ones_together(
     encoding: str,
     advance: Advance,
 ) -> Iterator[Draft]:
-    """The drafts of all the inputs, in order. `alone` reads any that is large or unusual."""
+    """Yield the drafts of all the inputs, in order. `alone` reads any large or unusual file."""
     is_raw = rules.traits.is_raw
     most = batch.BATCH_SIZE // FILES_PER_BATCH
     if not is_raw and codecs.lookup(encoding).name != "utf-8":
         most = 0
 
     def content(item: Input) -> bytes:
-        """Empty, if the file is not for this reader."""
+        """Return the file's bytes, or empty bytes if it must be read alone."""
         if item.format != "text" or not 0 < (item.source.seen_size or 0) < most:
             return b""
         data = plain_start(item.source, most) or b""
@@ -54,7 +54,10 @@ def small_ones_together(
 
 
 def _is_plain_text(data: bytes) -> bool:
-    """A last carriage return would join the line feed that follows a file in its batch."""
+    """Return whether a file is UTF-8, is not IVTFF, and can safely share a batch.
+
+    A final carriage return would join the line feed that follows the file in its batch.
+    """
     return is_utf8(data) and IVTFF not in data and not data.endswith((b"\r\r", b"\r\r\n"))
 
 

@@ -27,11 +27,11 @@ from .left_out import LeftOut
 
 STANDARD_INPUT = Path("-")
 
-Advance = Callable[[int], None]  # hears of the stored bytes that have been read
+Advance = Callable[[int], None]  # a progress callback, given the stored bytes just read
 
 
 class Archive(Protocol):
-    sequential: bool  # reaching a member means unpacking all that come before it
+    sequential: bool  # reaching a member means decompressing all that come before it
 
     def blocks(self, member: "ArchiveMember", size: int) -> Iterator[bytes]: ...
 
@@ -41,7 +41,7 @@ class Archive(Protocol):
 class ArchiveMember(NamedTuple):
     archive: Archive
     name: str
-    place: int  # by which the archive finds it
+    place: int  # its index in a zip, or its offset in a tar
     size: int
 
 
@@ -77,7 +77,7 @@ class Source(NamedTuple):
 
     @property
     def suffix(self) -> str:
-        """The one that names the format, before any that names the packing."""
+        """Return the suffix that names the format, ignoring a compression suffix after it."""
         stem, suffix = _split_suffix(self.name)
         return _split_suffix(stem)[1] if suffix in PACKING_BY_SUFFIX else suffix
 
@@ -97,7 +97,7 @@ def _split_suffix(name: str) -> tuple[str, str]:
 
 
 class UnfitError(InputError):
-    """A file that holds no data of the kind that is wanted. A folder is read without it."""
+    """A file holds no data of the wanted kind. If it is in a folder, it is just left out."""
 
     def __init__(self, path: object, reason: str, advice: str = "") -> None:
         super().__init__(str(path), reason, advice)
@@ -111,7 +111,7 @@ class UnfitError(InputError):
 
 
 def name_sources(paths: list[Path]) -> list[Source]:
-    """Name each path from the deepest folder that holds them all."""
+    """Make a source of each path, named relative to the deepest folder that holds them all."""
     places = [os.path.abspath(path) for path in paths if path != STANDARD_INPUT]
     root = os.path.commonpath([os.path.dirname(place) for place in places] or ["."])
     return [
@@ -127,13 +127,14 @@ def _is_pipe(path: Path) -> bool:
 
 
 def unheeded(_: int) -> None:
-    """An `Advance` for reading that is not the build's own."""
+    """Ignore progress. This is the `Advance` for reading that is not the build's own."""
 
 
 def byte_blocks(source: Source, advance: Advance = unheeded, *, text: bool) -> Iterator[bytes]:
-    """The file's content, unpacked.
+    """Yield the file's content in blocks, decompressed.
 
-    Raw bytes and ids can begin like a packed file by chance, so only their name makes them one.
+    Raw bytes and ids can start like a compressed file by chance, so unless `text` is true, only the
+    file's name can mark it as compressed.
     """
     blocks = _stored_blocks(source, advance, batch.BATCH_SIZE)
     if source.share or not (text or source.compressed):
@@ -142,7 +143,7 @@ def byte_blocks(source: Source, advance: Advance = unheeded, *, text: bool) -> I
 
 
 def head_of(source: Source, *, text: bool) -> bytes:
-    """The start of what `byte_blocks` gives."""
+    """Return the first `HEAD_SIZE` bytes of what `byte_blocks` would yield."""
     if (head := plain_start(source, HEAD_SIZE)) is not None:
         return head
     blocks = _stored_blocks(source, unheeded, HEAD_SIZE)
@@ -152,9 +153,9 @@ def head_of(source: Source, *, text: bool) -> bytes:
 
 
 def plain_start(source: Source, most: int) -> bytes | None:
-    """The first bytes of a file on disk, in three system calls.
+    """Return the first bytes of a file on disk, using only three system calls.
 
-    None if it is packed, has changed or cannot be read. The general way then deals with that.
+    Return None if it is compressed, has changed or cannot be read. The general path handles those.
     """
     if source.seen_size is None or source.share:
         return None
@@ -204,7 +205,7 @@ def _file_blocks(source: Source, size: int) -> Iterator[bytes]:
 
 @contextmanager
 def seekable(source: Source, *, text: bool = True) -> Iterator[IO[bytes]]:
-    """For formats that are not read from start to end. What is packed is first copied out."""
+    """Open a file for random access. A compressed or archived one is first copied to disk."""
     if source.piped:
         raise InputError(f"This format cannot be read from {source}; give the file's name.")
     source = source._replace(share=None)
@@ -219,7 +220,7 @@ def seekable(source: Source, *, text: bool = True) -> Iterator[IO[bytes]]:
 
 
 def mapped(source: Source, *, text: bool = True) -> Array:
-    """The file's content as an array of bytes, which takes no memory."""
+    """Return the file's content as a memory-mapped array of bytes."""
     with seekable(source, text=text) as file:
         return np.asarray(np.memmap(file, mode="r") if file.read(1) else np.empty(0, np.uint8))
 
@@ -249,7 +250,7 @@ def text_blocks(
 
 
 def read_small_text(path: Path, most: int) -> str:
-    """A list that a user has written, in UTF-8."""
+    """Read a user's UTF-8 file, such as a list, of at most `most` characters."""
     try:
         with file_errors("read", path), path.open(encoding="utf-8-sig") as file:
             # One read of that size would take that much memory, however short the file.

@@ -1,4 +1,4 @@
-"""From the options to the rules by which the inputs become tokens."""
+"""Deriving the text rules, by which the inputs become tokens, from the options."""
 
 from ..errors import UsageError
 from ..messages import option
@@ -9,7 +9,7 @@ from .options import TextOptions
 
 
 def rules_for(options: TextOptions, usual: Rules) -> Rules:
-    """The rules to build by, given those that are usual for the input."""
+    """Return the rules for a build: the input's `usual` rules, overridden by the options."""
     unit = "tokenizer" if options["tokenizer"] is not None else options["unit"] or usual.unit
     traits = TRAITS[unit]
     if options["lowercase"] and not traits.has_case:

@@ -1,1 +1,1 @@
-"""The text of HTML pages, XML and TEI files, and web archives."""
+"""Extracting the text of HTML pages, XML and TEI files, and web archives."""

@@ -1,4 +1,4 @@
-"""The text of HTML as a parser writes it out again, where each `<` starts a tag or a comment."""
+"""Extracting text from HTML that a parser has serialized, so each `<` starts a tag or comment."""
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memchr, memcmp
@@ -6,7 +6,7 @@ from libc.string cimport memchr, memcmp
 import numpy as np
 
 
-cpdef enum Role:  # of an element. The first four are the gaps that it may make around itself
+cpdef enum Role:  # of an element. The first four are also the gaps that it makes around itself
     INLINE, CELL, LINE, BLOCK, PREFORMATTED, UNSEEN
 
 
@@ -14,7 +14,7 @@ cdef uint8_t[256] IS_INK = [byte > 32 and byte not in b"<&" for byte in range(25
 
 
 def html_text(bytes page not None, const uint64_t[::1] names, const uint8_t[::1] roles):
-    """`names` ascend, and each is the first 8 bytes of an element's. Any other is inline."""
+    """Extract the text. `names` are tags' first 8 bytes, sorted. Other tags are inline."""
     text = np.empty(len(page) + 2, np.uint8)
     cdef uint8_t[::1] new = text
     cdef const uint8_t* html = page
@@ -53,13 +53,16 @@ def html_text(bytes page not None, const uint64_t[::1] names, const uint8_t[::1]
                 elif byte == b"&" and has(html, at + 1, end, b"t;", 2):
                     byte, at = b"<" if html[at] == b"l" else b">", at + 3
                 new[size], size, gap = byte, size + 1, INLINE
-                while is_plain(html + at):  # with no branch for each word
+                while is_plain(html + at):  # this avoids a branch for each word
                     new[size], size, at = html[at], size + 1, at + 1
     return text[:size].tobytes()
 
 
 cdef inline bint is_plain(const uint8_t* html) noexcept nogil:
-    """Whether it is ink, or one space before ink. The page ends in a NUL, as all bytes do."""
+    """Return whether the next byte is visible text, or is one space before such text.
+
+    Looking ahead is safe because the page, like every `bytes` object, ends in a NUL.
+    """
     return IS_INK[html[html[0] == b" "]]
 
 
@@ -72,7 +75,7 @@ cdef inline bint has(
 cdef inline int64_t after(
     const uint8_t* html, int64_t at, int64_t end, const char* text, int64_t length
 ) noexcept nogil:
-    """Past the next place that has the text, or the end."""
+    """Return the offset just past the next occurrence of `text`, or `end` if there is none."""
     cdef const uint8_t* found
     while at < end:
         found = <const uint8_t*>memchr(html + at, text[0], end - at)
@@ -85,7 +88,7 @@ cdef inline int64_t after(
 cdef int64_t after_end_tag(
     const uint8_t* html, int64_t at, int64_t end, int64_t length
 ) noexcept nogil:
-    """`at` is at the name in the start tag. What lies between need not be markup."""
+    """Skip to the end tag of the element whose name is at `at`. Its content need not be markup."""
     cdef const char* name = <const char*>html + at
     while at < end:
         at = after(html, at, end, b"</", 2)

@@ -1,4 +1,4 @@
-"""HTML pages as a browser would show their text, parsed on any thread."""
+"""Reading HTML pages as the text that a browser would show. They are parsed on any thread."""
 
 import codecs
 import re
@@ -36,17 +36,17 @@ BY_NAME = {
 }
 NAMES = np.array(sorted(BY_NAME), np.uint64)
 TABLE = NAMES, np.array([BY_NAME[name] for name in NAMES.tolist()], np.uint8)
-# XHTML closes these at once, but to a parser of HTML they would then hold the rest of the page.
+# XHTML self-closes these, but an HTML parser would put the rest of the page inside them.
 EMPTY_ELEMENT = re.compile(rb"<(?:title|script|style|textarea|iframe)\b[^<>]*/>")
-MARKUP_PER_TEXT = 4  # bytes, about
+MARKUP_PER_TEXT = 4  # a rough ratio of bytes of markup to bytes of text
 
 
 class Page(NamedTuple):
     content: bytes
     source: Source
-    line: int  # its number in an archive
+    line: int  # its record number in a web archive
     metadata: dict[str, Any]
-    is_html: bool = True  # or it is text already
+    is_html: bool = True  # false if it is plain text
     encoding: str = "utf-8"
     errors: str = "replace"
 
@@ -93,7 +93,7 @@ def _record(page: Page) -> Record:
 
 
 def _parsed(page: Page) -> Any:
-    """What is not UTF-8 is read as the page says of itself, unless it has been said otherwise."""
+    """Parse a page. If it is not UTF-8, use its declared encoding, unless another was given."""
     lexbor = parser_for("html", page.source)
     parse = partial(lexbor.LexborHTMLParser, options=lexbor.LexborDocumentOptions.WO_EVENTS)
     content = page.content.removeprefix(codecs.BOM_UTF8)
@@ -108,7 +108,7 @@ def _parsed(page: Page) -> Any:
 
 
 def _is_plain(content: bytes) -> bool:
-    """The encodings of ISO 2022 pass for UTF-8, but have escapes."""
+    """Return whether it is UTF-8 and not ISO 2022, which passes for UTF-8 but has escapes."""
     return is_utf8(content) and b"\x1b" not in content
 
 

@@ -11,7 +11,7 @@ AS_IT_IS = f"to index the markup as it is, use {option('format', 'text')}."
 
 
 def parser_for(form: str, source: object) -> Any:
-    """Each format has an extra of its name."""
+    """Import the parser of a format. Each is installed by the extra of the format's name."""
     try:
         return import_extra(MODULES[form], form)
     except MissingExtraError as error:

@@ -23,7 +23,7 @@ HTML = "text/html", "application/xhtml+xml"
 
 
 def archived_pages(blocks: Iterable[bytes], source: Source) -> Iterator[Page]:
-    """A record's number stands in for its line. Requests and the crawler's notes are none."""
+    """Yield the pages, with record numbers as lines. Requests and crawler notes are skipped."""
     warc, ending = parser_for("warc", source), END_OF_RECORD
     failures: list[InputError] = []
 
@@ -50,13 +50,13 @@ def archived_pages(blocks: Iterable[bytes], source: Source) -> Iterator[Page]:
 
 
 def _page(record: Any, source: Source, number: int) -> Page:
-    """A picture, or a reply that cannot be taken apart, has no text."""
+    """Convert a record to a page. An image, or a response that cannot be parsed, has no text."""
     headers, size, encoding = record.headers.to_tuples(), record.content_length, None
     metadata = {key: value.strip("<>") for name, value in headers if (key := _key_of(name))}
     check_length(size, source, number)
     kind, content = metadata.pop("kind", "text/plain"), b""
     if record.is_http:
-        record.freeze()  # or a body that cannot be unpacked would spoil the stream
+        record.freeze()  # otherwise a body that fails to decompress would spoil the stream
         try:
             record.parse_http(auto_decode="all")
             kind, encoding = record.http_content_type or "", record.http_charset
@@ -79,7 +79,7 @@ def _is_text(kind: str) -> bool:
 
 
 def _body(record: Any, source: Source, number: int) -> bytes:
-    """It may be compressed, and so far longer than its record."""
+    """Read a response's body, checking its length, since it may expand far beyond its record."""
     content = bytearray()
     while block := record.reader.read(1 << 20):
         content += block
@@ -89,7 +89,7 @@ def _body(record: Any, source: Source, number: int) -> bytes:
 
 @lru_cache(1 << 8)
 def _known(encoding: str | None) -> str:
-    """To browsers, Latin-1 means Windows' larger set."""
+    """Normalize an encoding's name, with UTF-8 as default. As in browsers, Latin-1 is cp1252."""
     try:
         "".encode(name := codecs.lookup(encoding or "utf-8").name)
     except (LookupError, ValueError):

@@ -1,4 +1,4 @@
-"""XML as a stream of records: a whole file, each text of TEI, or the elements with some fields."""
+"""Reading XML as records: a whole file, each TEI text, or the elements that have given fields."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
@@ -17,14 +17,14 @@ from .parsers import AS_IT_IS, parser_for
 from .xml_layout import Layout
 
 TEI = "TEI", "TEI.2"
-# Of the elements of a TEI header with such a name, the first under the best of these counts.
+# For each field of a TEI header, the ancestors to look under, best first. The first match counts.
 HEADER = {
     "title": ["titleStmt", "teiHeader"],
     "author": ["titleStmt", "sourceDesc"],
     "date": ["creation", "sourceDesc", "publicationStmt"],
 }
 MOST_REPEATS = 100  # of an element in one record's metadata
-# In place of any DTD that a file names, which is never fetched.
+# These replace any DTD that a file names, which is never fetched.
 USUAL_ENTITIES = "".join(
     f'<!ENTITY {name} "&#{point};">' for name, point in name2codepoint.items() if point > 127
 )
@@ -33,7 +33,7 @@ Path = tuple[str, ...]
 
 
 def xml_rows(blocks: Iterable[bytes], source: Source, options: TextOptions) -> Iterator[RecordRow]:
-    """A record's number stands in for its line."""
+    """Yield the records of an XML file. Record numbers serve as line numbers."""
     etree, fields = parser_for("xml", source), fields_given(options)
     walk = _Records(source, fields) if fields else _Texts(source)
     is_declared = (options["encoding"], options["errors"]) == ("utf-8", "strict")
@@ -47,7 +47,7 @@ def xml_rows(blocks: Iterable[bytes], source: Source, options: TextOptions) -> I
             parser.feed(block)
             yield from walk.taken()
         parser.close()
-        if parser.feed_error_log.filter_from_errors():  # it goes on after some, and loses text
+        if parser.feed_error_log.filter_from_errors():  # lxml skips some errors, losing text
             raise ValueError(parser.feed_error_log.filter_from_errors()[0].message)
     except (etree.XMLSyntaxError, ValueError) as error:
         raise InputError(f"{source} is not XML ({first_line(error)}); " + AS_IT_IS) from None
@@ -68,7 +68,7 @@ def _parser(etree: Any, walk: "_Walk", encoding: str | None) -> Any:
 
 
 class _Walk:
-    """Hears from the parser, and lays out the text of the elements that it is told to."""
+    """A receiver of the parser's events, which extracts the text of chosen elements."""
 
     def __init__(self, source: Source) -> None:
         self._source, self._count = source, 0
@@ -108,7 +108,7 @@ class _Walk:
         return rows
 
     def _lay_out(self, take: Callable[[str], object]) -> None:
-        """Of the element that has just opened."""
+        """Collect the text of the element that has just opened, and pass it to `take`."""
         is_tei = self._names[0] in (*TEI, "teiCorpus")
         self._layout, self._take = Layout(collapses=is_tei), take
 
@@ -124,11 +124,11 @@ class _Walk:
 
 
 class _Texts(_Walk):
-    """Each `text` of TEI with what its header says; or all the text of any other file."""
+    """A walk that makes a record of each TEI `text` and its header, or of any other whole file."""
 
     def __init__(self, source: Source) -> None:
         super().__init__(source)
-        self._said: dict[tuple[str, str], str] = {}  # by an element's name, and what it is under
+        self._said: dict[tuple[str, str], str] = {}  # keyed by an element's name and its ancestor
 
     def _opened(self, attributes: dict[str, str]) -> None:
         *above, name = self._names
@@ -152,14 +152,14 @@ class _Texts(_Walk):
 
 class _Element:
     def __init__(self, attributes: dict[str, str]) -> None:
-        self.members: dict[str, Any] = attributes  # and the elements in it that are no text
+        self.members: dict[str, Any] = attributes  # also child elements that are not text
         self.fields: dict[str, list[str]] = {}
-        self.texts: list[str] = []  # its own, until it proves to hold other elements
+        self.texts: list[str] = []  # its own text, used only if it has no child elements
         self.is_leaf, self.is_metadata = True, True
 
 
 class _Records(_Walk):
-    """A record is the deepest element that all the paths go through."""
+    """A walk that makes a record of the deepest element that all the field paths go through."""
 
     def __init__(self, source: Source, fields: tuple[str, ...]) -> None:
         super().__init__(source)
@@ -195,7 +195,7 @@ class _Records(_Walk):
                 self._texts_of(path, len(path) - 1).append(attributes.pop(path[-1]))
 
     def _texts_of(self, path: Path, steps: int) -> list[str]:
-        """In the record of the path, whose first `steps` lead to the open element."""
+        """Return the record's list of texts for a path whose first `steps` reach this element."""
         self._unmet.pop(path, None)
         depth = max(len(self._elements) - 1 - (steps - len(self._common)), 0)
         if not depth and len(self._keys) == 1:  # as in a list of texts, each is a record
@@ -229,7 +229,7 @@ class _Records(_Walk):
             members[name].append(value)
 
     def _inherited(self) -> dict[str, Any]:
-        """The plain values that the elements on the way to a record have had so far."""
+        """Return the string values seen so far in the elements on the path to a record."""
         outers = self._elements[len(self._elements) - max(len(self._common) - 1, 0) :]
         members = (member for outer in outers for member in outer.members.items())
         return {name: value for name, value in members if isinstance(value, str)}

@@ -1,4 +1,4 @@
-"""The text of some XML, with its paragraphs and lines kept apart."""
+"""Extracting the text of XML, with its paragraphs and lines kept apart."""
 
 import re
 from collections.abc import Mapping
@@ -14,22 +14,22 @@ NAMES = {
 }
 GAPS = {name: gap for gap, names in NAMES.items() for name in names.split()}
 HOLD_TEXT = {"p", "para", "head", "ab", "l", "s", "u", "item", "li", "cell", "td", "stage", "note"}
-SUPERSEDED = "sic", "orig", "abbr"  # in a `choice`, by the editor's reading
+SUPERSEDED = "sic", "orig", "abbr"  # in a `choice`, the editor's reading replaces these
 BLANKS = " \t\r\n"
 BLANK_RUN = re.compile(f"[{BLANKS}]+")
 
 
 class Layout:
-    """Takes the events inside one element. An unknown one is a paragraph, but in running text."""
+    """The text of one element. An unknown child is a paragraph, except inside running text."""
 
     def __init__(self, *, collapses: bool) -> None:
-        """If it `collapses` white space, the file's own line ends mean nothing."""
+        """With `collapses`, each run of white space, line ends included, becomes one space."""
         self._collapses, self._pieces = collapses, list[str]()
         self.size = 0
-        self._open = [""]  # the elements' names
-        self._in_text = [False]  # for each of those
+        self._open = [""]  # the names of the open elements
+        self._in_text = [False]  # whether each of them is in running text
         self._skipped = 0  # how many of them are left out
-        self._gap, self._blanks = NONE, ""  # before the next ink
+        self._gap, self._blanks = NONE, ""  # pending, before the next visible text
         self._soft_gap = NONE  # after an unknown element, unless running text goes on there
         self._is_glued = False  # a word is broken across lines
 
