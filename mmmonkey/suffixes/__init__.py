@@ -1,1 +1,1 @@
-"""The suffix array: sorting, its LCP and other columns, searching and merging."""
+"""Suffix arrays and their LCP arrays: searching, merging, construction and checking."""

@@ -1,4 +1,4 @@
-# Many nodes' children, found through each step together, so that their cache misses overlap.
+# Finds a child of each of many nodes. The searches run in lockstep, so their cache misses overlap.
 
 from libc.stdint cimport int64_t
 
@@ -12,11 +12,11 @@ from ._context_tree cimport (
 
 cdef struct Narrowing:
     const Node* parent
-    Node* child  # has its symbol, and ranges within which it lies, until it has its own
-    int64_t most  # rows that it can have
-    int64_t own  # the rest is of one search: for the first of `rows` with at least this symbol
+    Node* child  # starts with its symbol and with ranges that enclose it, which are then narrowed
+    int64_t most  # an upper bound on the child's number of rows
+    int64_t own  # the current search seeks the first of `rows` whose next symbol is at least this
     Range rows
-    int64_t position  # of the token that it is about to read
+    int64_t position  # of the token that the search will read next
 
 
 cdef inline void begin_narrowing(
@@ -32,7 +32,7 @@ cdef inline void begin_narrowing(
 
 
 cdef inline void narrow_together(Narrowing* lanes, int64_t count, Narrowing** busy) noexcept nogil:
-    """As `narrow` for each. `busy` has room for them all."""
+    """Do the work of `narrow` for every lane. `busy` is scratch space for `count` pointers."""
     cdef Narrowing* lane
     cdef int64_t part, i, waiting
     for part in range(lanes.parent.parts if count else 0):
@@ -58,7 +58,7 @@ cdef inline void narrow_together(Narrowing* lanes, int64_t count, Narrowing** bu
 
 
 cdef inline bint look_for_end(Narrowing* lane, int64_t part) noexcept nogil:
-    """From the child's first row. Says whether that takes another search."""
+    """Seek the child's end from its first row. Return True if that needs another search."""
     cdef const Node* parent = lane.parent
     cdef int64_t low = lane.rows.low, high = lane.child.ranges[part].high
     lane.child.ranges[part].low = low
@@ -73,7 +73,7 @@ cdef inline bint look_for_end(Narrowing* lane, int64_t part) noexcept nogil:
 
 
 cdef inline void bisect_together(Narrowing** busy, int64_t count, int64_t part) noexcept nogil:
-    """Bring each one's `rows.low` to the row that it looks for."""
+    """Binary search in all lanes at once, leaving each `rows.low` at the row that it seeks."""
     cdef Narrowing* lane
     cdef int64_t i, row, waiting = 0
     cdef bint before
@@ -93,7 +93,7 @@ cdef inline void bisect_together(Narrowing** busy, int64_t count, int64_t part) 
             busy[waiting] = lane = busy[i]
             row = middle_of(lane)
             before = stored_token(sa, lane.position) < lane.own
-            # By arithmetic, since a branch would be mispredicted half the time.
+            # This uses arithmetic, since a branch would be mispredicted half the time.
             lane.rows.low += before * (row + 1 - lane.rows.low)
             lane.rows.high = row + before * (lane.rows.high - row)
             waiting += ask_for_middle(lane, part)
@@ -104,6 +104,6 @@ cdef inline int64_t middle_of(const Narrowing* lane) noexcept nogil:
 
 
 cdef inline bint ask_for_middle(const Narrowing* lane, int64_t part) noexcept nogil:
-    """Says whether any rows are left."""
+    """Prefetch the middle row's position, and return whether any rows are left to search."""
     prefetch_position(lane.parent, part, middle_of(lane))
     return lane.rows.low < lane.rows.high

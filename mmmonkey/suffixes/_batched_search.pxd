@@ -1,5 +1,5 @@
-# Many searches, taken through each step together, so that their waits overlap: for the memory when
-# the index is cached, and for the disk when it is `cold`.
+# Runs many searches in lockstep, so that their waits overlap. They wait for memory when the index
+# is in the page cache, and for the disk when it is `cold`.
 
 from libc.stdint cimport int64_t, uint32_t
 
@@ -18,11 +18,11 @@ from ._binary_search cimport (
 
 cdef enum:
     LANES = 32
-    COLD_LANES = 256  # a disk takes on more at once than the memory does
+    COLD_LANES = 256  # a disk can serve more requests at once than memory can
     KEYS_ON_A_PAGE = 512
 
 
-cdef struct Lane:  # its search's `query` and `length` are set beforehand
+cdef struct Lane:  # the caller sets its search's `query` and `length`
     const SuffixArray* sa
     Search search
 
@@ -31,7 +31,7 @@ cdef int64_t read_ahead_of(Parts parts, const uint32_t* text, int64_t size) noex
 
 
 cdef inline void find_together(Lane* lanes, int count, bint cold) noexcept nogil:
-    """Leave each search with exactly its matches. There are at most COLD_LANES."""
+    """Run up to COLD_LANES searches, leaving each with the exact range of its matches."""
     cdef Lane* busy[COLD_LANES]
     cdef Lane* lane
     cdef int i, remaining, waiting = 0
@@ -47,7 +47,7 @@ cdef inline void find_together(Lane* lanes, int count, bint cold) noexcept nogil
         if cold:
             ask_for_keys(lanes[i].sa, &lanes[i].search)
         prefetch_middle_key(lanes[i].sa, &lanes[i].search)
-    # Of the keys that are left, fewer are fetched if the first halvings are steps of their own.
+    # Taking the first two halvings as separate steps leaves fewer keys to prefetch.
     for i in range(count):
         halve_keys(lanes[i].sa, &lanes[i].search)
         prefetch_middle_key(lanes[i].sa, &lanes[i].search)
@@ -89,7 +89,7 @@ cdef inline void prefetch_middle_key(const SuffixArray* sa, const Search* search
 cdef inline void halve_keys(const SuffixArray* sa, Search* search) noexcept nogil:
     cdef int64_t middle = (search.key_low + search.key_high) >> 1, passed
     if search.key_low < search.key_high:
-        passed = stored_key(sa, middle) <= search.key  # as a factor, since no branch could guess it
+        passed = stored_key(sa, middle) <= search.key  # a factor: a branch would be mispredicted
         search.key_low += passed * (middle + 1 - search.key_low)
         search.key_high = middle + passed * (search.key_high - middle)
 
@@ -99,7 +99,7 @@ cdef inline void ask_for_first_row(const SuffixArray* sa, int64_t symbol) noexce
 
 
 cdef inline void ask_for_upper_keys(const SuffixArray* sa, const Search* search) noexcept nogil:
-    """At each level where it is already known which page or two will be read."""
+    """Request the key pages of each upper level at which the search spans only a page or two."""
     cdef int level, shift
     if search.length < 2 or search.low == search.high:
         return

@@ -1,6 +1,6 @@
-# Finding the rows that begin with a query: binary search of a suffix array (Manber and Myers,
-# 1993), shortened by a tree of keys and the LCP array. A search is cut into steps, each of which
-# asks for the memory that the next one needs, so that a batch can overlap its cache misses.
+# Finds the rows that begin with a query, by binary search of a suffix array (Manber and Myers,
+# 1993), shortened by a tree of keys and the LCP array. A search is split into steps, each of which
+# prefetches the memory that the next one needs, so that a batch can overlap its cache misses.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
@@ -14,7 +14,7 @@ from ._part cimport (
 from ._signed_column cimport context_around
 
 cdef enum:
-    NEAR = 64  # this many rows of `lcp` are scanned faster than one row's text is fetched
+    NEAR = 64  # scanning this many rows of `lcp` is faster than fetching one row's text
 
 
 cdef struct Search:
@@ -30,7 +30,7 @@ cdef struct Search:
 
 
 cdef inline uint64_t bytes_below(uint64_t word, int64_t depth) noexcept nogil:
-    """The high bit of each `lcp` byte whose length is less than `depth`."""
+    """Return a mask with the high bit set in each LCP byte of `word` that is below `depth`."""
     cdef uint64_t ones = 0x0101010101010101ULL, highs = ones << 7
     return ~((word | highs) - <uint64_t>depth * ones) & highs
 
@@ -38,7 +38,7 @@ cdef inline uint64_t bytes_below(uint64_t word, int64_t depth) noexcept nogil:
 cdef inline int64_t next_break(
     const SuffixArray* sa, int64_t row, int64_t stop, int64_t depth
 ) noexcept nogil:
-    """The first row from `row` that shares less than `depth` with the one above, or `stop`."""
+    """Return the first row from `row` on whose LCP is less than `depth`, or else `stop`."""
     if row >= stop:
         return stop
     cdef int64_t end = peek_next_break(sa, row, stop, depth)
@@ -49,7 +49,7 @@ cdef inline int64_t next_break(
 cdef inline int64_t previous_break(
     const SuffixArray* sa, int64_t row, int64_t stop, int64_t depth
 ) noexcept nogil:
-    """As `next_break`, upwards."""
+    """Return the last row up to `row` whose LCP is less than `depth`, or else `stop`."""
     if row <= stop:
         return stop
     cdef int64_t end = peek_previous_break(sa, row, stop, depth)
@@ -100,7 +100,7 @@ cdef inline uint64_t least_key(const SuffixArray* sa, const Search* search) noex
 cdef inline uint64_t greatest_key(
     const SuffixArray* sa, uint64_t key, int64_t length
 ) noexcept nogil:
-    """Of the rows that begin with the same `length` tokens as one that has this key."""
+    """Return the greatest key of any row that shares `length` tokens with a row of this key."""
     cdef int64_t used = min(length - 1, <int64_t>sa.key_tokens) * sa.key_bits
     return key | ((<uint64_t>1 << (64 - used)) - 1)
 
@@ -108,7 +108,7 @@ cdef inline uint64_t greatest_key(
 cdef inline void search_level(
     const SuffixArray* sa, int level, uint64_t key, int64_t* low, int64_t* high
 ) noexcept nogil:
-    """Close `low` and `high` in on the first key above `key`. After level 0 they meet there."""
+    """Narrow `low` and `high` toward the first key above `key`. After level 0, both are at it."""
     cdef int shift = level * LEVEL_SHIFT
     cdef const uint64_t* keys = sa.keys[level]
     cdef int64_t start = divide_up(low[0], shift), stop = divide_up(high[0], shift)
@@ -138,7 +138,7 @@ cdef inline void search_upper_levels(
 ) noexcept nogil:
     cdef int level
     for level in range(sa.levels - 1, 0, -1):
-        if level == 1:  # those above it stay in the processor's cache
+        if level == 1:  # the levels above it stay in the CPU cache
             prefetch_keys(sa.keys[1], low[0] >> LEVEL_SHIFT, (high[0] >> LEVEL_SHIFT) + 1)
         search_level(sa, level, key, low, high)
 
@@ -155,7 +155,7 @@ cdef inline int64_t first_key_above(
 cdef inline void begin(
     const SuffixArray* sa, Search* search, const uint32_t* query, int64_t length
 ) noexcept nogil:
-    """Step 1 of a new search: the rows of the first token. In a compact part, the only step."""
+    """Step 1: find the rows of the first token. In a compact part, this is the whole search."""
     search.query, search.length, search.known = query, length, min(length, 1)
     search.low, search.high = 0, sa.count
     if unlikely(sa.compact != NULL):
@@ -167,7 +167,7 @@ cdef inline void begin(
 
 
 cdef inline void approach(const SuffixArray* sa, Search* search) noexcept nogil:
-    """Step 2: the small levels of keys."""
+    """Step 2: search the small upper levels of the key tree."""
     cdef int64_t i
     search.hit = -1
     search.key_low = search.key_high = -1
@@ -190,7 +190,7 @@ cdef inline void prefetch_keys_left(const SuffixArray* sa, const Search* search)
 
 
 cdef inline void bracket(const SuffixArray* sa, Search* search) noexcept nogil:
-    """Step 3: the last level of keys, which finds a match or leaves few rows to try."""
+    """Step 3: search the bottom level of keys, which finds a match or leaves few rows to try."""
     cdef int64_t at, stop = divide_up(search.high, KEY_SHIFT)
     cdef uint64_t greatest
     if search.key_low < 0:
@@ -215,7 +215,7 @@ cdef inline void bracket(const SuffixArray* sa, Search* search) noexcept nogil:
 
 
 cdef inline void approach_end(const SuffixArray* sa, Search* search) noexcept nogil:
-    """For a count, if a key has matched: step 2 again, for the last key that does."""
+    """If a key has matched, repeat step 2 for the last key that matches, which a count needs."""
     if search.key_low >= search.key_high:
         return
     search.key_low += 1
@@ -226,7 +226,7 @@ cdef inline void approach_end(const SuffixArray* sa, Search* search) noexcept no
 
 
 cdef inline void bracket_end(const SuffixArray* sa, Search* search) noexcept nogil:
-    """And step 3. The matches end among the rows of the key before `key_low`."""
+    """Repeat step 3 for the last match, which is among the rows of the key before `key_low`."""
     search_level(sa, 0, search.key, &search.key_low, &search.key_high)
     if search.hit >= 0:
         prefetch(sa.lcp + (search.key_low << KEY_SHIFT))
@@ -248,7 +248,7 @@ cdef inline void prefetch_probe(const SuffixArray* sa, const Search* search) noe
 cdef inline int compare(
     const SuffixArray* sa, const Search* search, int64_t row, int64_t* matched
 ) noexcept nogil:
-    """Negative if the row sorts before the query, 0 if it begins with it, else positive."""
+    """Return -1 if the row sorts before the query, 0 if it begins with it, and 1 otherwise."""
     cdef int64_t position = stored_suffix(sa, row), i
     cdef uint32_t token
     for i in range(search.known, search.length):
@@ -260,7 +260,7 @@ cdef inline int compare(
 
 
 cdef inline void probe(const SuffixArray* sa, Search* search) noexcept nogil:
-    """Step 4, repeated: read the middle row's text."""
+    """Step 4, repeated: compare the middle row's text with the query, and narrow the range."""
     cdef int64_t row = middle_row(search), matched = 0
     cdef int side = compare(sa, search, row, &matched)
     if side == 0:
@@ -270,7 +270,7 @@ cdef inline void probe(const SuffixArray* sa, Search* search) noexcept nogil:
             search.low = row + 1
         else:
             search.high = row
-    # Rows that share more with this row than the query does, or less, cannot match either.
+    # A match has the same LCP with this row as the query has, which rules out all other rows.
     elif side < 0:
         search.low = next_break(sa, row + 1, search.high, matched + 1)
         search.high = next_break(sa, search.low, search.high, matched)
@@ -297,9 +297,9 @@ cdef inline int64_t start_of_matches(const SuffixArray* sa, const Search* search
 cdef inline int64_t end_of_run(
     const SuffixArray* sa, int64_t row, int64_t high, int64_t known, int64_t length, int64_t reach
 ) noexcept nogil:
-    """The first row after `row` that does not begin with its first `length` tokens, or `high`.
+    """Return the first row after `row` that differs in its first `length` tokens, or `high`.
 
-    All rows before `high` share `known` tokens with it: at least one, unless `length` is 1.
+    All rows before `high` must share `known` tokens with it: at least one, unless `length` is 1.
     The LCP array is scanned for `reach` rows, at least NEAR, before anything else is read.
     """
     cdef int64_t end = row + 1, stop = min(high, end + reach), middle, position, at
@@ -317,7 +317,7 @@ cdef inline int64_t end_of_run(
         )
         return next_break(sa, max(end, (at - 1) << KEY_SHIFT), min(high, at << KEY_SHIFT), length)
     position = stored_suffix(sa, row)
-    middle = end if length > SATURATED else (end + high) >> 1  # most runs so long are of one row
+    middle = end if length > SATURATED else (end + high) >> 1  # most such long prefixes occur once
     while end < high:
         if common_length(sa, position, stored_suffix(sa, middle), known, length) == length:
             end = middle + 1
@@ -328,7 +328,7 @@ cdef inline int64_t end_of_run(
 
 
 cdef inline int64_t widen(const SuffixArray* sa, Search* search) noexcept nogil:
-    """Last step: set `low` and `high` to exactly the matches, and count them."""
+    """Last step: set `low` and `high` to the exact range of matches, and return their count."""
     cdef int64_t last = max(search.hit, (search.key_low - 1) * (1 << KEY_SHIFT))
     if search.hit < 0:
         search.high = search.low
@@ -340,13 +340,13 @@ cdef inline int64_t widen(const SuffixArray* sa, Search* search) noexcept nogil:
 
 
 cdef inline void locate(const SuffixArray* sa, Search* search) noexcept nogil:
-    """Steps 2 to 4: find any one match."""
+    """Run steps 2 to 4, to find any one match."""
     cdef int64_t row
     approach(sa, search)
     prefetch_keys_left(sa, search)
     bracket(sa, search)
     if undecided(search) and search.high - search.low <= NEAR:
-        # One search has nothing else to wait for, so it asks for every row that it may read.
+        # A single search has no others to overlap with, so prefetch every row that it may read.
         for row in range(search.low, search.high):
             prefetch(address_of(sa, peek_suffix(sa, row) + search.known))
     while undecided(search):
@@ -365,7 +365,7 @@ cdef inline int64_t find(
 
 
 cdef inline int64_t skip_ended(const SuffixArray* sa, const Search* search) noexcept nogil:
-    """The first match that has a token after the query: those without one sort first."""
+    """Return the first match with a token after the query. Matches without one sort first."""
     cdef int64_t low = search.low, high = search.high, row = low
     while low < high:
         if row_token(sa, row, search.length) == 0:
@@ -379,7 +379,7 @@ cdef inline int64_t skip_ended(const SuffixArray* sa, const Search* search) noex
 cdef inline int64_t continuations(
     const SuffixArray* sa, const uint32_t* context, int64_t length, int64_t* first
 ) noexcept nogil:
-    """Count the rows that continue a context, and give the first."""
+    """Count the rows in which a token follows the context, and store the first in `first`."""
     cdef Search search
     cdef int64_t size = 0
     begin(sa, &search, context, length)

@@ -13,7 +13,7 @@ cdef class Children:
     cdef int64_t size, total, ends
     cdef Weighted* spare
     cdef int64_t capacity, spare_capacity
-    cdef const SuffixArray* unread  # if each item is still a row of this part
+    cdef const SuffixArray* unread  # if set, each item is still a row of this part, not a symbol
     cdef int64_t depth
 
     cdef void clear(self) noexcept nogil
@@ -27,5 +27,5 @@ cdef class Children:
 
 
 cdef inline uint64_t name_of(const Node* node) noexcept nogil:
-    """A key for a table of nodes that occur: no two have one length and one first row."""
+    """Return a hash key for a node that occurs. Its length and first row identify it."""
     return extended(extended(0, first_row_name(node)), 2 * node.length + is_anchored(node))

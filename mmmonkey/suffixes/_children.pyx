@@ -1,4 +1,4 @@
-"""The tokens that follow a context, and how often, gathered from its rows in any parts."""
+"""The tokens that follow a context, with their counts, gathered from its rows in all parts."""
 
 cimport cython
 from libc.stdint cimport int64_t
@@ -18,15 +18,16 @@ from ._binary_search cimport NEAR, Search, end_of_run, skip_ended
 
 
 cdef enum:
-    MOST_AHEAD = 1 << 23  # rows whose LCP is asked for whole; among more, most runs are skipped
-    AHEAD = 24  # children
+    MOST_AHEAD = 1 << 23  # rows whose LCPs are requested all at once; more are mostly skipped
+    AHEAD = 24  # children to prefetch ahead
 
 
 @cython.final
 cdef class Children:
-    """Add some contexts, and then put the list in one of its orders. Ends are counted apart.
+    """A list of next tokens and their counts. Document ends are counted separately, in `ends`.
 
-    The LCP array gives the counts, so text is read only for the children that are wanted.
+    Add some contexts, then sort by symbol or by frequency. The counts come from the LCP array, so
+    text is read only for the children that are wanted.
     """
 
     def __dealloc__(self):
@@ -38,7 +39,7 @@ cdef class Children:
         self.unread = NULL
 
     cdef int add(self, const Node* node) except -1 nogil:
-        """One that is not anchored."""
+        """Add the children of a node, which must not be anchored."""
         cdef int64_t i
         self.ends += node.rowless
         for i in range(node.parts):
@@ -77,7 +78,7 @@ cdef class Children:
             self.unread = NULL
 
     cdef void by_frequency(self, int64_t top) noexcept nogil:
-        """Keeps the first `top`. Equal counts go by symbol."""
+        """Sort by descending count, with ties in symbol order, and keep the first `top`."""
         if top >= self.size:
             self.by_symbol()  # while the rows are in order
         commonest_first(self.each, self.spare, self.size)
@@ -93,7 +94,7 @@ cdef class Children:
 cdef int64_t split_rows(
     const SuffixArray* sa, const Search* context, Weighted* runs
 ) noexcept nogil:
-    """Cut a context's rows where the next token changes. Short runs need no text."""
+    """Split a context's rows into runs with the same next token. Short runs need no text."""
     cdef int64_t row = context.low, size = 0, end
     while row < context.high and size < sa.symbols:
         end = end_of_run(sa, row, context.high, context.length, context.length + 1, 8 * NEAR)
@@ -107,7 +108,7 @@ cdef int64_t split_rows(
 cdef int64_t split_compact_rows(
     const SuffixArray* sa, const Search* context, Weighted* runs
 ) noexcept nogil:
-    """The same, apart, since a choice inside that loop would slow it."""
+    """Split a compact part's rows. This is separate, as a branch would slow `split_rows`."""
     cdef int64_t row = context.low, size = 0, end
     while row < context.high and size < sa.symbols:
         end = end_of_like(sa.compact, row, context.high, context.length + 1)
@@ -135,7 +136,7 @@ cdef void read_tokens(
 
 
 cdef int64_t merge(Weighted* items, int64_t middle, int64_t size, Weighted* spare) noexcept nogil:
-    """Make one list of two that stand end to end, each in the order of its symbols."""
+    """Merge two adjacent lists sorted by symbol, adding up their counts. Return the new size."""
     cdef int64_t left = 0, right = middle, merged = 0
     cdef Weighted least
     memcpy(spare, items, middle * sizeof(Weighted))

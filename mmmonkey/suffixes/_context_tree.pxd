@@ -1,6 +1,6 @@
-# The suffix array as a trie: a node is a run of tokens, with its rows in each part. A node may be
-# anchored to the start of a document. Its rows are then the part's openings: those of its
-# suffixes that start a document, in sorted order.
+# The suffix array viewed as a trie. A node is a sequence of tokens, with its range of rows in each
+# part. A node may be anchored to the start of a document. Its rows then index the part's openings:
+# the suffixes that start a document, in sorted order.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
@@ -17,8 +17,8 @@ from ._binary_search cimport NEAR, Search, divide_up, end_of_run, first_key_abov
 
 
 cdef enum:
-    END = 0  # of a document, as a node's last symbol
-    HEAVY = 32  # rows, with which any node is heavy
+    END = 0  # the end of a document, as a node's last symbol
+    HEAVY = 32  # a node with this many rows is always heavy
     SHORT = 5  # tokens
     HEAVY_IF_SHORT = 8
     FETCH_AHEAD = 48  # rows
@@ -32,12 +32,12 @@ cdef struct Range:
 cdef struct Node:
     const SuffixArray* sa  # of each part
     const Numbers* openings  # of each part; NULL unless the node is anchored
-    Range* ranges  # where it is, or would be, in each part
+    Range* ranges  # its rows in each part, or an empty range where they would be
     int64_t parts
     int64_t length
-    int64_t symbol  # its last
+    int64_t symbol  # its last symbol
     int64_t size
-    int64_t rowless  # ends of documents, which follow the empty context but have no rows
+    int64_t rowless  # document ends, which follow the empty context but have no rows
 
 
 cdef struct RowCursor:  # a place among a node's rows
@@ -67,7 +67,7 @@ cdef inline bint is_anchored(const Node* node) noexcept nogil:
 
 
 cdef inline bint is_heavy(const Node* node) noexcept nogil:
-    """A model looks up what it needs of a heavy node, and reads the rows of a light one.
+    """Return whether a model looks up the node's statistics instead of reading its rows.
 
     Short nodes are the most used and the fewest, so they need fewer rows. A root is heavy.
     """
@@ -77,7 +77,7 @@ cdef inline bint is_heavy(const Node* node) noexcept nogil:
 
 
 cdef inline void set_rows(Node* node, const Search* searches, int64_t length) noexcept nogil:
-    """Make a root into the node that has been searched for in each part."""
+    """Turn a root into the node that `searches` found, with one search for each part."""
     cdef int64_t i
     node.length, node.size, node.rowless = length, 0, 0
     for i in range(node.parts):
@@ -86,7 +86,7 @@ cdef inline void set_rows(Node* node, const Search* searches, int64_t length) no
 
 
 cdef inline int64_t end_of(const Node* node) noexcept nogil:
-    """Where the node's rows would end in one sort."""
+    """Return where the node's rows would end if all the parts were one suffix array."""
     cdef int64_t i, end = 0
     for i in range(node.parts):
         end += node.ranges[i].high
@@ -102,13 +102,13 @@ cdef inline int64_t first_part(const Node* node) noexcept nogil:
 
 
 cdef inline size_t first_row_name(const Node* node) noexcept nogil:
-    """Give a number that tells a node's first row from all other rows of all parts."""
+    """Return an id for the node's first row that is unique across all parts."""
     cdef int64_t part = first_part(node)
     return node.sa[part].name + node.ranges[part].low
 
 
 cdef inline int64_t row_count(const Node* node, int64_t part) noexcept nogil:
-    """Of all the rows among which the node has its range."""
+    """Return the number of openings in the part if the node is anchored, or else of rows."""
     return node.openings[part].count if is_anchored(node) else node.sa[part].count
 
 
@@ -119,14 +119,14 @@ cdef inline int64_t position_of(const Node* node, int64_t part, int64_t row) noe
 
 
 cdef inline int64_t token_after(const Node* node, int64_t part, int64_t row) noexcept nogil:
-    """What follows the node in one of its rows, as the part numbers it."""
+    """Return the token that follows the node in one of its rows, in the part's numbering."""
     if is_anchored(node):
         return token_at(&node.sa[part], position_of(node, part, row) + node.length)
     return row_token(&node.sa[part], row, node.length)
 
 
 cdef inline int64_t symbol_after(const Node* node, int64_t part, int64_t row) noexcept nogil:
-    """The same, as the whole corpus numbers it."""
+    """Return the token that follows the node in one of its rows, in the corpus's numbering."""
     return in_common(&node.sa[part], token_after(node, part, row))
 
 
@@ -159,7 +159,7 @@ cdef inline RowCursor first_cursor(const Node* node) noexcept nogil:
 
 
 cdef inline int64_t next_before(const Node* node, RowCursor* at) noexcept nogil:
-    """Give the symbol before each row of an unanchored node in turn, and then -1."""
+    """Return the symbol before the next row of an unanchored node, or -1 after its last row."""
     while at.row >= node.ranges[at.part].high:
         if at.part + 1 == node.parts:
             return -1
@@ -171,7 +171,7 @@ cdef inline int64_t next_before(const Node* node, RowCursor* at) noexcept nogil:
 
 
 cdef inline int64_t list_before(const Node* node, uint32_t* before) noexcept nogil:
-    """List the symbol before each row of a light, unanchored node, and say how many there are."""
+    """List the symbol before each row of a light, unanchored node, and return their number."""
     cdef int64_t i, row, size = 0
     for i in range(node.parts):
         for row in range(node.ranges[i].low, node.ranges[i].high):
@@ -199,7 +199,7 @@ cdef inline int64_t list_around(const Node* node, uint32_t* before, uint32_t* af
 cdef inline int64_t draw_row(
     const Range* ranges, int64_t parts, int64_t total, uint64_t* state, int64_t* row
 ) noexcept nogil:
-    """Draw one of `total` occurrences evenly, and give its part, or -1 if it is in no range."""
+    """Draw one of `total` occurrences uniformly. Return its part, or -1 if it is in no range."""
     cdef int64_t drawn = random_below(state, total), part
     for part in range(parts):
         row[0] = ranges[part].low + drawn
@@ -210,7 +210,7 @@ cdef inline int64_t draw_row(
 
 
 cdef inline int64_t draw_symbol(const Node* node, uint64_t* state) noexcept nogil:
-    """Draw what follows a node, by its true frequency."""
+    """Draw a symbol that follows the node, in proportion to its count."""
     cdef int64_t row = 0, part = draw_row(node.ranges, node.parts, node.size, state, &row)
     return symbol_after(node, part, row) if part >= 0 else END
 
@@ -218,7 +218,7 @@ cdef inline int64_t draw_symbol(const Node* node, uint64_t* state) noexcept nogi
 cdef inline void close_in_by_keys(
     const SuffixArray* sa, int64_t depth, int64_t symbol, Range* rows
 ) noexcept nogil:
-    """As much of `first_from` as needs no text. The row is then one of the `rows`, or their end."""
+    """Narrow `rows` for `first_from` without reading text. The answer is in them, or their end."""
     cdef int64_t at, shift = 64 - depth * sa.key_bits, low = rows.low, high = rows.high
     cdef uint64_t key
     if symbol == END or symbol >= sa.symbols:
@@ -233,7 +233,7 @@ cdef inline void close_in_by_keys(
 
 
 cdef inline void close_in(const Node* node, int64_t part, int64_t own, Range* rows) noexcept nogil:
-    """The same for some rows of any node. Openings have no keys."""
+    """Narrow some rows of any node without reading text. An anchored node has no keys to use."""
     if not is_anchored(node):
         close_in_by_keys(&node.sa[part], node.length, own, rows)
     elif own == END:
@@ -243,7 +243,7 @@ cdef inline void close_in(const Node* node, int64_t part, int64_t own, Range* ro
 cdef inline int64_t first_from(
     const SuffixArray* sa, int64_t low, int64_t high, int64_t depth, int64_t symbol
 ) noexcept nogil:
-    """Of rows that are alike before `depth`, the first whose token there is at least `symbol`."""
+    """Return the first row with at least `symbol` at `depth`. The rows agree before `depth`."""
     cdef Range rows = Range(low, high)
     cdef int64_t at
     close_in_by_keys(sa, depth, symbol, &rows)
@@ -259,7 +259,10 @@ cdef inline int64_t first_from(
 cdef inline int64_t first_after(
     const SuffixArray* sa, int64_t row, int64_t high, int64_t depth, int64_t symbol
 ) noexcept nogil:
-    """Of rows that are alike before `depth`, the first past `symbol`, which `row` has there."""
+    """Return the end of the rows that, like `row`, have `symbol` at `depth`.
+
+    All the rows up to `high` must agree before `depth`.
+    """
     if unlikely(sa.compact != NULL) and symbol != END:
         return end_of_like(sa.compact, row, high, depth + 1)
     if symbol != END:
@@ -273,7 +276,7 @@ cdef inline int64_t first_after(
 cdef inline int64_t start_of_child(
     const Node* parent, int64_t part, int64_t low, int64_t own
 ) noexcept nogil:
-    """The parent's first row from `low` that goes on with at least the part's symbol `own`."""
+    """Return the parent's first row from `low` whose next token is at least the part's `own`."""
     cdef int64_t high = parent.ranges[part].high, middle
     if not is_anchored(parent):
         return first_from(&parent.sa[part], low, high, parent.length, own)
@@ -284,7 +287,7 @@ cdef inline int64_t start_of_child(
 
 
 cdef inline void keep_children(Node* root, int64_t first, int64_t stop) noexcept nogil:
-    """Leave a root only the rows that start with the symbols from `first` to before `stop`."""
+    """Restrict a root to the rows whose first symbol is in `range(first, stop)`."""
     cdef int64_t i
     root.rowless = 0
     for i in range(root.parts):
@@ -297,7 +300,7 @@ cdef inline void keep_children(Node* root, int64_t first, int64_t stop) noexcept
 cdef inline int64_t end_of_child(
     const Node* parent, int64_t part, int64_t row, int64_t own
 ) noexcept nogil:
-    """The end of the parent's rows that go on with `own`, as `row` does."""
+    """Return the end of the parent's rows whose next token is `own`, as that of `row` is."""
     cdef int64_t high = parent.ranges[part].high
     if not is_anchored(parent):
         return first_after(&parent.sa[part], row, high, parent.length, own)
@@ -309,7 +312,7 @@ cdef inline int64_t end_of_child(
 cdef inline bint goes_on(
     const Node* parent, int64_t part, Range rows, int64_t symbol, int64_t own
 ) noexcept nogil:
-    """Whether the first of some rows has a symbol, whose place in the part is `own`, next."""
+    """Return whether the first of `rows` continues with `symbol`, which is `own` in the part."""
     cdef const SuffixArray* sa = &parent.sa[part]
     if rows.low >= rows.high or (sa.common and sa.common[own] != symbol):
         return False
@@ -328,7 +331,7 @@ cdef inline void begin_children(const Node* parent, Node* child) noexcept nogil:
 
 
 cdef inline bint narrow(const Node* parent, int64_t symbol, Node* child) noexcept nogil:
-    """Set `child` to the parent and one more symbol, and say whether that occurs."""
+    """Set `child` to the parent extended by `symbol`, and return whether that occurs."""
     cdef const SuffixArray* sa
     cdef int64_t i, own, low, high
     begin_children(parent, child)
@@ -349,7 +352,7 @@ cdef inline bint narrow(const Node* parent, int64_t symbol, Node* child) noexcep
 
 
 cdef inline bint next_child(const Node* parent, Node* child) noexcept nogil:
-    """After `begin_children`, go through them in order."""
+    """Advance `child` to the next child, if there is one. Call `begin_children` first."""
     cdef int64_t i, row, high, least = -1, symbol
     if child.symbol < 0 and parent.rowless:
         child.symbol, child.size = END, parent.rowless
@@ -378,7 +381,7 @@ cdef inline void prefetch_rows(const Node* node) noexcept nogil:
 
 
 cdef inline void prefetch_past(const Node* parent, const Node* child) noexcept nogil:
-    """Called for each child in turn, this fetches every row of the light ones in good time."""
+    """Prefetch the rows after a child. Called for each child, this covers all the light ones."""
     cdef int64_t i, row, low, high
     for i in range(parent.parts):
         low, high = child.ranges[i].low, child.ranges[i].high

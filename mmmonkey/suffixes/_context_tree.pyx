@@ -14,11 +14,14 @@ from ._part cimport (
 
 
 cdef enum:
-    SIEVE = 1 << 18  # bytes, which fit the processor's cache
+    SIEVE = 1 << 18  # bytes in the filter of document starts, which fits the CPU cache
 
 
 cdef class Tree:
-    """`openings` holds each part's `document_positions` and one spare. They anchor nodes."""
+    """The trie of a corpus's contexts.
+
+    Anchored nodes need `openings`: each part's `document_positions`, with one spare element.
+    """
 
     def __cinit__(self, Parts parts not None, int64_t documents, openings=None, Pages pages=None):
         cdef uint8_t[::1] buffer = np.empty(parts.count * sizeof(Numbers), np.uint8)
@@ -69,9 +72,9 @@ cdef class Nodes:
 
 
 def document_positions(Parts parts not None, Py_ssize_t part, int64_t start, int64_t stop):
-    """The positions of those of some rows that start a document.
+    """Return the positions of the rows from `start` to `stop` that start a document.
 
-    Reading a row's text is a cache miss, so a sieve of the starts' low bits rules most rows out.
+    Reading a row's text is a cache miss, so a filter on the starts' low bits rules most rows out.
     """
     cdef const SuffixArray* sa = &parts.sa[part]
     cdef bint is_crowded = sa.document_count > SIEVE // 2

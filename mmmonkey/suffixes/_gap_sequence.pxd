@@ -1,6 +1,6 @@
-# A sequence of numbers that mostly rise, stored as Huffman codes of its gaps and of its runs of
-# gaps of 1. A block of numbers is decoded from its first. A group of blocks has their directory
-# just before them, so that a look-up reads about one page. formats/README.md has the layout.
+# A mostly increasing sequence of numbers, stored as Huffman codes of its gaps and of its runs of
+# gaps of 1. Each block is decoded from its first number. A group of blocks has its directory just
+# before it, so that a look-up reads about one page. formats/README.md has the layout.
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
@@ -12,27 +12,27 @@ from ..support._pages cimport Watch, ask_for, touch, touch_all
 cdef enum:
     BLOCK_SHIFT = 7  # 128 numbers
     GROUP_SHIFT = 5  # 32 blocks
-    CODE_BITS = 4  # of the number of a block's code
-    WORD_BITS = 8  # the most that a code's word has
-    WIDEST = 41  # bits of a number, so that one load holds a gap and the word after it
-    IS_RUN = 1 << 15  # in an entry of a code's table
+    CODE_BITS = 4  # bits that say which code a block uses
+    WORD_BITS = 8  # the length of the longest code word
+    WIDEST = 41  # the most bits in a number, so that one load holds a gap and the next code word
+    IS_RUN = 1 << 15  # a flag in an entry of a decoding table
 
 
 cdef struct Sequence:
     Watch pages
     const uint8_t* data
-    int64_t last_word  # the last byte of the data at which 8 may be read
-    const uint64_t* groups  # each one's first number; then its place, and two widths
+    int64_t last_word  # the last offset in the data at which 8 bytes may be read
+    const uint64_t* groups  # for each group: its first number, then its offset and two bit widths
     const uint16_t* tables
     int64_t codes
     int64_t count
     uint64_t mask
 
 
-cdef struct Decoder:  # has read as far as `place`
+cdef struct Decoder:  # has decoded up to the index `place`
     int64_t place
-    int64_t value  # which may have run past the mask
-    int64_t run  # numbers up to `place` that rise by 1
+    int64_t value  # may have overflowed the mask
+    int64_t run  # how many numbers up to `place` are consecutive
     int64_t bit
     const uint16_t* table
 
@@ -44,7 +44,7 @@ cdef class Gaps:
 
 
 cdef inline uint64_t bits_at(const Sequence* gaps, int64_t bit) noexcept nogil:
-    """At least 57. The caller checks their pages."""
+    """Return at least 57 bits, starting at `bit`. The caller must check their pages."""
     return load64(byte_of(gaps, bit)) >> (bit & 7)
 
 
@@ -58,7 +58,7 @@ cdef inline uint64_t lowest(uint64_t word, int64_t bits) noexcept nogil:
 
 cdef struct Group:
     int64_t value
-    int64_t bit  # of its directory
+    int64_t bit  # the bit offset of its directory
     int64_t value_bits
     int64_t entry_bits
 
@@ -74,7 +74,7 @@ cdef inline int64_t entry_of(const Group* group, int64_t block) noexcept nogil:
 
 
 cdef inline int64_t head_of(const Sequence* gaps, const Group* group, int64_t block) noexcept nogil:
-    """A block's first number."""
+    """Return a block's first number."""
     cdef int64_t bit = entry_of(group, block)
     touch_all(&gaps.pages, byte_of(gaps, bit), byte_of(gaps, bit) + 7)
     return (group.value + lowest(bits_at(gaps, bit), group.value_bits)) & gaps.mask
@@ -97,12 +97,12 @@ cdef inline Decoder decoder_of(const Sequence* gaps, int64_t block) noexcept nog
 cdef inline void decode(
     const Sequence* gaps, Decoder* decoder, int64_t until, int64_t target
 ) noexcept nogil:
-    """Go on to the place `until` of the same block, or to `target`. A run may carry it further."""
+    """Decode up to the index `until` in this block, or the value `target`. A run may overshoot."""
     cdef int64_t place = decoder.place, value = decoder.value, run = decoder.run, bit = decoder.bit
     cdef const uint16_t* table = decoder.table
     cdef uint64_t word, ahead = bits_at(gaps, bit), entry, size, number
     while place < until and value < target:
-        # The next word comes from the bits in hand, so that it need not wait for another load.
+        # The next code word comes from bits already loaded, so it need not wait for another load.
         entry, word = table[<uint8_t>ahead], bits_at(gaps, bit)
         size = entry & 63
         number = (lowest(word, size) | <uint64_t>1 << size) >> (entry >> 8 & 15)
@@ -113,7 +113,7 @@ cdef inline void decode(
 
 
 cdef inline int64_t finish(const Sequence* gaps, Decoder* decoder, int64_t place) noexcept nogil:
-    """The number at a place of its block."""
+    """Return the number at the index `place`, which must be in the decoder's block."""
     decode(gaps, decoder, place, 0x7FFFFFFFFFFFFFFFLL)
     return (decoder.value - (decoder.place - place)) & gaps.mask
 
@@ -135,7 +135,7 @@ cdef inline void ask_for_entry(const Sequence* gaps, int64_t place, bint cold) n
 cdef inline int64_t block_for(
     const Sequence* gaps, int64_t first, int64_t last, int64_t target
 ) noexcept nogil:
-    """The last of some blocks that starts below `target`, or else the first. Their starts rise."""
+    """Return the last block that starts below `target`, or `first`. The starts must increase."""
     cdef int64_t at = first >> GROUP_SHIFT, size = (last >> GROUP_SHIFT) - at + 1, half
     while size > 1:
         half = size >> 1
@@ -158,7 +158,7 @@ cdef inline int64_t block_for(
 cdef inline Decoder decoder_for(
     const Sequence* gaps, int64_t low, int64_t high, int64_t target
 ) noexcept nogil:
-    """In the block where the numbers from `low` to `high`, which rise, come to `target`."""
+    """Return a decoder for the block where the ascending range `low` to `high` meets `target`."""
     cdef int64_t block = block_for(gaps, low >> BLOCK_SHIFT, (high - 1) >> BLOCK_SHIFT, target)
     cdef Decoder decoder = decoder_of(gaps, block)
     cdef int64_t value
@@ -171,7 +171,7 @@ cdef inline Decoder decoder_for(
 cdef inline int64_t reach(
     const Sequence* gaps, Decoder* decoder, int64_t high, int64_t target
 ) noexcept nogil:
-    """The first place with at least `target`; or the end of the block, or `high`."""
+    """Return the first index whose number is at least `target`, or the block's end, or `high`."""
     decode(gaps, decoder, min(decoder.place | ((1 << BLOCK_SHIFT) - 1), high - 1), target)
     if decoder.value < target:
         return min(decoder.place + 1, high)
@@ -181,7 +181,7 @@ cdef inline int64_t reach(
 cdef inline void places_between(
     const Sequence* gaps, int64_t low, int64_t high, int64_t* least, int64_t* bound
 ) noexcept nogil:
-    """Of numbers that rise from `low` to `high`: replace two by the places where they would be."""
+    """Replace `least` and `bound` by their insertion points in an ascending range of numbers."""
     cdef Decoder decoder
     cdef Group group
     cdef int64_t block, first = low, stop = low

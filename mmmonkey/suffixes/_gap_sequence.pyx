@@ -1,4 +1,4 @@
-"""A stored sequence of gaps, as the other kernels and NumPy see it."""
+"""A gap-coded sequence of numbers, for use by the other kernels and from NumPy."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
@@ -16,7 +16,7 @@ RUN = IS_RUN
 
 @cython.final
 cdef class Gaps:
-    """Of `count` numbers of so many `bits`. Checks the arrays' sizes, and reads none of them."""
+    """A sequence of `count` numbers of `bits` bits. Opening checks sizes, and reads no data."""
 
     def __cinit__(
         self,
@@ -45,7 +45,7 @@ cdef class Gaps:
         return self.sequence.count
 
     def take(self, const int64_t[::1] places not None):
-        """As NumPy's, in the mode "clip". It is quickest if the places rise."""
+        """Act like `numpy.take` in the mode "clip". It is fastest if `places` is ascending."""
         values = np.empty(places.shape[0], np.int64)
         cdef int64_t[::1] cells = values
         cdef int64_t i, place, last = self.sequence.count
@@ -60,7 +60,7 @@ cdef class Gaps:
         return values
 
     def lagging(self, const int64_t[::1] bounds not None):
-        """For each bound, how many numbers are less than it and their own place together."""
+        """For each bound, count the indices i at which `sequence[i] - i` is less than it."""
         counts = np.empty(bounds.shape[0], np.int64)
         cdef int64_t[::1] cells = counts
         cdef int64_t i, low, high, middle
@@ -72,7 +72,7 @@ cdef class Gaps:
                 low, high = 0, self.sequence.count
                 while low < high:
                     middle = (low + high) >> 1
-                    if (high - low) >> (BLOCK_SHIFT + 2):  # a block's first needs no decoding
+                    if (high - low) >> (BLOCK_SHIFT + 2):  # a block's first number is not coded
                         middle = middle >> BLOCK_SHIFT << BLOCK_SHIFT
                     if value_at(&self.sequence, middle) - middle < bounds[i]:
                         low = middle + 1

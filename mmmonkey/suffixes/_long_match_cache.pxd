@@ -2,13 +2,13 @@ from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 
 cdef enum:
-    SHORT_MATCH = 48  # most matches are shorter, and are found again faster than looked up
+    SHORT_MATCH = 48  # most matches are shorter, and comparing them again is faster than a look-up
     MEANWHILE = 16  # tokens that can be compared while the cache's entries are fetched
 
 
-cdef struct Match:  # of two suffixes
+cdef struct Match:  # the common prefix of two suffixes
     int64_t length
-    uint32_t earlier_token  # what follows it in the one whose position is first
+    uint32_t earlier_token  # the token after it in the suffix with the lower position
     uint32_t later_token
 
 

@@ -1,8 +1,8 @@
 """A cache of long matches, so that the suffixes of a duplicate share the work of comparing it.
 
-A match is filed under its distance and a few round positions inside it: the multiples of the
-widest step that is not longer than it, each step being four times the last. So it takes little
-room, however long it is.
+A match is keyed by the distance between its two copies and by a few positions inside it: the
+multiples of the largest step that is not longer than the match. Each step is four times the last,
+so a match takes few entries, however long it is.
 """
 
 cimport cython
@@ -19,7 +19,7 @@ cdef enum:
 
 @cython.final
 cdef class LongMatchCache:
-    """For one text, and one thread at a time. `compared` is for a count of the tokens read."""
+    """A cache for one text and one thread at a time. Callers count tokens read in `compared`."""
 
     def __cinit__(self, int64_t memory):
         self.slots = min(max(memory // <int64_t>sizeof(Duplicate), 1), 1 << 31)
@@ -52,9 +52,9 @@ cdef class LongMatchCache:
         return ahead
 
     cdef void remember(self, Duplicate duplicate, int64_t known) noexcept nogil:
-        """File a duplicate, but for most of its first `known` tokens, which nobody had to read.
+        """Store a duplicate, leaving out most of its first `known` tokens, which were not read.
 
-        That part may be so long that no step would fit the rest.
+        That prefix may be so long that the step for the whole match would miss the rest.
         """
         cdef int64_t start = duplicate.start + max(known - NARROWEST_STEP // 4, 0)
         cdef int64_t step = NARROWEST_STEP, point

@@ -5,8 +5,8 @@ from ._part cimport Parts
 from ._binary_search cimport Search
 
 
-cdef struct Miss:  # a match that cannot take its next token
-    size_t place  # the name of its first row; 0 if it is not worth remembering
+cdef struct Miss:  # a match that cannot be extended by the next token
+    size_t place  # the id of its first row, or 0 if it is not worth caching
     int64_t length
     int64_t token
 
@@ -15,7 +15,7 @@ cdef struct Miss:  # a match that cannot take its next token
 cdef class Endings:
     cdef Parts parts
     cdef bint continued, leftward
-    cdef Search* searches  # for the ending that was found last, in each part
+    cdef Search* searches  # one for each part, holding the ending that was found last
     cdef uint32_t* query
     cdef int64_t length
     cdef int64_t* memory
@@ -29,5 +29,5 @@ cdef class Endings:
 
 
 cdef enum:
-    LONG = 64  # a shorter match is found again about as fast as it is looked up
-    COMMON = 8  # a context of fewer rows moves on about as fast, since few must be compared
+    LONG = 64  # searching again for a shorter match is about as fast as a cache look-up
+    COMMON = 8  # with fewer rows than this, advancing a context is about as fast as a look-up

@@ -1,4 +1,4 @@
-"""The longest match that ends at each position of a text: its matching statistics.
+"""Matching statistics: the longest match that ends at each position of a text.
 
 The name is Chang and Lawler's (1994), who measure from where a match starts.
 """
@@ -20,29 +20,29 @@ from ._binary_search cimport Search, find, locate, widen
 
 
 cdef enum:
-    MEMORY = 1 << 19  # words
-    PATIENCE = 1 << 15  # tokens searched for before anything is remembered
-    BRIEF = 48  # tokens of a compact file's match that are sooner searched for again than extended
-    HEAD = 4  # words of a slot: a miss, and the length found. Then come each part's two rows
+    MEMORY = 1 << 19  # 64-bit words in the cache of misses
+    PATIENCE = 1 << 15  # tokens to search for before that cache is allocated
+    BRIEF = 48  # in a compact file, a shorter match is faster to search for again than to extend
+    HEAD = 4  # a slot's words for a miss and the length found. Each part's range of rows follows
 
 
 @cython.final
 cdef class Endings:
-    """Finds the longest ending of a text that the corpus has.
+    """Finds the longest ending (suffix) of a text that occurs in the corpus.
 
-    That costs as much as the ending is long, however few tokens it drops. A text that repeats
-    itself misses in the same way in each period, so the answers to long misses are remembered.
+    The cost grows with the ending's length, however few tokens are dropped. A periodic text misses
+    in the same way in each period, so the results of long misses are cached.
     """
 
     def __cinit__(self, Parts parts not None, int64_t most, bint continued=False):
-        """With `continued`, an ending counts only if a token follows it somewhere."""
+        """If `continued` is set, count an ending only if a token follows it somewhere."""
         self.parts, self.continued = parts, continued
         self.leftward = not continued
         for i in range(parts.count):
             self.leftward &= parts.sa[i].compact != NULL and parts.sa[i].common == NULL
         self.slots = max(MEMORY // (HEAD + 2 * parts.count), 64)
         self.searches = <Search*>calloc(parts.count, sizeof(Search))
-        # A collection's endings are translated for each file. Pages cost nothing until then.
+        # Endings are renumbered for each file of a collection. Untouched pages cost nothing.
         self.query = <uint32_t*>malloc(4 * (most + 1 if parts.sa.common else 1))
         if not self.searches or not self.query:
             raise MemoryError
@@ -53,7 +53,10 @@ cdef class Endings:
         free(self.memory)
 
     cdef int64_t longest(self, const uint32_t* end, int64_t most) noexcept nogil:
-        """Drop 0, 1, 3, 7... of the last `most` tokens, then bisect. Gives the ending's count."""
+        """Find the longest ending of up to `most` tokens, and return its count.
+
+        The search drops 0, 1, 3, 7... tokens, and then bisects.
+        """
         cdef int64_t present = 0, absent = most + 1, step = 1, trial, count = 0
         if self.leftward:
             return self.longest_leftward(end, most)
@@ -69,7 +72,7 @@ cdef class Endings:
         return self.find_exactly(end, present) if present and not count else count
 
     cdef int64_t longest_leftward(self, const uint32_t* end, int64_t most) noexcept nogil:
-        """A compact part's search goes from the end, and so finds the longest ending at once."""
+        """Find the longest ending in one backward search, which needs all parts to be compact."""
         cdef Search* search
         cdef int64_t i, count = 0
         self.length = 0
@@ -88,7 +91,7 @@ cdef class Endings:
         return count
 
     cdef int64_t longest_after(self, Miss miss, const uint32_t* end, int64_t most) noexcept nogil:
-        """As `longest`. One miss must always come with the same `most`."""
+        """Call `longest` through the cache. The same miss must always have the same `most`."""
         cdef int64_t* slot = self.slot_for(miss)
         cdef int64_t place = miss.place, i, count = 0
         cdef Search* search
@@ -129,7 +132,7 @@ cdef class Endings:
         cdef uint64_t key
         if not miss.place:
             return NULL
-        # Most texts miss too seldom to repay the clearing of the table.
+        # Most texts miss too seldom to be worth the cost of zeroing the table.
         self.spent += miss.length
         if not self.memory and self.spent > PATIENCE:
             self.memory = <int64_t*>calloc(self.slots * words, sizeof(int64_t))
@@ -141,9 +144,10 @@ cdef class Endings:
 
 @cython.final
 cdef class Matcher:
-    """Goes through a text once, a stretch at a time, in the symbols of the parts' one file.
+    """Computes a text's matching statistics in one pass, a batch of positions at a time.
 
-    The parts go in step, because a match that loses its first token may move to the next part.
+    The parts must be of one file, and the text in that file's symbols. The parts advance together,
+    because a match that loses its first token may move to the next part.
     """
 
     cdef Endings endings
@@ -154,7 +158,7 @@ cdef class Matcher:
         self.endings, self.symbols = Endings(parts, symbols.shape[0]), symbols
 
     def take(self, int64_t count):
-        """The lengths and counts of the next `count` positions, or of all that are left."""
+        """Return the match lengths and counts for up to `count` more positions."""
         table = np.empty((2, min(count, self.symbols.shape[0] - self.position)), np.int64)
         cdef int64_t[:, ::1] cells = table
         cdef const uint32_t* ahead
@@ -189,7 +193,7 @@ cdef class Matcher:
         return count
 
     cdef int64_t extend(self) noexcept nogil:
-        """Take in one more token, looking only at the rows that matched so far."""
+        """Extend the match by one token, searching only the rows that have matched so far."""
         cdef Search* searches = self.endings.searches
         cdef const SuffixArray* sa = self.endings.parts.sa
         cdef int64_t i, count = 0
@@ -214,7 +218,7 @@ cdef class Matcher:
 
 
 cdef inline void narrow_compact(const SuffixArray* sa, Search* search) noexcept nogil:
-    """To the rows that also have the query's last token, at a cost that its length does not set."""
+    """Narrow the rows by the query's last token, at a cost that is not O(length)."""
     cdef int64_t depth = search.length - 1, symbol = search.query[depth]
     search.low = first_with(sa.compact, search.low, search.high, depth, max(symbol, 1))
     search.high = first_with(sa.compact, search.low, search.high, depth, symbol + 1)

@@ -4,11 +4,11 @@ from ._long_match_cache cimport LongMatchCache
 from ._part cimport Parts, SuffixArray, common_length, common_token_at
 
 
-cdef struct Run:  # rows of one part that the merge does not tell apart
+cdef struct Run:  # rows of one part that are equal up to the merge's depth
     int64_t part
     int64_t row
     int64_t size
-    int64_t lcp  # with the run before
+    int64_t lcp  # with the previous run
     int64_t position  # of its first row
 
 
@@ -17,13 +17,13 @@ cdef struct Head:
     int64_t end  # of its run
     int64_t lcp_at_end
     int64_t stop
-    int64_t offset  # of its part, in the one text that the cache of long matches sees
+    int64_t offset  # of its part in the concatenated text, which the cache of long matches indexes
     int64_t position
 
 
 cdef struct Player:
     int64_t part
-    int64_t lcp  # with the one that last beat it; -1 if its part has no rows left
+    int64_t lcp  # with the row that last beat it, or -1 if its part has no rows left
 
 
 cdef class MergedRows:
@@ -53,9 +53,9 @@ cdef inline int compare_texts(
     int64_t* length,
     int64_t depth,
 ) noexcept nogil:
-    """The order of two suffixes' first `depth` tokens. Raises `length` to what they share."""
+    """Compare two suffixes up to `depth` tokens, and raise `length` to their LCP."""
     cdef int64_t i = length[0], x = 0, y = 0
-    if left.documents == right.documents and depth > 32 and not left.compact:  # by the word
+    if left.documents == right.documents and depth > 32 and not left.compact:  # 8 bytes a step
         if left.origin <= right.origin:
             i = common_length(left, a, b + right.origin - left.origin, i, depth)
         else:
@@ -75,5 +75,5 @@ cdef inline int compare_numbers(int64_t x, int64_t y) noexcept nogil:
 
 
 cdef inline bint sorts_first(int side, int64_t part, int64_t other) noexcept nogil:
-    """Whether a row that compares as `side` stands above another. Ties go by their parts."""
+    """Return whether a row whose comparison gave `side` sorts first. The lower part wins a tie."""
     return (side < 0) | ((side == 0) & (part < other))

@@ -1,7 +1,7 @@
-"""The rows of several parts, in the order that one sort would give them.
+"""A merge of the rows of several parts into the order of a single suffix array.
 
-An LCP-aware loser tree (Bingmann, Eberle and Sanders, 2017): each loser knows what it shares with
-the row that beat it. Most games are decided by those lengths, without reading any text.
+It is an LCP-aware loser tree (Bingmann, Eberle and Sanders, 2017): each loser stores its LCP with
+the row that beat it. Most comparisons are decided by those LCPs, without reading any text.
 """
 
 from libc.stdint cimport int64_t, uint8_t
@@ -23,7 +23,7 @@ cdef enum:
 
 
 cdef class MergedRows:
-    """Sorts by the first `depth` tokens. `starts` and `stops` bound each part's rows."""
+    """Merges rows by their first `depth` tokens. `starts` and `stops` bound each part's rows."""
 
     def __cinit__(self, Parts parts not None, int64_t depth, starts, stops):
         cdef int64_t size = parts.count * (sizeof(Head) + sizeof(Player)), offset = 0
@@ -73,7 +73,7 @@ cdef class MergedRows:
                 break
             end += 1
         head.row, head.end, head.position = row, end, suffix_at(sa, row)
-        if end < head.stop and self.parts.count > 1:  # for its games
+        if end < head.stop and self.parts.count > 1:  # for the comparisons to come
             prefetch(address_of(sa, peek_suffix(sa, end)))
             prefetch_suffix(sa, end + 32)
         return Player(part, lcp)
@@ -90,11 +90,11 @@ cdef class MergedRows:
         return min(length, self.depth)
 
     cdef Player play(self, Player contender, Player* holder) noexcept nogil:
-        """Give the winner, and leave the loser. Both lengths are shared with the same row."""
+        """Return the winner, and leave the loser in `holder`. Both LCPs are with the same row."""
         cdef Player other = holder[0]
         cdef int64_t length = contender.lcp
         cdef int64_t a = self.heads[contender.part].position, b = self.heads[other.part].position
-        cdef int side = compare_numbers(other.lcp, length)  # the one that shares more is first
+        cdef int side = compare_numbers(other.lcp, length)  # the one with the greater LCP is first
         if side == 0 and 0 <= length < self.depth:
             side = self.compare(contender.part, a, other.part, b, &length)
         else:
@@ -106,7 +106,7 @@ cdef class MergedRows:
     cdef int compare(
         self, int64_t left, int64_t a, int64_t right, int64_t b, int64_t* length
     ) noexcept nogil:
-        """As `compare_texts`. The suffixes of a long duplicate share the work of comparing it."""
+        """Compare two suffixes like `compare_texts`, using the cache to skip long duplicates."""
         cdef const SuffixArray* sa = self.parts.sa
         if self.duplicates is None:
             return compare_texts(&sa[left], a, &sa[right], b, length, self.depth)

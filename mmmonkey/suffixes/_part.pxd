@@ -1,8 +1,8 @@
-# A part's suffix array (Manber and Myers, 1993) and its other columns. A row is a place in it.
-# Columns are read through the functions here, which check their pages: see support/_pages.pxd.
-# LCPs too long for a byte are found from a sampled PLCP (Kärkkäinen, Manzini and Puglisi, 2009).
-# A compact part has no columns but `first_rows`. The checking functions here work out what it lacks
-# (_successors.pyx), and the addresses that the others give for it are only fit to be prefetched.
+# A part's suffix array (Manber and Myers, 1993) and its other columns. A row is an index into it.
+# Read columns through the functions here, which verify page checksums: see support/_pages.pxd. LCPs
+# too long for a byte are found from a sampled PLCP (Kärkkäinen, Manzini and Puglisi, 2009). A
+# compact part has only the column `first_rows`. The checked functions here compute the rest
+# (_successors.pyx). For such a part, the unchecked ones return addresses fit only for prefetching.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 
@@ -13,31 +13,31 @@ from ._number_column cimport Numbers, number_at
 
 
 cdef enum:
-    SATURATED = 127  # the low bits of an `lcp` byte; at this value, "at least"
-    ENDED = 128  # its high bit: the row above has no more tokens than it shares
+    SATURATED = 127  # masks the length in an `lcp` byte; a length of 127 means "127 or more"
+    ENDED = 128  # the high bit of an `lcp` byte: the row above ends right after the common prefix
     KEY_SHIFT = 5  # one key for 32 rows
     LEVEL_SHIFT = 6  # each level of keys repeats one key in 64 of the level below
     PLCP_SHIFT = 6  # one PLCP sample for 64 positions
-    PADDING = 8  # zeros after the last token, so that it can be read by the word
-    ROWS_AHEAD = 32  # how far ahead a pass over the rows asks for their text
+    PADDING = 8  # zeros after the last token, so that the text can be read 8 bytes at a time
+    ROWS_AHEAD = 32  # how far ahead a pass over the rows prefetches their text
 
 
 cdef struct SuffixArray:
     Watch pages
-    const uint8_t* text  # from the part's first position, which all others are counted from
+    const uint8_t* text  # starts at the part's first position, and positions are relative to it
     int64_t length  # of the text, in tokens, to the end of the file's last document
-    int64_t span  # the positions that are this part's
+    int64_t span  # the number of positions that belong to this part
     int shift  # log2 of a token's bytes
     uint32_t mask
     uint64_t low_bits  # of each token in a 64-bit word
     uint64_t high_bits
 
     int64_t origin
-    const uint64_t* documents  # where they start, counted from the file's first position
+    const uint64_t* documents  # document starts, relative to the file's first position
     int64_t document_count
 
     int64_t count
-    const uint8_t* suffixes  # packed
+    const uint8_t* suffixes  # bit-packed
     int suffix_bits
     uint64_t suffix_mask
     const uint8_t* lcp
@@ -55,11 +55,11 @@ cdef struct SuffixArray:
     int key_bits
     int key_tokens
 
-    const uint32_t* common  # each symbol's number in a collection, or NULL if that is the same
+    const uint32_t* common  # maps each symbol to its number in a collection; NULL if they are equal
     uint32_t greatest  # of those numbers
 
     const Compact* compact  # NULL for the full form
-    size_t name  # with a row added, it tells that row from all others of all parts
+    size_t name  # adding a row to this makes an id that is unique across all parts
 
 
 cdef class Part:
@@ -82,21 +82,21 @@ cdef inline int confirm_parts(Parts parts) except -1:
 
 
 cdef inline int64_t suffix_at(const SuffixArray* sa, int64_t row) noexcept nogil:
-    """A row's position."""
+    """Return a row's position in the text."""
     if unlikely(sa.compact != NULL):
         return position_of_row(sa.compact, row)
     return stored_suffix(sa, row)
 
 
 cdef inline int64_t stored_suffix(const SuffixArray* sa, int64_t row) noexcept nogil:
-    """The same, for loops that only the full form reaches."""
+    """Return a row's position in a full part, for loops that a compact part never reaches."""
     cdef const uint8_t* address = suffix_address(sa, row)
     touch_all(&sa.pages, address, address + 7)
     return peek_suffix(sa, row)
 
 
 cdef inline int64_t peek_suffix(const SuffixArray* sa, int64_t row) noexcept nogil:
-    """The same, unchecked: only for what to prefetch."""
+    """Return a row's position without checking its page. Use it only for prefetching."""
     cdef int64_t bit = row * sa.suffix_bits
     return (load64(sa.suffixes + (bit >> 3)) >> (bit & 7)) & sa.suffix_mask
 
@@ -122,7 +122,7 @@ cdef inline uint64_t stored_key(const SuffixArray* sa, int64_t number) noexcept 
 
 
 cdef inline uint64_t document_start(const SuffixArray* sa, int64_t document) noexcept nogil:
-    touch(&sa.first_rows.pages, sa.documents + document)  # which a compact part has too
+    touch(&sa.first_rows.pages, sa.documents + document)  # a compact part has this `Watch` too
     return sa.documents[document]
 
 
@@ -149,13 +149,13 @@ cdef inline int64_t row_token(const SuffixArray* sa, int64_t row, int64_t depth)
 
 
 cdef inline uint32_t in_common(const SuffixArray* sa, int64_t token) noexcept nogil:
-    """A part's symbol, as the whole corpus numbers it."""
+    """Convert a part's symbol to the corpus's numbering."""
     token = min(token, sa.symbols - 1)
     return sa.common[token] if sa.common else token
 
 
 cdef inline int64_t own_place(const SuffixArray* sa, int64_t symbol) noexcept nogil:
-    """The first of this part's symbols that does not sort before one of a collection's."""
+    """Return the part's first symbol that does not sort before `symbol`, a collection's symbol."""
     cdef int64_t at = 0, size = sa.symbols + 1, half
     if not sa.common:
         return symbol
@@ -169,7 +169,7 @@ cdef inline int64_t own_place(const SuffixArray* sa, int64_t symbol) noexcept no
 cdef inline const uint32_t* in_own_symbols(
     const SuffixArray* sa, const uint32_t* query, int64_t length, uint32_t* buffer
 ) noexcept nogil:
-    """A query in a collection's symbols, as this part numbers them."""
+    """Convert a query from a collection's symbols to the part's. A symbol it lacks becomes 0."""
     cdef int64_t i, at
     if not sa.common:
         return query
@@ -191,7 +191,10 @@ cdef inline int64_t document_at(const SuffixArray* sa, int64_t position) noexcep
 
 
 cdef inline bint has_tokens(const SuffixArray* sa, int64_t position, int64_t length) noexcept nogil:
-    """Whether the document goes on for this long. A near end is looked for, a far one looked up."""
+    """Return whether the document has at least `length` tokens from `position` on.
+
+    For a short `length` it scans the text, and for a long one it looks up the document's end.
+    """
     if length <= 64:
         return common_length(sa, position, position, 0, length) == length
     cdef uint64_t end = document_start(sa, document_at(sa, position) + 1)
@@ -209,7 +212,10 @@ cdef inline int64_t first_row(const SuffixArray* sa, int64_t symbol) noexcept no
 cdef inline int64_t common_length(
     const SuffixArray* sa, int64_t a, int64_t b, int64_t length, int64_t limit
 ) noexcept nogil:
-    """Tokens common to two positions inside their documents: at least `length`, at most `limit`."""
+    """Return the LCP of two suffixes, up to `limit`, given that it is at least `length`.
+
+    The comparison stops at the end of either document.
+    """
     cdef uint64_t word, stops
     cdef int64_t known = length
     limit = min(limit, max(sa.length - max(a, b), 0))
@@ -234,7 +240,7 @@ cdef inline int64_t common_length(
 
 
 cdef inline int64_t least_lcp(const SuffixArray* sa, int64_t position) noexcept nogil:
-    """The least that this position's row shares with the row above, if it is saturated."""
+    """Return a lower bound on the LCP of this position's row, whose LCP byte is saturated."""
     touch(&sa.pages, plcp_address(sa, position))
     return peek_least_lcp(sa, position)
 
@@ -245,9 +251,10 @@ cdef inline int64_t peek_least_lcp(const SuffixArray* sa, int64_t position) noex
 
 
 cdef inline bint is_exact(const SuffixArray* sa, int64_t position) noexcept nogil:
-    """Whether `least_lcp` is all that the row shares, as it is inside a long duplicate.
+    """Return whether `least_lcp` is the exact LCP, as it is inside a long duplicate.
 
-    It is if the samples on both sides lead to the same end, and the part's end cuts neither short.
+    It is if the matches at the PLCP samples on both sides end at the same position, and the part's
+    end cuts neither short.
     """
     touch(&sa.pages, plcp_address(sa, position + (1 << PLCP_SHIFT)))
     return peek_is_exact(sa, position)
@@ -265,7 +272,7 @@ cdef inline const uint32_t* plcp_address(const SuffixArray* sa, int64_t position
 cdef inline void prefetch_long_lcps(
     const SuffixArray* sa, int64_t row, int64_t limit
 ) noexcept nogil:
-    """For a pass that is at this row: a later row's PLCP sample, and a nearer one's two texts."""
+    """Prefetch for a scan at `row`: a far row's PLCP sample, and the texts for a nearer LCP."""
     cdef int64_t near = row + ROWS_AHEAD, far = near + ROWS_AHEAD, position, least
     if far >= sa.count:
         return
@@ -280,7 +287,7 @@ cdef inline void prefetch_long_lcps(
 
 
 cdef inline int64_t long_lcp(const SuffixArray* sa, int64_t row, int64_t limit) noexcept nogil:
-    """What a saturated row really shares with the row above, up to `limit`.
+    """Return the true LCP of a row whose LCP byte is saturated, up to `limit`.
 
     Starting from the PLCP sample, a pass over all rows stays linear however long the repeats are.
     """
@@ -291,7 +298,7 @@ cdef inline int64_t long_lcp(const SuffixArray* sa, int64_t row, int64_t limit) 
 
 
 cdef inline int64_t lcp_at(const SuffixArray* sa, int64_t row, int64_t limit) noexcept nogil:
-    """What a row shares with the row above, up to `limit`."""
+    """Return a row's LCP with the row above, up to `limit`."""
     cdef int64_t length = lcp_byte(sa, row) & SATURATED
     if limit > SATURATED and length == SATURATED:
         return long_lcp(sa, row, limit)

@@ -1,4 +1,4 @@
-"""A suffix array and its columns, as the other kernels see them."""
+"""A suffix array and its columns, wrapped for use by the other kernels."""
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -20,12 +20,12 @@ def suffix_bits(positions):
 
 
 def sign_words(rows):
-    """Two for every 64 rows; at least one bit of each is left over."""
+    """Return the signed column's size: two words per 64 rows, with at least one row to spare."""
     return 2 * (rows // 64 + 1)
 
 
 def key_levels(rows):
-    """The number of keys at each level, the fullest first."""
+    """Return the number of keys at each level, from the largest level up."""
     sizes = [(rows + ROWS_PER_KEY - 1) // ROWS_PER_KEY]
     while sizes[len(sizes) - 1] > KEYS_PER_KEY:
         sizes.append((sizes[len(sizes) - 1] + KEYS_PER_KEY - 1) // KEYS_PER_KEY)
@@ -33,7 +33,7 @@ def key_levels(rows):
 
 
 cdef class Part:
-    """Checks the arrays' types and sizes, reads none of their contents, and keeps them alive."""
+    """One suffix array. It checks its arrays' types and sizes, reads no data, and keeps them."""
 
     def __init__(
         self,
@@ -114,7 +114,7 @@ cdef class Part:
         return self.sa.count
 
     def positions(self, int64_t start, int64_t stop, int64_t bound=1LL << MOST_BITS):
-        """Those of some rows, from the part's first, that are before `bound`."""
+        """Return the rows' positions, relative to the part's start, that are less than `bound`."""
         cdef SuffixArray sa = self.sa
         start, stop = max(start, 0), min(stop, sa.count)
         positions = np.empty(max(stop - start, 0), np.int64)
@@ -130,7 +130,7 @@ cdef class Part:
         return positions[:size].astype(self.position_type)
 
     def mark(self, int64_t start, int64_t stop, uint8_t[::1] marks not None):
-        """Set the bit of each of some rows' positions."""
+        """Set the bit in `marks` for the position of each row from `start` to `stop`."""
         cdef SuffixArray sa = self.sa
         cdef int64_t row, position, last = 8 * marks.shape[0] - 1
         with nogil:
@@ -141,7 +141,7 @@ cdef class Part:
 
 
 cdef class Parts:
-    """The parts of one corpus. A part that numbers its symbols in its own way has a table."""
+    """The parts of one corpus. `tables` maps a part's symbols to the corpus's, if they differ."""
 
     def __cinit__(self, parts, tables=None):
         cdef Part part
@@ -164,7 +164,7 @@ cdef class Parts:
         return self.count
 
     def symbols(self, Py_ssize_t part, int64_t row, int64_t length):
-        """A row's first tokens, as far as the end of its document."""
+        """Return a row's first `length` symbols, or fewer if its document ends sooner."""
         cdef const SuffixArray* sa = &self.sa[part]
         if sa.compact:
             spelled = [in_common(sa, own) for own in read_row(sa.compact, row, length)]
@@ -179,7 +179,7 @@ cdef class Parts:
         return symbols
 
     def rows_before(self, int64_t symbol):
-        """For each part, the number of rows that begin with a smaller symbol."""
+        """Return, for each part, the number of rows that begin with a smaller symbol."""
         cdef const SuffixArray* sa
         cdef Py_ssize_t i
         counts = []

@@ -1,5 +1,5 @@
-# The signed count column, in two bits a row. For every 64 rows, one word marks those that are
-# the first of a context, and the next those that come later in one. A context that fills a whole
+# The signed count column, stored in two bits a row. For every 64 rows, one word marks the rows that
+# start a context, and the next word marks the later rows of a context. A context that fills a whole
 # word with later rows is also listed in `large`.
 
 from libc.stdint cimport int64_t, uint64_t
@@ -18,7 +18,7 @@ cdef inline uint64_t sign_word(const SuffixArray* sa, int64_t number) noexcept n
 cdef inline int64_t context_around(
     const SuffixArray* sa, int64_t row, int64_t* first
 ) noexcept nogil:
-    """The number of rows in this row's context, and the first of them; 0 if it has none."""
+    """Return the number of rows in this row's context, or 0 if it has none, and set `first`."""
     cdef int64_t word = row >> 6, start = word, end = word, last = sa.count >> 6
     cdef uint64_t so_far = (<uint64_t>2 << (row & 63)) - 1
     cdef uint64_t later = sign_word(sa, 2 * word + 1)

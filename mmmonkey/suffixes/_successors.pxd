@@ -5,11 +5,11 @@ from ._number_column cimport Numbers
 
 
 cdef enum:
-    TOGETHER = 32  # walks whose steps are taken side by side
+    TOGETHER = 32  # the number of walks that advance in lockstep
     MEMO_BITS = 12
 
 
-cdef struct Memo:  # threads share these: one that is half written does not fit its key
+cdef struct Memo:  # a cache entry that threads share: a half-written one fails its `proof`
     uint64_t value
     uint64_t proof
 
@@ -18,11 +18,11 @@ cdef struct Compact:
     Sequence successors
     Numbers first_rows
     int64_t symbols  # the greatest, plus 1
-    int64_t ends  # of documents, whose ranks come before the rows'
-    const uint8_t* positions  # packed, of one rank in each `spacing`
-    const uint8_t* ranks  # packed, of one position in each
+    int64_t ends  # the number of document ends, whose ranks come before those of the rows
+    const uint8_t* positions  # bit-packed: the position of one rank in every 2^spacing
+    const uint8_t* ranks  # bit-packed: the rank of one position in every 2^spacing
     int bits
-    int spacing  # its log2
+    int spacing  # log2 of the distance between samples
     Memo* symbol_memos
     Memo* position_memos
 
@@ -52,9 +52,9 @@ cdef int64_t packed_at(const Compact* part, const uint8_t* column, int64_t i) no
 
 
 cdef inline int64_t sample_of(int64_t rank, int spacing) noexcept nogil:
-    """The place of a rank's stored position, or -1.
+    """Return the index of a rank's sampled position, or -1 if the rank is not sampled.
 
-    A hash chooses one rank in each stretch of them, so that no period of the text avoids them all.
+    A hash picks one rank in each block of ranks, so that a periodic text cannot avoid them all.
     """
     cdef uint64_t mixed = <uint64_t>(rank >> spacing) * 0x9E3779B97F4A7C15ULL
     mixed = (mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL

@@ -1,9 +1,9 @@
-"""What a compact part answers in place of its tokens, its suffix array and its LCP array.
+"""Queries on a compact part, which stores no tokens, no suffix array and no LCP array.
 
 It is a compressed suffix array (Grossi and Vitter, 2000; Sadakane, 2003). Each position has a rank:
-the ends of documents in their order, and then the rows. A rank's successor is the rank of the next
-position. So a walk from successor to successor spells a row's text. Among the rows of one first
-token the successors rise, so a search goes leftward, with one look-up a token.
+first the document ends, in order, and then the rows. A rank's successor (Ψ) is the rank of the next
+position, so following successors spells a row's text. The successors increase among rows with the
+same first token, so a search runs backward through the query, with one look-up a token.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -18,8 +18,8 @@ from ._number_column cimport number_address, number_at
 
 
 cdef enum:
-    NEAR = 32  # tokens that are walked; one further off is read by its position, through the memos
-    FAR = 256  # the longest context that is spelled in order to search for it
+    NEAR = 32  # the most tokens to walk; a further one is read by its position, through the cache
+    FAR = 256  # the longest context that is decoded in order to search for it
 
 
 cdef inline int64_t successor(const Compact* part, int64_t rank) noexcept nogil:
@@ -27,7 +27,7 @@ cdef inline int64_t successor(const Compact* part, int64_t rank) noexcept nogil:
 
 
 cdef void step_together(const Compact* part, int64_t* ranks, int64_t count) noexcept nogil:
-    """Replace up to TOGETHER ranks by their successors, overlapping the waits for them."""
+    """Replace up to TOGETHER ranks by their successors, overlapping their cache misses."""
     cdef Decoder decoders[TOGETHER]
     cdef int64_t i, last = part.successors.count - 1
     cdef bint cold = is_cold()
@@ -45,7 +45,7 @@ cdef inline int64_t first_rank(const Compact* part, int64_t symbol) noexcept nog
 
 
 cdef int64_t symbol_of(const Compact* part, int64_t rank) noexcept nogil:
-    """A place in `first_rows` is right if the numbers on its two sides are."""
+    """Return a rank's first symbol. Only the two entries that bracket it need a page check."""
     cdef const uint8_t* firsts = part.first_rows.data
     cdef int64_t at = 0, size = part.symbols, half, first, row = rank - part.ends
     while size > 1:
@@ -64,7 +64,7 @@ cdef int64_t symbol_of(const Compact* part, int64_t rank) noexcept nogil:
 cdef inline void prepend(
     const Compact* part, int64_t symbol, int64_t* low, int64_t* high
 ) noexcept nogil:
-    """From the ranks that begin with a text to those that begin with the symbol and then that."""
+    """Take one backward-search step: from the ranks of a text to those of `symbol` + that text."""
     if 0 < symbol < part.symbols:
         places_between(
             &part.successors, first_rank(part, symbol), first_rank(part, symbol + 1), low, high
@@ -76,7 +76,7 @@ cdef inline void prepend(
 cdef int64_t longest_ending(
     const Compact* part, const uint32_t* end, int64_t most, int64_t* low, int64_t* high
 ) noexcept nogil:
-    """How many of the last `most` tokens the part has, and their rows."""
+    """Return how many of the last `most` tokens match in the part, and store the match's rows."""
     cdef int64_t length = 0, first = 0, stop = 0, symbol
     low[0], high[0] = 0, part.successors.count - part.ends
     while length < most and 0 < end[-1 - length] < part.symbols:
@@ -94,7 +94,7 @@ cdef int64_t longest_ending(
 cdef void rows_with(
     const Compact* part, const uint32_t* query, int64_t length, int64_t* low, int64_t* high
 ) noexcept nogil:
-    """The rows that begin with the query."""
+    """Store in `low` and `high` the range of rows that begin with the query."""
     if longest_ending(part, query + length, length, low, high) < length:
         low[0] = high[0] = 0
 
@@ -109,7 +109,7 @@ cdef void spell(const Compact* part, int64_t row, int64_t length, uint32_t* text
 cdef int64_t first_going_on(
     const Compact* part, const uint32_t* context, int64_t length, int64_t symbol
 ) noexcept nogil:
-    """The first row that has the context and then at least the symbol, or that sorts after it."""
+    """Return the first row that does not sort before the context followed by `symbol`."""
     cdef int64_t rank = first_rank(part, min(symbol, part.symbols)), same, i
     for i in range(length - 1, -1, -1):
         same = rank
@@ -120,10 +120,10 @@ cdef int64_t first_going_on(
 cdef int64_t first_with(
     const Compact* part, int64_t low, int64_t high, int64_t depth, int64_t symbol
 ) noexcept nogil:
-    """Of rows that are alike before `depth`, the first whose token there is at least `symbol`."""
+    """Return the first row with at least `symbol` at `depth`. The rows agree before `depth`."""
     cdef uint32_t context[FAR]
     cdef int64_t step = 1, middle
-    if depth > NEAR or high - low <= 2:  # as a rule, all such rows go on alike
+    if depth > NEAR or high - low <= 2:  # such rows usually all have the same next token
         if low >= high or symbol_in_row(part, low, depth) >= symbol:
             return low
         if high - low == 1 or symbol_in_row(part, high - 1, depth) < symbol:
@@ -133,7 +133,7 @@ cdef int64_t first_with(
     if depth <= FAR:
         spell(part, low, depth, context)
         return min(max(first_going_on(part, context, depth, symbol), low), high)
-    # In a text that repeats itself, rows leave one by one from either end. So gallop from both.
+    # In a periodic text, rows drop out one at a time from either end, so gallop from both.
     while low < high:
         middle = low + step if step > 0 else high - 1 + step
         middle = middle if 2 * max(step, -step) < high - low else (low + high) >> 1
@@ -148,7 +148,10 @@ cdef int64_t first_with(
 cdef int64_t end_of_like(
     const Compact* part, int64_t row, int64_t high, int64_t length
 ) noexcept nogil:
-    """The first row after `row` that lacks its first `length` tokens. They all have the others."""
+    """Return the first row after `row` that differs in its first `length` tokens, or `high`.
+
+    All the rows up to `high` must share the first `length - 1` tokens.
+    """
     cdef uint32_t text[NEAR]
     cdef int64_t depth = length - 1
     if row + 1 >= high:
@@ -169,7 +172,7 @@ cdef int64_t symbol_in_row(const Compact* part, int64_t row, int64_t depth) noex
 
 
 cdef list read_row(const Compact* part, int64_t row, int64_t most):
-    """A row's first tokens, as far as the end of its document."""
+    """Return a row's first `most` symbols, or fewer if its document ends sooner."""
     cdef int64_t rank = min(row + part.ends, part.successors.count - 1)
     symbols = []
     while len(symbols) < most and rank >= part.ends and not is_lost(part, len(symbols)):
@@ -179,7 +182,7 @@ cdef list read_row(const Compact* part, int64_t row, int64_t most):
 
 
 cdef int64_t shared_by_rows(const Compact* part, int64_t row, int64_t limit) noexcept nogil:
-    """What a row shares with the row above, up to `limit`."""
+    """Return a row's LCP with the row above, up to `limit`."""
     cdef int64_t length, symbol, rank = row + part.ends, above = rank - 1
     for length in range(limit):
         symbol = symbol_of(part, above)
@@ -203,7 +206,7 @@ cdef int64_t position_of_row(const Compact* part, int64_t row) noexcept nogil:
 
 
 cdef bint is_lost(const Compact* part, int64_t steps) noexcept nogil:
-    """Whether a walk should stop. Sound successors come to every rank, but damaged ones may not."""
+    """Return whether a walk must stop. Valid successors reach every rank; damaged ones may not."""
     if steps < part.successors.count:
         return is_damaged(&part.successors.pages)
     mark_senseless(&part.successors.pages)
@@ -211,7 +214,7 @@ cdef bint is_lost(const Compact* part, int64_t steps) noexcept nogil:
 
 
 cdef int64_t symbol_at(const Compact* part, int64_t position) noexcept nogil:
-    """It remembers all from one sampled position to the next, as their neighbours are read next."""
+    """Return the symbol at a position. Cache its whole sample interval, which is read next."""
     cdef int64_t count = part.successors.count, sample = position >> part.spacing, at, rank, own
     if not 0 <= position < count:
         return 0
@@ -234,7 +237,7 @@ cdef int64_t packed_at(const Compact* part, const uint8_t* column, int64_t i) no
 
 
 cdef inline Memo* memo_for(Memo* memos, uint64_t key) noexcept nogil:
-    """Neighbours stay together, and two texts that are read in step seldom meet."""
+    """Return a key's slot. Adjacent keys stay together, and two texts seldom keep colliding."""
     return memos + lowest(key + ((key >> 8) * 0x9E3779B97F4A7C15ULL >> 56 << 8), MEMO_BITS)
 
 

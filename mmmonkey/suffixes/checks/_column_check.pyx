@@ -1,4 +1,4 @@
-"""Filling a part's columns from its tokens and its suffix array."""
+"""Kernels that recompute a part's columns from its tokens and suffix array, to check them."""
 
 from cpython cimport array
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -25,9 +25,9 @@ def measure_rows(
     uint64_t[::1] keys not None,
     uint64_t[::1] rows_at not None,
 ):
-    """All that needs a row's text, in one visit.
+    """Compute, in one pass, everything that needs a row's text.
 
-    `signs` gets a mark for each row with a whole n-gram, so `start` is a multiple of 64.
+    `signs` gets a bit for each row with a whole n-gram, so `start` must be a multiple of 64.
     `rows_at` gets the row of each PLCP sample's position.
     """
     cdef SuffixArray local = part.sa
@@ -38,7 +38,7 @@ def measure_rows(
     with nogil:
         above = suffix_at(sa, start - 1) if start else sa.length
         for row in range(start, stop):
-            # Asking for all that may be needed is faster than guessing from the last length.
+            # Prefetching all that may be needed is faster than guessing from the last length.
             ahead = address_of(sa, suffix_at(sa, min(row + AHEAD, sa.count - 1)))
             for line in range(3 + 2 * (sa.shift > 0)):
                 prefetch(ahead + 64 * line)
@@ -68,10 +68,10 @@ cdef inline uint64_t key_at(const SuffixArray* sa, int64_t position) noexcept no
 def measure_plcp(
     Part part not None, const uint64_t[::1] rows_at not None, uint32_t[::1] plcp not None
 ):
-    """For each sampled position, what its row shares with the one above.
+    """Compute the sampled PLCP: the LCP of each sampled position's row with the row above.
 
-    One position later, a row shares at most one token less, so no comparison starts over.
-    That holds only while the row above stays in the part, so the PLCP sample stops there.
+    From one position to the next, the LCP falls by at most 1, so no comparison starts over. That
+    holds only while the row above stays in the part, so a sample is cut off at the part's end.
     """
     cdef const SuffixArray* sa = &part.sa
     cdef int64_t i, row, above, length = 0, last = plcp.shape[0] - 1
@@ -91,7 +91,7 @@ def measure_plcp(
 
 
 def sign_rows(Part part not None, uint64_t[::1] signs not None):
-    """Turn the marks of productive rows into the signed column; give its large contexts."""
+    """Turn the bits of rows with a whole n-gram into the signed column, and return `large`."""
     cdef SuffixArray local = part.sa
     cdef const SuffixArray* sa = &local
     cdef int64_t word, row, first = 0, context = sa.order - 1
@@ -114,7 +114,7 @@ def sign_rows(Part part not None, uint64_t[::1] signs not None):
 
 
 def tally(const unsigned_t[::1] numbers not None, uint32_t[::1] counts not None, uint32_t first=0):
-    """Like numpy.bincount, for the numbers from `first`. The last count takes all the others."""
+    """Count the numbers from `first` on, like `numpy.bincount`. The last bin takes all others."""
     cdef uint32_t last = counts.shape[0] - 1
     cdef Py_ssize_t i
     with nogil:

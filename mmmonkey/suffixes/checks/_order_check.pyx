@@ -1,4 +1,4 @@
-"""Proof that a suffix array is sorted, in linear time and without comparing suffixes.
+"""A check that a suffix array is sorted, in linear time and without comparing suffixes.
 
 It is the checker of Burkhardt and Kärkkäinen (2003), extended to documents and parts.
 """
@@ -18,14 +18,14 @@ cdef enum:
 
 
 def is_sorted(Part part not None, bint by_position):
-    """Whether the rows are all the suffixes of the part's positions, in order.
+    """Return whether the rows are exactly the part's suffixes, in sorted order.
 
-    Suffixes with the same first token sort as what follows that token does. So going through
-    the suffixes in order, and stepping one token back, must meet each token's rows in turn.
-    The last suffix is followed by nothing in the part, and is compared with its neighbours.
+    Suffixes with the same first token sort by what follows that token. So visiting the suffixes in
+    order, and stepping one token back from each, must meet each token's rows in turn. Nothing in
+    the part follows the last suffix, so it is compared with its neighbours.
 
-    The documents' ends have no rows. They sort first: `by_position`, or as in version 1, in the
-    order of what follows them.
+    Document ends have no rows, and sort first. They are in the order of their positions if
+    `by_position` is set, and otherwise, as in version 1, in the order of what follows them.
     """
     cdef const SuffixArray* sa = &part.sa
     cdef int64_t[::1] met = np.zeros(sa.symbols, np.int64)
@@ -65,7 +65,7 @@ cdef inline bint is_next(const SuffixArray* sa, int64_t* met, int64_t position) 
 
 
 cdef bint in_order(const SuffixArray* sa, int64_t row) noexcept nogil:
-    """Whether a row may stand above the next."""
+    """Return whether a row and the next one are in sorted order."""
     if row < 0 or row + 1 == sa.count:
         return True
     cdef int64_t upper = suffix_at(sa, row), lower = suffix_at(sa, row + 1)

@@ -1,4 +1,4 @@
-"""A part's columns, worked out from its suffix array alone: a check on those that a merge gave."""
+"""Recomputing a part's columns from its suffix array, to check those that the merge wrote."""
 
 import numpy as np
 
@@ -11,7 +11,7 @@ STEP = 1 << 20
 
 
 def first_rows(tokens: Array, symbols: int) -> Array:
-    """For each symbol from 0 to one past the last, the number of rows before it."""
+    """Return the number of rows before each symbol, from 0 to one past the last."""
     totals, counts = np.zeros(symbols + 2, np.uint64), np.empty(symbols + 1, np.uint32)
     for piece in slices(len(tokens), 256 * STEP):
         counts[:] = 0

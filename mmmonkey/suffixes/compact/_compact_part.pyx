@@ -1,4 +1,4 @@
-"""A compact part, as the other kernels and NumPy see it."""
+"""A compact part, wrapped for use by the other kernels and from NumPy."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -18,18 +18,18 @@ from .._part cimport Part, SuffixArray
 
 from .._part import suffix_bits
 
-cdef uint64_t NOTHING = 0  # stands for the columns that are read without asking for the form
+cdef uint64_t NOTHING = 0  # a dummy for the columns that are read without a test of the form
 
 
 def sample_counts(positions, spacing):
-    """Of the stored positions, and of the stored ranks."""
+    """Return the number of sampled positions and the number of sampled ranks."""
     count = ((positions - 1) >> spacing) + 1
     return count + 1, count
 
 
 @cython.final
 cdef class CompactPart(Part):
-    """Its stretch has whole documents. Like any part, it checks sizes and reads no contents."""
+    """A compressed suffix array of whole documents. Opening checks sizes, and reads no data."""
 
     cdef Compact compact
     cdef readonly Gaps successors
@@ -74,7 +74,7 @@ cdef class CompactPart(Part):
 
         cdef SuffixArray* sa = &self.sa
         sa.compact, sa.name = &self.compact, <size_t>memos * 0x9E3779B97F4A7C15ULL
-        sa.pages.table = watch_of(pages).table  # with no states, so that no address is asked for
+        sa.pages.table = watch_of(pages).table  # no page states, so no page is ever requested
         sa.origin, sa.span, sa.length, sa.count = stretch[0], span, span, rows
         sa.documents, sa.document_count = &document_starts[0], len(document_starts) - 1
         sa.text = sa.suffixes = sa.lcp = <uint8_t*>&NOTHING
@@ -103,7 +103,7 @@ cdef class CompactPart(Part):
         np.bitwise_or.at(marks, positions >> 3, (1 << (positions & 7)).astype(np.uint8))
 
     def ranks(self, int64_t start, int64_t stop):
-        """Those of some positions, from the part's first."""
+        """Return the ranks of the positions `start` to `stop`, relative to the part's start."""
         if not 0 <= start <= stop <= self.sa.span:
             raise ValueError("those positions are not the part's")
         ranks = np.empty(stop - start, np.int64)
@@ -114,7 +114,7 @@ cdef class CompactPart(Part):
         return ranks
 
     def openings(self):
-        """The positions that start its documents, in the order of their rows."""
+        """Return the positions that start the part's documents, in the order of their rows."""
         ends = np.arange(self.compact.ends)
         documents = np.asarray(self.arrays[0]).view(np.int64)
         documents = Checked(documents, self.arrays[4])
@@ -123,7 +123,7 @@ cdef class CompactPart(Part):
         return starts[self.successors.take(ends).argsort()]
 
     def symbols(self, const int64_t[::1] ranks not None):
-        """The first of each of some ranks."""
+        """Return the first symbol of the suffix at each rank."""
         symbols = np.empty(ranks.shape[0], np.uint32)
         cdef uint32_t[::1] cells = symbols
         cdef int64_t i
@@ -134,7 +134,7 @@ cdef class CompactPart(Part):
         return symbols
 
     def fits_samples(self, const int64_t[::1] ranks not None, int64_t start):
-        """Whether the stored positions agree that these are the ranks from `start` on."""
+        """Return whether these ranks, of positions from `start` on, agree with the samples."""
         cdef const Compact* part = &self.compact
         cdef int64_t i, place, wrong = 0
         with nogil:
@@ -148,7 +148,10 @@ cdef class CompactPart(Part):
 cdef int locate(
     const Compact* part, int64_t first, int64_t count, int64_t* positions
 ) except -1 nogil:
-    """Walk from each of some ranks to a sampled one. Meanwhile `positions` count the steps."""
+    """Find the positions of `count` ranks from `first`, by walking from each to a sampled rank.
+
+    Until a walk ends, its cell in `positions` counts its steps.
+    """
     cdef int64_t ranks[TOGETHER]
     cdef int64_t* cells[TOGETHER]
     cdef int64_t begun = 0, busy = 0, i, place, span = part.successors.count
@@ -172,7 +175,7 @@ cdef int locate(
 
 
 cdef void walk(const Compact* part, int64_t start, int64_t stop, int64_t* found) noexcept nogil:
-    """From several sampled positions at a time, each as far as the next."""
+    """Find the ranks of a range of positions, by walking from several samples in lockstep."""
     cdef int64_t ranks[TOGETHER]
     cdef int64_t spacing = part.spacing, first = start >> spacing << spacing, busy, step, at, i
     while max(first, start) < stop:

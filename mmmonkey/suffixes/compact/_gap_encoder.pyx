@@ -1,7 +1,8 @@
-"""Writing the sequences that `_gap_sequence.pxd` reads.
+"""The encoder of the sequences that `_gap_sequence.pxd` reads.
 
-An item is a gap of 2 or more, or a run of gaps of 1. Its class is which of those, and its bit
-length. It is written as its class's word in the block's code, and then its bits but the highest.
+An item is either a gap of 2 or more, or a run of gaps of 1. Its class is its kind and its bit
+length. An item is written as the code word for its class in the block's code, followed by its bits
+without the leading 1.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -17,7 +18,7 @@ cdef enum:
     BLOCK = 1 << BLOCK_SHIFT
     BLOCKS = 1 << GROUP_SHIFT
     CODES = 1 << CODE_BITS
-    RUNS = BLOCK_SHIFT  # classes, which come first
+    RUNS = BLOCK_SHIFT  # the number of classes of runs, which come first
     ALL = RUNS + WIDEST - 1
     GROUP_BYTES = BLOCKS * (BLOCK * (WIDEST + WORD_BITS) // 8 + 16)  # at most
 
@@ -30,7 +31,7 @@ cdef struct Items:  # of a block
     uint8_t classes[BLOCK]
 
 
-cdef struct Bits:  # that are being written
+cdef struct Bits:  # the state of a bit writer
     uint8_t* at
     uint64_t held
     int64_t filled
@@ -45,7 +46,7 @@ cdef inline void put(Bits* bits, uint64_t word, int64_t size) noexcept nogil:
 
 
 cdef void itemize(const int64_t* values, int64_t count, uint64_t mask, Items* items) noexcept nogil:
-    """Whether a gap is 1 is close to random, so it chooses by arithmetic."""
+    """Split a block into items. This avoids branches, as whether a gap is 1 is nearly random."""
     cdef uint64_t gap, is_one, run = 0, number
     cdef int64_t i, size = 0
     for i in range(1, min(count, <int64_t>BLOCK)):
@@ -60,7 +61,7 @@ cdef void itemize(const int64_t* values, int64_t count, uint64_t mask, Items* it
 
 
 def histograms(const int64_t[::1] values not None, int bits):
-    """For each block, how many items it has of each class."""
+    """Count the items of each class in each block."""
     table = np.zeros(((values.shape[0] - 1) // BLOCK + 1, ALL), np.int32)
     cdef int[:, ::1] cells = table
     cdef int64_t block, i
@@ -79,7 +80,7 @@ def encode(
     const uint32_t[:, ::1] lengths not None,
     const uint32_t[:, ::1] words not None,
 ):
-    """The data of some groups, and their pairs of words, whose places count from its start.
+    """Encode values. Return the data, and each group's two words, with offsets into that data.
 
     `lengths` and `words` have a row for each class, and a column for each of the 16 codes.
     """
@@ -103,7 +104,7 @@ cdef int64_t write_group(
     const int64_t* values, int64_t count, uint64_t mask, const uint32_t* lengths,
     const uint32_t* words, uint8_t* data, uint64_t* widths,
 ) noexcept nogil:
-    """Gives its length in bytes."""
+    """Encode one group into `data`, and return its length in bytes."""
     cdef uint8_t blocks[GROUP_BYTES]
     cdef uint64_t heads[BLOCKS]
     cdef uint64_t rests[BLOCKS]

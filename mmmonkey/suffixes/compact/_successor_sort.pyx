@@ -1,7 +1,7 @@
-"""From the token before each row to each row's successor: a counting sort, by way of the disk.
+"""Computing each row's successor from the token before each row, by an external counting sort.
 
 The rows that follow a symbol, in order, are the successors of the rows that begin with it. Each
-piece of the merge is sorted by that symbol, and a stretch of successors is gathered from them all.
+piece of the merge is sorted by that symbol, and a range of successors is gathered from all pieces.
 """
 
 cimport cython
@@ -18,7 +18,10 @@ cdef enum:
 
 
 def by_symbol(const uint32_t[::1] symbols not None, int bits):
-    """Their places in sorted order; and each different one with its first, then the end."""
+    """Radix sort the symbols, and return the sorting permutation and the runs of equal symbols.
+
+    Each run is `symbol << 32 | first index`. A last entry holds the number of symbols sorted.
+    """
     cdef int64_t size = symbols.shape[0], i, count = 0, shift, digit
     cdef uint64_t[:, ::1] keys = np.empty((2, size), np.uint64)
     cdef uint64_t* source = &keys[0, 0]
@@ -51,9 +54,9 @@ def by_symbol(const uint32_t[::1] symbols not None, int bits):
 
 
 def samples(const int64_t[::1] positions not None, int64_t rank, int spacing):
-    """For the positions of the ranks from `rank` on: the stored positions, and the stored ranks.
+    """Return the sampled positions and sampled ranks, given the positions of ranks from `rank`.
 
-    Each is pairs of a place and a value.
+    Each of the two arrays alternates an index and its value.
     """
     cdef int64_t i, place, position
     by_rank, by_position = [], []
@@ -68,9 +71,9 @@ def samples(const int64_t[::1] positions not None, int64_t rank, int spacing):
 
 @cython.final
 cdef class Links:
-    """What `by_symbol` gave for each piece, end to end. The places of a piece count from its first.
+    """The results of `by_symbol` for all pieces, concatenated. Indices are local to a piece.
 
-    `pieces` has each one's first rank and its first run, and then their ends.
+    `pieces` has a row with each piece's first rank and first run, and a last row with their ends.
     """
 
     cdef const uint32_t[::1] places
@@ -84,7 +87,7 @@ cdef class Links:
         self.firsts = numbers_of(first_rows, None)
 
     def successors(self, int64_t start, int64_t stop):
-        """Those of some rows."""
+        """Return the successors of the rows from `start` to `stop`."""
         bounds = np.array([start, stop - 1], self.first_rows.dtype)
         cdef uint64_t least, most, symbol
         least, most = (self.first_rows.searchsorted(bounds, "right") - 1).tolist()

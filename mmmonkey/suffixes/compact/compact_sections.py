@@ -1,4 +1,4 @@
-"""A compact file's parts, and what stands in for the sections that it lacks."""
+"""Opening a compact file's parts, with stand-ins for the sections that it lacks."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -21,7 +21,7 @@ Sections = Mapping[str, Array]
 def open_compact(
     sections: Mapping[int, Sections], pages: Pages, threads: int = 1
 ) -> tuple[list[CompactPart], dict[str, Any]]:
-    """From the sections of each part, and of the whole file as part 0."""
+    """Return the parts and the stand-ins. `sections` is keyed by part, 0 being the whole file."""
     whole, columns = sections[0], [sections[number] for number in range(1, len(sections))]
     parts = [_part(whole["document_starts"], some, pages) for some in columns]
     firsts, lasts = zip(*(some["stretch"].tolist() for some in columns), strict=True)
@@ -51,7 +51,7 @@ def _sequence(sections: Sections, name: str) -> tuple[Array, Array, Array]:
 
 
 class CompactTokens:
-    """As the section `tokens`, of which only slices can be taken."""
+    """A stand-in for the section `tokens`, which decodes on demand and supports only slices."""
 
     def __init__(
         self, parts: list[CompactPart], cuts: Sequence[int], dtype: np.dtype[Any], threads: int
@@ -64,19 +64,19 @@ class CompactTokens:
 
     def __getitem__(self, key: slice) -> Array:
         wanted = range(len(self))[key]
-        places, symbols = self._latest  # a text is often spelled from tokens that were just read
+        places, symbols = self._latest  # text is often decoded from tokens that were just read
         if not places.start <= wanted.start <= wanted.stop <= places.stop:
             places = wanted
-            if self._threads > 1:  # it is being read through, and threads need a long stretch
+            if self._threads > 1:  # a sequential read, where threads need a long range
                 stop = max(wanted.stop, wanted.start + AHEAD * STEP)
                 places = range(len(self))[max(wanted.start - STEP, 0) : stop]
             symbols = self._read(places)
-            is_small = len(places) <= 2 * AHEAD * STEP  # enough to keep
+            is_small = len(places) <= 2 * AHEAD * STEP  # small enough to cache
             self._latest = (places, symbols) if is_small else (range(0), symbols[:0].copy())
         return symbols[wanted.start - places.start : wanted.stop - places.start]
 
     def ask_for(self, places: list[int]) -> None:
-        """Which pages a token is on is known only by reading them."""
+        """Do nothing: the pages that a token needs are known only once they are read."""
 
     def _read(self, wanted: range) -> Array:
         symbols = np.zeros(len(wanted), self.dtype)
@@ -98,7 +98,7 @@ class CompactTokens:
 
 
 class LineBreaks:
-    """As the section `line_breaks`. Each is stored with its own number added, so that they rise."""
+    """A stand-in for `line_breaks`. Each is stored plus its index, so that they strictly rise."""
 
     dtype = np.dtype(np.uint64)
 

@@ -10,20 +10,20 @@ from .._gap_sequence import GROUP, LONGEST_WORD, MOST_CODES, RUN
 from ._gap_encoder import CLASSES, RUN_CLASSES, histograms
 
 SAMPLED_GROUPS = 256
-BLOCKS_A_CODE = 128  # at least, so that a code saves more than its table takes
+BLOCKS_A_CODE = 128  # at least, so that a code saves more space than its table takes
 ROUNDS = 6
-ABSENT = 1 << 12  # the length of a word that a code lacks: more than any block takes in words
+ABSENT = 1 << 12  # the length given to a missing code word: more than any block's words total
 EXTRA_BITS = np.append(np.arange(RUN_CLASSES), np.arange(1, CLASSES - RUN_CLASSES + 1))
 
 
 class Codes(NamedTuple):
-    lengths: Array  # for each class, in each code that there could be
-    words: Array  # the same, with their first bits lowest
-    tables: Array  # as they are stored
+    lengths: Array  # of the code word for each class, in each of the possible codes
+    words: Array  # the code words, in the same layout, each with its first bit lowest
+    tables: Array  # the decoding tables, as they are stored
 
 
 def plan_codes(values: Callable[[int, int], Array], count: int, bits: int) -> Codes:
-    """For `count` numbers, any stretch of which `values` gives. Blocks are grouped by k-means."""
+    """Fit codes to `count` numbers by k-means on blocks. `values(start, stop)` reads them."""
     starts = range(0, count, GROUP * -(-count // (GROUP * SAMPLED_GROUPS)))
     blocks = np.vstack([histograms(values(i, min(i + GROUP, count)), bits) for i in starts])
     size = min(len(blocks) // BLOCKS_A_CODE + 1, MOST_CODES)
@@ -40,7 +40,7 @@ def plan_codes(values: Callable[[int, int], Array], count: int, bits: int) -> Co
 
 
 def _word_lengths(counts: Array) -> Array:
-    """The best of at most `LONGEST_WORD` bits, by Larmore and Hirschberg's package-merge."""
+    """Return optimal lengths up to `LONGEST_WORD`, by Larmore and Hirschberg's package-merge."""
     used = np.flatnonzero(counts)
     coins = np.column_stack([counts[used], np.eye(len(used), dtype=np.int64)])
     level = coins[:0]
@@ -53,7 +53,7 @@ def _word_lengths(counts: Array) -> Array:
 
 
 def _words(lengths: Array) -> tuple[Array, Array]:
-    """A canonical code's words, and its table, which says what any 8 bits begin with."""
+    """Return a canonical code's words, and its decoding table, indexed by the next 8 bits."""
     words, table, taken = np.zeros(CLASSES, np.uint32), np.zeros(1 << LONGEST_WORD, np.uint16), 0
     for length, kind in sorted((n, i) for i, n in enumerate(lengths.tolist()) if n != ABSENT):
         words[kind] = word = int(f"{taken:0{LONGEST_WORD}b}"[::-1], 2)

@@ -34,7 +34,7 @@ cdef inline uint32_t token(const Tokens* tokens, int64_t position) noexcept nogi
 cdef inline int64_t extend_match(
     const Tokens* tokens, int64_t a, int64_t b, int64_t length, int64_t enough
 ) noexcept nogil:
-    """The LCP of two suffixes, known to be at least `length`. May stop once it has `enough`."""
+    """Return the LCP of two suffixes, which is at least `length`. It may stop after `enough`."""
     cdef uint64_t word, stops
     while True:
         word = load64(address(tokens, a + length))

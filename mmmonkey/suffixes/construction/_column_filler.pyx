@@ -1,4 +1,4 @@
-"""A part's columns, filled from its rows as they come out of the merge."""
+"""Filling a part's columns from its rows, as they come out of the merge."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free, realloc
@@ -15,11 +15,11 @@ from .._part import suffix_bits
 
 cdef enum:
     BLOCK = 64  # rows whose bits fill whole words of every column
-    NEAR = 256  # a document's end is looked for this far, and looked up if it is further
+    NEAR = 256  # a document's end is scanned for up to this far, and looked up beyond that
 
 
 cdef class Filler:
-    """Goes on from `row`, which is the source's first."""
+    """Turns the rows of a `RowSource` into columns. `row` is the number of its first row."""
 
     cdef RowSource source
     cdef Tokens tokens
@@ -27,7 +27,7 @@ cdef class Filler:
     cdef int64_t order, start, stop
     cdef int bits, key_bits
     cdef readonly int64_t row
-    cdef int64_t above  # the position of the last row
+    cdef int64_t above  # the position of the previous row
     cdef uint64_t productive_above
     cdef int64_t positions[BLOCK]
     cdef int64_t lcps[BLOCK]
@@ -39,7 +39,7 @@ cdef class Filler:
         self.bits, self.key_bits = suffix_bits(stop - start), int(corpus.symbols).bit_length()
 
     def skip_to(self, int64_t row):
-        """Pass over at most a block of rows, to have the one above the first that is wanted."""
+        """Skip at most a block of rows, keeping the last as the row above the next one filled."""
         cdef int64_t count = row - self.row
         if not 0 <= count <= BLOCK:
             raise ValueError("that row is out of reach")
@@ -50,9 +50,9 @@ cdef class Filler:
                 self.productive_above = self.is_productive(self.above, 0)
 
     def fill(self, int64_t count):
-        """For the next rows, from the start of a block: their share of each column.
+        """Return each column's slice for the next `count` rows, which must start a block.
 
-        In place of `first_rows` and `floors`, it gives pairs of a place in them and a value.
+        For `first_rows` and `floors`, it returns (index, value) pairs instead.
         """
         cdef uint8_t[::1] suffixes = np.empty((count * self.bits + 7) // 8 + 8, np.uint8)
         cdef uint8_t[::1] lcp = np.empty(count, np.uint8)
@@ -80,7 +80,7 @@ cdef class Filler:
         )
 
     def neighbours(self, int64_t count):
-        """For a compact part: the rows' positions in it, the token before each, and `firsts`."""
+        """Return the rows' positions, the token before each, and `firsts`, for a compact part."""
         cdef int64_t[::1] positions = np.empty(count, np.int64)
         cdef uint32_t[::1] before = np.empty(count, np.uint32)
         cdef _Pairs firsts = _Pairs()
@@ -125,7 +125,7 @@ cdef class Filler:
         self.productive_above = productive >> (BLOCK - 1)
 
     cdef inline bint is_productive(self, int64_t position, int64_t lcp) noexcept nogil:
-        """Whether the row has a whole n-gram."""
+        """Return whether the row has a whole n-gram before its document ends."""
         cdef int64_t low = 0, high = self.document_starts.shape[0], middle
         if self.order <= lcp + NEAR:
             return extend_match(&self.tokens, position, position, lcp, self.order) >= self.order
@@ -142,8 +142,9 @@ cdef class Filler:
         cdef int64_t i, lcp, may_end, after, above = self.above, least = 1
         for i in range(size):
             lcp = min(self.lcps[i], <int64_t>SATURATED)
-            # The row above is at least as long as its own LCP. Where that tells, the text's first
-            # token, never 0, is read instead: with no branch, the other reads overlap.
+            # The row above is at least as long as its own LCP. If that shows that it has not ended,
+            # read the text's first token, never 0, instead: with no branch, the other reads
+            # overlap.
             may_end = (lcp >= least) & (lcp < SATURATED)
             after = min(above + lcp, tokens.length) & -may_end
             lcp_bytes[i] = lcp | (0 if token(&tokens, after) else ENDED)
@@ -172,7 +173,7 @@ cdef class Filler:
 
 
 cdef class _Pairs:
-    """A list that grows without the GIL."""
+    """A list of pairs that can grow without the GIL."""
 
     cdef int64_t* cells
     cdef Py_ssize_t size, capacity
@@ -197,11 +198,11 @@ cdef class _Pairs:
 
 
 def large_contexts(const uint64_t[::1] signs not None, int64_t start, int64_t stop):
-    """The first row and the size of each large context whose first full word is one of these."""
+    """Return the first row and size of each large context whose first full word is in range."""
     cdef _Pairs large = _Pairs()
     cdef int64_t word, end, first
     with nogil:
-        # A part's first word has a first row, and its last has a bit to spare.
+        # A part's first word always starts a context, and its last word has a spare bit.
         for word in range(max(start, 1), stop):
             if ~signs[2 * word - 1] and not ~signs[2 * word + 1]:
                 first, end = BLOCK * (word - 1) + highest_bit(~signs[2 * word - 1]), word

@@ -1,4 +1,4 @@
-"""How the suffixes before a cut compare with the one at the cut, in linear time."""
+"""Comparing every suffix before a cut with the suffix at the cut, in linear time."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
@@ -12,11 +12,11 @@ cdef enum:
 
 
 def compare_with_cut(const unsigned_t[::1] tokens not None, int64_t cut):
-    """For each position before `cut`, 1 if its suffix is the greater, else 0; and a period.
+    """Return flags and a period. A position's flag is 1 if its suffix is greater than the cut's.
 
-    Comparisons stop after twice `cut` tokens. A suffix that is still equal then gets a 2, and
-    shows that the text repeats itself with the period given, which is otherwise 0.
-    This is the Z algorithm, with the pattern's own table filled only as far as it is asked for.
+    Comparisons stop after `2 * cut` tokens. A suffix that is still equal then gets a 2, and shows
+    that the text is periodic. If there is no such suffix, the period is 0. This is the Z algorithm,
+    with the pattern's own table filled lazily.
     """
     greater = np.empty(cut, np.uint8)
     cdef uint8_t[::1] cells = greater

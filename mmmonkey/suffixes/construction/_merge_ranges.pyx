@@ -1,4 +1,4 @@
-"""Where some suffixes would stand in a run."""
+"""Finding where the merge's splitter suffixes fall in a run."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
@@ -9,9 +9,9 @@ from ._build_tokens cimport Tokens, extend_match, token, tokens_of
 
 
 def divide(text, run, const int64_t[::1] splitters not None, int64_t depth):
-    """For each of some ascending suffixes: the rows before it, and the long LCPs among those.
+    """For each ascending splitter, count the run's rows before it, and their long LCPs.
 
-    Only `depth` tokens are compared, so rows that share as many all go after the splitter.
+    Only `depth` tokens are compared, so rows that share that many all go after the splitter.
     """
     cdef Tokens tokens = tokens_of(text)
     places = np.empty((splitters.shape[0], 2), np.int64)

@@ -1,6 +1,6 @@
-"""From tokens to the bytes that are sorted, and from sorted bytes back to tokens.
+"""Encoding tokens as the bytes to sort, and mapping sorted byte offsets back to positions.
 
-No bounds are checked: it trusts its caller, the sort, for the sizes and contents of the arrays.
+No bounds are checked: the caller, the sort, is trusted for the sizes and contents of the arrays.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -14,12 +14,12 @@ cdef enum:
     AHEAD = 32
     BRANCHES = 256
     EVEN_CUTS = 64  # these bound a code's length, however skewed the counts
-    DEEPEST = 3  # bytes that are chosen by the counts
+    DEEPEST = 3  # the most bytes of a code that are chosen by the counts
     LENGTH_SHIFT = 56
 
 
 def choose_codes(const uint32_t[::1] counts not None):
-    """A code for each symbol, in their order, and the size of the text in these codes."""
+    """Return an order-preserving code for each symbol, and the encoded text's size in bytes."""
     codes = np.empty(counts.shape[0], np.uint64)
     cdef uint64_t[::1] cells = codes
     cdef int64_t size
@@ -31,9 +31,9 @@ def choose_codes(const uint32_t[::1] counts not None):
 cdef int64_t branch(
     const uint32_t* counts, uint64_t* codes, int64_t symbols, uint64_t prefix, int depth
 ) noexcept nogil:
-    """Code a range of symbols whose first bytes are `prefix`, and give their total size.
+    """Assign codes that start with `prefix` to a range of symbols, and return the encoded size.
 
-    The next byte tells apart as many frequent symbols as will fit, and the ranges between them.
+    The next byte distinguishes as many frequent symbols as will fit, and the ranges between them.
     """
     cdef int64_t cuts[BRANCHES + 1]
     cdef int64_t i, total = 0, size = 0, width = 0, rare = 0, frequent = 1
@@ -66,7 +66,7 @@ cdef int64_t branch(
 cdef int64_t cut(
     const uint32_t* counts, int64_t symbols, int64_t frequent, int64_t* cuts
 ) noexcept nogil:
-    """Cut around each frequent symbol. Give the number of ranges, or 0 if there are too many."""
+    """Cut around each frequent symbol. Return the number of ranges, or 0 if there are too many."""
     cdef int64_t i, ranges = 0, widest = max(<int64_t>BRANCHES, symbols // EVEN_CUTS + 1)
     cuts[0] = 0
     for i in range(1, symbols + 1):
@@ -86,10 +86,10 @@ def encode(
     uint64_t[::1] starts not None,
     int64_t offset,
 ):
-    """Write the tokens' codes from `offset`, set a bit where each starts, and give the new offset.
+    """Write the tokens' codes from `offset`, set a bit where each starts, and return the end.
 
-    A code has its first byte lowest and its length in the top byte. It stands for all but a
-    token's last `plain_bytes`, which follow it as they are. `text` needs 8 spare bytes.
+    A code has its first byte lowest and its length in the top byte. It stands for all but a token's
+    last `plain_bytes`, which follow it unchanged. `text` needs 8 spare bytes.
     """
     cdef Py_ssize_t i
     cdef uint64_t code, bits = starts[offset >> 5]
@@ -110,7 +110,7 @@ def encode(
 
 
 def rank_starts(uint64_t[::1] starts not None):
-    """Put in each word's high half the number of bits in the low halves before it."""
+    """Prepare for rank queries: put in each word's high half the number of set bits before it."""
     cdef Py_ssize_t i
     cdef uint64_t total = 0
     with nogil:
@@ -120,7 +120,7 @@ def rank_starts(uint64_t[::1] starts not None):
 
 
 def keep_starts(uint32_t[::1] offsets not None, const uint64_t[::1] starts not None):
-    """Turn the offsets at which a code starts into positions, at the front, and count them."""
+    """Keep the offsets that start a code, as token positions at the front. Return their count."""
     cdef Py_ssize_t i, last = offsets.shape[0] - 1, kept = 0
     cdef uint64_t word
     cdef int bit

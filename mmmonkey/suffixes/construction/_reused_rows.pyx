@@ -17,11 +17,11 @@ from ._tournament cimport RowSource
 
 cdef enum:
     AHEAD = 32
-    COARSE = 12  # bits of a position, in a stretch that may be kept whole
+    COARSE = 12  # log2 of the positions in a chunk, which needs no rank query if it is all kept
 
 
 def sorts_alike(old, new, int64_t symbols):
-    """Whether `new` begins with the tokens of `old`, renumbered without a change of order."""
+    """Return whether `new` begins with the tokens of `old`, renumbered in the same order."""
     cdef Tokens ours = tokens_of(old), theirs = tokens_of(new)
     if not 0 < ours.length <= theirs.length or token(&ours, ours.length - 1):
         return False
@@ -47,17 +47,17 @@ def sorts_alike(old, new, int64_t symbols):
 
 @cython.final
 cdef class RowReader:
-    """Reads a part's rows for a run that begins where `text` does.
+    """Reads an existing part's rows for a run that begins where `text` does. It is thread-safe.
 
-    With a `sieve`, only some positions are kept, and they close up. It has a row for every 64 of
-    them: a bit for each, and the number that are kept before. The part begins at its `offset`.
-    Whatever the part holds, the rows stay inside the run and the text. Threads may share it.
+    `sieve` is an optional bit vector of the positions to keep, which are renumbered by rank. For
+    every 64 positions it has a word of bits and the number kept before them. The part begins at
+    `offset` in it. Whatever the part holds, the rows stay inside the run and the text.
     """
 
     cdef SuffixArray sa
     cdef Tokens tokens
     cdef const uint64_t* sieve
-    cdef const int64_t[::1] shifts  # for each such stretch, how far it moves; or -1
+    cdef const int64_t[::1] shifts  # how far each chunk moves if it is all kept, or else -1
     cdef int64_t offset, before
     cdef bint marks_equals
     cdef object arrays
@@ -74,7 +74,7 @@ cdef class RowReader:
             self.shifts = np.where(is_whole, (np.arange(len(kept)) << COARSE) - kept, -1)
 
     def rows(self, int64_t start, int64_t stop, LongMatchCache duplicates not None):
-        """The positions and the marked LCPs of those of some rows that are kept."""
+        """Return the positions and marked LCPs of the kept rows from `start` to `stop`."""
         positions, lcps = np.empty(stop - start, np.uint64), np.empty(stop - start, np.uint32)
         cdef uint64_t[::1] position_cells = positions
         cdef uint32_t[::1] lcp_cells = lcps
@@ -108,14 +108,14 @@ cdef class RowReader:
         return positions[:count], lcps[:count]
 
     cdef int64_t kept_above(self, int64_t row, int64_t* lcp, bint* follows) noexcept nogil:
-        """The position of the last kept row before this one. Those between lower the LCP."""
+        """Return the last kept row's position before `row`. Dropped rows between lower `lcp`."""
         while row and self.moved(row - 1) < 0:
             row -= 1
             lcp[0], follows[0] = min(lcp[0], self.sa.lcp[row] & SATURATED), False
         return self.moved(row - 1) if row else 0
 
     def count(self, int64_t start, int64_t stop):
-        """Of those of some rows that are kept."""
+        """Count the kept rows from `start` to `stop`."""
         cdef int64_t row, count = 0
         with nogil:
             for row in range(start, stop):
@@ -124,7 +124,7 @@ cdef class RowReader:
         return count
 
     cdef inline const uint64_t* cell_of(self, int64_t row) noexcept nogil:
-        """What `moved` will read."""
+        """Return the address in the bit vector that `moved` will read, for prefetching."""
         if not self.sieve:
             return NULL
         cdef int64_t position = self.offset + self.old_position(min(row, self.sa.count - 1))
@@ -134,7 +134,7 @@ cdef class RowReader:
         return min(peek_suffix(&self.sa, row), self.sa.span - 1)
 
     cdef inline int64_t moved(self, int64_t row) noexcept nogil:
-        """Its new position, or -1."""
+        """Return a row's new position, or -1 if the row is dropped."""
         cdef int64_t position = self.old_position(row)
         if not self.sieve:
             return position
@@ -147,7 +147,7 @@ cdef class RowReader:
 
 
 cdef class KeptRows(RowSource):
-    """The kept rows from `row` on. An LCP is whole only where a column needs more than its byte."""
+    """The kept rows from `row` on. A saturated LCP is made exact only where a column needs it."""
 
     cdef RowReader reader
     cdef LongMatchCache duplicates
@@ -193,7 +193,7 @@ def kept_before(const uint64_t[:, ::1] sieve not None, int64_t position):
 
 
 def count_saturated(Part part not None):
-    """The rows whose LCP is not in its byte. A sieve makes them no more."""
+    """Count the rows whose LCP byte is saturated. Filtering rows cannot raise this count."""
     cdef SuffixArray sa = part.sa
     cdef int64_t row, count = 0
     with nogil:

@@ -1,5 +1,5 @@
-# A run's row is a little-endian number of a few bytes: its LCP with the row above in the lowest,
-# and its position in the rest. An LCP of LONG or more is in a list of its own, in the rows' order.
+# A row of a run is a little-endian integer of a few bytes. Its lowest byte is its LCP with the row
+# above, and the rest is its position. LCPs of LONG or more go in a separate list, in row order.
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t
 
@@ -8,7 +8,7 @@ from ...support._machine cimport load64
 
 cdef enum:
     LONG = 255
-    LONGEST = 0x7FFFFFFF  # in that list, "at least"
+    LONGEST = 0x7FFFFFFF  # in that list, this value means "this long or longer"
 
 
 cdef inline int64_t position_in(const uint8_t* row, int width) noexcept nogil:
@@ -16,5 +16,5 @@ cdef inline int64_t position_in(const uint8_t* row, int width) noexcept nogil:
 
 
 cdef inline uint32_t marked_lcp(int64_t lcp, bint equal) noexcept nogil:
-    """Before it is packed, a row's LCP has a last bit for whether the row above has its text."""
+    """Return a marked LCP: the LCP and then a low bit, set if the row above has the same text."""
     return min(lcp, <int64_t>LONGEST) << 1 | equal

@@ -1,4 +1,4 @@
-"""From sorted positions to a run: their LCPs, the order of equal texts, and the packed rows."""
+"""Turning sorted positions into a run: computing LCPs, ordering equal texts, packing rows."""
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport qsort
@@ -11,7 +11,7 @@ from ._build_tokens cimport Tokens, address, extend_match, token, tokens_of
 
 cdef enum:
     AHEAD = 24
-    FEW = 24  # rows that are sorted faster by insertion
+    FEW = 24  # up to this many rows, insertion sort is faster
 
 
 ctypedef fused position_t:
@@ -20,10 +20,10 @@ ctypedef fused position_t:
 
 
 def measure_lcps(text, int64_t start, int64_t stop, const uint32_t[::1] positions not None):
-    """For each position of a stretch, its row's marked LCP.
+    """Return the marked LCP of the row of each position from `start` to `stop`.
 
-    This is the permuted LCP array, by Kärkkäinen, Manzini and Puglisi's Φ algorithm (2009):
-    one position later, a row shares at most one token less, so no comparison starts over.
+    This is the permuted LCP array, by Kärkkäinen, Manzini and Puglisi's Φ algorithm (2009): from
+    one position to the next, the LCP falls by at most 1, so no comparison starts over.
     """
     cdef Tokens tokens = tokens_of(text[start:])
     cdef uint32_t span = stop - start, above = span
@@ -36,7 +36,7 @@ def measure_lcps(text, int64_t start, int64_t stop, const uint32_t[::1] position
             prefetch(&cells[positions[min(row + AHEAD, last)]])
             cells[positions[row]] = above
             above = positions[row]
-        # Each step waits for the last, so two halves at once take less time than one by one.
+        # Each step depends on the last, so interleaving two halves is faster than a single pass.
         for position in range(half):
             length = measure(&tokens, &cells[0], span, position, length)
             later_length = measure(&tokens, &cells[0], span, half + position, later_length)
@@ -46,7 +46,7 @@ def measure_lcps(text, int64_t start, int64_t stop, const uint32_t[::1] position
 cdef inline int64_t measure(
     const Tokens* tokens, uint32_t* cells, int64_t span, int64_t position, int64_t length
 ) noexcept nogil:
-    """Replace the position of the row above by the marked LCP. Gives the least for the next."""
+    """Replace the cell's position by the marked LCP. Return a lower bound for the next LCP."""
     cdef int64_t above = cells[position]
     prefetch(address(tokens, cells[position + AHEAD] + length))
     if above == span:  # the first row, or a document's end
@@ -54,12 +54,12 @@ cdef inline int64_t measure(
         return 0
     length = extend_match(tokens, position, above, length, tokens.length)
     cells[position] = marked_lcp(length, token(tokens, position + length) == 0)
-    # What follows the stretch's last position has no row here, so it vouches for nothing.
+    # The position after the stretch's last has no row here, so it implies no lower bound.
     return max(length - 1, 0) if above + 1 < span else 0
 
 
 def gather(const uint32_t[::1] values not None, const uint32_t[::1] places not None):
-    """Like numpy.take, without its widened copy."""
+    """Act like `numpy.take`, without making a 64-bit copy of the indices."""
     gathered = np.empty(places.shape[0], np.uint32)
     cdef uint32_t[::1] cells = gathered
     cdef int64_t i, last = places.shape[0] - 1
@@ -71,7 +71,7 @@ def gather(const uint32_t[::1] values not None, const uint32_t[::1] places not N
 
 
 def pack_rows(position_t[::1] positions not None, uint32_t[::1] lcps not None, int width):
-    """The packed rows, and the long LCPs, which take the place of the marked ones.
+    """Return the packed rows and the long LCPs, which overwrite the marked ones in `lcps`.
 
     Rows of equal text are first put in the order of their positions.
     """

@@ -5,28 +5,28 @@ from ._build_tokens cimport Tokens
 
 
 cdef enum:
-    BATCH = 16  # rows of a run whose text is asked for together, one batch before it is read
+    BATCH = 16  # rows of a run whose text is prefetched together, one batch before it is read
 
 
 cdef struct Cursor:
     int64_t position  # of the row that is in the tree
-    uint32_t taken  # of this batch
+    uint32_t taken  # rows already taken from this batch
     uint64_t codes[BATCH]
     int64_t positions[BATCH]
     int64_t coming  # rows in the next batch
     int64_t coming_lcps[BATCH]
     int64_t coming_positions[BATCH]
-    const uint8_t* rows  # those after the next batch
+    const uint8_t* rows  # the rows after the next batch
     int64_t remaining
     const uint32_t* long_lcps
     int64_t origin
     int width
 
 
-cdef struct Layout:  # of a code: from the top, the LCP's complement, the token and the run
+cdef struct Layout:  # a code holds, from the top, the LCP's complement, the token and the run
     int lcp_shift
     int token_shift
-    uint32_t greatest_token  # later ones look alike, and tie
+    uint32_t greatest_token  # greater tokens are clamped to this, and so tie
     uint64_t run_mask
 
 

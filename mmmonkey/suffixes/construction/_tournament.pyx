@@ -1,8 +1,8 @@
 """Merging runs with a tree of losers and offset-value codes (Conner 1977; Do and Graefe 2023).
 
-A row's code holds its LCP with a row before it, its token after that, and its run. Two codes that
-refer to the same row compare as their rows do, so most games are one comparison of integers, and
-the loser's code stays true of the winner. Only a tie reads text.
+A row's code holds its LCP with an earlier row, its next token after that prefix, and its run. Two
+codes relative to the same row compare as their rows do. So most games are one integer comparison,
+and the loser's code remains valid relative to the winner. Only a tie reads text.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
@@ -17,7 +17,7 @@ from ._build_tokens cimport address, token, tokens_of
 
 
 cdef class Runs:
-    """Runs of one text, in the order of their stretches."""
+    """The runs of one text, in the order of their positions in it."""
 
     def __cinit__(self, text, runs, int64_t longest_document):
         cdef const uint8_t[::1] rows
@@ -30,22 +30,22 @@ cdef class Runs:
             self.cursors[i].rows, self.cursors[i].long_lcps = &rows[0], &long_lcps[0]
             self.cursors[i].origin, self.cursors[i].width = run.start, run.width
         lcp_shift, run_bits = 64 - int(longest_document).bit_length(), len(runs).bit_length()
-        # No token is all ones, so that no row's code is that of a run's end.
+        # No token field is all ones, so that no row's code equals the code for a run's end.
         greatest = min((1 << lcp_shift - run_bits) - 2, 0xFFFFFFFF)
         self.layout = Layout(lcp_shift, run_bits, greatest, (1 << run_bits) - 1)
 
 
 cdef class RowSource:
-    """Of sorted rows, for a `Filler`."""
+    """The base class for a source of sorted rows, which a `Filler` reads."""
 
     cdef void take(self, int64_t* positions, int64_t* lcps, int64_t count) noexcept nogil:
         pass
 
 
 cdef class Tournament(RowSource):
-    """Merges a range of each run. `starts` has its first row and its first long LCP.
+    """Merges a range of each run. `starts` has each range's first row and first long LCP.
 
-    It is not final: with `break_tie` inlined, the loop of `take` would run out of registers.
+    The class is not final: with `break_tie` inlined, the loop of `take` would run out of registers.
     """
 
     def __cinit__(
@@ -57,7 +57,7 @@ cdef class Tournament(RowSource):
         cdef Py_ssize_t run
         self.runs, self.duplicates, self.memory = runs, duplicates, memory
         self.tokens, self.layout, self.cursors = runs.tokens, runs.layout, <Cursor*>&memory[0]
-        # With all leaves at one depth, the processor knows when a row has reached the root.
+        # With all leaves at one depth, the CPU can predict when a row has reached the root.
         self.losers = np.empty(1 << int(runs.count - 1).bit_length(), np.uint64)
         with nogil:
             for run in range(runs.count):
@@ -67,11 +67,11 @@ cdef class Tournament(RowSource):
                 cursor.long_lcps += starts[run, 1]
                 cursor.remaining, cursor.taken = stops[run] - starts[run, 0], BATCH
                 self.ask_for_batch(cursor)
-                cursor.coming_lcps[0] = 0  # the first rows all refer to the empty text
+                cursor.coming_lcps[0] = 0  # the first rows' codes are relative to the empty text
             self.winner = self.play_below(1)
 
     cdef void take(self, int64_t* positions, int64_t* lcps, int64_t count) noexcept nogil:
-        """The next rows, of which there must be enough. The very first has an LCP of 0."""
+        """Store the next `count` rows, which must exist. The very first has an LCP of 0."""
         cdef Layout layout = self.layout
         cdef uint64_t* losers = &self.losers[0]
         cdef uint64_t winner = self.winner, other, run, node, leaves = self.losers.shape[0]
@@ -102,7 +102,7 @@ cdef class Tournament(RowSource):
         return self.break_tie(min(left, right), &self.losers[node])
 
     cdef uint64_t break_tie(self, uint64_t code, uint64_t* loser) noexcept nogil:
-        """Give the winner of `code` and `loser`, and leave the other there with a new code."""
+        """Return the winner of `code` and `loser`. Store the other's new code in `loser`."""
         cdef uint64_t first = min(code, loser[0]), second = max(code, loser[0])
         if ~second == 0:  # both runs have ended
             return second

@@ -1,4 +1,4 @@
-# The whole common prefix of two suffixes of a file that is being built.
+# The exact LCP of two suffixes of a file that is being built, found with the long-match cache.
 
 from libc.stdint cimport int64_t
 
@@ -11,7 +11,7 @@ from ._build_tokens cimport Tokens, extend_match, token
 cdef inline Match whole_match(
     LongMatchCache duplicates, const Tokens* tokens, int64_t a, int64_t b, int64_t length
 ) noexcept nogil:
-    """Of two suffixes that are known to share `length` tokens."""
+    """Return the full match of two suffixes that are known to share `length` tokens."""
     a, b = min(a, b), max(a, b)
     if length < SHORT_MATCH:
         length = extend_match(tokens, a, b, length, SHORT_MATCH)

@@ -1,4 +1,4 @@
-"""The columns that can be made only once the merge has ended, each in pieces."""
+"""The columns that can be made only after the merge has ended. Each is yielded in pieces."""
 
 from collections.abc import Iterator
 
@@ -22,7 +22,7 @@ def sampled_plcp(pairs: Array, positions: int, at_once: int) -> Iterator[Array]:
 
 
 def placed(pairs: Array, size: int, dtype: DTypeLike, at_once: int) -> Iterator[Array]:
-    """From places and their values, by turns, in any order."""
+    """Yield a column in pieces, given alternating indices and values in any order."""
     for window in slices(size, at_once):
         column = np.zeros(window.stop - window.start, dtype)
         for piece in _in_pieces(pairs):
@@ -33,7 +33,7 @@ def placed(pairs: Array, size: int, dtype: DTypeLike, at_once: int) -> Iterator[
 
 
 def first_rows(pairs: Array, symbols: int, rows: int) -> Iterator[Array]:
-    """From the symbols that occur and their first rows, by turns."""
+    """Yield `first_rows` in pieces, given each symbol that occurs followed by its first row."""
     done = 0
     for piece in _in_pieces(pairs):
         occurring, firsts = piece[::2].copy(), piece[1::2]
@@ -46,7 +46,7 @@ def first_rows(pairs: Array, symbols: int, rows: int) -> Iterator[Array]:
 
 
 def large(signed: Array) -> Iterator[Array]:
-    """The first row and the size of each context that fills a word of the signed column."""
+    """Yield the first row and the size of each context that fills a word of the signed column."""
     for words in slices(len(signed) // 2, STEP):
         yield large_contexts(signed, words.start, words.stop)
 

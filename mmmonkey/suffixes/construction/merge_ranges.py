@@ -1,4 +1,4 @@
-"""Cutting the merge into ranges of text, which threads can take on apart."""
+"""Splitting the merge into ranges of sorted suffixes, which threads can merge independently."""
 
 from collections.abc import Iterator, Sequence
 
@@ -10,14 +10,14 @@ from ...support.threads import in_parallel
 from ._merge_ranges import divide
 from .run import Run
 
-# Of the tokens that decide a row's range: so few that no duplicate makes the cutting slow, and
-# so many that rows which begin with a run of spaces do not all fall in one.
+# How many bytes of tokens decide a row's range: few enough that duplicates cannot make splitting
+# slow, but enough that the rows which begin with a run of spaces do not all fall in one range.
 DECIDING_BYTES = 256
 SAMPLES = 8  # for each range
 
 
 def range_bounds(tokens: Array, runs: Sequence[Run], ranges: int, threads: int) -> Iterator[Array]:
-    """For each run: where each range starts, and the last ends, in its rows and its long LCPs."""
+    """Yield, for each run, the ranges' boundaries as indices into its rows and its long LCPs."""
     depth = min(DECIDING_BYTES // tokens.itemsize, len(tokens))
     splitters = _splitters(tokens, runs[0].start, runs[-1].stop, ranges, depth)
 
@@ -28,8 +28,8 @@ def range_bounds(tokens: Array, runs: Sequence[Run], ranges: int, threads: int) 
 
 
 def _splitters(tokens: Array, start: int, stop: int, ranges: int, depth: int) -> Array:
-    """Positions whose suffixes cut the rows into about equal shares."""
-    # Steps of the golden ratio keep time with no period of the text.
+    """Return positions whose suffixes split the rows into ranges of about equal size."""
+    # Golden-ratio steps cannot line up with any period of the text.
     shares = np.sort(np.arange(ranges * SAMPLES) * 0.6180339887498949 % 1)
     windows = sliding_window_view(tokens, depth)
     samples = np.minimum(start + (shares * (stop - start)).astype(np.int64), len(windows) - 1)

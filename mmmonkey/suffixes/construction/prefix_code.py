@@ -1,6 +1,6 @@
-"""A prefix code that keeps the tokens' order, and gives the frequent ones a single byte.
+"""A prefix code that preserves the tokens' order, and gives the frequent ones a single byte.
 
-divsufsort sorts bytes, so its time and memory follow the code's mean length.
+divsufsort sorts bytes, so its time and memory are proportional to the code's mean length.
 """
 
 from collections.abc import Iterable

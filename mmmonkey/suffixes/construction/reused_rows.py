@@ -1,4 +1,4 @@
-"""An earlier index's part as a run, which needs no sort."""
+"""Turning an earlier index's part into a run, without sorting it again."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -22,18 +22,18 @@ class Reusable(NamedTuple):
     part: Part
     start: int  # in the new tokens
     stop: int
-    rows: int  # that are kept
-    in_order: bool  # its rows of equal text stand by their positions
-    sieve: Array | None = None  # as `RowReader` takes it
+    rows: int  # the number of rows that are kept
+    in_order: bool  # whether its rows of equal text are in the order of their positions
+    sieve: Array | None = None  # the bit vector of positions to keep: see `RowReader`
     offset: int = 0
 
 
 def reused_rows(
     some: Reusable, tokens: Array, memory: int, threads: int
 ) -> Iterator[tuple[Array, Array]]:
-    """In pieces, the run's rows and long LCPs. `memory` is each thread's.
+    """Yield the run's rows and long LCPs in pieces. `memory` is the budget of each thread.
 
-    Unless its equal rows are already in order, each group of them must fit the memory.
+    Unless the part's equal rows are already in order, each group of them must fit in memory.
     """
     reader = RowReader(some.part, tokens[some.start :], not some.in_order, some.sieve, some.offset)
     span, caches = some.stop - some.start, Lender[LongMatchCache]()
@@ -52,7 +52,7 @@ def reused_rows(
 
 
 def _in_whole_groups(pieces: Iterable[tuple[Array, Array]]) -> Iterator[tuple[Array, Array]]:
-    """Each piece's last group of equal rows waits for the next, in which it may go on."""
+    """Yield pieces that split no group of equal rows, by carrying each last group forward."""
     positions, lcps = np.empty(0, np.uint64), np.empty(0, np.uint32)
     for piece in pieces:
         positions, lcps = np.append(positions, piece[0]), np.append(lcps, piece[1])

@@ -1,4 +1,4 @@
-"""The columns of a part that is another one less some rows, which needs no runs and no merge."""
+"""Making a part by filtering the rows of an existing part, with no runs and no merge."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 
 class RowFilter:
-    """Stands in for a `Merge`. The part's equal rows are in order."""
+    """Stands in for a `RunMerge`. The old part's rows of equal text must be in position order."""
 
     def __init__(self, corpus: TokenFile, some: Reusable, memory: int, threads: int) -> None:
         self._corpus, self._threads, self._memory = corpus, threads, memory // 4 // threads
@@ -33,11 +33,11 @@ class RowFilter:
 
     @property
     def is_sound(self) -> bool:
-        """As many rows have passed as tokens. Only forged ones would not."""
+        """Whether as many rows as tokens were kept, which fails only for a forged index."""
         return bool(self._firsts[-1] == self.rows)
 
     def pieces(self, _: Scratch, make: Callable[[Filler, int], Result]) -> Iterator[Result]:
-        """They meet at whole blocks, as those of a merge do."""
+        """Yield the pieces in order. Like those of a merge, they meet at block boundaries."""
         caches = Lender[LongMatchCache]()
 
         def piece(task: tuple[slice, tuple[int, int]]) -> list[Result]:

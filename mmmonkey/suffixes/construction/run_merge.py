@@ -21,21 +21,21 @@ from .token_file import TokenFile
 BLOCK = 64  # rows whose bits fill whole words of every column
 ROW_BYTES = 8  # of memory, in a piece
 SHORTEST_RANGE = 1 << 17
-# Rows of a range for each run. Starting on a run costs as much as merging a few dozen.
+# A range's number of rows per run. Starting on a run costs as much as merging a few dozen rows.
 USUAL_SHARE, LEAST_SHARE = 2048, 128
 
 Made = TypeVar("Made")
 
 
 class MergedPiece(NamedTuple):
-    """Some rows' share of each column."""
+    """The slice of each column for a range of rows."""
 
     suffixes: Array
     lcp: Array
     signed: Array
-    keys: Array  # of the fullest level
+    keys: Array  # the bottom level only
     firsts: Array  # pairs of a symbol and its first row
-    samples: Array  # pairs of a place in the sampled PLCP and its value, unless that is 0
+    samples: Array  # pairs of an index into the sampled PLCP and its value, for nonzero values
 
 
 def full_piece(filler: Filler, count: int) -> MergedPiece:
@@ -43,12 +43,12 @@ def full_piece(filler: Filler, count: int) -> MergedPiece:
 
 
 def duplicates_for(positions: int, memory: int) -> LongMatchCache:
-    """With room for the longest duplicates of any text, if the memory allows."""
+    """Return a cache with room for any text's longest duplicates, if `memory` allows."""
     return LongMatchCache(min(positions // 8 + (1 << 12), memory))
 
 
 class RunMerge:
-    """The runs' stretches follow one another."""
+    """A parallel merge of runs, which must cover consecutive stretches of the text."""
 
     def __init__(self, corpus: TokenFile, runs: Sequence[Run], memory: int, threads: int) -> None:
         self._corpus, self._runs, self._threads = corpus, runs, threads
@@ -63,7 +63,7 @@ class RunMerge:
         self._ranges = max(self.rows // max(self._piece // 2, LEAST_SHARE * len(runs)), 1)
 
     def pieces(self, scratch: Scratch, make: Callable[[Filler, int], Made]) -> Iterator[Made]:
-        """In the order of their rows. `make` takes so many rows from a filler."""
+        """Yield the pieces in row order. `make(filler, count)` makes one from `count` rows."""
         spool = scratch.spool(np.int64)
         for bounds in range_bounds(self._corpus.tokens, self._runs, self._ranges, self._threads):
             spool.append(bounds.reshape(-1))
@@ -73,10 +73,10 @@ class RunMerge:
             yield from pieces
 
     def _merge_range(self, make: Callable[[Filler, int], Made], bounds: Array) -> Iterator[Made]:
-        """Makes the first piece now. A range of many like rows leaves more to be made on demand.
+        """Merge one range. Make its first piece now, and those of an oversized range lazily.
 
-        Pieces meet at whole blocks. So a range passes over the rest of the block in which it
-        starts, which also gives it the row above, and goes on to finish the one in which it ends.
+        Pieces meet at block boundaries. So a range skips the rest of the block in which it starts,
+        which also tells it the row above, and goes on to finish the block in which it ends.
         """
         first, last = bounds[:, :, 0].sum(axis=0).tolist()
         start, stop = next_block(first, self.rows), next_block(last, self.rows)
@@ -91,7 +91,7 @@ class RunMerge:
         counts = (min(self._piece, stop - row) for row in range(start, stop, self._piece))
         pieces = (make(filler, count) for count in counts)
         if stop - start > self._piece:
-            del self._own.duplicates  # it goes with the rest of the range to another thread
+            del self._own.duplicates  # the cache goes to another thread with the rest of the range
         return chain([next(pieces)], pieces)
 
 

@@ -15,14 +15,14 @@ from .run import Run, row_width
 from .stretch import ADDED_SYMBOLS, Stretch, Stretcher, cut_near
 
 MOST_BYTES = 2**31 - 1
-# Memory for each byte of code, while it is sorted and after; and for each token's LCP.
+# Bytes of memory per encoded byte, during and after the sort; and per token, for its LCP.
 SORTING_BYTES, SORTED_BYTES, LCP_BYTES = 5.25, 4, 8
 TABLE_BYTES = 32  # for each symbol, while its code is planned
-USUAL_BYTES = 16  # all that, for a token whose code has two bytes
+USUAL_BYTES = 16  # the total for a token whose code has two bytes
 
 
 class RunSorter:
-    """Threads may share it, and each then takes `memory`."""
+    """Sorts stretches into runs. Threads may share it, and each then uses up to `memory` bytes."""
 
     def __init__(self, tokens: Array, symbols: int, memory: int) -> None:
         self._tokens, self._greatest, self._memory = tokens, symbols + ADDED_SYMBOLS, memory
@@ -30,7 +30,7 @@ class RunSorter:
         self._openmp = ThreadpoolController().select(user_api="openmp")
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
-        """One run; or more, if the stretch's code proves too long for the memory."""
+        """Yield one sorted run, or several if the encoded stretch is too large for the memory."""
         stretch = self._stretcher.stretch(start, stop)
         most_codes = max(self._memory // 2 // TABLE_BYTES, 2)
         code = plan_code(stretch.pieces(), self._greatest, most_codes)
@@ -50,7 +50,7 @@ class RunSorter:
 
 
 class CodedText:
-    """A stretch as the bytes to sort, with a bit set where each token's code starts."""
+    """A stretch encoded as the bytes to sort, with a bit set where each token's code starts."""
 
     def __init__(self, stretch: Stretch, code: Code) -> None:
         self._text = np.empty(code.size + 8, np.uint8)
@@ -64,7 +64,7 @@ class CodedText:
             self._starts[last // 32] ^= 1 << last % 32
 
     def sort(self) -> Array:
-        """The tokens' positions, in the order of their suffixes. Uses up the text."""
+        """Return the tokens' positions in the order of their suffixes, and free the text."""
         offsets = np.empty(self._size, np.uint32)
         _divsufsort(self._text, offsets)
         del self._text
@@ -76,7 +76,7 @@ class CodedText:
 
 
 def _divsufsort(text: Array, offsets: Array) -> None:
-    """pydivsufsort's own wrapper would clear its result under the GIL, and in small pages."""
+    """Call divsufsort directly: its wrapper would zero the result under the GIL, in small pages."""
     pointers = (ctypes.c_void_p(array.ctypes.data) for array in (text, offsets))
     if libdivsufsort.divsufsort(*pointers, ctypes.c_int32(len(offsets))):
         raise MemoryError

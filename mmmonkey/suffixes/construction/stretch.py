@@ -1,9 +1,9 @@
-"""A stretch of tokens, rewritten so that sorting it alone orders its suffixes as the whole would.
+"""A stretch of tokens, rewritten so that its suffixes sort alone as they would in the whole text.
 
-A stretch may end inside a document. Let z be the token at the cut. Each z before the cut becomes
-z or z + 2, as its suffix is less or greater than the suffix at the cut; later symbols move up by
-2; and z + 1 is put at the end, to stand for all the text that follows. No comparison then needs
-to look past the cut, however the text repeats.
+A stretch may end inside a document. Let z be the token at the cut. Each z before the cut stays z if
+its suffix is less than the suffix at the cut, and becomes z + 2 if it is greater. Symbols above z
+move up by 2, and z + 1 is appended, to stand for all the text that follows. No comparison then
+needs to look past the cut, however the text repeats.
 """
 
 from collections.abc import Iterator
@@ -34,16 +34,16 @@ class Stretch(NamedTuple):
 
 
 def cut_near(tokens: Array, position: int, reach: int = 0) -> int:
-    """A place to cut, from `position` on: after a document if one ends within reach.
+    """Return the first position after a document end within `reach`, or else `position`.
 
-    A document's end always stays with its last token.
+    A cut never separates a document's end marker from its last token.
     """
     ends = tokens[position - 1 : position + reach + 1] == 0
     return position + int(ends.argmax())
 
 
 class Stretcher:
-    """Threads may share it."""
+    """Makes a `Stretch` of the tokens between two cuts. Threads may share it."""
 
     def __init__(self, tokens: Array) -> None:
         self._tokens = tokens
@@ -51,7 +51,7 @@ class Stretcher:
         self._followed = 0, 0, 0  # its period, a position in it, and its end
 
     def stretch(self, start: int, stop: int) -> Stretch:
-        """`start` and `stop` are cuts."""
+        """Return the stretch from `start` to `stop`, both of which must be valid cuts."""
         tokens = self._tokens
         if not tokens[stop - 1]:
             return Stretch(tokens[start:stop], 0, np.empty(0, np.uint8))

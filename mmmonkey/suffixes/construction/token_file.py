@@ -1,4 +1,4 @@
-"""What all of a file's parts share."""
+"""The tokens and settings that all the parts of a file share while it is built."""
 
 from typing import NamedTuple
 
@@ -9,5 +9,5 @@ class TokenFile(NamedTuple):
     tokens: Array
     document_starts: Array
     order: int
-    symbols: int  # the greatest
+    symbols: int  # the greatest symbol
     longest_document: int
