@@ -1,4 +1,4 @@
-"""The boundary around the files: outside it, nothing reads a section or loops over parts."""
+"""The open index. Code outside this package does not read file sections or loop over parts."""
 
 from .index import Index, open, reader_of
 from .readers.corpus_reader import CorpusReader

@@ -1,4 +1,4 @@
-"""An open index."""
+"""The class `Index`, and `open`, which returns one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -32,7 +32,10 @@ VERY_FEW, FEW, WORTH_A_TRY = 4, 32, 1024  # queries
 
 
 class Index(Counting):
-    """Answers from mapped files. Many threads may share one, and it survives `fork`."""
+    """An open corpus, which answers queries from memory-mapped index files.
+
+    It is thread-safe and survives `fork`. It pickles as its paths and content id.
+    """
 
     def __init__(self, paths: PathLike | Iterable[PathLike]) -> None:
         self._hold(CorpusReader(as_paths(paths)))
@@ -44,7 +47,7 @@ class Index(Counting):
 
     @property
     def reader(self) -> CorpusReader:
-        """For mmmonkey's own analyses. Holding it keeps the files mapped."""
+        """The reader that mmmonkey's own analyses use. A reference to it keeps the files mapped."""
         reader = self._reader
         if reader is None:
             raise UsageError(f"The index {' and '.join(self._paths)} is closed.")
@@ -83,7 +86,7 @@ class Index(Counting):
     def _count_hits(
         self, query: TextOrIds, pattern: bool, ignore_case: bool, where: Where | None
     ) -> int:
-        """For `count`, when one search will not do."""
+        """Count a query for `count`, when a single suffix array search is not enough."""
         from .queries.searcher import Searcher
 
         match = {"pattern": pattern, "ignore_case": ignore_case, "where": where}
@@ -95,7 +98,7 @@ class Index(Counting):
         threads: int | None = None,
         scheduler: str | None = None,
     ) -> Array:
-        """The count of each query, or of each row of a 2-D id array, as int64."""
+        """Count each query, or each row of a 2-D array of token ids, and return an int64 array."""
         reader = self.reader
         listed = as_batch("queries", queries)
         if isinstance(listed, list) and len(listed) <= VERY_FEW and scheduler is None:
@@ -104,17 +107,17 @@ class Index(Counting):
         first, size = np.empty(0, np.int64), QUERIES_PER_TASK
         if len(listed) >= WORTH_A_TRY and scheduler is None:
             first = _count_some(reader, listed[:FEW])
-            if is_cold():  # then a query costs so much that far fewer are worth a thread
+            if is_cold():  # each query then waits for the disk, so smaller tasks pay off
                 size = COLD_QUERIES_PER_TASK
         tasks = (listed[start : start + size] for start in range(len(first), len(listed), size))
         counts = np.concatenate([first, *spread(_count_some, reader, tasks, threads, scheduler)])
-        if isinstance(listed, list) and len(listed) <= FEW:  # more were not typed
-            list(map(self.count, compress(listed, counts == 0)))  # for their hints
+        if isinstance(listed, list) and len(listed) <= FEW:  # a longer list was not typed by hand
+            list(map(self.count, compress(listed, counts == 0)))  # recount misses, for their hints
         return counts
 
     @shows_keywords
     def next(self, context: TextOrIds | Query, **match: Unpack[MatchOptions]) -> Next:
-        """Every token that follows the context, with its count, the most frequent first."""
+        """Return every token that follows the context, with its count, the most frequent first."""
         if not isinstance(context, Query) and (
             not match or is_plain(with_defaults(MatchOptions, match))
         ):
@@ -135,9 +138,10 @@ class Index(Counting):
         *,
         threads: int | None = None,
     ) -> NextMany:
-        """The `top` tokens after each query, or after each row of a 2-D array or tensor of ids.
+        """Return the `top` most frequent next tokens of each context, or all of them by default.
 
-        With `longest`, a context gives way to its longest ending that a token follows.
+        `contexts` may be a 2-D array or tensor of token ids, with one context in each row. With
+        `longest`, each context backs off to its longest suffix that a token follows in the corpus.
         """
         true_or_false("longest", longest)
         top = 2**62 if top is None else whole_number("top", top, 0)
@@ -145,7 +149,7 @@ class Index(Counting):
         return next_of_each(self.reader, batch, top, longest, thread_count(threads))
 
     def matches(self, text: TextOrIds) -> Matches:
-        """For each token of the text, the length and count of the longest match that ends there."""
+        """Return the length and count of the longest match that ends at each token of the text."""
         return next(Passage(self.reader, text).matches())
 
     @checked
@@ -159,23 +163,26 @@ class Index(Counting):
             Option("The number of rows to show.", "K", usual="all", least=0, limit=MOST_ROWS),
         ] = None,
     ) -> Iterator[Row]:
-        """The sorted rows from `start`, with their signed counts and first `info.order` tokens."""
+        """Iterate over the rows of the suffix array from `start`, which counts from 1.
+
+        Each row has its signed count and the text of its first `info.order` tokens.
+        """
         self.reader.require_full_form()
         rows = range(self.reader.tokens)[start - 1 :][:limit]
         return concordance_rows(self.reader, rows.start, rows.stop)
 
     def document(self, number: int) -> Document:
-        """A document, counted from 0, with where it came from."""
+        """Return a document's text, source, line and metadata. Documents are numbered from 0."""
         member, number = self.reader.holder_of(number)
         return member.document(number)
 
     def origin(self, document: int) -> tuple[str, int, dict[str, Any]]:
-        """A document's source, line and metadata, without reading its text."""
+        """Return a document's source, line and metadata, without reading its text."""
         member, number = self.reader.holder_of(document)
         return member.origin(number)
 
     def close(self) -> None:
-        """Let go of the files. Queries that are under way finish first."""
+        """Release the files. Queries that are already running finish first."""
         self._reader = self._counts = None
 
     def __enter__(self) -> Self:
@@ -192,7 +199,10 @@ class Index(Counting):
 
 
 def open(paths: PathLike | Iterable[PathLike]) -> Index:
-    """Open a file, a folder of files or a list of them as one corpus. This reads only headers."""
+    """Open an index file, a folder of them or a list of them as one corpus.
+
+    This reads only the files' headers.
+    """
     return Index(paths)
 
 

@@ -1,4 +1,4 @@
-"""Checking that an index is as it was written, and that it was written right."""
+"""Checking that an index is unchanged since it was written, and that it was written correctly."""
 
 from collections import deque
 from typing import Annotated, Any
@@ -32,10 +32,10 @@ def verify(
     deep: Annotated[bool, Option("Also check the order of the rows, and every column.")] = False,
     threads: Threads = None,
 ) -> None:
-    """Raise `DamagedIndexError` if any byte has changed. Reads each file once.
+    """Raise `DamagedIndexError` if any byte of the index has changed. This reads each file once.
 
-    `deep` also proves that the rows are all the suffixes, sorted, and works each column out
-    again, which takes 1.7 bytes of memory for each token of the largest full part.
+    With `deep`, also check that the rows are all the suffixes in sorted order, and recompute every
+    column. That takes 1.7 bytes of memory for each token of the largest full part.
     """
     for member in reader_of(index).members:
         member.file.check_padding()
@@ -108,7 +108,7 @@ def _check_part(member: FileReader, number: int, threads: int) -> None:
 
 
 def _check_compact_part(member: FileReader, number: int, part: CompactPart, threads: int) -> None:
-    """If a walk comes to every rank, and successors rise within a symbol, the rows are sorted."""
+    """Check the order: a walk must reach every rank, and successors must rise within a symbol."""
     first, stop = member.scan.stretches[number]
     starts, span = member.scan.document_starts[:].view(np.int64), stop - first
     firsts = member.scan.columns[number]["first_rows"][:].astype(np.int64)

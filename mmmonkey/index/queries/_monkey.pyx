@@ -1,4 +1,4 @@
-"""Drawing tokens by their true frequency."""
+"""The monkey: sampling each next token in proportion to its count after the context."""
 
 cimport cython
 from cpython cimport array
@@ -28,10 +28,10 @@ cdef class Monkey:
     cdef uint64_t state
     cdef Range* choices  # the rows that continue the context, in each part
     cdef Endings endings  # for long contexts
-    cdef array.array buffer  # for a context in one part's symbols
+    cdef array.array buffer  # holds a context in one part's symbols
 
     def __cinit__(self, Parts parts not None, uint64_t seed, int64_t context):
-        """It writes each token after the last `context`."""
+        """Each token will be sampled given the previous `context` tokens."""
         self.parts, self.endings = parts, Endings(parts, context) if context >= LONG else None
         self.context = context
         self.state = seed
@@ -44,7 +44,7 @@ cdef class Monkey:
         PyMem_Free(self.choices)
 
     def opening(self, int64_t order, int64_t length):
-        """The first `length` tokens of a random row that has `order` of them."""
+        """Return the first `length` tokens of a random suffix that has at least `order` tokens."""
         cdef array.array text = array.clone(self.buffer, length, False)
         cdef const SuffixArray* sa
         cdef int64_t row = 0, position, i
@@ -81,7 +81,7 @@ cdef class Monkey:
         return total > 0
 
     def write(self, array.array text not None, int64_t length):
-        """Append up to `length` tokens, and say how many."""
+        """Append up to `length` sampled tokens to `text`, and return how many were appended."""
         cdef int64_t before = len(text), size = before, known, total, row = 0
         cdef const SuffixArray* sa
         cdef Miss miss = Miss(0, 0, 0)
@@ -125,7 +125,7 @@ cdef class Monkey:
         return total
 
     cdef int64_t gather_after(self, Miss miss, const uint32_t* end, int64_t length) noexcept nogil:
-        """As `gather`, for a context that has just been drawn, which a period may bring again."""
+        """Do the work of `gather` through the cache, since periodic text repeats its contexts."""
         cdef const Search* searches = self.endings.searches
         cdef int64_t total = 0, i
         if not self.endings.longest_after(miss, end, length):
@@ -136,18 +136,18 @@ cdef class Monkey:
         return total
 
     cdef size_t first_place(self) noexcept nogil:
-        """That of the first row that was gathered."""
+        """Return the id of the first row that was gathered."""
         cdef int64_t i = 0
         while self.choices[i].low == self.choices[i].high:
             i += 1
         return self.parts.sa[i].name + self.choices[i].low
 
     cdef const SuffixArray* pick(self, int64_t total, int64_t* row) noexcept nogil:
-        """One of the rows that were gathered."""
+        """Draw one of the gathered rows into `row`, and return its part."""
         return self.parts.sa + draw_row(self.choices, self.parts.count, total, &self.state, row)
 
     cdef const SuffixArray* pick_rare(self, int64_t order, int64_t* position) noexcept nogil:
-        """A random n-gram, where too few rows have one: reservoir sampling of the documents."""
+        """Draw an n-gram by reservoir sampling of the documents, for when few rows have one."""
         cdef const SuffixArray* sa
         cdef const SuffixArray* chosen = self.parts.sa
         cdef int64_t i, document, first, size
@@ -167,7 +167,7 @@ cdef class Monkey:
 cdef inline int64_t starts_in(
     const SuffixArray* sa, int64_t document, int64_t length, int64_t* first
 ) noexcept nogil:
-    """How many of a document's n-grams start in this part, and where the first does."""
+    """Count a document's n-grams that start in this part, and store where the first does."""
     cdef uint64_t start = max(document_start(sa, document), <uint64_t>sa.origin)
     cdef uint64_t end = min(document_start(sa, document + 1), <uint64_t>(sa.origin + sa.length))
     first[0] = min(start - sa.origin, <uint64_t>sa.span)

@@ -1,4 +1,4 @@
-"""The tokens that follow contexts: one context, a batch of them, or a draft's, step by step."""
+"""Listing the tokens that follow one context, a batch of them, or a draft as it grows."""
 
 cimport cython
 from cpython cimport array
@@ -23,7 +23,7 @@ from ...text._integer_symbols cimport Numbering
 
 
 cdef struct ContextRow:
-    int64_t start  # among the lists
+    int64_t start  # its offset in `lists`
     int64_t size
     int64_t total
     int64_t ends
@@ -32,13 +32,13 @@ cdef struct ContextRow:
 ROW = np.dtype([(name, np.int64) for name in ("start", "size", "total", "ends", "length")])
 
 cdef enum:
-    MOST_KEPT = 1 << 18  # children
+    MOST_KEPT = 1 << 18  # the largest capacity with which a `Children` is kept for reuse
 
-cdef list idle = []  # `Children` to use again, since new memory costs page faults
+cdef list idle = []  # a pool of `Children`, since fresh memory costs page faults
 
 
 def following(Parts parts not None, list forms not None):
-    """In one file: the symbols after any of the forms, their counts, and the ends of documents."""
+    """Return the symbols after any form in one file, their counts, and the document ends."""
     cdef Children children = idle.pop() if idle else Children()
     cdef const SuffixArray* sa
     cdef array.array form
@@ -67,9 +67,10 @@ def following(Parts parts not None, list forms not None):
 
 @cython.final
 cdef class Follower:
-    """Lists what follows each of some contexts, and fills in their `rows`, as `ROW`s.
+    """Lists the next tokens of a batch of contexts, and fills in a `ROW` of `rows` for each.
 
-    Form i is `symbols[bounds[i]:bounds[i + 1]]`. A context has the forms up to one that `closes`.
+    Form i is `symbols[bounds[i]:bounds[i + 1]]`. A context may have several consecutive forms, and
+    `closes` flags its last.
     """
 
     cdef Tree tree
@@ -77,12 +78,12 @@ cdef class Follower:
     cdef const int64_t[::1] bounds
     cdef ContextRow[::1] rows
     cdef Nodes nodes
-    cdef Endings endings  # if the longest ending is to stand for a context
-    cdef uint32_t[::1] own  # the symbols, as one file numbers them
+    cdef Endings endings  # set if each context backs off to its longest ending
+    cdef uint32_t[::1] own  # the symbols, in one file's numbering
     cdef Children children
     cdef CountTable listed  # the row of each frequent context, plus 1
     cdef Numbering ids
-    cdef int64_t* lists  # each is its ids, and then their counts
+    cdef int64_t* lists  # each list is its ids, followed by their counts
     cdef int64_t size, capacity
 
     def __cinit__(self, Tree tree not None, symbols, bounds, rows, bint longest):
@@ -96,7 +97,7 @@ cdef class Follower:
         free(self.lists)
 
     def follow(self, const uint8_t[::1] closes not None, int64_t top, Numbering ids):
-        """Without a numbering of `ids`, the lists have symbols."""
+        """List each context's `top` next tokens: as ids, or as symbols if `ids` is None."""
         cdef int64_t form, row = 0
         cdef const Node* node
         cdef bint alone, opens = True
@@ -119,7 +120,7 @@ cdef class Follower:
         self.tree.confirm_files()
 
     def draft(self, uint32_t[:, ::1] drafts not None):
-        """Go on from each form by the commonest token, for as long as any follows."""
+        """Extend each form greedily by its most frequent next token, while any token follows."""
         cdef Node* node = self.nodes.each
         cdef int64_t row, i
         cdef time_t heard = 0
@@ -138,7 +139,7 @@ cdef class Follower:
         self.tree.confirm_files()
 
     def copy_lists(self, int64_t[::1] ids not None, int64_t[::1] counts not None):
-        """End to end."""
+        """Concatenate all the contexts' lists into `ids` and `counts`."""
         cdef const int64_t* listed
         cdef int64_t row, size, at = 0
         with nogil:
@@ -149,7 +150,7 @@ cdef class Follower:
                 at += size
 
     cdef void set_nodes(self, int64_t first, int count) noexcept nogil:
-        """Set the first nodes to some forms."""
+        """Search for `count` forms from `first`, and put the results in the first nodes."""
         cdef const int64_t* bounds = &self.bounds[first]
         cdef const uint32_t* symbols = &self.symbols[0] + bounds[0]
         cdef int i
@@ -188,7 +189,7 @@ cdef class Follower:
                 prefetch_suffix(sa, lanes[i].search.low)
 
     cdef bint shares_list(self, const Node* node, int64_t row) except -1 nogil:
-        """If an earlier row has this context, share its list."""
+        """If an earlier row has this context, share its list and return True."""
         cdef uint64_t name = name_of(node)
         cdef int64_t earlier = <int64_t>self.listed.get(name)
         if earlier:

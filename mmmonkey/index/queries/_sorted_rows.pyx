@@ -1,4 +1,4 @@
-"""Rows of the concordance, each as its part, its row there, and its signed count."""
+"""Pages of sorted rows, merged across parts, with their signed counts for the concordance."""
 
 from libc.stdint cimport int64_t, uint32_t
 
@@ -13,7 +13,7 @@ from ...suffixes._signed_column cimport signed_count
 
 
 def stored_rows(Parts parts not None, int64_t start, int64_t stop):
-    """Of a corpus in one part, whose column is stored."""
+    """Return (part, row, signed count) for a corpus of one part, from its stored column."""
     cdef int64_t row
     found = [(0, row, signed_count(parts.sa, row)) for row in range(start, stop)]
     confirm_parts(parts)
@@ -21,7 +21,7 @@ def stored_rows(Parts parts not None, int64_t start, int64_t stop):
 
 
 def merged_rows(Parts parts not None, int64_t order, int64_t start, int64_t stop):
-    """Of a corpus in several parts, with the column that one sort would have stored."""
+    """Return (part, row, signed count) for several parts, as a single part would store them."""
     sizes = [len(part) for part in parts.parts]
     cdef int64_t[::1] cursors = cursors_after(parts, order, [0] * len(sizes), sizes, start)
     cdef MergedRows merge = MergedRows(parts, order, cursors, sizes)
@@ -44,7 +44,7 @@ def merged_rows(Parts parts not None, int64_t order, int64_t start, int64_t stop
 
 
 def sorted_rows(Parts parts not None, int64_t depth, starts, stops, int64_t skip, int64_t count):
-    """A page of the rows between `starts` and `stops`, each as its part and its row there."""
+    """Return (part, row) for one page of the merged rows between `starts` and `stops`."""
     cdef MergedRows merge = MergedRows(
         parts, depth, cursors_after(parts, depth, starts, stops, skip), stops
     )
@@ -59,7 +59,7 @@ def sorted_rows(Parts parts not None, int64_t depth, starts, stops, int64_t skip
 
 
 cdef (int64_t, int64_t) size_of(Parts parts, uint32_t[::1] context, int64_t[::1] cursors):
-    """How many rows continue a context, and how many of them are before the cursors."""
+    """Count the rows that continue a context, and those of them that are before the cursors."""
     cdef uint32_t[::1] buffer = np.empty(context.shape[0], np.uint32)
     cdef const uint32_t* own
     cdef int64_t i, first, size, total = 0, passed = 0
@@ -72,7 +72,7 @@ cdef (int64_t, int64_t) size_of(Parts parts, uint32_t[::1] context, int64_t[::1]
 
 
 cdef cursors_after(Parts parts, int64_t order, starts, stops, int64_t skip):
-    """Where each part would stand after a merge had given `skip` rows."""
+    """Return each part's next row after a merge has emitted `skip` rows, without merging."""
     cdef int64_t i, widest, middle, rank = sum(starts) + skip
     low, high = np.array(starts, np.int64), np.array(stops, np.int64)
     while low.sum() < rank and (low < high).any():
@@ -92,7 +92,7 @@ cdef cursors_after(Parts parts, int64_t order, starts, stops, int64_t skip):
 cdef int64_t place_of(
     Parts parts, int64_t order, int64_t home, int64_t row, int64_t part, int64_t low, int64_t high
 ) noexcept:
-    """Where a row of the part `home` would stand in another."""
+    """Return where a row of the part `home` would be inserted among the rows of `part`."""
     cdef const SuffixArray* sa = &parts.sa[part]
     cdef int64_t position = suffix_at(&parts.sa[home], row), middle, length
     cdef int side

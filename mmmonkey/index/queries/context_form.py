@@ -1,4 +1,4 @@
-"""A context as one run of tokens, though the corpus may cut its text in several ways."""
+"""Choosing one token sequence for a context that the corpus may tokenize in several ways."""
 
 from array import array
 from collections import Counter
@@ -12,7 +12,7 @@ from ..readers.query_forms import count_of, forms_of
 
 
 def context_of(reader: CorpusReader, context: TextOrIds, start: bool = False) -> Symbols:
-    """For what goes on from one run of tokens: the symbols of the context's commonest form.
+    """Return the symbols of the context's most frequent form, for callers that need just one.
 
     At the `start` of a document, a text has only one form.
     """

@@ -1,4 +1,4 @@
-"""The different runs of tokens among some hits, and how often each is one."""
+"""Counting the distinct token sequences among a query's hits."""
 
 from collections.abc import Iterator
 
@@ -10,11 +10,14 @@ from ...text._interner import Interner
 from .hit_stream import HitStream
 
 CELLS = 1 << 19  # tokens at once
-BIG_ENDIAN = np.dtype(">u4")  # so that the runs' bytes sort as their tokens do
+BIG_ENDIAN = np.dtype(">u4")  # so that the sequences' bytes sort as their tokens do
 
 
 def fillings(found: HitStream, least: int, top: int | None) -> Iterator[tuple[int, Array]]:
-    """The `top` counts with their symbols, or all in alphabetical order. Memory follows those."""
+    """Yield (count, symbols) for the `top` sequences, or for all in alphabetical order.
+
+    Memory is proportional to the number of distinct sequences.
+    """
     runs, counts = Interner(), np.zeros(1, np.int64)
     for block in found.spots():
         width = int(block.lengths.max(initial=1))

@@ -1,4 +1,4 @@
-"""Why a search may have found nothing, or not what was meant."""
+"""Hints on why a search may have found nothing, or not what was meant."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -10,7 +10,7 @@ from ..readers.metadata_fields import known_values
 from .options import Where
 from .selection import unmet
 
-SHOWN, NAMED = 3, 10  # values: of those that documents have, and of those that none has
+SHOWN, NAMED = 3, 10  # how many of a field's known values a hint lists, and how many missing
 
 
 def may_be_pattern(query: object) -> bool:
@@ -18,7 +18,7 @@ def may_be_pattern(query: object) -> bool:
 
 
 def hint_at_values(reader: CorpusReader, where: Where) -> None:
-    """A value that the search has not met may take a pass over the metadata."""
+    """Hint at values in `where` that no document has. This may scan the metadata."""
     for doubt in value_doubts(reader, unmet(reader, where)):
         hint(doubt)
 

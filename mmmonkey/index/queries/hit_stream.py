@@ -23,14 +23,14 @@ CELLS = 1 << 20  # tokens at once
 
 
 class Scoring(NamedTuple):
-    """How the hits of one kind of query are scored."""
+    """The scoring function and the hit type of a kind of query whose hits have scores."""
 
     hit_type: Any  # a named tuple with the fields of `Hit`, and then the score
     scores: Callable[[HitBlock], Array]
 
 
 class FileHits(Protocol):
-    """A query's hits in one file, by that file's own positions."""
+    """A query's hits in one file, with positions relative to that file."""
 
     member: FileReader
 
@@ -38,11 +38,11 @@ class FileHits(Protocol):
     def total(self) -> int: ...
 
     def spots(self, most: int | None = None) -> Iterator[HitBlock]:
-        """In order, in blocks. It may stop after `most`."""
+        """Yield blocks of hits in position order. It may stop after `most` hits."""
 
 
 class HitStream:
-    """Hits that can be gone through in the corpus's order. Any other order takes a pass."""
+    """A query's hits, which stream in corpus order. Any other order takes a pass over them."""
 
     def __init__(
         self, reader: CorpusReader, in_each_file: Sequence[FileHits], scoring: Scoring | None = None
@@ -58,7 +58,7 @@ class HitStream:
         return sum(some.total for some in self._in_each_file)
 
     def spots(self, page: range | None = None) -> Iterator[HitBlock]:
-        """All, or those with some numbers; by their starts, and then by their ends."""
+        """Yield blocks of all the hits, or of a `page` of them, ordered by start and then end."""
         for some in self._in_each_file:
             if page is None:
                 blocks = some.spots()
@@ -70,7 +70,7 @@ class HitStream:
                 yield HitBlock(positions + some.member.first_position, lengths)
 
     def hits(self, page: range, width: int, sort: str = "position", seed: int = 0) -> Iterator[Hit]:
-        """Those with these numbers, when all are put in one of the `SORTS`."""
+        """Yield one `page` of the hits, with their context, in the order of one of the `SORTS`."""
         if not page:
             return
         if sort == "position":
@@ -84,17 +84,17 @@ class HitStream:
                 yield from self._in_context(block.some(some), width)
 
     def positions(self, beside: Iterable["HitStream"] = ()) -> Iterator[Array]:
-        """Where the hits start, in order. It may skip a file in which another stream has none."""
+        """Yield the hits' starts in order. It may skip files where a stream `beside` has none."""
         return (block.positions for block in self.spots() if len(block.positions))
 
     def documents(self) -> Iterator[Array]:
-        """The documents with a hit, in ascending blocks. One may be in two blocks."""
+        """Yield ascending blocks of the documents with a hit. One may appear in two blocks."""
         for block in self.positions():
             documents, _ = documents_at(self.reader, block)
             yield documents[np.diff(documents, prepend=-1) > 0]
 
     def neighbour_counts(self, window: int, sides: Iterable[int] = (-1, 1)) -> Array:
-        """How often each symbol is within `window` tokens of a hit, to its left or its right."""
+        """Count each symbol within `window` tokens of a hit, on the left (-1) or the right (1)."""
         counts = np.zeros(self.reader.codec.symbols + 1, np.int64)
         for block in self.spots():
             for some in slices(len(block.positions), CELLS // window):
@@ -138,12 +138,12 @@ def on_page(blocks: Iterable[HitBlock], page: range) -> Iterator[HitBlock]:
 
 
 def past(page: range, count: int) -> range:
-    """What is left of it after so many hits, counted from there."""
+    """Return what is left of a page after `count` hits, renumbered from there."""
     return range(max(page.start - count, 0), max(page.stop - count, 0))
 
 
 def shuffled(number: int, total: int, key: bytes) -> int:
-    """A place in a keyed permutation of `range(total)`: a Feistel network, walked until it fits."""
+    """Map a number by a keyed permutation of `range(total)`: a cycle-walking Feistel network."""
     half = total.bit_length() // 2 + 1
     while True:
         left, right = divmod(number, 1 << half)

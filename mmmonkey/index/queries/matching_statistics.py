@@ -1,4 +1,4 @@
-"""A longer text, any stretch of which may be in the corpus."""
+"""Matching a long text against the corpus, to find which of its spans occur there."""
 
 from array import array
 from collections.abc import Hashable, Iterator
@@ -22,7 +22,11 @@ from .phrase import PhraseHits
 
 
 class MatchedSpan(NamedTuple):
-    """Its text is the passage's own, if the corpus keeps its text too; or else its tokens'."""
+    """A span of a passage that occurs in the corpus.
+
+    Its text is cut from the passage if the corpus keeps its original text, and is otherwise decoded
+    from the tokens.
+    """
 
     text: str
     found: PhraseHits
@@ -31,6 +35,8 @@ class MatchedSpan(NamedTuple):
 
 
 class Passage:
+    """A text to match against a corpus, tokenized for each of the corpus's files."""
+
     def __init__(self, reader: CorpusReader, text: TextOrIds) -> None:
         self._reader, self._text = reader, text
         each = [_InFile(member, text) for member in reader.members]
@@ -39,13 +45,13 @@ class Passage:
         self.tokens, self.has_unknown = len(latest.symbols), latest.has_unknown
 
     def matches(self, step: int | None = None) -> Iterator[Matches]:
-        """Its matching statistics, for `step` tokens at a time or for all at once."""
+        """Yield the matching statistics, for `step` tokens at a time or for all at once."""
         streams = [each.matches(step) for each in self._each]
         for first in streams[0]:
             yield reduce(_longer, map(next, streams[1:]), first)
 
     def stretches(self, ranges: list[tuple[int, int]]) -> Iterator[MatchedSpan]:
-        """For some runs of its tokens that the corpus has."""
+        """Yield a `MatchedSpan` for each range of tokens, all of which must be in the corpus."""
         text, places = self._text, None
         if ranges and self._reader.has_originals and isinstance(text, (str, bytes)):
             codec = self._newest.member.codec
@@ -59,9 +65,9 @@ class Passage:
                 yield MatchedSpan(self._each[totals.index(max(totals))].text(start, end), found)
 
     def runs(self, starts: range, length: int, asked: set[Hashable] | None = None) -> PhraseHits:
-        """Where the corpus has any of some runs of its tokens.
+        """Return the hits of the passage's n-grams of `length` tokens that begin at `starts`.
 
-        It leaves out those that were `asked` for before, and adds the common ones to them.
+        N-grams that are in `asked` are skipped, and frequent ones are added to it.
         """
         found = []
         for file, each in enumerate(self._each):
@@ -81,34 +87,34 @@ def _longer(one: Matches, other: Matches) -> Matches:
 
 
 class _InFile:
-    """The text in one file's tokens."""
+    """The passage, tokenized for one file."""
 
     def __init__(self, member: FileReader, text: TextOrIds) -> None:
         self.member, self._text = member, text
         self.symbols, self._spelling, self._ends, self.has_unknown = member.codec.encode_passage(
             text
         )
-        # Its start has nothing before it, and its end nothing after, so a tokenizer may have cut
-        # them unlike the corpus. For as many first tokens as the file spells: how often it does.
+        # The passage's edges lack their context, so a tokenizer may have split them differently
+        # from the corpus. `opening` counts each prefix whose text the file has, however split.
         self.opening = self._ends[:0]
         if self._spelling:
             search = text_search(member)
             counts = search.count_beginnings(self._spelling)
             reached = np.flatnonzero(counts)
             counts = counts[self._ends[: self._ends.searchsorted(reached.max(initial=-1), "right")]]
-            # Where the file's tokens end elsewhere, the count is that of the next common end.
+            # Where the file's tokens end elsewhere, use the count at the next shared boundary.
             common = np.flatnonzero(counts)
             self.opening = np.repeat(counts[common], np.diff(common, prepend=-1))
 
     def is_cut_like(self, other: "_InFile") -> bool:
-        """Newer rules cut ASCII in more places, but never in fewer."""
+        """Return whether the tokens line up. Newer rules only ever add splits to ASCII text."""
         rules, text = self.member.rules, self._text
         if rules.has_edition_of(other.member.rules) or rules.traits.is_numeric:
             return True
         return len(self.symbols) == len(other.symbols) and str(text).isascii()
 
     def places(self) -> Array:
-        """The starts and the ends of its tokens, in characters."""
+        """Return the character offsets at which the tokens start, and those at which they end."""
         each = np.arange(len(self.symbols))[:, None] + [0, 1]
         return character_ranges(self.member.codec, str(self._text), each).T if len(each) else each.T
 
@@ -128,7 +134,7 @@ class _InFile:
         return [self.symbols[start:end]]
 
     def text(self, start: int, end: int) -> str:
-        """Of a stretch that the file has."""
+        """Decode a range of the passage's tokens, which must occur in the file."""
         symbols = np.asarray(self.symbols)[start:end]
         if start == 0 and end <= len(self.opening) and not symbols.all():
             return self._spelling[: self._ends[end - 1]].decode(errors="replace")
@@ -136,12 +142,12 @@ class _InFile:
 
 
 class _Realigned:
-    """The text in a file of older rules, with its tokens numbered as the newest rules cut them."""
+    """The passage in a file with older rules, indexed by the tokens that the newest rules make."""
 
     def __init__(self, own: _InFile, newest: _InFile) -> None:
         self.member, self._own = own.member, own
         (starts, ends), (new_starts, new_ends) = own.places(), newest.places()
-        # For each of the new tokens: the first of the file's that it touches, and the one after.
+        # For each new token, the range of the file's tokens that it overlaps.
         self._firsts = ends.searchsorted(new_starts, "right")
         self._stops = starts.searchsorted(new_ends)
 

@@ -1,4 +1,4 @@
-"""What a user may have meant by a query that has no hits."""
+"""Hints on what a user may have meant by a query that has no hits."""
 
 from contextlib import suppress
 
@@ -11,11 +11,11 @@ from .searcher import Searcher
 from .selection import unmet
 
 QUOTES = "\"'“”„‘’«»"
-LONGEST = 200  # characters; a longer query was not typed
+LONGEST = 200  # characters; a longer query was not typed by hand
 
 
 def hint_at_miss(searcher: Searcher, query: object) -> None:
-    """Each guess is tried, so that only a true reason is given."""
+    """Hint at why a query has no hits. Each guess is tested, so only a true reason is given."""
     if not isinstance(query, str) or len(query) > LONGEST:
         return
     reader, options, where = searcher.reader, searcher.options, searcher.where
@@ -32,7 +32,7 @@ def hint_at_miss(searcher: Searcher, query: object) -> None:
         if not unmet(reader, where):
             hint(f"It has {found} in other documents", where=None)
     elif not pattern and not reader.has_tokens_for(query):
-        hint("The query has no token, since this index keeps none for what it holds")
+        hint("The query has no tokens, since this index ignores all the characters in it")
     elif (bare := query.strip().strip(QUOTES)) != query and (found := hits(bare)):
         hint(
             f"Quotation marks and blanks are searched for too; without them it has {found}",
@@ -41,7 +41,7 @@ def hint_at_miss(searcher: Searcher, query: object) -> None:
     elif not ignore_case and (found := hits(query, any_case=True)):
         hint(f"It has {found} in another case", ignore_case=True)
     elif "=" in query and _is_field(reader, query.partition("=")[0].strip()):
-        hint("That is a filter, and no query; give it as `where`, beside a query", where=[query])
+        hint("That is a filter, not a query; give it as `where`, along with a query", where=[query])
 
 
 def _is_field(reader: CorpusReader, name: str) -> bool:

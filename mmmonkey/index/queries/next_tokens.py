@@ -1,4 +1,4 @@
-"""What follows one context, or each of many."""
+"""The tokens that follow one context, or each of many."""
 
 from array import array
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ LEAST_TASK = 128  # contexts
 
 
 def next_of(reader: CorpusReader, context: TextOrIds) -> Next:
-    """File by file, so that a collection's vocabularies need no merging."""
+    """Return a context's next tokens. Going file by file avoids merging the vocabularies."""
     found, ends = [], 0
     reader.read_ahead_in_each_file(context)
     for member in reader.members:
@@ -35,7 +35,7 @@ def next_of(reader: CorpusReader, context: TextOrIds) -> Next:
 
 
 def as_next(reader: CorpusReader, counts: Array, context: object) -> Next:
-    """From how often each symbol follows a context. The symbol 0 ends a document."""
+    """Make a `Next` from the count of each symbol after a context. Symbol 0 is a document end."""
     symbols = np.flatnonzero(counts[1:]).astype(np.uint32) + 1
     symbols = symbols[np.argsort(-counts[symbols], kind="stable")]
     return Next(reader.tokens_like(symbols, context), counts[symbols], int(counts[0]))
@@ -97,14 +97,14 @@ def drafts_of(
 
 
 def tasks_of(rows: int, threads: int, least: int = LEAST_TASK) -> list[slice]:
-    """Only one a thread, since a task lists each of its frequent contexts once."""
+    """Split rows into at most one task a thread, as a task lists each frequent context once."""
     return slices(rows, max(-(-rows // threads), least))
 
 
 def contexts_of(
     reader: CorpusReader, contexts: Sequence[TextOrIds] | Array
 ) -> tuple[Symbols, Array]:
-    """Each one's `context_of`, end to end, and their bounds."""
+    """Return each context's `context_of`, concatenated, and the bounds between them."""
     if not _has_text_to_find(reader, contexts):
         return reader.codec.encode_many(contexts)
     return concatenated([context_of(reader, context) for context in contexts])
@@ -113,7 +113,7 @@ def contexts_of(
 def _forms_of_each(
     reader: CorpusReader, contexts: Sequence[TextOrIds] | Array
 ) -> tuple[Symbols, Array, Array]:
-    """All their forms end to end, the bounds of those, and the number of each context's first."""
+    """Return all the forms concatenated, their bounds, and the index of each context's first."""
     if not _has_text_to_find(reader, contexts):
         return *encode_queries(reader.codec, contexts), np.arange(len(contexts) + 1)
     forms = [_forms(reader, context) for context in contexts]
@@ -121,7 +121,7 @@ def _forms_of_each(
 
 
 def _forms(reader: CorpusReader, context: TextOrIds) -> list[Symbols]:
-    """In the corpus's numbering, the longest last; or one that is nowhere."""
+    """Return the forms in the corpus's numbering, longest last, or else one that never occurs."""
     forms = {
         (form if table is None else table[form]).tobytes()
         for member, table in zip(reader.members, reader.tables, strict=True)
@@ -136,7 +136,7 @@ def _has_text_to_find(reader: CorpusReader, contexts: Sequence[TextOrIds] | Arra
 
 
 def _spelled(codec: Codec, symbols: Array) -> Array:
-    """Tokens that have no ids, as strings. Each is spelled once."""
+    """Decode symbols that have no ids as strings. Each distinct symbol is decoded once."""
     different, which = np.unique(symbols, return_inverse=True)
     return np.array(codec.spell(different), object)[which]
 
@@ -144,7 +144,7 @@ def _spelled(codec: Codec, symbols: Array) -> Array:
 def _merged(
     found: list[tuple[Codec, Array, Array]], context: TextOrIds
 ) -> tuple[list[str] | Array, Array]:
-    """Each file's symbols and counts as one list of tokens, most frequent first."""
+    """Merge each file's symbols and counts into one list of tokens, most frequent first."""
     keys = np.concatenate([codec.sort_keys(symbols) for codec, symbols, _ in found])
     _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
     totals = np.zeros(len(firsts), np.int64)

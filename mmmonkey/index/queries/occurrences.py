@@ -1,4 +1,4 @@
-"""Where a query occurs in one file."""
+"""The positions at which a query occurs in one file."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -15,13 +15,13 @@ from ..readers.file_reader import FileReader
 MOST_AT_ONCE = 1 << 21
 STEP = 1 << 17
 COMMON = 64
-TOKENS_A_ROW, FIRST_STEP = 128, 1 << 11  # in a compact file
+TOKENS_A_ROW, FIRST_STEP = 128, 1 << 11  # for reading the text of a compact file
 
 Rows = tuple[int, int]  # the first, and the one after the last
 
 
 class HitBlock(NamedTuple):
-    """Some hits."""
+    """A batch of hits, as parallel arrays."""
 
     positions: Array
     lengths: Array
@@ -31,10 +31,10 @@ class HitBlock(NamedTuple):
 
 
 class Occurrences:
-    """The positions at which any of a query's `forms` starts. Each counts once.
+    """The positions at which any of a query's `forms` starts. Each position counts once.
 
-    `forms` keeps those that occur, in sorted order, less any that begins with another.
-    `rows` has each of those forms' rows in each part.
+    `forms` keeps those that occur, in sorted order, without any that has another as a prefix.
+    `rows` has each of those forms' range of rows in each part.
     """
 
     def __init__(self, member: FileReader, forms: Sequence[Symbols]) -> None:
@@ -56,7 +56,7 @@ class Occurrences:
         return (HitBlock(block, self.lengths_at(block)) for block in self.in_order(most))
 
     def lengths_at(self, positions: Array) -> Array:
-        """That of the form which starts at each of some of the positions."""
+        """Return the length of the form that starts at each of these hit positions."""
         *shorter, (longest, _) = self._by_length
         lengths = np.full(len(positions), longest)
         for length, forms in shorter:
@@ -65,7 +65,7 @@ class Occurrences:
         return lengths
 
     def in_order(self, most: int | None = None) -> Iterator[Array]:
-        """The positions, in blocks, from one pass over the rows. It may stop after `most`."""
+        """Yield blocks of ascending positions, in one pass. It may stop after `most` of them."""
         left = self.total if most is None else min(most, self.total)
         if self.member.file.is_compact:
             return self._in_compact_file(left)
@@ -73,7 +73,7 @@ class Occurrences:
         return iter([near]) if len(near) else positions_in(self.member, self.rows, left)
 
     def _nearby(self, count: int) -> Array:
-        """The first few hits of a very common query are found sooner in the text. All, or none."""
+        """Find a very frequent query's first hits by scanning the text. Return all, or none."""
         none = np.empty(0, np.int64)
         longest = max(map(len, self.forms), default=0)
         reach = min(self.total // (COMMON * max(len(self.forms), 1)), MOST_AT_ONCE)
@@ -83,7 +83,7 @@ class Occurrences:
         return first if len(first) == count else none
 
     def _in_compact_file(self, count: int) -> Iterator[Array]:
-        """A row's position takes as long as many tokens do, so read the text while that pays."""
+        """Scan the text while that is cheaper: locating a row costs as much as many tokens."""
         size, start = self.member.tokens + self.member.documents, 0
         reach = min(self.total * TOKENS_A_ROW, size)
         pays = reach == size or count * size < self.total * reach
@@ -119,7 +119,7 @@ class Occurrences:
 
 
 def positions_in(member: FileReader, rows: list[list[Rows]], most: int = 2**62) -> Iterator[Array]:
-    """As `Occurrences.in_order`, for rows that are known already."""
+    """Yield the positions of known ranges of rows, in ascending blocks. It may stop at `most`."""
     for part, each in enumerate(zip(*rows, strict=True)):
         if most <= 0:
             return
@@ -140,7 +140,7 @@ def _steps(ranges: list[Rows]) -> Iterator[Rows]:
 
 
 def _sorted(part: Part, ranges: list[Rows], span: int, most: int) -> Iterator[Array]:
-    """At least the first `most` positions of some rows, in at most about a bit for each."""
+    """Yield at least the `most` lowest positions of the rows, using about a bit per position."""
     count = min(most, _size(ranges))
     if count > max(span // 64, STEP):
         yield from _marked(part, ranges, span)

@@ -31,17 +31,17 @@ class MatchOptions(TypedDict, total=False):
 
 
 def is_phrase(options: Mapping[str, Any]) -> bool:
-    """Whether the options leave a query as the exact tokens that it spells."""
+    """Return whether the options make the query an exact phrase."""
     return not any(options.get(name) for name in MatchOptions.__annotations__ if name != "where")
 
 
 def is_plain(options: Mapping[str, Any]) -> bool:
-    """Whether a query is an exact phrase in the whole corpus, which takes only one search."""
+    """Return whether the query is an exact phrase with no filter, which takes only one search."""
     return is_phrase(options) and not is_given(options.get("where"))
 
 
 def as_query(typed: TextOrIds, arguments: Mapping[str, Any]) -> TextOrIds:
-    """An index of ids takes a typed text such as "15 496" as those ids."""
+    """Parse a typed phrase such as "15 496" as token ids, if the index takes only ids."""
     takes_text = arguments["index"].reader.rules.traits.takes_text
     if takes_text or not isinstance(typed, str) or not is_phrase(arguments):
         return typed

@@ -1,4 +1,4 @@
-"""Patterns, and the other queries that are matched as patterns are."""
+"""Patterns, and the other kinds of query that run on the pattern matcher."""
 
 import re
 
@@ -14,12 +14,12 @@ from .pattern_matcher import PatternHits
 from .pattern_steps import steps_of
 from .query import Query
 
-ESCAPED = re.compile(r"\\[^wdsb]|\*\{")  # less what only a regular expression would escape
+ESCAPED = re.compile(r"\\[^wdsb]|\*\{")  # not the escapes that only a regex would use
 HABIT = re.compile(r"[\[\]^$+{]|\.(?=\?)|\)[?*]|\\[wdsb]")
 
 
 class Pieces(Query):
-    """A sequence of texts, gaps and alternatives."""
+    """A query that is a sequence of literal texts, gaps and alternatives."""
 
     def __init__(self, reader: CorpusReader, pieces: list[PatternPiece], any_case: bool) -> None:
         super().__init__(reader)

@@ -1,4 +1,4 @@
-"""The rarest part of a pattern: a run of its steps whose forms are few enough to look up."""
+"""Choosing a pattern's anchor: its rarest run of steps with few enough forms to look up."""
 
 from array import array
 from collections.abc import Iterator
@@ -10,21 +10,21 @@ from ..readers.file_reader import FileReader
 from ..readers.query_forms import count_of
 from .pattern_steps import Branches, OneOf, Step, reach_of
 
-FEW_FORMS = 512  # a run goes on while it has no more
-# Costs, in the tokens that a scan passes in the same time.
+FEW_FORMS = 512  # a run of steps is extended while it has at most this many forms
+# Costs are measured in the tokens that a scan covers in the same time.
 FORM_COST, START_COST, TOKEN_COST = 4000, 16, 2
-COMPACT_START_COST = 300  # its position and its tokens are each a walk
+COMPACT_START_COST = 300  # finding a start's position and reading its tokens each take a walk
 
 
 class Anchor(NamedTuple):
     forms: list[Symbols]  # those that occur
-    before: Gap  # the tokens of the pattern that come first
-    is_whole: bool  # each of its occurrences is a hit
+    before: Gap  # how many of the pattern's tokens may come before it
+    is_whole: bool  # whether each of its occurrences is a hit
     cost: int
 
 
 def rarest_part(member: FileReader, steps: list[Step]) -> Anchor | None:
-    """None, if it would be sooner to scan the whole file."""
+    """Return the cheapest anchor, or None if scanning the whole file would be faster."""
     anchors = (anchor for anchor in _anchors(member, steps) if anchor.cost <= member.tokens)
     return min(anchors, key=lambda anchor: anchor.cost, default=None)
 
@@ -46,7 +46,7 @@ def _anchors(member: FileReader, steps: list[Step]) -> Iterator[Anchor]:
 
 
 def _run_from(member: FileReader, steps: list[Step], first: int) -> tuple[int, list[Symbols]]:
-    """Where the run stops, and its forms."""
+    """Return where the run of steps from `first` stops, and the run's forms."""
     forms, most = [array("I")], max(member.tokens // max(FORM_COST, 1), FEW_FORMS)
     for number in range(first, len(steps)):
         endings = _forms([steps[number]], most // max(len(forms), 1))
@@ -59,7 +59,7 @@ def _run_from(member: FileReader, steps: list[Step], first: int) -> tuple[int, l
 
 
 def _forms(steps: list[Step], most: int) -> list[Symbols] | None:
-    """All the different runs of tokens that fit, unless there are more than so many."""
+    """Return every token sequence that fits the steps, or None for a gap or over `most` forms."""
     forms = [array("I")]
     for step in steps:
         endings: list[Symbols] = []

@@ -1,7 +1,7 @@
-"""Where a pattern occurs in one file.
+"""Matching a pattern in one file.
 
-It is tried at many starts at once: those near its rarest part, or else every position. For each
-length, a mask says at which of the starts the steps so far fit that many tokens.
+The pattern is tried at many starts at once: those near its anchor, or else every position. For each
+length, a boolean mask says at which starts the steps so far match that many tokens.
 """
 
 from collections.abc import Callable, Iterator
@@ -20,17 +20,17 @@ from .occurrences import HitBlock, Occurrences
 from .pattern_anchor import rarest_part
 from .pattern_steps import Branches, OneOf, Step, reach_of
 
-SCANNED = 1 << 17  # positions at once; their masks fit the processor's cache
+SCANNED = 1 << 17  # positions at once, so that their masks fit the CPU cache
 CELLS = 1 << 19  # tokens at once around an anchor
-FEW = 3  # symbols are compared with; more are looked up in a table
-WORTH_KEEPING = 1 << 20  # starts
+FEW = 3  # up to this many symbols are compared directly; more are looked up in a table
+WORTH_KEEPING = 1 << 20  # the most starts whose results are cached
 
 Masks: TypeAlias = dict[int, Array]
-Test: TypeAlias = Callable[[OneOf | None, int], Array]  # None is any token; at an offset
+Test: TypeAlias = Callable[[OneOf | None, int], Array]  # a step (None is any token), an offset
 
 
 class Tried(NamedTuple):
-    starts: Array | int  # or the first, if they follow one another
+    starts: Array | int  # or only the first, if they are consecutive
     masks: Masks
 
     def total(self) -> int:
@@ -56,7 +56,7 @@ class PatternHits:
         anchor = rarest_part(member, steps)
         self._anchors = None if anchor is None else Occurrences(member, anchor.forms)
         self._before = Gap(0, 0) if anchor is None else anchor.before
-        self._known = self._anchors if anchor and anchor.is_whole else None  # with nothing to try
+        self._known = self._anchors if anchor and anchor.is_whole else None  # nothing left to match
         self._tables: dict[int, Array] = {}
         self._kept: list[Tried] | None = None
 
@@ -67,7 +67,7 @@ class PatternHits:
         return sum(map(Tried.total, self._tried()))
 
     def spots(self, most: int | None = None) -> Iterator[HitBlock]:
-        """In order, in blocks. It may stop after `most`."""
+        """Yield blocks of hits in position order. It may stop after `most` hits."""
         if self._known is not None:
             return self._known.spots(most)
         return (tried.spots() for tried in self._tried() if tried.masks)
@@ -85,7 +85,7 @@ class PatternHits:
         return iter(self._kept)
 
     def _starts(self, anchors: Occurrences) -> Iterator[Array]:
-        """Each position from which the pattern could reach its anchor, once."""
+        """Yield, once each, the positions from which the pattern could reach an anchor."""
         (least, most), done = self._before, -1
         step = CELLS // (max(self._width, 1) * (most - least + 1)) + 1
         for block in anchors.in_order():

@@ -1,4 +1,4 @@
-"""A pattern in one file's symbols."""
+"""Compiling a parsed pattern into steps over one file's symbols."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -16,7 +16,7 @@ from ..readers.query_forms import forms_of_spelling, text_search
 
 
 class OneOf(NamedTuple):
-    symbols: Sequence[int] | Array  # none, for a token that the file lacks
+    symbols: Sequence[int] | Array  # empty for a token that the file lacks
 
 
 class Branches(NamedTuple):
@@ -36,7 +36,7 @@ def steps_of(
 
 
 def reach_of(steps: Sequence[Step]) -> Gap:
-    """The least and the most tokens that they can take."""
+    """Return the fewest and the most tokens that the steps can match."""
     least = most = 0
     for step in steps:
         if isinstance(step, Branches):
@@ -51,7 +51,7 @@ def reach_of(steps: Sequence[Step]) -> Gap:
 def _steps(
     member: FileReader, pieces: list[PatternPiece], any_case: bool, opens: bool, closes: bool
 ) -> list[Step]:
-    """`opens` and `closes` say that the pieces start the pattern, and end it."""
+    """Compile pieces. `opens` and `closes` say whether they start and end the whole pattern."""
     steps: list[Step] = []
     for number, piece in enumerate(pieces):
         edges = opens and number == 0, closes and number == len(pieces) - 1
@@ -85,7 +85,10 @@ def _text(member: FileReader, text: str, any_case: bool) -> list[Step]:
 def _subword_forms(
     member: FileReader, text: str, any_case: bool, opens: bool, closes: bool
 ) -> Sequence[Sequence[int]]:
-    """A text that follows anything starts a word, and one that anything follows ends a token."""
+    """Return a text's forms. It starts a word unless it `opens` the pattern with no space.
+
+    Unless it `closes` the pattern, it must end where a token does.
+    """
     [spelling] = member.codec.texts_to_find([text.strip()])
     if spelling is None:
         if any_case:
@@ -98,7 +101,7 @@ def _subword_forms(
 
 
 def _cases_in(member: FileReader, spelling: bytes) -> list[bytes]:
-    """Letter by letter, keeping the beginnings that the file has."""
+    """Return a text's case variants, built letter by letter from prefixes that the file has."""
     search, found = text_search(member, unfinished=True), [b""]
     for letter in spelling.decode(errors="surrogateescape"):
         cases = [case.encode(errors="surrogateescape") for case in in_any_case(letter)]
@@ -113,7 +116,7 @@ def _run(symbols: Sequence[int]) -> list[Step]:
 
 
 def _either(options: list[list[Step]]) -> list[Step]:
-    """All the options of one token become one."""
+    """Return the steps for alternatives, merging all the single-token ones into one `OneOf`."""
     singles, others = [], []
     for steps in options:
         if len(steps) == 1 and isinstance(steps[0], OneOf):

@@ -24,7 +24,7 @@ FilePosition = tuple[Occurrences, int]  # one of their positions
 
 
 class Phrase(Query):
-    """One phrase, or any of several."""
+    """A query for one exact phrase, or for any of several."""
 
     def __init__(self, reader: CorpusReader, *texts: TextOrIds) -> None:
         super().__init__(reader)
@@ -46,7 +46,7 @@ class Phrase(Query):
 
 
 class PhraseHits(HitStream):
-    """A phrase's hits are rows of the suffix array, so two of their orders need no pass."""
+    """A phrase's hits. They are suffix array rows, so right and random order need no pass."""
 
     def __init__(self, reader: CorpusReader, in_each_file: list[Occurrences]) -> None:
         super().__init__(reader, in_each_file)
@@ -59,7 +59,7 @@ class PhraseHits(HitStream):
                 yield from (block + some.member.first_position for block in some.in_order())
 
     def whole_documents(self) -> Iterator[Array]:
-        """Those that are a hit and nothing else, in ascending blocks."""
+        """Yield ascending blocks of the documents that consist of exactly one hit."""
         for positions, lengths in self.spots():
             documents, starts = documents_at(self.reader, positions)
             opens = positions == starts
@@ -105,7 +105,7 @@ def _by_right(
 
 
 def _rows_of_forms(reader: CorpusReader, found: list[Occurrences]) -> list[list[Rows]]:
-    """Each form's rows in all parts of the corpus, with the forms in sorted order."""
+    """Return each form's range of rows in every part, with the forms in sorted order."""
     table: dict[tuple[int, ...], list[Rows]] = {}
     first = 0
     for some, numbers in zip(found, reader.tables, strict=True):

@@ -1,4 +1,4 @@
-"""What every kind of query does: it is compiled once for a corpus, and gives hits."""
+"""The base class of queries. A query is compiled once for a corpus, and then yields hits."""
 
 from abc import ABC, abstractmethod
 
@@ -8,17 +8,20 @@ from .hit_stream import FileHits, HitStream, Scoring
 
 
 class Query(ABC):
-    """A kind of query says only where its hits are in one file. The verbs do all the rest."""
+    """A compiled query. A subclass only finds its hits in one file, and the verbs do the rest."""
 
-    scoring: Scoring | None = None  # if its hits carry a score
-    wildcard_length: int | None = None  # if it matches every n-gram of one length
+    scoring: Scoring | None = None  # set if its hits carry a score
+    wildcard_length: int | None = None  # set if it matches every n-gram of one length
 
     def __init__(self, reader: CorpusReader) -> None:
         self.reader = reader
 
     @abstractmethod
     def hits_in(self, file: FileReader, is_context: bool, threads: int | None) -> FileHits:
-        """The hits of a context must end with a whole token, which a tokenizer's need not."""
+        """Return the hits in one file. With `is_context`, each must end at a token boundary.
+
+        Otherwise, a hit among a tokenizer's tokens may end inside one.
+        """
 
     def hits(self, is_context: bool = False, threads: int | None = None) -> HitStream:
         each = [self.hits_in(file, is_context, threads) for file in self.reader.members]

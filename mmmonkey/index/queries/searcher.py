@@ -1,4 +1,4 @@
-"""The one way from a verb's query and options to hits, whatever kind of query they make it."""
+"""The single path from a verb's query and options to its hits, for every kind of query."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from functools import cached_property
@@ -26,7 +26,7 @@ AnyQuery: TypeAlias = TextOrIds | Query
 
 
 class Searcher:
-    """Searches a corpus with some `MatchOptions`, and gives the hints that its queries deserve."""
+    """Searches a corpus with one set of `MatchOptions`, and gives hints about doubtful queries."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Searcher:
         self._has_hinted = False
 
     def compile(self, query: AnyQuery, *, wants_wildcards: bool = False) -> Query:
-        """Choose the kind of a query. With `wants_wildcards`, a phrase is read as a pattern."""
+        """Make the right kind of `Query`. With `wants_wildcards`, read the text as a pattern."""
         if isinstance(query, Query):
             return query
         any_case = self.options["ignore_case"]
@@ -59,11 +59,11 @@ class Searcher:
         return hits if self._selection is None else _Selected(hits, self)
 
     def hits_to_count(self, query: AnyQuery) -> HitStream:
-        """As `hits`, except that the empty query counts every token."""
+        """Return the hits to count, for which the empty query matches every token."""
         return self.hits(EveryToken(self.reader) if self.is_empty(query) else query)
 
     def hits_of_any(self, queries: Iterable[AnyQuery]) -> list[HitStream]:
-        """Streams that together have the hits of all the queries. Phrases share one."""
+        """Return streams that together hold all the queries' hits. Phrases share one stream."""
         compiled = list(map(self.compile, queries))
         texts = [text for query in compiled if isinstance(query, Phrase) for text in query.texts]
         others = [query for query in compiled if not isinstance(query, Phrase)]
@@ -73,26 +73,26 @@ class Searcher:
         return not self.options["pattern"] and isinstance(query, Sized) and not len(query)
 
     def selects(self, documents: Array) -> Array:
-        """Which of some ascending documents are searched."""
+        """Return a mask of which of these ascending documents are searched."""
         if self._selection is None:
             return np.ones(len(documents), bool)
         return self._selection.allows(documents)
 
     def hint_at_values(self) -> None:
-        """Name any value that no document has. That is cheapest after a search has met the rest."""
+        """Hint at values that no document has. This is cheapest after a search has met the rest."""
         if self.where is not None and not self._has_hinted:
             self._has_hinted = True
             hint_at_values(self.reader, self.where)
 
     def frequencies(self, symbols: Array) -> tuple[Array, int]:
-        """The counts of some symbols that occur, and of all tokens, where it searches."""
+        """Return the counts of symbols that occur, and the token total, in searched documents."""
         if self._selection is None:
             return self.reader.counts_of_symbols(symbols).clip(1), self.reader.tokens
         counts = self.symbol_counts()
         return counts[symbols].clip(1), int(counts.sum())
 
     def symbol_counts(self) -> Array:
-        """How often each symbol occurs in the documents that are searched. This takes a pass."""
+        """Count each symbol in the searched documents, by a pass over the whole corpus."""
         counts, first = np.zeros(self.reader.codec.symbols + 1, np.int64), 0
         is_selected = self.selects(np.arange(self.reader.documents))
         for block in self.reader.symbol_blocks():

@@ -18,10 +18,10 @@ GLOB = re.compile(r"[*?[]")
 
 
 class WantedValues:
-    """Some values of one field, any of which will do. `unmet` has those that nothing has fitted."""
+    """The accepted values of one field. `unmet` holds those that no document has matched yet."""
 
     def __init__(self, name: str, texts: list[str], sources: Callable[[], Iterable[str]]) -> None:
-        """A text that is one of the `sources` means that file alone, even if it is a glob."""
+        """A text that exactly names one of the `sources` means that file, and is not a glob."""
         self.name, self.texts, self.unmet = name, texts, dict.fromkeys(texts)
         self._exact = set(texts)
         self._globs = list(filter(GLOB.search, texts)) if name == "source" else []
@@ -34,7 +34,7 @@ class WantedValues:
         return len(self.unmet) == len(self._exact) > 0
 
     def fits(self, values: tuple[Value, ...]) -> bool:
-        """Whether a document with these is wanted."""
+        """Return whether a document with these values is wanted, and update `unmet`."""
         met = []
         for value in values:
             if (text := text_of(value)) in self._exact:
@@ -49,7 +49,7 @@ class WantedValues:
 
 
 class Selection:
-    """The documents that have, for each of some fields, any of some values."""
+    """A filter that passes the documents with an accepted value in each of the given fields."""
 
     def __init__(self, reader: CorpusReader, where: Where) -> None:
         wanted = conditions_of(where)
@@ -59,7 +59,7 @@ class Selection:
         self._conditions = [_Condition(reader, each) for each in _each_wanted(reader, wanted)]
 
     def allows(self, documents: Array) -> Array:
-        """For some ascending ones."""
+        """Return a mask of which of these ascending documents pass the filter."""
         allowed = np.ones(len(documents), bool)
         if self._numbers is not None:
             allowed = np.isin(documents, self._numbers)
@@ -69,7 +69,7 @@ class Selection:
 
 
 def _documents_with(reader: CorpusReader, wanted: WantedValues) -> Iterator[Array]:
-    """In ascending blocks, all that a `Selection` of one field allows."""
+    """Yield, in ascending blocks, all the documents with an accepted value of one field."""
     if wanted.name == "document":
         numbers = np.unique(np.array(list(map(document_number, wanted.texts)), np.int64))
         wanted.unmet = {text: None for text in wanted.texts if int(text) >= reader.documents}
@@ -78,9 +78,9 @@ def _documents_with(reader: CorpusReader, wanted: WantedValues) -> Iterator[Arra
 
 
 def unmet(reader: CorpusReader, where: Where) -> dict[str, list[str]]:
-    """For each field, the values that no document has.
+    """Return, for each field, the wanted values that no document has.
 
-    It reads metadata only until each is met, and none for those that a search has met already.
+    It reads metadata only until each value is found, and none for values that a search has met.
     """
     each = _each_wanted(reader, conditions_of(where))
     for wanted in each:
@@ -96,7 +96,7 @@ def unmet(reader: CorpusReader, where: Where) -> dict[str, list[str]]:
 class _Condition:
     def __init__(self, reader: CorpusReader, wanted: WantedValues) -> None:
         self.field, self._wanted = field_of(reader, wanted.name), wanted
-        self._fits = np.empty(0, bool)  # for each kind
+        self._fits = np.empty(0, bool)  # for each of the field's kinds, whether it is wanted
         if wanted.name == "source" and not self.allows(np.arange(reader.documents)).any():
             _check_not_hidden(reader, wanted.texts[0] if wanted.texts else "")
 
@@ -108,7 +108,7 @@ class _Condition:
 
 
 def conditions_of(where: Where) -> dict[str, list[str]]:
-    """From a mapping of fields to a value or a list of them, or from texts such as `year=1961`."""
+    """Parse a mapping of fields to a value or a list of values, or texts such as `year=1961`."""
     wanted: dict[str, list[str]] = {}
     if isinstance(where, Mapping):
         for name, some in where.items():

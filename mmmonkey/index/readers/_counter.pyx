@@ -1,4 +1,4 @@
-"""How often queries occur."""
+"""Counting the occurrences of exact queries."""
 
 cimport cython
 from cpython cimport array
@@ -22,7 +22,7 @@ cdef int64_t count(Parts parts, const uint32_t* symbols, int64_t length) except 
     cdef Search search
     cdef int64_t total = 0
     cdef Py_ssize_t i
-    for i in range(parts.count):  # with the GIL, which costs more to let go than a search does
+    for i in range(parts.count):  # this keeps the GIL: releasing it costs more than a search
         total += find(&parts.sa[i], &search, symbols, length)
     confirm_parts(parts)
     return total
@@ -30,16 +30,16 @@ cdef int64_t count(Parts parts, const uint32_t* symbols, int64_t length) except 
 
 @cython.final
 cdef class Counts:
-    """Counts a query in each of some files, with no Python frame for a short list of ids."""
+    """Counts a query across files. A short list of ids is counted without a Python frame."""
 
     cdef list files
     cdef object of_text
     cdef bint are_subwords
 
     def __cinit__(self, files, of_text, bint are_subwords):
-        """Each file is its parts, its codec, and the codec's `encode` and `id_numbering`.
+        """Each file is a tuple `(parts, codec, codec.encode, codec.id_numbering)`.
 
-        `of_text` counts a string, if that takes more than one search.
+        `of_text` counts a string that needs more than one search.
         """
         self.files, self.of_text, self.are_subwords = list(files), of_text, are_subwords
 
@@ -63,7 +63,7 @@ cdef class Counts:
         return total
 
     cdef in_all_together(self, query):
-        """So that the disk reads for all the files at once, and a step's pages together."""
+        """Search all the parts in lockstep, so that their disk reads overlap."""
         cdef Lane lanes[LANES]
         cdef array.array symbols
         cdef Parts parts
@@ -89,12 +89,15 @@ cdef class Counts:
 
 
 cdef class Counting:
-    """The method `Index.count`, where a Python frame would take a fifth of the time."""
+    """The base class that gives `Index` a compiled `count`, to save a fifth of a call's time."""
 
     cdef public Counts _counts  # None once the index is closed
 
     def count(self, query, pattern=False, ignore_case=False, where=None):
-        """How often the query occurs, overlaps included. A plain one takes one search a part."""
+        """Count the occurrences of a query, including overlapping ones.
+
+        A plain query takes one search in each part of the index.
+        """
         if pattern or ignore_case or where is not None or self._counts is None:
             return self._count_hits(query, pattern, ignore_case, where)
         total = self._counts.of(query)
@@ -104,7 +107,7 @@ cdef class Counting:
 
 
 def matching_rows(Parts parts not None, array.array query not None):
-    """In each part, the first row that begins with the query and the row after the last."""
+    """Return, for each part, the half-open range of rows that begin with the query."""
     cdef Search search
     cdef Py_ssize_t i
     ranges = []
@@ -136,7 +139,7 @@ def count_many(
                     lanes[i].sa = &parts.sa[part]
                     lanes[i].search.query = &symbols[0] + bounds[start + i]
                     lanes[i].search.length = bounds[start + i + 1] - bounds[start + i]
-                if cold:  # written twice, so that the warm one is compiled without the asking
+                if cold:  # two calls, so that the warm one is compiled without page requests
                     find_together(lanes, size, True)
                 else:
                     find_together(lanes, size, False)

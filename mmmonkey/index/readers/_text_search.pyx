@@ -1,4 +1,4 @@
-"""Finding a text among a tokenizer's tokens, however they happen to cut it."""
+"""Finding a text among a tokenizer's tokens, however it was tokenized in the corpus."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -16,7 +16,7 @@ from ...text._token_texts cimport Tail, TokenTexts
 
 
 cdef enum:
-    FEW = 24  # rows; the tokens that follow so few are read, instead of being looked for
+    FEW = 24  # with at most this many rows, read their next tokens instead of searching for each
 
 
 cdef struct Way:  # rows that begin with `length` tokens, which spell the text up to `reached`
@@ -34,9 +34,9 @@ cdef struct Ways:
 
 @cython.final
 cdef class TextSearch:
-    """Follows every run of a file's tokens that spells a text. For one thread at a time.
+    """Finds every sequence of a file's tokens that spells a text. It is not thread-safe.
 
-    With `closed`, the text must end where a token does. With `unfinished`, it may end anywhere.
+    With `closed`, the text must end at a token boundary. With `unfinished`, it may end anywhere.
     """
 
     cdef TokenTexts texts
@@ -77,7 +77,7 @@ cdef class TextSearch:
                 counts[i] += self.count_in_parts(data + bounds[i], bounds[i + 1] - bounds[i], NULL)
 
     def count_beginnings(self, bytes text not None):
-        """For each number of the text's first bytes, their hits that end where a token does."""
+        """Count the hits of each byte prefix of the text that end at a token boundary."""
         cdef const uint8_t* data = text
         cdef int64_t size = len(text)
         counts = np.zeros(size + 1, np.int64)
@@ -87,7 +87,7 @@ cdef class TextSearch:
         return counts
 
     def runs(self, bytes text not None):
-        """Each run of tokens that holds the text, as a part, a row there and a length."""
+        """Return (part, row, length) for each token sequence that contains the text."""
         cdef int64_t part, i
         runs = []
         for part in range(self.parts.count):
@@ -127,7 +127,7 @@ cdef class TextSearch:
         return confirm(&sa.pages)
 
     cdef int try_tokens(self, Way way, const Tail* tails, int64_t high) except -1 nogil:
-        """Look in the rows for each token that fits the rest of the text."""
+        """Search the rows for each token of the vocabulary that fits the rest of the text."""
         cdef int64_t low = 0, depth
         for depth in range(self.size - way.reached):
             high = first_tail(tails, low, high, depth, self.text[way.reached + depth] + 1)
@@ -195,7 +195,7 @@ cdef int append(Ways* ways, Way way) except -1 nogil:
 
 
 cdef void drop_repeats(Ways* ways) noexcept nogil:
-    """The text may start twice in one token, and that is one hit."""
+    """Drop overlapping ranges of rows: a text that starts twice in one token is one hit."""
     cdef int64_t i, kept = 1
     if ways.size > 1:
         qsort(ways.each, ways.size, sizeof(Way), compare_ways)
@@ -209,7 +209,7 @@ cdef void drop_repeats(Ways* ways) noexcept nogil:
 cdef inline int64_t first_tail(
     const Tail* tails, int64_t low, int64_t high, int64_t depth, int byte
 ) noexcept nogil:
-    """Of tails that are alike before `depth` and go on, the first with at least this byte there."""
+    """Return the first tail with at least `byte` at `depth`. All reach it, and agree before it."""
     cdef int64_t middle
     while low < high:
         middle = (low + high) >> 1

@@ -1,4 +1,4 @@
-"""The tokens around positions: as a table, or as an order to put hits in."""
+"""Reading the tokens around positions, as a table or in order to sort hits by context."""
 
 cimport cython
 from libc.stdint cimport int64_t, uint32_t, uint64_t
@@ -16,7 +16,7 @@ from ...support._pages cimport ask_for, is_cold
 
 cdef enum:
     AHEAD = 16  # positions
-    DEEPEST = 256  # tokens that an order goes by
+    DEEPEST = 256  # the most tokens of context that a sort compares
 
 
 cdef struct Cursor:
@@ -26,7 +26,7 @@ cdef struct Cursor:
 
 @cython.final
 cdef class Windows:
-    """Of parts whose first positions in the corpus are the `offsets`."""
+    """Reads tokens by corpus position. `offsets` has each part's first position in the corpus."""
 
     cdef Parts parts
     cdef const int64_t[::1] offsets
@@ -37,9 +37,10 @@ cdef class Windows:
         self.parts, self.offsets = parts, offsets
 
     def beside(self, const int64_t[::1] edges not None, int64_t width, int step):
-        """Row i has the token i places from each edge: from it on, or before it if `step` is -1.
+        """Return a table whose row i has the i-th token from each edge, counted from 0.
 
-        Past the end of the document, or its start, there are zeros.
+        It reads rightward from the edge, or leftward from just before it if `step` is -1. Cells
+        beyond either end of the document are 0.
         """
         table = np.zeros((width, edges.shape[0]), np.uint32)
         cdef uint32_t[:, ::1] cells = table
@@ -58,7 +59,7 @@ cdef class Windows:
         return table
 
     cdef void ask_ahead(self, const int64_t* edges, int64_t size, int step) noexcept nogil:
-        """If the index is cold, have the disk read all their pages together."""
+        """If the index is cold, request the pages of all the edges from the disk at once."""
         cdef Cursor cursor
         cdef int64_t i
         for i in range(size if size > 1 and is_cold() else 0):
@@ -92,11 +93,11 @@ cdef struct Spot:
 
 @cython.final
 cdef class Ordering:
-    """Keeps the first few hits by the tokens after them, or before, the nearest counting most."""
+    """A heap of the first `most` hits, sorted by right or left context, nearest token first."""
 
     cdef Windows windows
     cdef int step
-    cdef Spot* heap  # the last in order is on top
+    cdef Spot* heap  # a max-heap: the hit that sorts last is on top
     cdef int64_t size, capacity, most
 
     def __cinit__(self, Windows windows not None, int step, int64_t most):
@@ -127,7 +128,7 @@ cdef class Ordering:
                     heed_interrupt(&heard)
 
     def finish(self, int64_t skip):
-        """Their positions and lengths in order, less the first few."""
+        """Return the sorted hits' positions and lengths, without the first `skip`."""
         table = np.empty((2, max(self.size - skip, 0)), np.int64)
         cdef int64_t[:, ::1] cells = table
         cdef time_t heard = 0
@@ -152,7 +153,7 @@ cdef class Ordering:
         return 0
 
     cdef void sink(self, Spot spot) noexcept nogil:
-        """In place of the top."""
+        """Replace the top of the heap with `spot`, and sift it down."""
         cdef int64_t at = 0, child = 1
         while child < self.size:
             if child + 1 < self.size and self.precedes(self.heap + child, self.heap + child + 1):

@@ -24,7 +24,7 @@ def plain_tree(reader: CorpusReader) -> Tree:
 
 
 def anchored_tree(reader: CorpusReader, threads: int, *, scan: bool = False) -> Tree:
-    """A tree that knows where documents start."""
+    """Return a tree whose contexts can also be anchored to the start of a document."""
     parts = reader.suffix_array_to_scan if scan else reader.suffix_array
     each_part = [part for member in reader.members for part in member.scan.each_part]
 
@@ -60,7 +60,7 @@ def anchored_tree(reader: CorpusReader, threads: int, *, scan: bool = False) -> 
 
 
 def _openings(part: Part, start: int, stop: int) -> Array:
-    """Of some rows; a compact part gives them all at once."""
+    """Return the document starts among these rows. A compact part returns all of its own."""
     if isinstance(part, CompactPart):
         return part.openings()
     return document_positions(Parts([part]), 0, start, stop)

@@ -1,4 +1,4 @@
-"""The files of an index, as one corpus."""
+"""The reader that presents the files of an index as one corpus."""
 
 import os
 import shlex
@@ -30,15 +30,15 @@ from .query_forms import count_text, forms_of
 
 BLOCK = 1 << 20  # positions
 
-RowRanges = tuple[list[int], list[int]]  # where some sorted rows start and stop in each part
+RowRanges = tuple[list[int], list[int]]  # where a range of rows starts and stops in each part
 
 
 class CorpusReader:
-    """All that an analysis may know of an index.
+    """The interface through which analyses read an index.
 
-    It sees one corpus, with one numbering of tokens and of positions, and one suffix array, which
-    only kernels look into. `members`, and whatever speaks of parts, is for `index/` and
-    `building/` alone.
+    It presents one corpus, with one numbering of tokens and of positions, and one suffix array,
+    which only kernels look inside. `members`, and everything about parts, is only for `index/` and
+    `building/`.
     """
 
     def __init__(self, paths: list[str]) -> None:
@@ -56,7 +56,7 @@ class CorpusReader:
             None if first.rules.traits.is_small else partial(count_text, self.members),
             first.rules.traits.is_subword,
         )
-        # Of several editions the oldest, whose tidying is a part of every file's.
+        # Use the oldest edition of the rules, since every file's normalization includes its own.
         self.rules = first.rules.in_edition_of(oldest(m.rules for m in self.members))
         self.order = first.settings.order
         self.has_originals = any(member.has_originals for member in self.members)
@@ -71,12 +71,12 @@ class CorpusReader:
 
     @cached_property
     def codec(self) -> Codec:
-        """For several files this merges their vocabularies, in memory. Counting does without."""
+        """The codec. For several files it merges vocabularies in memory, so counts avoid it."""
         return self._union[0]
 
     @cached_property
     def tables(self) -> Sequence[Array | None]:
-        """Each file's symbols in the codec's numbering, unless they are that already."""
+        """For each file, a map from its symbols to the codec's, or None if they are the same."""
         return self._union[1]
 
     @cached_property
@@ -85,7 +85,7 @@ class CorpusReader:
 
     @cached_property
     def suffix_array_to_scan(self) -> Parts:
-        """The same, through mappings that read ahead, for a pass over the stored columns."""
+        """The suffix array through mappings with read-ahead, for scans of the stored columns."""
         self.require_full_form()
         return self._in_one_numbering([member.scan for member in self.members])
 
@@ -95,16 +95,16 @@ class CorpusReader:
 
     @property
     def file_paths(self) -> list[Path]:
-        """The files on disk, which are the sources of whatever is made from the index."""
+        """The files on disk, which count as the sources of anything made from the index."""
         return [Path(member.location) for member in self.members]
 
     @property
     def is_compact(self) -> bool:
-        """Whether any of its files is."""
+        """Whether any of the files is compact."""
         return bool(self.compact_members)
 
     def require_full_form(self) -> None:
-        """All that a compact file cannot answer is refused here."""
+        """Raise `CompactIndexError` if any file is compact. All such refusals come from here."""
         if self.compact_members:
             order = [] if self.order == USUAL_ORDER else ["-n", str(self.order)]
             command = shlex.join(["mmmonkey", "build", *self.given_paths, "full.mmk", *order])
@@ -127,16 +127,16 @@ class CorpusReader:
         return Parts([part for layer in layers for part in layer.each_part], tables)
 
     def read_ahead(self, text: "Symbols | Array") -> None:
-        """Before a pass over a text, if the index is cold: ask the disk for its pages together."""
+        """If the index is cold, request the pages that a pass over the text will need."""
         read_ahead(self.suffix_array, text)
 
     def read_ahead_in_each_file(self, query: TextOrIds) -> None:
-        """The same before a query goes from file to file. A count asks them all at once."""
+        """If the index is cold, load a query's pages in all files at once, by counting it."""
         if len(self.part_sizes) > 1 and is_cold():
             self.counts.of(query)
 
     def tokenizer(self) -> str | None:
-        """The JSON of the tokenizer that the files share, if they have one."""
+        """Return the JSON of the tokenizer that the files share, if they have one."""
         return self.members[0].file.tokenizer()
 
     @property
@@ -149,16 +149,16 @@ class CorpusReader:
         return all(member.rules.has_edition_of(self.rules) for member in self.members)
 
     def tokens_like(self, symbols: Array, query: Any) -> list[str] | Array:
-        """Spell some symbols as ids if the query was ids, and otherwise as text."""
+        """Decode symbols as ids if the query was given as ids, and otherwise as text."""
         is_ids = isinstance(query, Sized) and not isinstance(query, str)
         return self.codec.tokens(symbols, cast(TextOrIds, query) if is_ids else None)
 
     def has_tokens_for(self, text: str) -> bool:
-        """Whether the rules leave any token of it, known or not."""
+        """Return whether the text rules make any token of the text, known or not."""
         return bool(self.members[0].codec.encode(text))
 
     def ids_of_context(self, context: TextOrIds) -> list[list[int]]:
-        """Each way in which the files spell it."""
+        """Return the token ids of each form that the context has in each file."""
         return [
             member.codec.sort_keys(np.asarray(form)).tolist()
             for member in self.members
@@ -167,11 +167,11 @@ class CorpusReader:
         ]
 
     def has_key(self, key: str) -> bool:
-        """Whether any document's metadata does, at its top level."""
+        """Return whether any document's metadata has this key at its top level."""
         return any(member.has_key(key) for member in self.members)
 
     def differs_from(self, other: "CorpusReader") -> str | None:
-        """A rule by which the two would make different tokens of one text."""
+        """Name a text rule by which the two corpora would tokenize differently, or return None."""
         return self.members[0].file.differs_from(other.members[0].file)
 
     @cached_property
@@ -186,13 +186,13 @@ class CorpusReader:
         return int(np.count_nonzero(self.symbol_counts()))
 
     def counts_of_symbols(self, symbols: Array) -> Array:
-        """How often each of some symbols occurs, with one look-up for each."""
+        """Return the count of each of the given symbols, with one look-up for each."""
         counts = np.zeros(len(symbols), np.int64)
         count_many(self.suffix_array, symbols, np.arange(len(symbols) + 1), counts)
         return counts
 
     def symbol_counts(self) -> Array:
-        """How often each symbol of the codec occurs, from 0, which is no token."""
+        """Return the count of every symbol of the codec. Index 0 stands for no token."""
         tables = [
             np.arange(member.settings.symbols + 1) if table is None else table
             for member, table in zip(self.members, self.tables, strict=True)
@@ -206,13 +206,13 @@ class CorpusReader:
         return counts
 
     def holder_of(self, document: int) -> tuple[FileReader, int]:
-        """The file with a document, and the document's number there."""
+        """Return the file that holds a document, and the document's number in that file."""
         document = whole_number("document number", document, 0, self.documents - 1)
         after = bisect_right(self.members, document, key=lambda member: member.first_document)
         return self.members[after - 1], document - self.members[after - 1].first_document
 
     def part_offsets(self) -> tuple[Array, int]:
-        """Where each part would start if the files' tokens stood end to end, and their length."""
+        """Return each part's offset in the files' concatenated tokens, and the total length."""
         offsets = [
             member.first_position + first
             for member in self.members
@@ -222,7 +222,7 @@ class CorpusReader:
         return np.array(offsets, np.int64), last.first_position + len(last.lookup.tokens)
 
     def symbol_blocks(self, tokens: int | None = None, threads: int = 1) -> Iterator[Array]:
-        """The corpus, or its first tokens, in the symbols of the codec. A 0 ends each document."""
+        """Yield the corpus, or its first `tokens`, as the codec's symbols. 0 ends a document."""
         left = self.tokens + 1 if tokens is None else tokens
         for member, table in zip(self.members, self.tables, strict=True):
             # No document is empty, so at least every other position has a token.
@@ -242,18 +242,18 @@ class CorpusReader:
         return [len(part) for member in self.members for part in member.lookup.each_part]
 
     def symbol_cuts(self, count: int) -> list[int]:
-        """Symbols that cut the rows into up to `count` ranges of about one size."""
+        """Return symbols that split the rows into up to `count` ranges of about equal size."""
         parts, rows = self.suffix_array_to_scan, max(self.part_sizes)
         largest = self.part_sizes.index(rows)
         firsts = (parts.symbols(largest, rows * i // count, 1) for i in range(1, count))
         return sorted({int(symbol) for first in firsts for symbol in first})
 
     def tokens_below(self, symbol: int) -> int:
-        """How many of the corpus's tokens sort before a symbol."""
+        """Count the corpus's tokens that sort before a symbol."""
         return sum(self.suffix_array_to_scan.rows_before(symbol))
 
     def row_ranges(self, count: int) -> list[RowRanges]:
-        """Those ranges, as where they start and stop in each part."""
+        """Split the rows at `symbol_cuts`, and return each range's bounds in every part."""
         inner = map(self.suffix_array_to_scan.rows_before, self.symbol_cuts(count))
         sizes = self.part_sizes
         cuts = np.maximum.accumulate([[0] * len(sizes), *inner, sizes])

@@ -1,4 +1,4 @@
-"""One file's sections, put together as the objects that answer questions."""
+"""The reader of one index file, which assembles its sections into searchable objects."""
 
 import json
 import os
@@ -37,7 +37,7 @@ def parse_object(label: bytes) -> dict[str, Any]:
 
 
 class Layer:
-    """The arrays and the parts, through one of the file's two mappings."""
+    """A file's arrays and parts, through one of its two mappings: for look-ups or for scans."""
 
     def __init__(self, file: IndexFile, *, scan: bool) -> None:
         sections, pages = file.arrays(scan=scan), file.pages(scan=scan)
@@ -101,7 +101,7 @@ class FileReader:
 
     @cached_property
     def windows(self) -> Windows:
-        """In its own symbols."""
+        """The reader of tokens around positions, in this file's own symbols and positions."""
         return Windows(self.lookup.parts, np.array([first for first, _ in self.lookup.stretches]))
 
     def position_of(self, part: int, row: int) -> int:
@@ -123,7 +123,7 @@ class FileReader:
             return originals_in(self.scan.arrays, self.codec)
 
     def speller_to_scan(self) -> Speller:
-        """For one thread. Without the original text, it gives what the tokens spell."""
+        """Return a speller for one thread. Without the original text, it decodes the tokens."""
         return (self.originals_to_scan or self._no_originals).speller()
 
     @cached_property
@@ -137,7 +137,7 @@ class FileReader:
         return Document(text, *self.origin(number))
 
     def _original_text(self, start: int, stop: int) -> Iterator[bytes]:
-        """Of the document at these positions, in blocks."""
+        """Yield, in blocks, the original text of the document at these positions."""
         originals = self.originals_to_scan if stop - start > TEXT_BLOCK else self.originals
         if originals is None:
             return
@@ -147,12 +147,12 @@ class FileReader:
             yield pieces[0] or b""
 
     def origin(self, document: int) -> tuple[str, int, dict[str, Any]]:
-        """A document's source, first line and metadata."""
+        """Return a document's source, first line and metadata."""
         [source], [metadata] = self.labels([document])
         return source, int(self.lookup.arrays["document_lines"][document]), metadata
 
     def labels(self, documents: list[int]) -> tuple[list[str], list[dict[str, Any]]]:
-        """The source and the metadata of some ascending documents. A repeated one shares them."""
+        """Return the sources and metadata of ascending documents. Repeats share one object."""
         with parsing(self.file.path, LABELS):
             sources, metadata = (reader.labels(documents) for reader in self._labels.values())
             names = {source: os.fsdecode(source) for source in set(sources)}
@@ -161,18 +161,18 @@ class FileReader:
             return list(map(names.__getitem__, sources)), list(map(parsed.__getitem__, documents))
 
     def raw_labels(self, name: str, documents: Array) -> list[bytes]:
-        """The "sources" or the "metadata" of some ascending documents, as they are stored."""
+        """Return the undecoded "sources" or "metadata" of some ascending documents."""
         with parsing(self.file.path, LABELS):
             return self._labels[name].labels(documents)
 
     def has_key(self, key: str) -> bool:
-        """Whether any document's metadata does, at its top level."""
+        """Return whether any document's metadata has this key at its top level."""
         with parsing(self.file.path, "its metadata"):
             labels = self._labels["metadata"].holding(json.dumps(key).encode() + b":")
             return any(key in parse_object(label) for label in labels)
 
     def documents_at(self, positions: Array) -> Array:
-        """The document that holds each of some ascending positions."""
+        """Return the document that contains each position. The positions must be ascending."""
         starts = self.lookup.document_starts.view(np.int64)
         documents = starts.searchsorted(positions, "right") - 1
         if len(documents) and not 0 <= documents.min() <= documents.max() < self.documents:

@@ -1,4 +1,4 @@
-"""One file's hits, made many at a time."""
+"""Making the `Hit` objects of one file in batches, with their text and context."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -12,11 +12,11 @@ from ...text.units import Codec
 from .file_reader import ORIGINAL_TEXT, FileReader
 from .results import Hit
 
-Excerpt = tuple[str, str, str, int | None, int | None]  # as the fields of a hit
+Excerpt = tuple[str, str, str, int | None, int | None]  # a hit's text fields and offsets
 
 
 def hits_in(member: FileReader, positions: Array, lengths: Array, width: int) -> list[Hit]:
-    """For some ascending positions."""
+    """Return a hit for each position, with `width` tokens of context. Positions must ascend."""
     if len(positions) > 1 and is_cold():
         member.lookup.tokens.ask_for(positions.tolist())
     documents, rows = _places(member, positions, lengths)
@@ -32,7 +32,7 @@ def hits_in(member: FileReader, positions: Array, lengths: Array, width: int) ->
         _excerpts(member, rows, min(width, member.tokens)),
         strict=True,
     )
-    new = tuple.__new__  # twice as fast as a named tuple's own
+    new = tuple.__new__  # twice as fast as a named tuple's own constructor
     return [
         new(Hit, (document, source, line, start, left, match, right, metadata, begins, ends))
         for document, line, start, source, metadata, (left, match, right, begins, ends) in each
@@ -40,7 +40,7 @@ def hits_in(member: FileReader, positions: Array, lengths: Array, width: int) ->
 
 
 def _places(member: FileReader, positions: Array, lengths: Array) -> tuple[Array, Array]:
-    """Each hit's document; and its start and end, and the document's first position and 0."""
+    """Return each hit's document, and a row: its start and end, then its document's."""
     documents, starts = member.documents_at(positions), member.lookup.document_starts.view(np.int64)
     firsts, lasts = starts.take(documents), starts.take(documents + 1) - 1
     is_inside = (firsts >= 0) & (firsts <= positions) & (positions <= lasts)
@@ -64,7 +64,7 @@ def _excerpts(member: FileReader, rows: Array, width: int) -> list[Excerpt]:
 
 
 def _in_context(codec: Codec, symbols: Array, start: int, end: int) -> tuple[str, str, str]:
-    """Spell the text before, of and after some of the symbols, to be read end to end."""
+    """Decode the left context, the match and the right context, so that they concatenate."""
     if not codec.rules.traits.takes_text:
         ids = codec.names(symbols)
         return " ".join([*ids[:start], ""]), " ".join(ids[start:end]), " ".join(["", *ids[end:]])

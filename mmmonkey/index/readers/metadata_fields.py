@@ -24,16 +24,19 @@ from .file_reader import LABELS, METADATA
 Value: TypeAlias = str | int | float | bool | None
 ReadFrame: TypeAlias = Callable[[], tuple[Array, list[bytes]]]
 
-INSIDE = "metadata."  # reaches a field that has the name of one of ours
+INSIDE = "metadata."  # a prefix to reach a metadata field named `source` or `document`
 WHOLE = re.compile(r"-?[0-9]+(?=\.0+$)")
 TRUTHS = {"True": "true", "TRUE": "true", "False": "false", "FALSE": "false"}
-FRAMES_LISTED = 50  # for the fields that an error names
+FRAMES_LISTED = 50  # frames read to list the fields in an error message
 
 _fields: WeakKeyDictionary[CorpusReader, dict[str, "Field"]] = WeakKeyDictionary()
 
 
 class Field:
-    """Each document's *kind* is a number for its values. A frame is read when it is needed."""
+    """One field's values in every document, read lazily a frame at a time.
+
+    Documents with the same values share a *kind*, which is an index into `values`.
+    """
 
     def __init__(self, reader: CorpusReader, name: str) -> None:
         self._name, self._section = name, "sources" if name == "source" else "metadata"
@@ -44,19 +47,19 @@ class Field:
         self._kinds = np.zeros(reader.documents, np.uint32)
         self._numbers: dict[object, int] = {}
         self._lock, self._corpus = Lock(), reader.name
-        self.values: list[tuple[Value, ...]] = []  # of each kind; several if it is a list
+        self.values: list[tuple[Value, ...]] = []  # for each kind; a list field has several
         if not any(map(self._read, range(len(self._frames)))):
             raise no_such_field(name, all_fields(reader, FRAMES_LISTED))
 
     def kinds_of(self, documents: Array) -> Array:
-        """For some ascending ones."""
+        """Return the kind of each document. The documents must be ascending."""
         is_needed = np.diff(documents.searchsorted(self._bounds)) > 0
         for frame in np.flatnonzero(is_needed & ~self._is_read).tolist():
             self._read(frame)
         return self._kinds[documents]
 
     def documents_with(self, is_wanted: Callable[[tuple[Value, ...]], bool]) -> Iterator[Array]:
-        """A frame at a time. It keeps none of the values, which may be as many as the documents."""
+        """Yield each frame's wanted documents. It caches no values, as all may be distinct."""
         for frame, (start, stop) in enumerate(pairwise(self._bounds.tolist())):
             with parsing(self._corpus, LABELS):
                 firsts, found = self._labels(frame)
@@ -67,7 +70,7 @@ class Field:
             yield documents
 
     def _read(self, frame: int) -> bool:
-        """Says whether any of its documents has the field."""
+        """Read a frame, and return whether any of its documents has the field."""
         with self._lock, parsing(self._corpus, LABELS):
             firsts, found = self._labels(frame)
             is_held = self._section == "sources"
@@ -105,7 +108,7 @@ def field_of(reader: CorpusReader, name: str) -> Field:
 
 
 def all_fields(reader: CorpusReader, most_frames: int = 1000) -> list[str]:
-    """Of the metadata. If that is huge, they come from frames that are spread evenly over it."""
+    """List the metadata's fields. If it is huge, read only an evenly spaced sample of frames."""
     with parsing(reader.name, LABELS):
         frames = _frames_of(reader, "metadata")
         some = (parse_metadata(read()[1]) for _, read in frames[:: len(frames) // most_frames + 1])
@@ -113,7 +116,7 @@ def all_fields(reader: CorpusReader, most_frames: int = 1000) -> list[str]:
 
 
 def known_values(reader: CorpusReader, name: str) -> Iterable[str]:
-    """Those of a field that have been read so far, each once."""
+    """Return the distinct values of a field that have been read so far."""
     if name == "document":
         return map(str, range(reader.documents))
     values = chain.from_iterable(field_of(reader, name).values)
@@ -128,7 +131,7 @@ def parse_metadata(labels: Iterable[bytes]) -> list[Any]:
 
 
 def values_at(record: Any, path: str) -> tuple[Value, ...]:
-    """The different ones; or None alone."""
+    """Return the distinct values at a path in a record, or `(None,)` if there are none."""
     return _different(_at(record, path))
 
 
@@ -142,14 +145,14 @@ def no_such_field(name: str, known: Iterable[str]) -> UsageError:
 
 
 def source_names(reader: CorpusReader) -> list[str]:
-    """Each once."""
+    """Return the distinct names of the documents' sources."""
     with parsing(reader.name, LABELS):
         frames = (read()[1] for _, read in _frames_of(reader, "sources"))
         return list(map(os.fsdecode, dict.fromkeys(chain.from_iterable(frames))))
 
 
 def text_of(value: Any) -> str:
-    """One text for the ways in which tables and programs spell a value, and none for no value."""
+    """Return a value's canonical text, so that 1.0 equals 1 and TRUE equals true. None is ''."""
     if type(value) is int:
         return str(value)
     text = "" if value is None else normalized("NFC", str(value).strip())
@@ -161,7 +164,7 @@ def column_name(path: str, taken: Iterable[str] = ("source", "document")) -> str
 
 
 def _frames_of(reader: CorpusReader, section: str) -> list[tuple[int, ReadFrame]]:
-    """As `LabelReader.frames`, with the whole corpus's numbers for the documents."""
+    """Return `LabelReader.frames` for all the files, with the corpus's document numbers."""
 
     def renumbered(read: ReadFrame, first_document: int) -> tuple[Array, list[bytes]]:
         documents, labels = read()
@@ -175,8 +178,8 @@ def _frames_of(reader: CorpusReader, section: str) -> list[tuple[int, ReadFrame]
 
 
 def _at(record: Any, path: str) -> Any:
-    """A plain text or whole number, or else a list of all that is there."""
-    if type(value := record.get(path)) in (str, int):  # nearly always, and far sooner
+    """Return a top-level string or integer as it is, or else a list of the values at the path."""
+    if type(value := record.get(path)) in (str, int):  # the usual case, and far faster
         return value
     found = take(record, path)[0] or take({INSIDE[:-1]: record}, path)[0]
     return [each for value in found for each in (value if isinstance(value, list) else [value])]

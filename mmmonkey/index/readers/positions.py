@@ -1,4 +1,4 @@
-"""Going between a corpus's positions and its documents, whichever files they are in."""
+"""Converting between a corpus's positions and its documents, across all its files."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from .results import Hit
 
 
 def documents_at(reader: CorpusReader, positions: Array) -> tuple[Array, Array]:
-    """For some ascending positions: the document that holds each, and where that starts."""
+    """Return the document that contains each ascending position, and that document's start."""
     documents, starts = np.empty((2, len(positions)), np.int64)
     for member, some, own in _by_member(reader, positions):
         numbers = member.documents_at(own)
@@ -25,7 +25,7 @@ def documents_at(reader: CorpusReader, positions: Array) -> tuple[Array, Array]:
 
 
 def document_bounds(reader: CorpusReader, documents: Array) -> tuple[Array, Array]:
-    """For some ascending ones: where each starts, and the position after its 0."""
+    """Return where each ascending document starts, and the position after its final 0."""
     starts, stops = np.empty((2, len(documents)), np.int64)
     for member in reader.members:
         first, table = member.first_document, member.scan.document_starts.view(np.int64)
@@ -42,7 +42,7 @@ def document_lengths(reader: CorpusReader) -> Array:
 
 
 def hits_at(reader: CorpusReader, positions: Array, lengths: Array, width: int) -> list[Hit]:
-    """For positions in any order. Those that lie close together share most of the work."""
+    """Return a hit for each position, in any order. Nearby positions share most of the work."""
     order = np.argsort(positions, kind="stable")
     found: list[Any] = [None] * len(positions)
     for member, some, own in _by_member(reader, np.asarray(positions, np.int64)[order]):
@@ -53,23 +53,23 @@ def hits_at(reader: CorpusReader, positions: Array, lengths: Array, width: int) 
 
 
 def places_at(reader: CorpusReader, positions: Array) -> list[Hit]:
-    """A hit of no tokens at each: its document, source, line and metadata."""
+    """Return an empty hit at each position, for its document, source, line and metadata."""
     return hits_at(reader, positions, np.zeros_like(positions), 0)
 
 
 def places_of(reader: CorpusReader, documents: Array) -> list[Hit]:
-    """The same at the starts of some ascending ones."""
+    """Return an empty hit at the start of each document. The documents must be ascending."""
     return places_at(reader, document_bounds(reader, documents)[0])
 
 
 def _by_member(reader: CorpusReader, positions: Array) -> Iterator[tuple[FileReader, slice, Array]]:
-    """Each file that has some of these ascending ones: which they are, and its own numbers."""
+    """Split ascending positions by file. Yield each file, its slice, and its local positions."""
     members, done = reader.members, 0
     while done < len(positions):
         after = bisect_right(members, positions[done], key=lambda member: member.first_position)
         member = members[after - 1]
         end = member.first_position + len(member.lookup.tokens)
-        # At least one, so that a position of a damaged file reaches the check that refuses it.
+        # Take at least one, so that a damaged file's position reaches the check that rejects it.
         some = slice(done, max(int(positions.searchsorted(end)), done + 1))
         yield member, some, positions[some] - member.first_position
         done = some.stop

@@ -1,8 +1,9 @@
-"""How what a user asks for becomes runs of tokens. Every verb comes through here.
+"""Turning a user's query into token sequences. Every verb's queries pass through here.
 
-A query has *forms*: the runs of a file's tokens that are hits of it. Most have one. A tokenizer
-cuts a text in other ways after a space, in quotation marks or among other ideographs, so there a
-text has a form for each way in which the file spells it. Among words, `l'` has two.
+A query's *forms* are the sequences of a file's tokens that match it. Most queries have one. A
+tokenizer splits a text differently after a space, inside quotation marks or among other ideographs,
+so there a text has a form for each way that the file tokenizes it. In an index of words, `l'` has
+two forms.
 """
 
 from array import array
@@ -18,7 +19,7 @@ from .file_reader import FileReader
 
 
 def forms_of(member: FileReader, query: TextOrIds, *, closed: bool = False) -> list[Symbols]:
-    """With `closed`, only those that end with the query, as a context must."""
+    """Return a query's forms. With `closed`, none runs past its end, as a context requires."""
     [spelling] = member.codec.texts_to_find([query]) if isinstance(query, str) else [None]
     if spelling is None:
         return member.codec.forms(query)
@@ -26,7 +27,7 @@ def forms_of(member: FileReader, query: TextOrIds, *, closed: bool = False) -> l
 
 
 def encode_queries(codec: Codec, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
-    """Put the usual form of each query end to end, and give their bounds too."""
+    """Return the usual forms of the queries, concatenated, and the bounds between them."""
     symbols, bounds = codec.encode_many(queries)
     if any(len(queries[number]) for number in np.flatnonzero(np.diff(bounds) == 0).tolist()):
         return concatenated(list(map(codec.encode_query, queries)))
@@ -38,7 +39,7 @@ def count_of(member: FileReader, form: Symbols) -> int:
 
 
 def count_text(members: Sequence[FileReader], text: str) -> int:
-    """What the forms' counts add up to, with no list of them."""
+    """Return a text's total count in all its forms, without listing them."""
     [spelling] = members[0].codec.texts_to_find([text])
     if spelling is None:
         return int(count_each(members, [text])[0])
@@ -46,7 +47,7 @@ def count_text(members: Sequence[FileReader], text: str) -> int:
 
 
 def count_each(members: Sequence[FileReader], queries: Sequence[TextOrIds] | Array) -> Array:
-    """The count of each query, in all its forms."""
+    """Return the count of each query, summed over all its forms."""
     counts = np.zeros(len(queries), np.int64)
     spellings = members[0].codec.texts_to_find(queries)
     if spellings.count(None) == len(spellings):
@@ -57,7 +58,7 @@ def count_each(members: Sequence[FileReader], queries: Sequence[TextOrIds] | Arr
                 counts[number] += sum(count_of(member, f) for f in codec.forms(queries[number])[1:])
         return counts
     texts = [spelling or b"" for spelling in spellings]
-    # In order, neighbours start with the same look-ups, which are then in the processor's cache.
+    # Once sorted, neighbouring texts start with the same look-ups, which stay in the CPU cache.
     order = sorted(range(len(texts)), key=texts.__getitem__)
     texts, found = [texts[number] for number in order], counts.copy()
     text, bounds = b"".join(texts), bounds_of(texts)

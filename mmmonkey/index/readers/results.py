@@ -1,4 +1,4 @@
-"""What an index answers with. No result points into the mapped file."""
+"""The types of an index's results. No result points into the mapped file."""
 
 from typing import Any, NamedTuple
 
@@ -6,6 +6,8 @@ from ...support.arrays import Array
 
 
 class Info(NamedTuple):
+    """An index's sizes, and the settings that it was built with."""
+
     format_version: int
     unit: str
     order: int
@@ -18,62 +20,74 @@ class Info(NamedTuple):
     lowercase: bool
     verbatim: bool
     spaces: str
-    glyphs: str  # with spaces between
+    glyphs: str  # separated by spaces
     files: int
     content_id: str
     punctuation: str
-    edition: int  # of the text rules; the oldest, in a collection
-    original_text: bool  # whether every document has its text as it was given
-    compact: bool  # any of its files is
+    edition: int  # of the text rules; for a collection, the oldest
+    original_text: bool  # whether every document's original text is stored
+    compact: bool  # whether any of the files is compact
 
 
 class Next(NamedTuple):
-    """What follows a context, most frequent first, and alphabetically among equals."""
+    """The tokens that follow a context, most frequent first, with ties in alphabetical order."""
 
     tokens: list[str] | Array
     counts: Array
-    ends: int  # how often a document ends there instead
+    ends: int  # how often the context ends a document instead
 
 
 class NextMany(NamedTuple):
-    """What follows context i is at `bounds[i]:bounds[i + 1]`, in the order of `Next`."""
+    """The next tokens of many contexts.
 
-    ids: Array  # strings, where the tokens have no ids
+    Those of context i are `ids[bounds[i]:bounds[i + 1]]`, in the same order as in `Next`.
+    """
+
+    ids: Array  # strings, if the tokens have no ids
     counts: Array
     bounds: Array
-    totals: Array  # of all the tokens that follow, whatever `top` was
-    ends: Array  # how often a document ends there instead
-    lengths: Array  # the tokens of context that were used
+    totals: Array  # the total count of each context's next tokens, including those beyond `top`
+    ends: Array  # how often each context ends a document instead
+    lengths: Array  # how many tokens of each context were used
 
 
 class Matches(NamedTuple):
-    """For each token of a text, the longest match that ends with it; 0 and 0 if there is none."""
+    """Matching statistics: the length and count of the longest match that ends at each token.
+
+    Both are 0 for a token that has no match.
+    """
 
     lengths: Array
     counts: Array
 
 
 class Row(NamedTuple):
+    """One row of the suffix array, as `Index.concordance` shows it."""
+
     row: int  # from 1
     count: int  # type: ignore[assignment]  # the signed column
     text: str
 
 
 class Hit(NamedTuple):
+    """One occurrence of a query: where it is, its text, and the context on each side."""
+
     document: int  # from 0
     source: str
     line: int  # of the hit, or of its record, from 1
-    start: int  # in the document's tokens
+    start: int  # the hit's token offset in its document
     left: str
     match: str
     right: str
     metadata: dict[str, Any]
-    char_start: int | None = None  # in the document's text, if the index has that as it was given
+    char_start: int | None = None  # the offset in the document's original text, if that is stored
     char_end: int | None = None
 
 
 class Document(NamedTuple):
+    """One document's text, or its token ids if it has no text, and where it came from."""
+
     text: str | Array
     source: str
-    line: int  # of its start, or its record's, from 1
+    line: int  # where the document or its record starts, from 1
     metadata: dict[str, Any]

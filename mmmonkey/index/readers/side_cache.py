@@ -1,4 +1,4 @@
-"""Arrays that take a pass over the corpus, and so are worked out only once."""
+"""A cache, in memory and in side files, of arrays that take a pass over the corpus to compute."""
 
 import os
 from collections.abc import Callable
@@ -11,11 +11,11 @@ from ...support._pages import Checked
 from ...support.failures import Stored
 from .corpus_reader import CorpusReader
 
-WORTH_KEEPING = 2_000_000  # tokens; for fewer, the work takes a moment and leaves no file
+WORTH_KEEPING = 2_000_000  # tokens; a smaller corpus is quick to scan, and gets no side file
 SIDE_FILE = "a .stats file beside it, which should be deleted,"  # as an error names one
 
 _known: WeakKeyDictionary[CorpusReader, dict[str, dict[str, Checked]]] = WeakKeyDictionary()
-# By process too: a fork may copy a lock that is held, without the thread that would free it.
+# The key includes the process id, as a fork may copy a held lock without the thread that holds it.
 _locks: dict[tuple[int, str, str], Lock] = {}
 
 

@@ -1,4 +1,4 @@
-"""A corpus's ids, as another tool's vocabulary must hold them."""
+"""A corpus's token ids, and checks that another tool's vocabulary can hold them."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def codec_with_ids(reader: CorpusReader) -> Codec:
 
 
 def vocabulary_size(reader: CorpusReader, size: int | None, end: int = -1) -> int:
-    """One that holds every id of the corpus, and `end`: the least, unless one is given."""
+    """Check that `size` holds the corpus's ids and `end`, or return the least size that does."""
     numbering_of(reader)
     greatest = max(
         int(member.codec.sort_keys(np.array([member.settings.symbols]))[0])
@@ -47,7 +47,7 @@ def vocabulary_size(reader: CorpusReader, size: int | None, end: int = -1) -> in
 
 
 def check_vocabulary(reader: CorpusReader, size: int) -> None:
-    """A neural model's is its tokenizer's, give or take some padding and special tokens."""
+    """Check that a neural model's vocabulary is the tokenizer's, up to padding and specials."""
     vocabulary_size(reader, size)
     if (subwords := reader.codec.subwords) is None:
         return

@@ -1,6 +1,6 @@
-"""Finding the first copy of a run of tokens.
+"""Finding the first occurrence of each repeated token sequence.
 
-Positions are those of the whole corpus. `offsets` says at which of them each part begins.
+Positions are those of the whole corpus. `offsets` has the position at which each part begins.
 """
 
 from libc.stdint cimport int64_t, uint8_t, uint64_t
@@ -30,12 +30,14 @@ cdef inline int64_t last_at_most(const int64_t[::1] values, int64_t value) noexc
 
 
 cdef class CopyScan:
-    """Visits each group of rows that begin with the same `length` tokens. Threads may share it.
+    """Visits each group of rows that begin with the same `length` tokens. It is thread-safe.
 
-    Only a `kept` position can be first. It sets the `marks` of those that lie in a later document
-    than their group's first, by `ends`, the sieve of the documents' 0s. Given the ascending
-    positions that are `asked` about, `marks` has those instead, and it fills in their `answers`:
-    the first position of each one's group.
+    Only a `kept` position can be a group's first copy. The scan sets the bit in `marks` for each
+    position in a later document than that copy. It finds documents by rank in `ends`, a bit vector
+    of the documents' final 0s.
+
+    If `asked` is given, it lists ascending positions, whose bits are already set in `marks`. The
+    scan then fills `answers` with the first position of each one's group.
     """
 
     cdef Parts parts
@@ -56,7 +58,7 @@ cdef class CopyScan:
             self.asked, self.answers = asked, answers
 
     def through(self, starts, stops):
-        """Between these rows of each part."""
+        """Scan the rows from `starts` to `stops` in each part."""
         if self.parts.count == 1:
             self.through_one(starts[0], stops[0])
         else:
@@ -64,7 +66,7 @@ cdef class CopyScan:
         confirm_parts(self.parts)
 
     cdef int through_one(self, int64_t row, int64_t stop) except -1:
-        """With no merge, only the LCPs are read of rows that stand alone."""
+        """Scan a single part. It needs no merge, so a row in no group costs only its LCP."""
         cdef const SuffixArray* sa = self.parts.sa
         cdef int64_t length = self.length, least = min(length, <int64_t>SATURATED)
         cdef Run run = Run(0, 0, 0, 0, False)

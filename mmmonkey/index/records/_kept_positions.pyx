@@ -1,7 +1,7 @@
-"""Work on the bits that say which of a corpus's positions are kept.
+"""Operations on the bit vectors that say which of a corpus's positions are kept or repeated.
 
-A *mark* stands where a repeated run of `length` tokens starts, and *covers* that run.
-Documents come as their `starts`, and their `stops`, which are after their 0s.
+A *mark* is set where a repeated sequence of `length` tokens starts, and *covers* that sequence.
+Documents are given as their `starts` and `stops`. A stop is just after the document's final 0.
 """
 
 from libc.stdint cimport int64_t, uint64_t
@@ -21,7 +21,7 @@ def clear(uint64_t[::1] kept, const int64_t[::1] starts, const int64_t[::1] stop
 def covered(
     const uint64_t[::1] marks, int64_t length, const int64_t[::1] starts, const int64_t[::1] stops
 ):
-    """A row for each covered stretch: its document's number among these, its start and its end."""
+    """Return a row for each covered span: its document's index in `starts`, its start and end."""
     cdef int64_t i, start, last, count = 0, most = 0
     for i in range(starts.shape[0]):
         most += (stops[i] - starts[i]) // (length + 1) + 1
@@ -41,7 +41,7 @@ def covered(
 cdef inline int64_t covered_to(
     const uint64_t* marks, int64_t length, int64_t mark, int64_t last
 ) noexcept nogil:
-    """The end of the covered stretch that begins at a mark."""
+    """Return the end of the covered span that begins at a mark."""
     cdef int64_t end
     while True:
         mark = next_bit(marks, mark, last, False)
@@ -52,7 +52,7 @@ cdef inline int64_t covered_to(
 
 
 def fill_sieve(const uint64_t[::1] kept, uint64_t[:, ::1] sieve):
-    """Each word of bits, with the number of set bits before it."""
+    """Fill a rank table: each word of the bit vector, with the number of set bits before it."""
     cdef uint64_t before = 0
     cdef int64_t i
     with nogil:

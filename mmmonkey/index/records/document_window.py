@@ -1,4 +1,4 @@
-"""A corpus in order, a window of whole documents at a time, with its outline and its text."""
+"""Reading a corpus in order, in windows of whole documents, with their outline and text."""
 
 import json
 import os
@@ -21,18 +21,18 @@ from ...text.batch import Given
 from ..readers.corpus_reader import CorpusReader
 from ..readers.file_reader import METADATA, ORIGINAL_TEXT, OUTLINE, FileReader
 
-# Of a window, unless one record has more.
+# The limits of a window, which a single large record may exceed.
 MOST_POSITIONS, MOST_DOCUMENTS, MOST_OUTLINE = 1 << 17, 1 << 11, 1 << 18
 STEP = 1 << 14  # documents
 
 
 class Spelled(NamedTuple):
     documents: Given
-    places: Array  # where each token starts and ends in the text, if that was asked
+    places: Array  # where each token starts and ends in the text, if requested
 
 
 class DocumentWindow:
-    """Some documents of one file, by their numbers there."""
+    """A range of consecutive documents in one file, numbered within that file."""
 
     def __init__(self, member: FileReader, table: Array | None, documents: range) -> None:
         self._member, self._table = member, table
@@ -42,7 +42,7 @@ class DocumentWindow:
         self._spaces_tokens = self.rules.is_spelled and bool(self.rules.gap)
         starts = _starts(member)[documents.start : documents.stop + 1]
         self._extent = slice(int(starts[0]), int(starts[-1]))
-        self.zeros = starts[1:] - starts[0] - 1  # where each document ends, among its positions
+        self.zeros = starts[1:] - starts[0] - 1  # each document's final 0, as a window offset
         self.lengths = np.diff(starts) - 1
 
     def __len__(self) -> int:
@@ -54,7 +54,7 @@ class DocumentWindow:
 
     @property
     def was_given_as_ids(self) -> bool:
-        """Under the first text rules no index kept its text, so a tokenizer's may have had it."""
+        """Whether the input was ids. Edition 1 never kept text, so lacking it proves nothing."""
         traits = self.rules.traits
         has_no_text = not self.has_originals and self.rules.keeps_original_text
         return traits.takes_ids and (has_no_text or not traits.takes_text)
@@ -72,7 +72,7 @@ class DocumentWindow:
         return self._member.scan.arrays["document_lines"].take(self._documents).astype(np.int64)
 
     def metadata(self) -> list[bytes]:
-        """Each document's, as a JSON object or as nothing."""
+        """Return each document's metadata as a JSON object, or as empty bytes if it has none."""
         labels = self._member.raw_labels("metadata", self._documents)
         if self._member.file.directory.version > 1 and not self.rules.allows_nan_in_metadata:
             return labels
@@ -80,7 +80,7 @@ class DocumentWindow:
             return list(map(_without_nan, labels))
 
     def spelled(self, *, as_ids: bool, with_places: bool = False) -> Spelled:
-        """Where a document lacks its own text, it has what its tokens spell."""
+        """Return the documents' text. One with no original text is decoded from its tokens."""
         if not len(self):
             return Spelled(Given(np.empty(0, np.uint8), self.zeros, self.zeros), self.zeros)
         if as_ids:
@@ -98,7 +98,7 @@ class DocumentWindow:
         return Spelled(Given(data, starts, ends, np.flatnonzero(lacks).tolist()), places)
 
     def symbols(self) -> Array:
-        """In the corpus's numbering, with a 0 after each document."""
+        """Return the symbols in the corpus's numbering, with a 0 after each document."""
         return self._own_symbols if self._table is None else self._table[self._own_symbols]
 
     def token_keys(self, positions: Array) -> Array:
@@ -127,7 +127,7 @@ class DocumentWindow:
         return np.asarray(symbols)
 
     def _text(self, with_places: bool) -> tuple[bytes, Array, Array, Array]:
-        """With the places of the tokens; those of the 0s; and which documents lack their own."""
+        """Return the text, the offsets of tokens and of 0s, and which documents lack originals."""
         speller, first, size = self._member.speller_to_scan(), self._extent.start, 0
         texts, places, ends, lacks = [], [np.empty((0, 2), np.int64)], [], []
         for some in slices(self.positions, 2 * MOST_POSITIONS):
@@ -144,7 +144,10 @@ class DocumentWindow:
 
 
 def windows(reader: CorpusReader) -> Iterator[tuple[DocumentWindow, bytes, bytes]]:
-    """Each with the header of its file and its piece of the outline, which splits no record."""
+    """Yield each window, with its source's header and its piece of the outline.
+
+    No record is split between windows, except where `_may_split` allows it.
+    """
     for member, table in zip(reader.members, reader.tables, strict=True):
         check_documents(member)
         first = 0
@@ -159,13 +162,13 @@ def windows(reader: CorpusReader) -> Iterator[tuple[DocumentWindow, bytes, bytes
 
 
 def window_of(reader: CorpusReader, first: int, last: int) -> DocumentWindow:
-    """The documents from one to another of the same file."""
+    """Return a window of the documents `first` to `last`, inclusive, which must share a file."""
     member, own = reader.holder_of(first)
     return DocumentWindow(member, None, range(own, own + last - first + 1))
 
 
 def headers(reader: CorpusReader) -> list[bytes]:
-    """Each once."""
+    """Return the distinct headers in the corpus's outlines."""
     found: dict[bytes, None] = {}
     for member in reader.members:
         with parsing(member.file.path, OUTLINE):
@@ -174,7 +177,7 @@ def headers(reader: CorpusReader) -> list[bytes]:
 
 
 def check_documents(member: FileReader) -> int:
-    """The kernels trust their starts. Gives the position after the last."""
+    """Validate the document starts, which kernels trust. Return the position after the last."""
     starts, end = member.scan.document_starts.view(np.int64), member.tokens + member.documents
     if starts[0] or starts[member.documents] != end:
         raise member.damage()
@@ -186,17 +189,20 @@ def check_documents(member: FileReader) -> int:
 
 
 def _starts(member: FileReader) -> Array:
-    """Once `check_documents` has passed them."""
+    """Return the document starts unchecked. Call `check_documents` first."""
     return member.scan.document_starts.unchecked.view(np.int64)
 
 
 def _may_split(header: bytes) -> bool:
-    """A text file is one record of any length, and loose documents have none."""
+    """Return whether a window may end between any two documents under this header.
+
+    It may in a text file, which is one record of any length, and where there are no records.
+    """
     return header == UNKNOWN or json.loads(header)["format"] in ("text", "ids")
 
 
 def _outlines(pieces: Iterable[bytes], starts: Array, may_split: bool) -> Iterator[bytes]:
-    """`starts` are those of the documents, from the first that the pieces have."""
+    """Cut the outline into windows. `starts` begins with the first document in `pieces`."""
     held, done = b"", 0
     for piece in pieces:
         held += piece
@@ -220,7 +226,7 @@ def _outlines(pieces: Iterable[bytes], starts: Array, may_split: bool) -> Iterat
 
 
 def _without_nan(label: bytes) -> bytes:
-    """Version 1 may hold it, and JSON has no such thing."""
+    """Replace NaN and infinities by null: version 1 may hold them, but JSON cannot."""
     if b"NaN" in label or b"Infinity" in label:
         return as_metadata(METADATA.decode(label.decode()))
     return label

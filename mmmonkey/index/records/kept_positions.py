@@ -1,4 +1,4 @@
-"""What is left of a corpus as documents are taken out of it, and what those repeat."""
+"""Tracking which positions remain as documents are removed, and which passages are repeats."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,7 @@ RANGES = 64
 
 
 class KeptPositions:
-    """A bit for each position."""
+    """A bit vector with a bit for each position of the corpus, set while the position is kept."""
 
     def __init__(self, reader: CorpusReader, scratch: Scratch) -> None:
         self.reader, self.scratch = reader, scratch
@@ -29,18 +29,18 @@ class KeptPositions:
         clear(self.kept, ends, ends + TOKEN_PADDING)
 
     def remove(self, documents: Array) -> None:
-        """Some ascending ones."""
+        """Clear the bits of some documents, which must be ascending."""
         clear(self.kept, *document_bounds(self.reader, documents))
 
     def sieve(self) -> Array:
-        """For a build that takes the kept rows as they are sorted."""
+        """Return the bit vector with its rank table, for a build that filters the sorted rows."""
         return _sieve_of(self.kept, self.scratch)
 
 
 class LaterRuns:
-    """The runs of `length` tokens that a document which is kept had before.
+    """The sequences of `length` tokens that already occurred in an earlier, kept document.
 
-    Unless they are `traced`, which takes a second pass, it is not known where.
+    With `traced`, a second pass also finds where they first occurred.
     """
 
     def __init__(
@@ -72,9 +72,10 @@ class LaterRuns:
                 self._scan(asked, self._starts, self._firsts)
 
     def stretches(self, documents: Array) -> Array:
-        """A row for each stretch that such runs cover in some ascending documents.
+        """Return a row for each span that repeats cover in some ascending documents.
 
-        It has its document's place among those, and where it starts and ends in that document.
+        A row has its document's index in `documents`, and the span's start and end in that
+        document.
         """
         starts, stops = self._bounds(documents)
         rows = covered(self._marks, self._length, starts, stops)
@@ -82,7 +83,7 @@ class LaterRuns:
         return rows
 
     def first_copies(self, documents: Array, starts: Array) -> Array:
-        """For some stretches: the position at which the first run of each first stands."""
+        """Return, for each span, the corpus position of the first copy of its opening sequence."""
         positions = self._bounds(documents)[0] + starts
         return np.asarray(self._firsts[self._starts.searchsorted(positions)])
 

@@ -1,5 +1,5 @@
-# From a block of ties to the groups that end in it. See _ngram_sizes.pyx for what those are.
-# `top` is the level of the tie before the block.
+# Finds the groups that end in a block of ties. _ngram_sizes.pyx defines ties and groups. `top` is
+# the level of the tie before the block.
 
 from libc.stdint cimport int64_t, uint64_t
 
@@ -8,7 +8,7 @@ from ...support._machine cimport highest_bit, lowest_bit
 
 cdef enum:
     BLOCK = 1024  # rows
-    FEW_LEVELS = 64  # a word has a bit for each
+    FEW_LEVELS = 64  # so that one word has a bit for each level
 
 
 cdef struct Tie:
@@ -18,11 +18,11 @@ cdef struct Tie:
 
 cdef struct Group:
     int64_t level
-    int64_t outer  # the level of the group around it
+    int64_t outer  # the level of the enclosing group
     int64_t size
 
 
-cdef struct Sweep:  # of the ties that it has passed, those that are lower than all since
+cdef struct Sweep:  # the ties passed so far that are lower than all the ties after them
     uint64_t levels
     int64_t rows[FEW_LEVELS]  # the nearest at each level
 
@@ -34,7 +34,7 @@ cdef inline int64_t choose(bint condition, int64_t yes, int64_t no) noexcept nog
 cdef inline int64_t close_by_stack(
     const Tie* ties, int64_t size, int64_t top, Tie* open, Group* closed
 ) noexcept nogil:
-    """A lower tie closes the groups above it; a higher one opens a group."""
+    """Close groups with a stack: a lower tie closes those above it, and a higher one opens one."""
     cdef int64_t i, level, row, count = 0, outer = open[top].level, first = open[top].row
     cdef bint rises, returns
     for i in range(size):
@@ -60,10 +60,10 @@ cdef inline uint64_t below(uint64_t levels, int64_t level) noexcept nogil:
 cdef inline int64_t close_by_sweeps(
     const Tie* ties, int64_t size, int64_t top, Sweep* behind, Group* closed
 ) noexcept nogil:
-    """The same for few levels, with no branch to guess.
+    """Close groups without unpredictable branches, when there are at most FEW_LEVELS levels.
 
-    A group reaches from the nearest lower tie on one side to that on the other. One sweep goes
-    backwards for the ends, and one forwards for the starts. An end at row -1 is in a later block.
+    A group extends from the nearest lower tie on one side to that on the other. A backward sweep
+    finds the ends, and a forward one the starts. An end at row -1 is in a later block.
     """
     cdef Tie ends[BLOCK + 2]
     cdef int64_t later_rows[FEW_LEVELS]

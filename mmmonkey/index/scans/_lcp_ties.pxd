@@ -1,5 +1,5 @@
-# From a block of the LCP array to its ties. See _ngram_sizes.pyx for what those are.
-# The loops over every row work on bytes and have no branch, so compilers make vector code of them.
+# Turns a block of the LCP array into ties, which _ngram_sizes.pyx defines. The loops over every row
+# work on bytes and have no branches, so compilers vectorize them.
 
 from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
 from libc.string cimport memcpy, memset
@@ -26,7 +26,7 @@ cdef inline void list_bit_places(BitPlaces* table) noexcept nogil:
 cdef inline int64_t flagged(
     const BitPlaces* table, uint8_t* flags, int64_t size, uint16_t* places
 ) noexcept nogil:
-    """List where a flag is 1, eight at a time. Both arrays have room for eight more."""
+    """List the indices of the set flags, eight at a time. Both arrays need eight spare cells."""
     cdef uint64_t eight[2]
     cdef uint64_t offsets = 0, byte
     cdef int64_t at, count = 0
@@ -44,7 +44,7 @@ cdef inline int64_t flagged(
 cdef inline void fill_levels(
     const uint8_t* lcp, int64_t size, uint8_t lowest, uint8_t highest, uint8_t* levels
 ) noexcept nogil:
-    """Counted from `lowest`."""
+    """Convert LCP bytes to levels, clamped to `lowest` and `highest` and counted from `lowest`."""
     cdef uint8_t level
     cdef int64_t i
     for i in range(size):
@@ -58,7 +58,8 @@ cdef inline void take_out_pairs(
 ) noexcept nogil:
     """Tally each tie that is above both its neighbours, and lower it to the higher of them.
 
-    It is a group of two rows, as two fifths of all groups are. `levels[-1]` is the tie before.
+    Such a tie is a group of two rows, as two fifths of all groups are. `levels[-1]` is the tie
+    before the block.
     """
     cdef uint8_t around[BLOCK]
     cdef uint8_t flags[BLOCK + 8]
@@ -78,7 +79,7 @@ cdef inline void take_out_pairs(
 cdef inline int64_t changes(
     const BitPlaces* table, const uint8_t* levels, int64_t size, int64_t row, Tie* ties
 ) noexcept nogil:
-    """The ties from `row` on whose level differs from the last."""
+    """List the ties from `row` on whose level differs from the previous, and return how many."""
     cdef uint8_t flags[BLOCK + 8]
     cdef uint16_t places[BLOCK + 8]
     cdef int64_t i, count

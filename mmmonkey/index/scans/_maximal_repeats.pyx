@@ -28,15 +28,15 @@ cdef enum:
 cdef struct OpenInterval:  # an LCP interval: rows that share `length` tokens
     int64_t length
     int64_t count
-    int64_t before  # the token before all of them; 0 if there is no such token
+    int64_t before  # the token before all the rows, or 0 if they have none in common
 
 
 @cython.final
 cdef class RepeatScan:
-    """Finds those of at least `least` tokens, in a merge that tells all rows apart.
+    """Finds the maximal repeats of at least `least` tokens. `merge` must compare whole rows.
 
-    Sets a bit in `marks` for each position at which `least` repeated tokens start. `offsets` says
-    at which bit each part begins.
+    It sets a bit in `marks` for each position at which `least` repeated tokens start. `offsets` has
+    the bit at which each part begins.
     """
 
     cdef MergedRows merge
@@ -48,8 +48,8 @@ cdef class RepeatScan:
     cdef OpenInterval last  # the row or the group that has just ended
     cdef int64_t lcp  # between it and the row `ahead`
     cdef Run ahead
-    cdef int64_t shortest  # of those that can still be among the best
-    cdef int64_t passed  # rows of all parts
+    cdef int64_t shortest  # the least length that can still be among the best
+    cdef int64_t passed  # rows read so far, in all parts
     cdef int64_t[:, ::1] latest  # for each part: `passed` at its last row, and the row after that
     cdef int64_t to_mark[MARKS_AT_ONCE]
     cdef int waiting
@@ -64,9 +64,10 @@ cdef class RepeatScan:
         free(self.nest)
 
     def take(self, bint by_count, int64_t first, int64_t second, int64_t limit):
-        """The next few whose length and count, or count and length, exceed the two given.
+        """Return up to `limit` more repeats that rank above `(first, second)`.
 
-        Each is a row of those two figures, and of where its rows stop in each part, or 0.
+        Repeats rank by (length, count), or by (count, length) with `by_count`. Each result has
+        those two figures, and then where the repeat's rows stop in each part, or 0 if it has none.
         """
         table = np.zeros((limit, 2 + self.merge.parts.count), np.int64)
         cdef int64_t[:, ::1] cells = table
@@ -87,7 +88,7 @@ cdef class RepeatScan:
         return table[:size]
 
     cdef int close_group(self) except -1 nogil:
-        """Go on until a group ends, and leave it in `last`. False if none is left."""
+        """Read on until a group ends, and leave it in `last`. Return False if none is left."""
         cdef OpenInterval* inner
         while True:
             inner = &self.nest[self.depth - 1] if self.depth else NULL
@@ -138,14 +139,14 @@ cdef class RepeatScan:
         return True
 
     cdef void mark(self) noexcept nogil:
-        """Many at once, since an atomic write waits for every read before it."""
+        """Set the waiting marks in a batch, since an atomic write waits for all earlier reads."""
         cdef int i
         for i in range(self.waiting):
             set_bits(&self.marks[self.to_mark[i] >> 3], 1 << (self.to_mark[i] & 7))
         self.waiting = 0
 
     cdef void prefetch_row(self, int64_t part, int64_t row) noexcept nogil:
-        """Its mark, if it may be in a repeat; and the token before it, if that may be wanted."""
+        """Prefetch a row's mark if it may be in a repeat, and its previous token if needed."""
         cdef const SuffixArray* sa = &self.merge.parts.sa[part]
         cdef int64_t position = peek_suffix(sa, row), below = peek_suffix(sa, row + 1)
         if max(sa.lcp[row], sa.lcp[row + 1]) < min(self.least, <int64_t>SATURATED):
@@ -156,7 +157,7 @@ cdef class RepeatScan:
 
 
 def first_alike(Parts parts not None, Py_ssize_t part, int64_t row, int64_t length):
-    """The first row that begins with the same `length` tokens as this one."""
+    """Return the first row that begins with the same `length` tokens as `row`."""
     cdef const SuffixArray* sa = &parts.sa[part]
     with nogil:
         if length <= SATURATED:
@@ -168,7 +169,7 @@ def first_alike(Parts parts not None, Py_ssize_t part, int64_t row, int64_t leng
 
 
 def covered_by(const uint64_t[::1] marks not None, int64_t length):
-    """The positions that are less than `length` after a set bit."""
+    """Count the positions that are at a set bit, or less than `length` after one."""
     cdef int64_t i, position, end = 0, total = 0
     cdef uint64_t word
     with nogil:

@@ -1,4 +1,4 @@
-"""The n-grams that occur often enough, in alphabetical order."""
+"""Listing the n-grams that reach a minimum count, in alphabetical order."""
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 from libc.string cimport memcmp
@@ -20,7 +20,7 @@ cdef enum:
 
 
 cdef class NgramScan:
-    """Goes through each part's rows from `starts` to `stops`."""
+    """A scan of the n-grams in each part's rows from `starts` to `stops`."""
 
     cdef Parts parts
     cdef MergedRows merge
@@ -34,7 +34,7 @@ cdef class NgramScan:
             self.merge.pop(&self.ahead)
 
     def take(self, int64_t least, int64_t limit):
-        """The next few that occur at least `least` times, as rows of count, part and row."""
+        """Return (count, part, row) for up to `limit` more n-grams with counts >= `least`."""
         table = np.empty((limit, 3), np.int64)
         cdef int64_t[:, ::1] cells = table
         cdef const SuffixArray* sa
@@ -57,7 +57,7 @@ cdef class NgramScan:
         return table[:size]
 
     cdef bint next(self, Run* run, int64_t least) noexcept nogil:
-        """Look from where a long enough run would end, so that most rows are never read."""
+        """Find the next run of `least` rows by looking back from its end, skipping most rows."""
         cdef const SuffixArray* sa = self.parts.sa
         cdef int64_t start
         while least <= self.stop - self.row:
@@ -80,7 +80,7 @@ cdef class NgramScan:
 
 
 def spell_rows(Parts parts not None, const int64_t[:, ::1] taken not None, int64_t order):
-    """The symbols of the n-grams that `NgramScan.take` gave."""
+    """Return the symbols of the n-grams that `NgramScan.take` returned."""
     grams = np.empty((taken.shape[0], order), np.uint32)
     cdef uint32_t[:, ::1] cells = grams
     cdef const SuffixArray* sa
@@ -95,7 +95,10 @@ def spell_rows(Parts parts not None, const int64_t[:, ::1] taken not None, int64
 
 
 def count_windows(Parts parts not None, const uint32_t[:, :] grams, int64_t length, bint continued):
-    """The count of each run of `length` symbols in each n-gram, or how often a token follows it."""
+    """Count each window of `length` symbols in each n-gram.
+
+    With `continued`, count only the occurrences that a token follows.
+    """
     counts = np.zeros((grams.shape[0], grams.shape[1] - length + 1), np.int64)
     cdef int64_t[:, ::1] cells = counts
     cdef int64_t[:, ::1] firsts = earlier_alike(grams, length)
@@ -119,7 +122,7 @@ def count_windows(Parts parts not None, const uint32_t[:, :] grams, int64_t leng
 
 
 cdef earlier_alike(const uint32_t[:, :] grams, int64_t length):
-    """For each window, the number of the first like it that is still remembered: maybe its own."""
+    """Map each window to the first equal one that a small hash table remembers, or to itself."""
     cdef int64_t width = grams.shape[1] - length + 1, i, j, k, seen
     firsts = np.empty((grams.shape[0], width), np.int64)
     cdef int64_t[:, ::1] cells = firsts

@@ -1,9 +1,9 @@
 """The sizes of the groups of equal n-grams, for many n in one pass over the LCP array.
 
-Each row is tied to the row above at some level. Rows that share n tokens are tied at level 2n,
-and at 2n + 1 if both go on. So the runs of ties from 2n up are the repeated n-grams, and those
-from 2n + 1 up are the same as contexts. Whether a tie is higher or lower than the last is close
-to random, so the loops choose by arithmetic and seldom branch.
+A *tie* links a row to the row above, and has a level: 2n if they share n tokens, or 2n + 1 if both
+also continue past those. A *group* is a run of rows tied at some level or higher. So the groups at
+level 2n are the repeated n-grams, and those at 2n + 1 are the repeated contexts of n tokens.
+Whether a tie is higher or lower than the last is nearly random, so the loops seldom branch.
 """
 
 cimport cython
@@ -33,11 +33,11 @@ list_bit_places(&BIT_PLACES)
 cdef class NgramSizes:
     """Tallies the groups of two or more rows, for n from `base + 1` to `top`.
 
-    Levels are counted from the one below those.
+    Levels are renumbered, so that 0 is the level just below that range.
 
     `sizes[c]` counts the groups of c rows at each level. Groups of `width` or more are counted in
-    `sizes[0]`, their rows in `sizes[1]`, and their c log2 c in `weights`. All are differences:
-    a level's tally is the sum from that level to the last.
+    `sizes[0]`, their rows in `sizes[1]`, and their c log2 c in `weights`. All are stored as
+    differences: a level's tally is the sum from that level to the last.
     """
 
     cdef readonly object sizes, weights
@@ -58,7 +58,7 @@ cdef class NgramSizes:
         self.closed = np.zeros((levels + BLOCK + 2, 3), np.int64)
 
     def scan(self, Part part not None, int64_t start, int64_t stop):
-        """Take in rows that no group runs into or out of."""
+        """Tally a range of one part's rows. No group may cross either end of the range."""
         cdef Tie ties[BLOCK + 1]
         cdef int64_t row = start + 1, end, size, ahead
         cdef time_t heard = 0
@@ -80,7 +80,7 @@ cdef class NgramSizes:
         confirm(&part.sa.pages)
 
     def scan_merged(self, MergedRows merge not None):
-        """Take in the rows of several parts. The merge must tell `top` tokens apart."""
+        """Tally the rows of several parts. The merge must compare at least `top` tokens."""
         cdef Tie ties[BLOCK + 2]
         cdef int64_t row = 0, size = 0
         cdef bint ended
@@ -110,7 +110,7 @@ cdef class NgramSizes:
     cdef int64_t short_changes(
         self, const SuffixArray* sa, int64_t start, int64_t stop, Tie* ties
     ) noexcept nogil:
-        """The ties whose level differs from the last, once the pairs are tallied."""
+        """Tally the groups of two, and then list the ties at which the level changes."""
         cdef uint8_t buffer[1 + BLOCK]
         cdef uint8_t* levels = buffer + 1
         buffer[0] = self.level
@@ -121,7 +121,7 @@ cdef class NgramSizes:
     cdef int64_t long_changes(
         self, const SuffixArray* sa, int64_t start, int64_t stop, Tie* ties
     ) noexcept nogil:
-        """The ties whose level differs from the last, by what saturated rows really share."""
+        """List the ties at which the level changes, using the true LCPs of saturated rows."""
         cdef int64_t row, length, level, last = self.level, size = 0
         for row in range(start, stop):
             prefetch_long_lcps(sa, row, self.top)

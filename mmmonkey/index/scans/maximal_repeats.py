@@ -15,7 +15,7 @@ from .top_rows import best_of, best_of_scan
 
 
 class MaximalRepeat:
-    """Known by where its rows stop in each part. A search would read it many times over."""
+    """A repeat, identified by where its rows stop in each part, as searching for it is costly."""
 
     def __init__(self, reader: CorpusReader, stops: list[int], length: int) -> None:
         self._reader, self._stops, self.length = reader, stops, length
@@ -30,7 +30,7 @@ class MaximalRepeat:
         return self._reader.suffix_array.symbols(self._stops.index(stop), stop - 1, length)
 
     def positions(self) -> Iterator[Array]:
-        """In order, in blocks."""
+        """Yield the positions of its occurrences, in ascending blocks."""
         each_part = iter(self._rows)
         for member in self._reader.members:
             rows = list(islice(each_part, len(member.lookup.parts)))
@@ -40,7 +40,10 @@ class MaximalRepeat:
 def maximal_repeats(
     reader: CorpusReader, least: int, top: int, by_count: bool, threads: int
 ) -> tuple[int, Iterator[MaximalRepeat]]:
-    """The tokens inside any repeat of the `least` length; and the longest or the commonest."""
+    """Return how many tokens lie in repeats of `least` tokens or more, and the `top` repeats.
+
+    The top repeats are the longest, or with `by_count` the most frequent.
+    """
     offsets, positions = reader.part_offsets()
     marks = np.zeros(positions // 64 + 1, np.uint64)
 

@@ -1,4 +1,4 @@
-"""The different n-grams and their counts, from a scan of the LCP array."""
+"""The distinct n-grams and their counts, from a scan of the LCP array."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,7 +13,7 @@ CELLS = 1 << 18  # tokens in a block of n-grams
 
 
 def all_ngrams(reader: CorpusReader, order: int, least: int) -> Iterator[tuple[int, Array]]:
-    """The count and the symbols of each that occurs so often, in alphabetical order."""
+    """Yield (count, symbols) for each n-gram that occurs `least` times or more, alphabetically."""
     return _spelled(reader, order, _blocks(reader, order, least, BLOCK))
 
 
@@ -24,13 +24,13 @@ def commonest_ngrams(
         scan = NgramScan(reader.suffix_array_to_scan, order, *rows)
         return best_of_scan(lambda floor, limit: scan.take(floor[0] + 1, limit), [least - 1], top)
 
-    # One part is skimmed, the faster the higher the floor has risen; several have to be merged.
+    # A single part's scan skips more rows as the threshold rises. Several parts must be merged.
     ranges = reader.row_ranges(1 if len(reader.part_sizes) == 1 else 16)
     return _spelled(reader, order, [best_of(in_parallel(best_in, ranges, threads), 1, top)])
 
 
 def ngram_blocks(reader: CorpusReader, order: int) -> Iterator[tuple[Array, Array]]:
-    """The counts of all, and their symbols as the rows of a table."""
+    """Yield blocks of all the n-grams: their counts, and a table with a row of symbols each."""
     for block in _blocks(reader, order, 1, CELLS // order + 1):
         yield block[:, 0], spell_rows(reader.suffix_array, block, order)
 
@@ -38,7 +38,10 @@ def ngram_blocks(reader: CorpusReader, order: int) -> Iterator[tuple[Array, Arra
 def window_counts(
     reader: CorpusReader, ngrams: Array, length: int, *, continued: bool = False
 ) -> Array:
-    """The count of each run of `length` symbols in each row; or how often a token follows it."""
+    """Count each window of `length` symbols in each row of `ngrams`.
+
+    With `continued`, count only the occurrences that a token follows.
+    """
     return count_windows(reader.suffix_array, ngrams, length, continued)
 
 

@@ -16,10 +16,10 @@ SMALLEST_TASK = 1 << 16
 
 
 class Sizes(NamedTuple):
-    """How often things occur that occur more than once."""
+    """A histogram of the counts of the items that occur more than once."""
 
     small: Array  # how many occur twice, three times, and so on
-    large: int  # how many occur more often than `small` reaches
+    large: int  # how many have a count too large for `small`
     large_total: int
     large_weight: float  # their sum of c log2 c
 
@@ -62,10 +62,13 @@ def tally_orders(
     threads: int | None,
     scheduler: str | None,
 ) -> list[OrderSizes]:
-    """Of orders `first` to `last`; counts below `width` are small. The last lacks `as_contexts`."""
+    """Tally the n-gram counts of the orders `first` to `last`. Counts below `width` are small.
+
+    The `as_contexts` of the last order is only a placeholder.
+    """
     ranges = reader.row_ranges(min(reader.tokens // SMALLEST_TASK + 1, TASKS))
     tasks = [SizeTask(first, last, width, *rows) for rows in ranges]
-    # The largest first: threads do not run far ahead of an unfinished task.
+    # Start the largest first, since threads do not run far ahead of an unfinished task.
     tasks.sort(key=lambda task: sum(task.starts) - sum(task.stops))
     total = NgramSizes(first - 1, last, width)
     for more_sizes, more_weights in spread(_scan, reader, tasks, threads, scheduler):
@@ -90,12 +93,12 @@ def _scan(reader: CorpusReader, task: SizeTask) -> tuple[Array, Array]:
 
 
 def _sum_from_each(levels: Array) -> Array:
-    """Running sums from the last level back to level 1."""
+    """Return the running sums from the last level back to level 1."""
     return np.cumsum(levels[:0:-1], axis=0)[::-1]
 
 
 def ngram_totals(reader: CorpusReader, first: int, last: int) -> Array:
-    """A document of k tokens has k - n + 1 n-grams."""
+    """Return the number of n-grams of each order. A document of k tokens has k - n + 1."""
     orders = last - first + 1
     documents, surplus = np.zeros(orders + 1, np.int64), 0
     for member in reader.members:

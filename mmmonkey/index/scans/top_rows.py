@@ -1,4 +1,4 @@
-"""The best few rows of a long scan."""
+"""Keeping the top rows of a long scan."""
 
 from collections.abc import Callable, Iterable
 
@@ -8,7 +8,10 @@ from ...support.arrays import Array
 
 
 def best_of_scan(take: Callable[[list[int], int], Array], floor: list[int], top: int) -> Array:
-    """The `top` rows by their leading figures. `take` gives the next that exceed `floor`."""
+    """Return the `top` rows by their leading columns.
+
+    `take(floor, limit)` returns the scan's next rows whose leading columns exceed `floor`.
+    """
     best = take(floor, top + 1)
     while True:
         best = best_of([best], len(floor), top)
@@ -20,6 +23,6 @@ def best_of_scan(take: Callable[[list[int], int], Array], floor: list[int], top:
 
 
 def best_of(tables: Iterable[Array], figures: int, top: int) -> Array:
-    """Greatest first; equal rows stay in their order."""
+    """Return the `top` rows by the first `figures` columns, greatest first. The sort is stable."""
     table = np.concatenate(list(tables))
     return table[np.lexsort(-table[:, :figures].T[::-1])[:top]]
