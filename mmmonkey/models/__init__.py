@@ -1,1 +1,1 @@
-"""Language models of any order, answered from the index."""
+"""N-gram language models of any order, computed from the index on demand."""

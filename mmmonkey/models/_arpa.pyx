@@ -1,4 +1,4 @@
-"""A smoothed model's n-grams, as the lines of an ARPA file."""
+"""Enumerating a smoothed model's n-grams and formatting them as the lines of an ARPA file."""
 
 cimport cython
 from libc.math cimport llround, log10
@@ -13,13 +13,13 @@ from ._kneser_ney cimport UNKNOWN, Smoothing
 from ._batched_steps cimport NOTHING, START, Step, BatchedSteps
 
 cdef enum:
-    FIGURES = 32  # bytes of a line beside its words, at most
-    AHEAD = 16  # n-grams, whose words are asked for early
+    FIGURES = 32  # the most bytes that a line needs apart from its words
+    AHEAD = 16  # how many n-grams ahead to prefetch words
 
 
 @cython.final
 cdef class Walk:
-    """Over the n-grams that start with `<s>`, or over all others. Each comes after its start."""
+    """A preorder walk over the n-grams that start with `<s>` if `anchored`, or else all others."""
 
     cdef Tree tree
     cdef Nodes path
@@ -33,9 +33,9 @@ cdef class Walk:
         self.depth = 0 if self.longest else -1
 
     def take(self, int64_t limit):
-        """The length and last symbol of the next few n-grams, and how many of those are old.
+        """Return the next n-grams as (length, last symbol) rows, and `old`; or None at the end.
 
-        The old ones come first, and are the starts of the first new one. At the end, None.
+        The first `old` rows were returned before. They are the prefixes of the first new n-gram.
         """
         if self.depth < 0:
             return None
@@ -63,20 +63,23 @@ cdef class Walk:
 
 @cython.final
 cdef class ArpaLines:
-    """Of one stretch of a walk. Word s is `spellings[bounds[s]:bounds[s + 1]]`; 0 is `</s>`."""
+    """Formats batches of n-grams from a `Walk` as ARPA lines.
+
+    Symbol s is spelled `spellings[bounds[s]:bounds[s + 1]]`, and symbol 0 is `</s>`.
+    """
 
     cdef BatchedSteps steps
     cdef const uint8_t[::1] spellings
     cdef const uint64_t[::1] bounds
     cdef int64_t mark, order, unknown
-    # By the length of each start of the n-gram in hand: its last symbol, its step, and its `words`.
+    # For each prefix of the current n-gram: its last symbol, its step and its bytes in `words`.
     cdef int64_t[::1] symbols, numbers, widths
     cdef uint8_t[::1] words
 
     def __cinit__(
         self, Smoothing model not None, bint anchored, spellings, bounds, widest, int64_t unknown
     ):
-        """The symbol `unknown`, unless it is 0, also stands for all that the corpus lacks."""
+        """If `unknown` is not 0, that symbol also stands for all out-of-vocabulary tokens."""
         self.steps, self.order, self.mark = BatchedSteps(model), model.order, anchored
         self.unknown = unknown or UNKNOWN
         self.spellings, self.bounds = spellings, bounds
@@ -88,12 +91,12 @@ cdef class ArpaLines:
         self.widths[0] = 4 if anchored else 0
 
     def start_weight(self):
-        """The weight that the shortest context has after the start of a document."""
+        """Return the backoff weight of the context `<s>`."""
         self.steps.model.confirm_files()
         return self.steps.start.chain.levels[1].weight if self.order > 1 else 1
 
     def of(self, const int64_t[:, ::1] grams not None, int64_t old):
-        """For each order from 1, the lines of what a `Walk` gave, but for the `old` n-grams."""
+        """Return the lines for a batch of n-grams, by order from 1, skipping the first `old`."""
         cdef double[:, ::1] figures = np.empty((grams.shape[0], 2))
         cdef int64_t[::1] places = np.zeros(self.order + 1, np.int64)
         with nogil:
@@ -108,7 +111,7 @@ cdef class ArpaLines:
         return [text[starts[n] : places[n]] for n in range(self.order)]
 
     cdef int work_out(self, const int64_t[:, ::1] grams, double[:, ::1] figures) except -1 nogil:
-        """Each n-gram's probability and weight."""
+        """Compute each n-gram's probability and backoff weight into `figures`."""
         cdef int64_t done = 0, stop, length, i
         cdef const Step* step
         while done < grams.shape[0]:
@@ -137,7 +140,7 @@ cdef class ArpaLines:
         self.numbers[length] = self.steps.add(symbol, self.numbers[length - 1])
 
     cdef void measure(self, const int64_t[:, ::1] grams, int64_t[::1] sizes) noexcept nogil:
-        """Add up the most bytes that the lines of each order can take."""
+        """Add up an upper bound on the bytes that the lines of each order need."""
         cdef int64_t i, length, symbol
         for i in range(grams.shape[0]):
             prefetch(&self.bounds[grams[min(i + AHEAD, grams.shape[0] - 1), 1]])
@@ -153,7 +156,7 @@ cdef class ArpaLines:
         uint8_t* text,
         int64_t[::1] places,
     ) noexcept nogil:
-        """Write each line at its order's place. Its words start with those of an earlier line."""
+        """Write each line at its order's offset, reusing the words spelled for its prefix."""
         cdef int64_t i, length, symbol, width, size
         cdef uint8_t* line
         for i in range(grams.shape[0]):
@@ -181,7 +184,7 @@ cdef class ArpaLines:
 
 
 cdef int64_t put_log(uint8_t* line, int64_t size, double value) noexcept nogil:
-    """Write log10 of a value up to 1, to 7 places. Unlike printf, this knows no locale."""
+    """Write log10 of a value up to 1, to 7 decimals. Unlike printf, this ignores the locale."""
     cdef uint32_t number = llround(-1e7 * log10(min(value, 1) if value > 1e-99 else 1e-99))
     cdef int64_t end = size + (11 if number >= 10**8 else 10), at
     line[size], line[end - 8] = ord("-"), ord(".")

@@ -9,17 +9,17 @@ from ._kneser_ney cimport Level, Smoothed, Smoothing
 
 
 cdef enum:
-    START = -2  # of a document, as a step's symbol
-    NOTHING = 0  # the step that all others go back to
+    START = -2  # the symbol of a step that starts a document
+    NOTHING = 0  # the root step, for the empty context
 
 
 cdef struct Step:
     int64_t symbol
-    int64_t before  # the step that it follows
+    int64_t before  # the number of the preceding step
     double probability
-    int64_t used  # as a predictor's
-    double weight  # of the longest context that ends with it
-    int64_t depth  # as a chain's, after it
+    int64_t used  # the context length used, as in `Predictor.used`
+    double weight  # the backoff weight of the longest context that ends with this step
+    int64_t depth  # `Chain.depth` after this step
 
 
 @cython.final
@@ -38,7 +38,7 @@ cdef class BatchedSteps:
     cdef int64_t* sought
     cdef Narrowing* lanes
     cdef Lookup* lookups
-    cdef void* busy  # pointers to either
+    cdef void* busy  # scratch space for pointers to lanes or lookups
 
     cdef void* allocate(self, int64_t size) except NULL
     cdef int work_out(self) except -1 nogil
@@ -47,7 +47,7 @@ cdef class BatchedSteps:
     cdef void take_in(self, int64_t number, int64_t place) noexcept nogil
 
     cdef inline int64_t add(self, int64_t symbol, int64_t before) noexcept nogil:
-        """Gives the new step's number. There must be room."""
+        """Append a step and return its number. The caller must ensure that there is room."""
         self.each[self.size].symbol, self.each[self.size].before = symbol, before
         self.size += 1
         return self.size - 1

@@ -1,7 +1,8 @@
-"""Many steps of a smoothed model at once: of a text, or of a walk over the tree.
+"""Batched evaluation of a smoothed model, for scoring a text or walking the context tree.
 
-One step is a chain of cache misses. Here all steps find their n-grams of one length, and then all
-those of the next, so the misses overlap. A step's context is the last n-gram of the step before it.
+A step predicts one token, and is a chain of cache misses. Here all steps look up their n-grams of
+one length before any moves to the next length, so the misses overlap. At each length, a step's
+context is the n-gram that the preceding step has just found.
 """
 
 cimport cython
@@ -15,12 +16,12 @@ from ..support._interrupts cimport heed_interrupt
 from ._context_trie cimport Around, Entries, Entry, around, begin_lookup, look_up_together
 from ._kneser_ney cimport UNKNOWN, above_zero
 
-AT_ONCE = 512  # steps, on an index of one part. What they ask for must fit the processor's cache
+AT_ONCE = 512  # steps in a batch, with one part. What they prefetch must fit the CPU cache
 
 
 @cython.final
 cdef class BatchedSteps:
-    """There is room for a longest context, as a run-up, and as many steps again."""
+    """A batch of steps, with room to replay the longest context and add at least as many more."""
 
     def __cinit__(self, Smoothing model not None):
         cdef int64_t i, capacity = AT_ONCE // model.tree.parts.count + 2 * model.order + 8
@@ -42,13 +43,13 @@ cdef class BatchedSteps:
         self.add(UNKNOWN, NOTHING)
 
     cdef void* allocate(self, int64_t size) except NULL:
-        """Zeros of this size for each step, which last as long as this does."""
+        """Allocate `size` zeroed bytes per step, which live as long as this object."""
         cdef uint8_t[::1] buffer = np.zeros(self.capacity * size, np.uint8)
         self.buffers.append(buffer)
         return &buffer[0]
 
     cdef int work_out(self) except -1 nogil:
-        """Fill in each step, from its `symbol` and `before`."""
+        """Compute the remaining fields of each step from its `symbol` and `before`."""
         cdef Step* step
         cdef int64_t i, number, count = 0, remaining, place = 0
         for i in range(self.size):
@@ -76,7 +77,7 @@ cdef class BatchedSteps:
         return 0
 
     cdef void place_starts(self) noexcept nogil:
-        """Among the contexts of one token."""
+        """Set up each START step as a context of one token."""
         cdef int64_t i
         for i in range(self.size):
             if self.each[i].symbol == START:
@@ -84,7 +85,7 @@ cdef class BatchedSteps:
                 self.each[i].depth = 2
 
     cdef void find_grams(self, int64_t place, int64_t count) noexcept nogil:
-        """Give each active step the node of its context and its symbol, which may be empty."""
+        """Find the node for each active step's context plus its symbol. The node may be empty."""
         cdef const Level* context
         cdef Level* gram
         cdef Step* step
@@ -94,7 +95,7 @@ cdef class BatchedSteps:
         for i in range(count):
             self.sought[sought] = number = self.active[i]
             self.grams[number].node.size = 0
-            # An n-gram can occur only if its end does.
+            # An n-gram can occur only if its suffix does.
             sought += (self.each[number].depth > place) & (self.each[number].symbol != UNKNOWN)
         for i in range(sought):
             step = self.each + self.sought[i]
@@ -130,9 +131,9 @@ cdef class BatchedSteps:
 
 
 cdef inline const Entry* confine(Narrowing* lane, Around near) noexcept nogil:
-    """Use what the heavy children near a child say of its rows. Gives its entry, if it has one.
+    """Narrow a child's rows by its heavy siblings, and return its trie entry or NULL.
 
-    In an index of one part, that leaves a heavy child with exactly its rows.
+    In an index of one part, this finds a heavy child's exact rows with no search.
     """
     cdef Node* child = lane.child
     cdef Range* rows = child.ranges
@@ -151,5 +152,5 @@ cdef inline const Entry* confine(Narrowing* lane, Around near) noexcept nogil:
 
 
 cdef inline int64_t within(int64_t row, const Range* rows) noexcept nogil:
-    """Only a damaged file gives a row outside."""
+    """Clamp a row to the range. Only a damaged file has a row outside it."""
     return min(max(row, rows.low), rows.high)

@@ -1,5 +1,5 @@
-# What a model keeps of the heavy nodes: a trie, in which a node's children stand together in the
-# order of their symbols. The last two entries are the roots, the plain one and the anchored one.
+# The trie of a model's statistics for heavy (frequent) contexts. A node's children are adjacent and
+# sorted by symbol. The last two entries are the roots: the plain one, then the anchored one.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
@@ -12,41 +12,41 @@ cdef enum:
     GUIDE_STEP = 16  # symbols
 
 
-cdef struct Tally:  # of the counts that a model gives to the children of a context
+cdef struct Tally:  # a summary of the counts that a model assigns to a context's children
     int64_t total
-    uint32_t kinds[4]  # how many have each count, 3 standing for more
+    uint32_t kinds[4]  # the number of children with each count; 3 means 3 or more
 
 
 cdef struct Entry:
     int64_t end  # see `end_of`
     int64_t size
-    int64_t count  # that the model gives it
+    int64_t count  # the count that the model assigns to this n-gram
     int64_t first_child
-    uint32_t children  # that are heavy too
+    uint32_t children  # the number of heavy children
     uint32_t symbol
     Tally tally
 
 
 cdef struct Entries:
     const Entry* each
-    const uint32_t* symbols  # theirs again, close together for searching
+    const uint32_t* symbols  # a dense copy of the entries' symbols, for binary search
     int64_t count
     int64_t guide_count
-    const uint32_t* guide  # for each step of symbols, how many of the plain root's sort before it
+    const uint32_t* guide  # per GUIDE_STEP symbols, how many of the plain root's children precede
     Watch pages
 
 
-cdef struct Lookup:  # of the first of a node's heavy children that does not sort before a symbol
+cdef struct Lookup:  # a binary search for the first heavy child whose symbol is >= `symbol`
     int64_t symbol
-    int64_t first  # child
+    int64_t first  # the node's first child
     int64_t stop
-    int64_t at  # the answer is one of the `size` from here, and may be `stop`
+    int64_t at  # the answer is among the `size` entries from here, and may be `stop`
     int64_t size
 
 
-cdef struct Around:  # a node's heavy children that are nearest to a symbol; each may be NULL
-    const Entry* before  # not needed if the other is at it
-    const Entry* after  # or at it
+cdef struct Around:  # the heavy children on either side of a symbol; each may be NULL
+    const Entry* before  # left NULL if `after` has the symbol itself
+    const Entry* after  # the first whose symbol is equal or greater
 
 
 cdef inline void add_count(Tally* tally, int64_t count) noexcept nogil:
@@ -88,7 +88,7 @@ cdef inline void begin_lookup(
 
 
 cdef inline bint halve(const Entries* entries, Lookup* lookup) noexcept nogil:
-    """One step of a look-up that has some left. Says whether it still has."""
+    """Take one step of an unfinished binary search, and return whether more steps remain."""
     cdef int64_t half = lookup.size >> 1
     lookup.at += half * (entries.symbols[lookup.at + half - 1] < lookup.symbol)
     lookup.size -= half
@@ -99,7 +99,7 @@ cdef inline bint halve(const Entries* entries, Lookup* lookup) noexcept nogil:
 cdef inline void look_up_together(
     const Entries* entries, Lookup* lookups, int64_t count, Lookup** busy
 ) noexcept nogil:
-    """`busy` has room for them all."""
+    """Run the searches in lockstep. `busy` must have room for `count` pointers."""
     cdef Lookup* lookup
     cdef int64_t i, remaining, waiting = 0
     for i in range(count):
@@ -117,7 +117,7 @@ cdef inline void look_up_together(
 
 
 cdef inline Around around(const Entries* entries, const Lookup* lookup) noexcept nogil:
-    """The look-up has ended in the right place if the symbols on its two sides are right."""
+    """Return the entries around a finished search. Checking their two symbols verifies it."""
     cdef Around near
     near.before = near.after = NULL
     if lookup.at < lookup.stop:
@@ -134,7 +134,7 @@ cdef inline Around around(const Entries* entries, const Lookup* lookup) noexcept
 cdef inline const Entry* child_entry(
     const Entries* entries, const Entry* parent, int64_t symbol
 ) noexcept nogil:
-    """Of a child that is known to be heavy."""
+    """Return the entry of a child that is known to be heavy."""
     cdef Lookup lookup
     begin_lookup(entries, &lookup, parent, symbol)
     while lookup.size > 1:
@@ -143,7 +143,7 @@ cdef inline const Entry* child_entry(
 
 
 cdef inline const Entry* entry_of(const Entries* entries, const Node* node) noexcept nogil:
-    """Of a heavy node whose parent is not at hand: down from the root, by its rows."""
+    """Find a heavy node's entry without its parent, by descending from the root by row number."""
     cdef const Entry* entry = root_entry(entries, is_anchored(node))
     cdef int64_t end = end_of(node), at, size, half
     for _ in range(node.length):

@@ -1,7 +1,7 @@
-"""One walk over the tree, for what a model cannot work out from a few rows.
+"""One walk over the context tree, for the statistics that are too costly to compute on demand.
 
-Kneser-Ney counts a child by the symbols before it, or at the highest order by its occurrences.
-The fallback model counts it by its occurrences after the next shorter context.
+Kneser-Ney counts an n-gram by the distinct symbols before it, or at the highest order by its
+occurrences. The fallback model counts the occurrences of the n-gram without its first token.
 """
 
 cimport cython
@@ -23,7 +23,7 @@ from ._context_trie cimport GUIDE_STEP, Entry, add_count
 
 
 cdef enum:
-    # Past these, searching for each symbol before a node is quicker than reading all its rows.
+    # Above these limits, searching for each possible preceding symbol beats reading all the rows.
     MANY_ROWS = 4096
     ROWS_PER_SEARCH = 6
 
@@ -46,7 +46,7 @@ cdef int extend(Pile* pile, const Entry* entries, int64_t count) except -1 nogil
 
 
 def guide_to(entries):
-    """The plain root has the most children by far, and every token looks among them."""
+    """Build a jump table into the plain root's many children, which every token must search."""
     first, count = entries[["first_child", "children"]][len(entries) - 2].tolist()
     symbols = entries["symbol"][first : first + count]
     steps = np.arange(int(symbols.max(initial=0)) // GUIDE_STEP + 3) * GUIDE_STEP
@@ -54,9 +54,9 @@ def guide_to(entries):
 
 
 def whole_root(const Entry[::1] roots not None, int64_t first_child, int64_t ends, bint anchored):
-    """The root's entry, from those of the censuses that divide its symbols between them.
+    """Combine the partial root entries of the censuses, which each cover a range of symbols.
 
-    The end of a document, taken alone, is an n-gram with no rows, so the root holds its count.
+    The end of a document is a unigram with no rows, so the root holds its count.
     """
     entry = np.zeros(1, ENTRY)
     cdef Entry[::1] cells = entry
@@ -75,11 +75,11 @@ def whole_root(const Entry[::1] roots not None, int64_t first_child, int64_t end
 
 @cython.final
 cdef class Census:
-    """Of the nodes that start with the symbols from `first` to before `stop`.
+    """The statistics of all n-grams whose first symbol is in `range(first, stop)`.
 
-    `entries` ends with the root's children and the root, as far as these symbols go.
-    `histogram[n, c]` is the number of n-grams with a count of c, 5 standing for more. `closers` is
-    how many of the symbols end a document.
+    `histogram[n, c]` is the number of n-grams with count c, where 5 means 5 or more. `entries` ends
+    with the root's children and the root, restricted to these symbols. `closers` is the number of
+    these symbols that end some document.
     """
 
     cdef readonly object histogram
@@ -87,12 +87,12 @@ cdef class Census:
     cdef Tree tree
     cdef Nodes spare
     cdef Pile placed
-    cdef Pile waiting  # for their parents, on the path
+    cdef Pile waiting  # finished entries whose parents are still on the path
     cdef int64_t order
     cdef bint kneser_ney
     cdef int64_t[:, ::1] cells
-    cdef int64_t clock  # which ticks at each node
-    cdef int64_t[::1] entered, seen  # when: each node on the path; each symbol, before a row
+    cdef int64_t clock  # ticks at each node
+    cdef int64_t[::1] entered, seen  # when each path node was entered, and each symbol last seen
 
     def __cinit__(
         self, Tree tree not None, int64_t order, bint kneser_ney, bint anchored, first, stop
@@ -124,7 +124,7 @@ cdef class Census:
         return np.frombuffer(data, ENTRY)
 
     cdef int walk(self, Node* path, Node* shorter, Entry* entries, int64_t mark) except -1 nogil:
-        """`shorter` holds each node of the `path` without its first symbol, or start `mark`."""
+        """Walk depth first. `shorter` has each `path` node without its first token or `<s>`."""
         cdef int64_t depth = 0
         cdef Node* child
         cdef Entry* entry
@@ -159,7 +159,7 @@ cdef class Census:
         return 0
 
     cdef inline int leave(self, const Node* node, Entry* entry, int64_t mark) except -1 nogil:
-        """Only now is the node's count complete. Its parent's entry is before."""
+        """Record a node's count, which is only now complete. Its parent's entry is `entry - 1`."""
         if node.length:
             add_count(&(entry - 1).tally, entry.count)
             if self.kneser_ney:
@@ -167,7 +167,7 @@ cdef class Census:
         return self.keep(node, entry) if is_heavy(node) else 0
 
     cdef int keep(self, const Node* node, Entry* entry) except -1 nogil:
-        """A heavy node is done with, so its children take their places."""
+        """Finish a heavy node's entry, and move its children to their final places."""
         entry.end, entry.size, entry.symbol = end_of(node), node.size, max(node.symbol, 0)
         if node.length:
             (entry - 1).children += 1
@@ -178,7 +178,7 @@ cdef class Census:
         return extend(&self.waiting, entry, 1)
 
     cdef void count_alone(self, const Node* node, int64_t mark) noexcept nogil:
-        """Below a node that occurs once is one n-gram of each length. Column 0 holds changes."""
+        """Count the one n-gram of each length below a singleton, as differences in column 0."""
         cdef int64_t length = lone_length(node, self.order)
         length = min(max(length, node.length) + 1 + mark, self.order)
         self.cells[node.length + mark + 1, 0] += 1
@@ -187,7 +187,7 @@ cdef class Census:
             self.closers += 1
 
     cdef void count_before(self, const Node* node, Entry* entries) noexcept nogil:
-        """Only the last node on a path that counts the symbols before it looks for them."""
+        """Count the distinct symbols before a node. Only the deepest such node of a path scans."""
         cdef RowCursor cursor = first_cursor(node)
         cdef int64_t symbol
         self.entered[node.length] = self.clock = self.clock + 1
@@ -202,14 +202,14 @@ cdef class Census:
             self.see(symbol, node.length, entries)
 
     cdef inline void see(self, int64_t symbol, int64_t depth, Entry* entries) noexcept nogil:
-        """A symbol is new to all the nodes that were entered since it was last seen."""
+        """Count a symbol for each node on the path that was entered since it was last seen."""
         while self.entered[depth] > self.seen[symbol]:  # the root's time is 0
             entries[depth].count += 1
             depth -= 1
         self.seen[symbol] = self.clock
 
     cdef bint stands_before(self, int64_t symbol, const Node* node) noexcept nogil:
-        """For a node of the path. END stands before the start of a document."""
+        """Return whether a symbol ever precedes a path node. END precedes a document's start."""
         cdef Node* longer = self.spare.each
         cdef const Node* path = node - node.length
         cdef int64_t depth

@@ -6,23 +6,23 @@ from ._predictor cimport Predictor
 
 
 cdef enum:
-    UNKNOWN = -1  # as a symbol
+    UNKNOWN = -1  # the symbol for an out-of-vocabulary token
 
 
 cdef inline double above_zero(double probability) noexcept nogil:
-    """A thousand orders' weights could multiply to less than a double holds."""
+    """Prevent underflow to 0, which the product of a thousand backoff weights could reach."""
     return max(probability, 1e-300)
 
 
-cdef struct Level:  # a context; or, before it is one, an n-gram
+cdef struct Level:  # an n-gram, which may then serve as a context
     Node* node
-    const Entry* entry  # NULL unless it is heavy, or a root
-    int64_t count  # that the model gives to the n-gram
-    double scale  # from its children's counts to their probabilities
-    double weight  # of the next shorter context
+    const Entry* entry  # NULL unless the node is heavy or a root
+    int64_t count  # the count that the model assigns to the n-gram
+    double scale  # converts its children's counts to probabilities
+    double weight  # the backoff weight, given to the next shorter context
 
 
-cdef struct Chain:  # the known contexts at one place in a text, the shortest first
+cdef struct Chain:  # the known contexts at one position of a text, shortest first
     Level* levels
     int64_t depth
 

@@ -1,8 +1,8 @@
 """Interpolated modified Kneser-Ney (Chen and Goodman, 1998), and the fallback model.
 
-In both, a context gives a share to each token that has followed it, and a weight to the next
-shorter context. Kneser-Ney adds the two; the fallback model backs off only for new tokens.
-A context's place in a chain is its length, the start of a document counting as a token.
+In both, a context gives a share of probability to each token that has followed it, and a backoff
+weight to the next shorter context. Kneser-Ney adds the two; the fallback model backs off only for
+unseen tokens. A context's `place` in a chain is its length, counting `<s>` as a token.
 """
 
 cimport cython
@@ -23,7 +23,7 @@ from ._predictor cimport Choice, Layer
 
 @cython.final
 cdef class Smoothing:
-    """What all predictors share. `discounts[n, c]` is Kneser-Ney's; the fallback model has none."""
+    """A model's data, shared by its predictors. `discounts` is None for the fallback model."""
 
     def __cinit__(
         self,
@@ -55,7 +55,7 @@ cdef class Smoothing:
     cdef int64_t count_of(self, const Node* node) noexcept nogil:
         if not (self.interpolates and continues(node, self.order)):
             return node.size
-        if node.symbol == END and node.length == 1:  # it has no rows, so the root speaks for it
+        if node.symbol == END and node.length == 1:  # it has no rows, so the root holds its count
             return root_entry(&self.entries, False).count
         return entry_of(&self.entries, node).count if is_heavy(node) else few_before(node)
 
@@ -67,14 +67,14 @@ cdef class Smoothing:
     cdef double mix(
         self, double below, const Level* context, int64_t place, const Level* gram
     ) noexcept nogil:
-        """An n-gram's probability, from that after the next shorter context. It may not occur."""
+        """Return the probability of an n-gram, seen or not, given the lower order's (`below`)."""
         if not gram.node.size:
             return below * context.weight
         cdef double share = self.share(context, place, gram.count)
         return below * context.weight + share if self.interpolates else share
 
     cdef void start(self, Level* level, const Level* root) noexcept nogil:
-        """Make a level the start of a document, after the `root`; or, given none, the root."""
+        """Set `level` to the context `<s>`, or to the empty context if `root` is NULL."""
         cdef bint anchored = root != NULL
         self.tree.root(level.node, anchored)
         level.entry = root_entry(&self.entries, anchored)
@@ -85,7 +85,7 @@ cdef class Smoothing:
     ) noexcept nogil:
         """Fill in the level of an n-gram that occurs, from its node and entry.
 
-        `shorter` is the n-gram without its first token, and `spare` two nodes to work in.
+        `shorter` is the n-gram without its first token, and `spare` points to two scratch nodes.
         """
         cdef const Node* node = level.node
         cdef bint is_context = node.symbol != END and place < self.order
@@ -122,7 +122,7 @@ cdef class Smoothing:
             return
         reserve = 1.0 / max(<int64_t>tally.kinds[1] + tally.kinds[2] + tally.kinds[3], 2)
         level.scale = (1 - reserve) / max(level.node.size, 1)
-        # What the shorter context gives to tokens that are new here.
+        # The probability that the shorter context gives to tokens unseen after this one.
         left = 1 - tally.total * shorter.scale if place else self.uniform
         level.weight = reserve / left
 
@@ -166,7 +166,7 @@ cdef class Smoothed(Predictor):
         return self.chains + 1 if self.chain == self.chains else self.chains
 
     cdef double step(self, const Chain* before, int64_t symbol, Chain* after) noexcept nogil:
-        """The probability of a symbol after one chain. The other becomes what follows it."""
+        """Return a symbol's probability after the chain `before`, and fill in the next chain."""
         cdef double probability = self.model.uniform
         cdef const Level* context
         cdef Level* gram
@@ -214,7 +214,7 @@ cdef class Smoothed(Predictor):
         return size
 
     cdef int64_t draw(self, uint64_t* state) noexcept nogil:
-        """Kneser-Ney is a mixture: so draw a context, and then one of its children."""
+        """Sample Kneser-Ney as a mixture: draw a context, and then one of its children."""
         cdef int64_t place, symbol
         if not self.model.interpolates:
             return UNKNOWN
@@ -229,7 +229,7 @@ cdef class Smoothed(Predictor):
                 return symbol
 
     cdef int64_t draw_child(self, int64_t place, uint64_t* state) noexcept nogil:
-        """By its share. A random row's child is kept as often as its share is to its rows."""
+        """Draw a child in proportion to its share, by rejection sampling if that is cheap."""
         cdef const Level* context = self.chain.levels + place
         cdef const Node* node = context.node
         cdef double shares = 1 - context.weight, tries = node.size * context.scale / shares
@@ -245,7 +245,7 @@ cdef class Smoothed(Predictor):
             shares -= self.share_of_spare(place)
             if shares < 0:
                 return self.spare.symbol
-        return UNKNOWN  # by rounding
+        return UNKNOWN  # reached only through rounding error
 
     cdef double share_of_spare(self, int64_t place) noexcept nogil:
         cdef const Level* context = self.chain.levels + place

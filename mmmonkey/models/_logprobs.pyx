@@ -1,4 +1,4 @@
-"""A model's distributions as rows of natural logarithms, by token id."""
+"""Next-token distributions as rows of natural log-probabilities, indexed by token id."""
 
 cimport cython
 from libc.math cimport exp, log
@@ -13,14 +13,14 @@ from ._predictor cimport Predictor
 from ._next_tables cimport Table, Tables
 
 
-cdef struct Cell:  # a table's notes have one for each of its tokens
+cdef struct Cell:  # a table's `notes` hold one for each of its tokens
     uint32_t id
     float log
 
 
 @cython.final
 cdef class Logprobs:
-    """For one thread. Ids are below 2^32, and `known` of them are in the corpus."""
+    """Fills rows, for one thread. Ids are below 2^32, and `known` of them occur in the corpus."""
 
     cdef Predictor model
     cdef Tables tables
@@ -40,7 +40,10 @@ cdef class Logprobs:
         int64_t end,
         bint has_end,
     ):
-        """Some rows, each for its context. `end` is an id or -1; the corpus may have that token."""
+        """Fill the given rows of the table, each with the distribution after its context.
+
+        `end` is the end-of-document id or -1, and `has_end` says whether the corpus has that token.
+        """
         cdef int64_t i, row, lacking = table.shape[1] - self.known - (end >= 0 and not has_end)
         cdef time_t heard = 0
         with nogil:
@@ -57,7 +60,7 @@ cdef class Logprobs:
     cdef int fill_row(
         self, float* row, int64_t size, int64_t lacking, int64_t end, bint has_end
     ) except -1 nogil:
-        """The ids that the corpus lacks share the unknown. What has no id is left out."""
+        """Fill a row. Unseen ids share the unknown's probability. Events with no id get none."""
         cdef double ending = self.model.ending(), unknown = self.model.unknown()
         cdef double total = 1 - (ending if end < 0 else 0) - (unknown if lacking <= 0 else 0)
         cdef float rest = log(unknown / max(lacking, 1) / total if total > 0 else 1.0 / size), shift
@@ -73,7 +76,7 @@ cdef class Logprobs:
             table = self.tables.stack[place].table
             cells, shift = self.cells_of(table), log(self.tables.stack[place].scale / total)
             for i in range(table.symbols[0] == END, table.size):
-                if cells[i].id < size:  # which the caller has checked, unless a file is damaged
+                if cells[i].id < size:  # the caller has checked this, but a file may be damaged
                     row[cells[i].id] = cells[i].log + shift
         if end >= 0:
             row[end] = log(ending / total + (exp(row[end]) if has_end else 0))

@@ -1,6 +1,6 @@
-"""Models that go by the longest context which the corpus has.
+"""Models that predict from the longest context that occurs in the corpus.
 
-With no limit, that is the infinity-gram of Liu and others (2024), "Infini-gram".
+With no limit on its length, this is the infinity-gram of Liu and others (2024), "Infini-gram".
 """
 
 cimport cython
@@ -19,7 +19,7 @@ from ._predictor cimport Choice, Layer
 
 @cython.final
 cdef class Longest(Predictor):
-    """True frequencies after at most `limit` tokens. With `anchors`, a document's start is one."""
+    """Relative frequencies after at most `limit` tokens. With `anchors`, `<s>` counts as one."""
 
     def __cinit__(self, Tree tree not None, int64_t limit, bint anchors):
         self.tree, self.limit, self.anchors, self.symbols = tree, limit, anchors, tree.symbols
@@ -48,7 +48,7 @@ cdef class Longest(Predictor):
         if seen and length < most:
             self.context, self.child = self.child, self.context
         else:
-            if seen or anchored:  # the whole context and the token may yet occur elsewhere
+            if seen or anchored:  # the context plus the token may still occur elsewhere
                 length = min(length + 1, self.limit)
             self.find_ending(miss_of(self.context, token[0], seen), token + 1, length)
         return probability
@@ -67,7 +67,7 @@ cdef class Longest(Predictor):
     cdef int64_t list_shares(self, int64_t place, Choice* shares) except -1 nogil:
         cdef double total = self.context.size
         cdef int64_t size = 0, i
-        if is_anchored(self.context):  # it has no LCP array
+        if is_anchored(self.context):  # anchored rows have no LCP array
             begin_children(self.context, self.child)
             while size <= self.symbols and next_child(self.context, self.child):
                 shares[size] = Choice(self.child.size / total, self.child.symbol)
@@ -85,7 +85,7 @@ cdef class Longest(Predictor):
         return size
 
     cdef void list_by_rows(self) noexcept:
-        """Where it can be, list each child by its first row, plus 1, and so read no text for it."""
+        """If possible, identify each child by its first row plus 1, to avoid reading the text."""
         self.lists_rows = self.tree.parts.count == 1 and self.tree.parts.sa.count >> 32 == 0
 
     cdef int64_t symbol_of(self, int64_t listed) noexcept nogil:
@@ -103,7 +103,7 @@ cdef class Longest(Predictor):
 
 
 cdef inline Miss miss_of(const Node* context, uint32_t token, bint seen) noexcept nogil:
-    """A context also misses a token that it has `seen`, if it is at its limit."""
+    """Return the cache key for a failed extension. At the limit, even a `seen` token fails."""
     cdef bint costly = context.length >= LONG and (context.size >= COMMON or not seen)
     if costly and not is_anchored(context):
         return Miss(first_row_name(context), context.length, token)
@@ -112,7 +112,7 @@ cdef inline Miss miss_of(const Node* context, uint32_t token, bint seen) noexcep
 
 @cython.final
 cdef class Topped(Predictor):
-    """A smoothed model, and over it any longer context than those that it goes by.
+    """A smoothed model, interpolated with the longest matching context where that is longer.
 
     The smoothed model weighs as much as `prior` / length^`decay` occurrences of that context.
     """

@@ -5,20 +5,20 @@ from ..support._hashtable cimport CountTable
 from ._predictor cimport Choice, Predictor
 
 
-cdef struct Table:  # of a layer's symbols, in their order
+cdef struct Table:  # one layer's symbols, in ascending order
     int64_t size
-    double* probabilities  # if it were the top layer
+    double* probabilities  # as they would be if this were the top layer
     uint32_t* symbols
-    uint32_t* below  # where each is in the layer below
-    void* notes  # what the user of the tables has worked out from this one, or NULL
-    uint64_t name  # of its context, if it is kept; else 0
+    uint32_t* below  # each symbol's index in the layer below
+    void* notes  # data that the caller has derived from this table, or NULL
+    uint64_t name  # the key of its context if the table is cached, or else 0
     int64_t uses
-    int64_t bytes  # that count against the limit
+    int64_t bytes  # counted against the cache's limit
 
 
 cdef struct Stacked:
     Table* table
-    double scale  # from its probabilities to the model's, for the symbols of no higher layer
+    double scale  # converts its probabilities to the model's, for symbols in no higher layer
 
 
 @cython.final
@@ -28,7 +28,7 @@ cdef class Tables:
     cdef double[::1] dense
     cdef Stacked* stack
     cdef int64_t depth, stack_capacity
-    cdef CountTable numbers  # of the kept tables, plus 1
+    cdef CountTable numbers  # maps a context's key to its index in `kept`, plus 1
     cdef Table** kept
     cdef int64_t count, capacity
     cdef int64_t size, most  # in bytes

@@ -1,6 +1,6 @@
-"""A model's next token as a table for each of its layers. Those of frequent contexts are kept.
+"""Next-token distributions as one table per layer, with a cache for frequent contexts.
 
-So a distribution costs no pass over the vocabulary, and usually none over any context's rows.
+A distribution then needs no pass over the vocabulary, and usually none over a context's rows.
 """
 
 cimport cython
@@ -18,13 +18,13 @@ from ..support._growable cimport resized, with_room
 from ..support._stable_sort cimport Weighted, bits_of, heaviest_first
 from ._predictor cimport Layer
 
-MOST_KEPT = 1 << 27  # bytes, beside the empty context's table, which follows the vocabulary
+MOST_KEPT = 1 << 27  # bytes, not counting the empty context's table, which is O(vocabulary)
 cdef double LEAST_SCALE = 1e-280  # the weights of a thousand layers could multiply to 0
 
 
 @cython.final
 cdef class Tables:
-    """For one thread. After the `model` has read some text, `look` fills the `stack`."""
+    """One thread's cache of tables. `look` fills `stack` for the model's current context."""
 
     def __cinit__(self, Predictor model not None):
         self.model, self.numbers, self.most = model, CountTable(), MOST_KEPT
@@ -39,7 +39,7 @@ cdef class Tables:
         free(self.kept)
 
     def distribution(self, array.array context not None, bint at_start):
-        """All symbols that can follow, the likeliest first; their probabilities; and `unknown`."""
+        """Return the next symbols, likeliest first, with their probabilities and the unknown's."""
         self.model.read_all(context.data.as_uints, len(context), at_start)
         self.look()
         self.spread()
@@ -117,7 +117,7 @@ cdef class Tables:
         return table.notes
 
     cdef void spread(self) noexcept nogil:
-        """Write the model's probabilities into `dense`, each at its symbol."""
+        """Write the model's probabilities into `dense`, indexed by symbol."""
         cdef const Table* table
         cdef int64_t place, i
         for place in range(self.depth):
@@ -132,7 +132,7 @@ cdef class Tables:
                 drop(self.stack[self.depth].table)
 
     cdef int make_room(self) except -1 nogil:
-        """Drop the tables that have lately been used least."""
+        """Evict the tables with the fewest recent uses."""
         cdef int64_t i, count
         cdef Table* table
         while self.size > self.most - self.most // 4:
@@ -154,7 +154,7 @@ cdef class Tables:
 
 
 cdef inline int64_t place_in(const Table* table, int64_t symbol, int64_t low) noexcept nogil:
-    """From `low`. Symbols rise by at least 1, which leaves few places if it has nearly all."""
+    """Find a symbol by galloping from `low`. A nearly full table leaves few places to try."""
     cdef int64_t last = table.size - 1, step = 1
     low = min(max(low, last - (table.symbols[last] - symbol)), last)
     while low + step < last and table.symbols[low + step] < symbol:

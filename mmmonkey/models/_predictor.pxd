@@ -8,17 +8,18 @@ cdef struct Choice:
     int64_t symbol
 
 
-# What can come next is a stack of layers, the shortest context's first. Each lists only symbols
-# that the one below lists too. It leaves the others as they are there, times its `weight`.
+# A next-token distribution is a stack of layers, with the shortest context at the bottom. Each
+# layer lists a subset of the symbols of the layer below. Any other symbol has its probability in
+# the layer below, times `weight`.
 cdef struct Layer:
-    const Node* context  # which settles it and all below; NULL if no one context does
+    const Node* context  # determines this layer and all below; NULL if no single context does
     double weight
-    bint adds  # the symbols that it lists get that too, besides their own shares
+    bint adds  # listed symbols also get the weighted probability from below (interpolation)
 
 
 cdef class Predictor:
-    cdef readonly int64_t symbols  # the greatest
-    cdef readonly int64_t used  # tokens of context behind the last probability; -1 if unknown
+    cdef readonly int64_t symbols  # the largest symbol
+    cdef readonly int64_t used  # the context length of the last prediction; -1 for an unknown token
 
     cdef void begin(self, bint at_start) noexcept nogil
     cdef double read(self, const uint32_t* token) noexcept nogil

@@ -1,4 +1,4 @@
-"""What every language model does: it reads a text, and says how likely each token was."""
+"""The compiled interface of a language model, which reads tokens and predicts each one."""
 
 cimport cython
 from cpython cimport array
@@ -15,10 +15,10 @@ CHOICE = np.dtype([("weight", np.float64), ("symbol", np.int64)])
 
 
 cdef class Predictor:
-    """One pass of a model over texts. In a text, 0 is unknown; among choices, it is the end."""
+    """One pass of a model over texts. Symbol 0 is unknown in a text, but the end among choices."""
 
     def after(self, array.array text not None, int64_t context, bint at_start):
-        """The probability of the token after the `context`, or of the end if there is none."""
+        """Return the probability of `text[context]`, or of the end if the text stops there."""
         self.read_all(text.data.as_uints, context, at_start)
         chance = self.read(text.data.as_uints + context) if context < len(text) else self.ending()
         self.confirm_files()
@@ -30,7 +30,7 @@ cdef class Predictor:
         return self.context_length()
 
     cdef int read_all(self, const uint32_t* text, int64_t length, bint at_start) except -1 nogil:
-        """Begin, and move past a text. A model may skip what it will not look back at."""
+        """Reset, and read a text. A model may skip tokens that are too far back to matter."""
         cdef int64_t i
         cdef time_t heard = 0
         self.begin(at_start)
@@ -47,19 +47,19 @@ cdef class Predictor:
         """Forget all that was read. `at_start` says that a document starts here."""
 
     cdef double read(self, const uint32_t* token) noexcept nogil:
-        """Give a token's probability, and move past it. Those read earlier stand before it."""
+        """Return a token's probability and advance. Earlier tokens must precede it in memory."""
         return 0
 
     cdef double ending(self) noexcept nogil:
-        """The probability that the document ends here."""
+        """Return the probability that the document ends here."""
         return 0
 
     cdef int64_t context_length(self) noexcept nogil:
-        """How many of the last tokens the model goes by."""
+        """Return how many of the latest tokens the model uses as context."""
         return 0
 
     cdef double unknown(self) noexcept nogil:
-        """The probability of all the tokens that the corpus lacks."""
+        """Return the total probability of all out-of-vocabulary tokens."""
         return 0
 
     cdef int64_t layers(self) noexcept nogil:
@@ -69,19 +69,19 @@ cdef class Predictor:
         return Layer(NULL, 0, False)
 
     cdef int64_t list_shares(self, int64_t place, Choice* shares) except -1 nogil:
-        """A layer's, in the order of the symbols, and how many they are."""
+        """Write a layer's shares in symbol order, and return how many there are."""
         return 0
 
     cdef int64_t draw(self, uint64_t* state) noexcept nogil:
-        """A random choice, or -1: for the unknown token, or if only the layers can give one."""
+        """Draw a symbol. Return -1 for the unknown token, or if the caller must use the layers."""
         return -1
 
 
 @cython.final
 cdef class Scorer:
-    """Reads documents a stretch at a time, and keeps only what the model may look back at.
+    """Scores documents in pieces, keeping only the tokens that the model may still use as context.
 
-    With `going_on`, a token's probability is given that the document does not end there.
+    With `going_on`, each token's probability is conditional on the document not ending there.
     """
 
     cdef Predictor predictor
@@ -93,7 +93,7 @@ cdef class Scorer:
         predictor.begin(True)
 
     def take(self, const uint32_t[::1] symbols not None, const int64_t[::1] ends not None):
-        """The probability and `used` of each token, and of each end of a document among them."""
+        """Return the probability and context length of each token and each end of a document."""
         cdef int64_t size = symbols.shape[0], ended = 0, i = 0, event
         probabilities = np.empty(size + ends.shape[0])
         lengths = np.empty(size + ends.shape[0], np.int64)
@@ -120,7 +120,7 @@ cdef class Scorer:
         return probabilities, lengths
 
     cdef const uint32_t* keep(self, const uint32_t[::1] symbols) except? NULL:
-        """A copy of the symbols, behind their context."""
+        """Copy the symbols to just after their context, and return a pointer to the copy."""
         cdef int64_t before = len(self.text), context = self.predictor.context_length()
         if before > 2 * context:
             del self.text[: before - context]

@@ -1,4 +1,4 @@
-# Kneser-Ney's counts, where a few rows give them.
+# Kneser-Ney's counts for light (rare) contexts, computed from their few rows.
 
 from libc.stdint cimport int64_t, uint32_t
 
@@ -7,7 +7,7 @@ from ._context_trie cimport Tally, add_count
 
 
 cdef inline bint continues(const Node* node, int64_t order) noexcept nogil:
-    """Whether Kneser-Ney counts the symbols before the node, instead of its occurrences."""
+    """Return whether Kneser-Ney uses the node's continuation count, not its frequency."""
     return node.length < order and not is_anchored(node)
 
 
@@ -23,13 +23,13 @@ cdef inline int64_t different(const uint32_t* symbols, int64_t size) noexcept no
 
 
 cdef inline int64_t few_before(const Node* node) noexcept nogil:
-    """How many different symbols stand before a node that is neither heavy nor anchored."""
+    """Count the distinct symbols that precede a node that is neither heavy nor anchored."""
     cdef uint32_t before[HEAVY]
     return 1 if node.size == 1 else different(before, list_before(node, before))
 
 
 cdef inline int64_t tally_few(const Node* node, int64_t order, Tally* tally) noexcept nogil:
-    """Add the counts of a light node's children to a tally, and give the node's own."""
+    """Add the counts of a light node's children to a tally, and return the node's own count."""
     cdef uint32_t before[HEAVY]
     cdef uint32_t after[HEAVY]
     cdef int64_t at, size, start = 0

@@ -1,4 +1,4 @@
-"""Scoring texts with a smoothed model, many tokens at a time; and adding up any model's scores."""
+"""Batched scoring of texts with a smoothed model, and the summing of any model's scores."""
 
 cimport cython
 from libc.math cimport log2
@@ -13,7 +13,7 @@ from ._batched_steps cimport NOTHING, START, BatchedSteps
 
 @cython.final
 cdef class SmoothedScorer:
-    """Gives what a `Scorer` of the model's predictor would."""
+    """A batched equivalent of a `Scorer` over the model's predictor."""
 
     cdef BatchedSteps steps
 
@@ -53,7 +53,7 @@ cdef class SmoothedScorer:
         self.steps.add(symbol, self.steps.size - 1)
 
     cdef void keep_run_up(self) noexcept nogil:
-        """Only the last steps that make a context, to be taken again before the next ones."""
+        """Keep only the last steps that form a context, to be replayed before the next batch."""
         cdef int64_t size = self.steps.size, number
         cdef int64_t first = max(size - (self.steps.each[size - 1].depth - 1), NOTHING + 1)
         self.steps.clear()
@@ -66,7 +66,7 @@ def totals(
     const uint8_t[::1] unknown not None,
     const int64_t[::1] sizes not None,
 ):
-    """For runs of events of these sizes: their events, unknown ones, known bits and other bits."""
+    """Total the events, unknown events, known bits and unknown bits of each run in `sizes`."""
     table = np.zeros((sizes.shape[0], 4))
     cdef double[:, ::1] cells = table
     cdef int64_t run, event, start = 0, stop

@@ -1,4 +1,4 @@
-"""A Kneser-Ney model as an ARPA file, for speech and translation decoders."""
+"""Writing a Kneser-Ney model as an ARPA file, for speech and translation decoders."""
 
 import re
 from array import array
@@ -22,10 +22,10 @@ from ._arpa import ArpaLines, Walk
 from .kneser_ney import KneserNey
 
 OPENING = b"\\data\\\n"
-# Words that mean something to KenLM, pocketsphinx or Kaldi, and those words already escaped.
+# Words that are special to KenLM, pocketsphinx or Kaldi, with any number of leading backslashes.
 RESERVED = re.compile(r"\\*(<(s|/s|UNK|eps)>|#[0-9]+|#nonterm.*)")
-UNKNOWN = "<unk>"  # a corpus that has this word means by it what a decoder does
-# What ends a word or a line for some decoder, and what would pass for the spelling of that.
+UNKNOWN = "<unk>"  # if the corpus has this word, it is taken as the decoder's unknown word
+# Characters that end a word or a line for some decoder, and text that looks like their escapes.
 UNSAFE = re.compile(r"[\s\0-\x1f\x7f-\x9f]|<(?=U\+[0-9A-F]{4}>)")
 STEP = 1 << 16
 MODEL = FileKind("an ARPA model", (".arpa",), opens_unpacked_with(rb"\s*\\data\\\r?\n"), packs=True)
@@ -46,7 +46,7 @@ def write_arpa(index: Index, target: Path, order: int | None, threads: int | Non
 
 
 def arpa_words(index: Index, text: TextOrIds) -> list[str]:
-    """The text's tokens, as `export` spells them."""
+    """Return the text's tokens as `export` spells them in an ARPA file."""
     codec = reader_of(index).codec
     symbols = np.asarray(codec.encode_document(text))
     words = _words(codec, symbols)
@@ -54,15 +54,15 @@ def arpa_words(index: Index, text: TextOrIds) -> list[str]:
 
 
 def escaped_words(index: Index) -> list[str]:
-    """The corpus's own words that decoders reserve, so that the file has them after a backslash."""
+    """List the corpus's words that decoders reserve, which the file escapes with a backslash."""
     traits = index.reader.rules.traits
-    if not traits.is_scanned or traits.is_small or traits.is_prose:  # those cut such words up
+    if not traits.is_scanned or traits.is_small or traits.is_prose:  # these units split such words
         return []
     return list(filter(index.count, ("<s>", "</s>", "<UNK>", "<eps>", "#0")))
 
 
 def _own_unknown(index: Index) -> int:
-    """The symbol of the corpus's own `<unk>`, or 0."""
+    """Return the symbol of the corpus's own `<unk>`, or 0 if it has none."""
     codec = index.reader.codec
     if codec.rules.traits.is_numeric or len(symbols := codec.encode(UNKNOWN)) != 1:
         return 0
@@ -70,7 +70,7 @@ def _own_unknown(index: Index) -> int:
 
 
 def _words(codec: Codec, symbols: Array) -> list[str]:
-    """Tokens that a decoder would misread are spelled in another way, which no other token has."""
+    """Spell tokens, unambiguously escaping any that a decoder would misread."""
     if codec.rules.traits.is_numeric:
         return list(map(str, codec.sort_keys(symbols).tolist()))
     words = (UNSAFE.sub(_code_point, word) for word in codec.spell(symbols))
@@ -125,7 +125,7 @@ def _pieces(
 
 
 def _stretches(model: KneserNey) -> Iterator[tuple[bool, Array, int]]:
-    """The walk is a small part of the work, so one thread takes it for all."""
+    """Yield batches of n-grams. The walk is cheap, so one thread does it for all the others."""
     for anchored in False, True:
         walk = Walk(model.smoothing, anchored)
         while stretch := walk.take(STEP):

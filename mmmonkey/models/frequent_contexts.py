@@ -1,4 +1,4 @@
-"""What the models need to know of the whole corpus, worked out once."""
+"""Computing and caching the corpus-wide statistics that the smoothed models need."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -22,22 +22,22 @@ STEP = 1 << 20
 
 
 class Trie(NamedTuple):
-    """As _context_trie.pxd lays it out."""
+    """The arrays of the trie of frequent contexts, laid out as in _context_trie.pxd."""
 
     entries: Array  # as bytes
     symbols: Array
     guide: Array
-    pages: Pages | None  # which the kernel checks as it reads them
+    pages: Pages | None  # the page checksums, which the kernel verifies as it reads
 
 
 class Statistics(NamedTuple):
     trie: Trie
-    histogram: Array  # of Kneser-Ney's counts: the n-grams with 0, 1, ... 5 or more, for each n
+    histogram: Array  # for each n, how many n-grams have a Kneser-Ney count of 0, 1, ... 5 or more
     entropy: float
 
 
 def statistics_of(reader: CorpusReader, name: str, order: int, threads: int) -> Statistics:
-    """For the model named "kneser-ney" or "fallback". They are kept in a side file."""
+    """Load or compute the side file of statistics for the model "kneser-ney" or "fallback"."""
 
     def fill(writer: SectionWriter) -> None:
         histogram = np.zeros((order + 2, 6), np.int64)
@@ -68,11 +68,11 @@ def statistics_of(reader: CorpusReader, name: str, order: int, threads: int) -> 
 def _entries(
     reader: CorpusReader, order: int, kneser_ney: bool, histogram: Array, threads: int
 ) -> Iterator[Array]:
-    """The entries of the trie, as _context_trie.pxd orders them. This fills the `histogram`."""
+    """Yield the trie's entries in the order of _context_trie.pxd, and fill in `histogram`."""
     tree = anchored_tree(reader, threads, scan=True)
     cuts = reader.symbol_cuts(min(reader.tokens // SMALLEST_TASK + 1, TASKS))
     ranges, closers = list(pairwise([1, *cuts, tree.symbols + 1])), 0
-    # The largest first: threads do not run far ahead of an unfinished task.
+    # Start with the largest range, because threads do not run far ahead of an unfinished task.
     ranges.sort(key=lambda some: reader.tokens_below(some[0]) - reader.tokens_below(some[1]))
 
     def survey(task: tuple[bool, int, int]) -> Census:
@@ -80,7 +80,7 @@ def _entries(
 
     placed, whole_roots = 0, []
     for anchored in False, True:
-        tops, roots = {}, []  # a root's children stand together, so they wait for the last census
+        tops, roots = {}, []  # a root's children must be adjacent, so they are written last
         censuses = in_parallel(survey, [(anchored, *some) for some in ranges], threads)
         for some, census in zip(ranges, censuses, strict=True):
             entries = census.entries
@@ -92,7 +92,7 @@ def _entries(
             roots.append(entries[-1:].copy())
             histogram += census.histogram
             closers += census.closers
-        # The end of a document, taken alone, is an n-gram with no rows.
+        # The end of a document is a unigram with no rows.
         ends = max(closers if kneser_ney and order > 1 else reader.documents, 1)
         if not anchored:
             histogram[1, min(ends, 5)] += 1

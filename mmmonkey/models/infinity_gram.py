@@ -1,4 +1,4 @@
-"""The infinity-gram model: the longest context that the corpus has."""
+"""The infinity-gram model, which predicts from the longest context that occurs in the corpus."""
 
 from typing import Any
 
@@ -9,15 +9,16 @@ from ._predictor import Predictor
 from .kneser_ney import KneserNey
 from .model import Model
 
-# Chosen on validation text; docs/models.md says which.
+# Tuned on validation text; docs/models.md says which.
 BASE_ORDER = 12
 PRIOR, DECAY = 3000.0, 2.0
 
 
 class Infinity(Model):
-    """Unsmoothed, these are infini-gram's probabilities, and most unseen text has some of 0.
+    """The infinity-gram model, which predicts from the longest context that occurs in the corpus.
 
-    Smoothed, it is Kneser-Ney for short contexts, and trusts a longer one by its length and count.
+    By default it is Kneser-Ney, interpolated with any longer context by that context's length and
+    count. Unsmoothed, it matches infini-gram, and most unseen texts have a token of probability 0.
     """
 
     def __init__(self, index: Index, smoothed: bool = True, *, threads: int | None = None) -> None:

@@ -1,4 +1,4 @@
-"""Models of one order: Kneser-Ney, and the fallback model of the exercises."""
+"""Smoothed models of a fixed order: Kneser-Ney, and the fallback model of the exercises."""
 
 from typing import Any
 
@@ -14,11 +14,11 @@ from ._smoothed_scorer import SmoothedScorer
 from .frequent_contexts import statistics_of
 from .model import Model
 
-USUAL_DISCOUNTS = 0, 0.5, 1, 1.5  # as KenLM's --discount_fallback
+USUAL_DISCOUNTS = 0, 0.5, 1, 1.5  # the same as KenLM's `--discount_fallback`
 
 
 class SmoothedModel(Model):
-    """Making one takes a pass over the corpus, unless its side file is there already."""
+    """A model of a fixed order. Creating one scans the corpus, unless its side file exists."""
 
     name: str
 
@@ -53,18 +53,18 @@ class SmoothedModel(Model):
 
 
 class Fallback(SmoothedModel):
-    """The longest known context keeps 1/n, and at most 1/2, for tokens that are new after it."""
+    """A backoff model. A context with n continuations reserves min(1/n, 1/2) for unseen tokens."""
 
     name = "fallback"
 
 
 class KneserNey(SmoothedModel):
-    """Interpolated modified Kneser-Ney, as KenLM estimates it."""
+    """An interpolated modified Kneser-Ney model, estimated as KenLM estimates it."""
 
     name = "kneser-ney"
 
     def _discounts(self) -> Array:
-        """Chen and Goodman's, for each order at which they are defined and positive."""
+        """Estimate Chen and Goodman's discounts, with defaults where undefined or not positive."""
         n, counts = self.statistics.histogram[:, 1:5].astype(float), np.arange(1, 4)
         with np.errstate(divide="ignore", invalid="ignore"):
             y = n[:, :1] / (n[:, :1] + 2 * n[:, 1:2])

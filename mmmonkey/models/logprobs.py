@@ -1,4 +1,4 @@
-"""A model's answers as arrays by token id, for use beside a neural model."""
+"""Log-probabilities as arrays indexed by token id, for use alongside a neural model."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -49,7 +49,7 @@ class ById:
             ) as writer:
                 writer.fill(table, rows, symbols, bounds, start, end, has_end)
 
-        # Contexts that end alike share their largest tables, so they go to one thread.
+        # Contexts with the same last token share their largest tables, so give them to one thread.
         rows = np.argsort(np.append(0, symbols)[bounds[1:]], kind="stable")
         tasks = (rows[some] for some in tasks_of(len(rows), self._threads, LEAST_TASK))
         list(in_parallel(fill, tasks, self._threads))
@@ -61,7 +61,7 @@ class ById:
         if ids.dtype.kind in "OU":
             raise WrongTypeError(f"Expected a 2-D array of whole numbers, not one of {ids.dtype}.")
         encoded, _ = reader.codec.encode_many(ids)
-        # After a token that the corpus lacks, a model has no context at all.
+        # A leading unknown token leaves the model with no context, not even a document's start.
         lead = 0 if start else 1
         symbols = np.pad(np.asarray(encoded).reshape(ids.shape), [(0, 0), (lead, 0)])
         width = symbols.shape[1]

@@ -25,16 +25,18 @@ from .sample_options import SampleOptions
 
 
 class Distribution(NamedTuple):
-    """The most probable first. With `end` and `unknown`, the probabilities add up to 1."""
+    """A next-token distribution, likeliest first. With `end` and `unknown`, it adds up to 1."""
 
     tokens: list[str] | Array
     probabilities: Array
-    end: float  # of the document
-    unknown: float  # of all tokens that the corpus lacks, together
+    end: float  # the probability that the document ends
+    unknown: float  # the total probability of all out-of-vocabulary tokens
 
 
 class Score(NamedTuple):
-    events: int  # tokens, and ends of documents
+    """How well a model predicts some text, in bits per token and as perplexity."""
+
+    events: int  # the number of tokens plus ends of documents
     unknown: int
     bits_per_token: float
     perplexity: float
@@ -43,17 +45,20 @@ class Score(NamedTuple):
 
 
 class TokenScores(NamedTuple):
-    """Each field has an entry for each token, and then one for the end of the document."""
+    """Per-token scores. Each field has one entry per token, and a last for the document's end."""
 
     tokens: list[str | None]
     probabilities: Array
     surprisal: Array  # in bits
-    context: Array  # the tokens of context that were used
+    context: Array  # the number of context tokens that were used
     unknown: Array
 
 
 class Model(ABC):
-    """A document is a start, some tokens and an end. The start is context, and the end an event."""
+    """The base class of the language models.
+
+    A document's start is context for its first tokens, and its end is predicted like a token.
+    """
 
     def __init__(self, index: Index, threads: int | None) -> None:
         reader_of(index)  # refuses what is not an open index
@@ -62,21 +67,24 @@ class Model(ABC):
 
     @abstractmethod
     def predictor(self) -> Predictor:
-        """For mmmonkey's own use: a new pass over some text."""
+        """Create a predictor for one pass over some text. This is for internal use."""
 
     def scorer(self) -> Scorer | SmoothedScorer:
-        """For mmmonkey's own use: the fastest way through some documents."""
+        """Create the model's fastest scorer of documents. This is for internal use."""
         return Scorer(self.predictor())
 
     @property
     @abstractmethod
     def entropy(self) -> float:
-        """What the corpus's own frequencies give at the model's order, in bits a token."""
+        """The corpus's own conditional entropy at the model's order, in bits per token."""
 
     def probability(
         self, context: TextOrIds, token: TextOrIds | int | None, *, start: bool = False
     ) -> float:
-        """Of one token, or of the end for None. `start` says that the context starts a document."""
+        """Return the probability of a token after a context, or of the document's end for None.
+
+        `start` says that the context is at the start of a document.
+        """
         codec = self.index.reader.codec
         before, last = context_of(self.index.reader, context, start), array("I")
         if token is not None:
@@ -86,7 +94,7 @@ class Model(ABC):
         return self.predictor().after(before + last, len(before), start)
 
     def distribution(self, context: TextOrIds, *, start: bool = False) -> Distribution:
-        """Of all that can follow the context."""
+        """Return the probabilities of everything that can follow the context."""
         codec = self.index.reader.codec
         before = context_of(self.index.reader, context, start)
         with self._tables.lent(lambda: Tables(self.predictor())) as tables:
@@ -103,14 +111,15 @@ class Model(ABC):
         *,
         start: bool = False,
     ) -> Array:
-        """After each context, the natural logarithm of each of `size` ids' probability, as float32.
+        """Return a float32 row for each context, with the natural log-probabilities of `size` ids.
 
-        The id `end` stands for the end of a document. Ids that the corpus lacks share the unknown.
+        The id `end` stands for the end of a document. Ids that are not in the corpus share the
+        probability of the unknown token.
         """
         return self._by_id.logprobs(self.predictor, contexts, size, end, start)
 
     def score_ids(self, ids: Iterable[TextOrIds] | ArrayLike, *, start: bool = False) -> Array:
-        """The natural logarithm of each id's `probability` after those before it in its row."""
+        """Return the natural log-probability of each id, given those before it in its row."""
         return self._by_id.score(self.scorer, ids, start)
 
     @cached_property
@@ -118,16 +127,16 @@ class Model(ABC):
         return ById(self.index, self._threads)
 
     def context_length(self, context: TextOrIds, *, start: bool = False) -> int:
-        """How many of the context's last tokens the model goes by."""
+        """Return how many tokens at the end of the context the model actually uses."""
         return self.predictor().known_length(context_of(self.index.reader, context, start), start)
 
     def score(self, texts: Iterable[TextOrIds]) -> Score:
-        """Of some documents together. Empty ones are skipped."""
+        """Return one score for all the documents together. Empty documents are skipped."""
         tables = in_parallel(self._totals, bundles(texts), self._threads)
         return self._summary(*sum((table.sum(axis=0) for table in tables), np.zeros(4)).tolist())
 
     def score_each(self, texts: Iterable[TextOrIds]) -> Iterator[Score]:
-        """Of each document, as they come. An empty one has no events, and figures of NaN."""
+        """Yield a score for each document. An empty one has no events, and NaN perplexities."""
         tables = in_parallel(self._totals, bundles(texts), self._threads)
         return (self._summary(*row) for table in tables for row in table.tolist())
 
@@ -140,7 +149,7 @@ class Model(ABC):
         return _token_scores(tokens, probabilities, used)
 
     def score_pieces(self, text: TextOrIds) -> Iterator[tuple[slice, TokenScores]]:
-        """For mmmonkey's own use: `score_tokens` a piece at a time, with no `tokens`.
+        """Yield `score_tokens` a piece at a time, without `tokens`. This is for internal use.
 
         The end of the document comes with the last piece.
         """
@@ -155,19 +164,19 @@ class Model(ABC):
     @shows_keywords
     def sample(self, length: int | None = None, **options: Unpack[SampleOptions]) -> str | Array:
         """Sample text from this model, as `mmmonkey.sample` does."""
-        import mmmonkey  # sampling is built on the models, so it is reached from the front
+        import mmmonkey  # sampling is in a higher layer, so it is reached through the public API
 
         refuse_unknown(SampleOptions, options)
         return mmmonkey.sample(self.index, None, length, model=self, **options)
 
     def _totals(self, texts: list[TextOrIds]) -> Array:
-        """For each text: its events, unknown tokens, known events' bits and unknown ones'."""
+        """Return a row per text: events, unknown tokens, bits of known events, bits of unknown."""
         *others, last = texts
-        if is_long(last):  # such a text ends its bundle
+        if is_long(last):  # a long text is always the last of its bundle
             table = np.vstack([self._short_totals(others), self._long_totals(last)])
         else:
             table = self._short_totals(texts)
-        table[table[:, 0] == 1] = 0  # an end alone: the text has no tokens
+        table[table[:, 0] == 1] = 0  # the only event is the end, so the text is empty
         return table
 
     def _short_totals(self, texts: list[TextOrIds]) -> Array:
@@ -197,7 +206,7 @@ class Model(ABC):
 
 
 def _perplexity(bits: float) -> float:
-    return exp2(bits) if bits < 1024 else inf  # which would overflow
+    return exp2(bits) if bits < 1024 else inf  # exp2 would overflow
 
 
 def _token_scores(tokens: list[str | None], probabilities: Array, used: Array) -> TokenScores:
