@@ -1,1 +1,1 @@
-"""Sampling text, from the monkey or from a model that is chosen by name."""
+"""Sampling text, by the corpus's raw frequencies (the monkey) or from a language model."""

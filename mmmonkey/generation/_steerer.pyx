@@ -1,4 +1,4 @@
-"""Writing with any model, with its choices sharpened, cut short or forbidden."""
+"""Sampling from any model with a temperature, top-k, top-p or a limit on copying."""
 
 cimport cython
 from cpython cimport array
@@ -25,15 +25,15 @@ cdef enum:
 
 @cython.final
 cdef class Steerer:
-    """No token may follow `copied` at its limit, if the corpus has it follow there."""
+    """Draws tokens from a model, forbidding any that would extend `copied` beyond its limit."""
 
     cdef Predictor model
-    cdef Longest monkey  # the model, if a shorter context would give it more choices
+    cdef Longest monkey  # the model, if it is unsmoothed and so may need to back off
     cdef Longest copied
     cdef TopSampler sifter
     cdef int64_t written
     cdef bint whole, is_plain
-    cdef public uint64_t state  # of its random numbers; a seed is one
+    cdef public uint64_t state  # the random generator's state; any seed is a valid one
     cdef Choice[::1] barred
     cdef readonly bint ended  # the model chose the end of the document
 
@@ -61,7 +61,7 @@ cdef class Steerer:
         self.written, self.ended = 0, False
 
     def write(self, array.array text not None, int64_t length):
-        """Append up to `length` tokens to all that has been read, and say how many."""
+        """Append up to `length` tokens to the text read so far, and return how many."""
         cdef int64_t before = len(text), size = before, symbol = END
         cdef time_t heard = 0
         array.resize_smart(text, before + length)
@@ -98,7 +98,7 @@ cdef class Steerer:
     cdef int64_t sift(self) except -2 nogil:
         cdef Choice* barred = &self.barred[1]
         cdef int64_t size = self.copied.list_shares(0, barred) if self.at_limit() else 0
-        if size and barred.symbol == END:  # an end is no copy
+        if size and barred.symbol == END:  # ending the document copies nothing
             barred, size = barred + 1, size - 1
         if not self.may_end():
             barred, size = barred - 1, size + 1
@@ -107,7 +107,7 @@ cdef class Steerer:
         return drawn if self.monkey is None else self.monkey.symbol_of(drawn)
 
     cdef bint has_choice(self) noexcept nogil:
-        """Whether the monkey's context has a child that is allowed."""
+        """Return whether some allowed token follows the monkey's context."""
         cdef const Node* context = self.monkey.context
         if self.at_limit() and context.length >= self.copied.limit:
             return self.may_end() and narrow(context, END, self.monkey.child)
@@ -118,7 +118,7 @@ cdef class Steerer:
         return False
 
     cdef bint back_off(self, const uint32_t* end) noexcept nogil:
-        """Go by the longest context that allows a choice. Shorter ones allow more: so bisect."""
+        """Back off to the longest context that allows a token, by binary search on length."""
         cdef int64_t barred = self.monkey.context.length + is_anchored(self.monkey.context)
         cdef int64_t allowed = -1, step = 1, trial = -1
         if self.written and self.monkey.ending() == 1:  # a dead end, where the text stops

@@ -6,27 +6,27 @@ from ..models._predictor cimport Choice
 from ..models._next_tables cimport Table, Tables
 
 
-cdef struct Subset:  # of a table's entries, the likeliest first
+cdef struct Subset:  # some of a table's entries, likeliest first
     int64_t size
-    uint32_t* ranks  # NULL if it has them all
-    double* tails  # the weight of each and of all after it, as a multiple of its own
+    uint32_t* ranks  # NULL if the subset is the whole table
+    double* tails  # the total weight from each entry onward, relative to that entry's own
 
 
-cdef struct Ranking:  # a table's notes
+cdef struct Ranking:  # stored in a table's `notes`
     Subset all
     Subset covered  # the entries of the table below that this one lists again
     double* probabilities  # by rank
     uint32_t* symbols  # by rank
-    uint32_t* ranks  # of the table's entries
+    uint32_t* ranks  # the rank of each of the table's entries
 
 
-cdef struct Shelf:  # a layer at one place in a text
+cdef struct Shelf:  # the candidates that one layer offers at one position of a text
     const Ranking* ranking
     double scale
     Subset covered
     Subset barred
-    int64_t first  # it offers the ranks from here...
-    int64_t stop  # ...to before here, but for those that are covered or barred
+    int64_t first  # it offers the ranks from `first`...
+    int64_t stop  # ...up to `stop`, except those that are covered or barred
 
 
 @cython.final

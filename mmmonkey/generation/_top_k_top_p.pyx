@@ -1,8 +1,9 @@
 """Drawing from a model's tables with a temperature, then top-k, then top-p.
 
-Top-p is the nucleus sampling of Holtzman and others (2020). Each table is ranked once, so what is
-kept of it is a range of ranks, whose weight is a difference of sums. Every step is a bisection.
-Sums run from the least likely, and weights are relative, so that no temperature loses precision.
+Top-p is the nucleus sampling of Holtzman and others (2020). Each table is ranked once, so the part
+that is kept is a range of ranks, and its weight is a difference of cumulative sums. Every step is a
+binary search. Sums start from the least likely entry, and weights are relative, so that no
+temperature loses precision.
 """
 
 cimport cython
@@ -17,7 +18,7 @@ from ..support._random cimport random_fraction
 from ..support._stable_sort cimport bits_of, heaviest_first
 from ..models._next_tables cimport first_at_least
 
-cdef double EXACTLY = 1 - 1e-10  # a sum this near to top-p has reached it
+cdef double EXACTLY = 1 - 1e-10  # the tolerance for a sum to count as reaching top-p
 
 
 @cython.final
@@ -36,7 +37,7 @@ cdef class TopSampler:
         free(self.shelves)
 
     cdef int64_t draw(self, const Choice* barred, int64_t size, uint64_t* state) except -2 nogil:
-        """Any symbol but the `barred`, or -1 if there is none."""
+        """Draw a symbol that is not `barred`, or return -1 if there is none."""
         cdef double total = 0
         cdef int64_t i
         self.set_shelves()
@@ -108,7 +109,7 @@ cdef class TopSampler:
             some.tails[i], after = tail, own
 
     cdef void bar(self, const Choice* barred, int64_t size) noexcept nogil:
-        """Each symbol, in the highest layer that lists it."""
+        """Mark each barred symbol in the highest layer that lists it."""
         cdef const Table* table
         cdef Subset* some
         cdef int64_t i, place, entry, rank, found = 0
@@ -132,7 +133,7 @@ cdef class TopSampler:
             self.fill_tails(&self.shelves[place].barred, self.shelves[place].ranking.probabilities)
 
     cdef void drop_empty_shelves(self) noexcept nogil:
-        """Start each of the others at the first rank that it offers."""
+        """Drop the shelves that offer nothing, and start the rest at their first offered rank."""
         cdef int64_t place, covered, barred, kept = 0
         cdef Shelf shelf
         self.greatest = 0
@@ -149,7 +150,7 @@ cdef class TopSampler:
         self.count = kept
 
     cdef void cut(self, double most, bint by_weight) noexcept nogil:
-        """Keep the symbols that have less than so much weight, or so many symbols, ahead."""
+        """Keep the symbols that have less than `most` ranked ahead, by weight or by number."""
         cdef Shelf* shelf
         cdef int64_t place, low, high, middle
         for place in range(self.count):
@@ -164,7 +165,7 @@ cdef class TopSampler:
             shelf.stop = low
 
     cdef double ahead_of(self, const Shelf* own, int64_t rank, bint by_weight) noexcept nogil:
-        """What is offered and likelier than an entry, or as likely and of a smaller symbol."""
+        """Return the weight or number of offered symbols ahead of an entry. Ties go by symbol."""
         cdef double total = self.offered(own, rank, by_weight), theirs
         cdef double probability = probability_at(own, rank)
         cdef const Shelf* shelf
@@ -184,7 +185,7 @@ cdef class TopSampler:
         return total
 
     cdef double offered(self, const Shelf* shelf, int64_t stop, bint by_weight) noexcept nogil:
-        """The weight or the number of a shelf's symbols, up to a rank."""
+        """Return the weight or number of the symbols that a shelf offers before rank `stop`."""
         cdef const Subset* subsets[3]
         cdef double total = 0, some
         cdef int i
@@ -198,7 +199,7 @@ cdef class TopSampler:
     cdef double left(
         self, const Shelf* shelf, const Subset* some, int64_t rank, bint by_weight
     ) noexcept nogil:
-        """The weight or the number of a subset's entries, from a rank on."""
+        """Return the weight or number of a subset's entries from `rank` onward."""
         cdef int64_t i = first_at_least(some.ranks, 0, some.size, rank) if some.ranks else rank
         if i >= some.size or not by_weight:
             return max(some.size - i, 0)
@@ -206,12 +207,12 @@ cdef class TopSampler:
         return some.tails[i] * self.tempered(probability_at(shelf, rank) / self.greatest)
 
     cdef double enclosed(self, const Shelf* shelf, int64_t rank) noexcept nogil:
-        """The weight from a rank to the shelf's stop, with what is covered or barred."""
+        """Return the weight from `rank` to the shelf's stop, counting covered and barred too."""
         cdef const Subset* all = &shelf.ranking.all
         return self.left(shelf, all, rank, True) - self.left(shelf, all, shelf.stop, True)
 
     cdef int64_t pick(self, uint64_t* state) noexcept nogil:
-        """Draw as if nothing were covered or barred, until the entry is neither."""
+        """Draw by rejection sampling, retrying while the entry is covered or barred."""
         cdef const Shelf* shelf = self.shelves
         cdef double total = 0, drawn
         cdef int64_t place, low, high, middle, hidden = 0
@@ -252,7 +253,7 @@ cdef inline bint has(const Subset* some, int64_t rank) noexcept nogil:
 
 
 cdef inline bint passes(const Subset* some, int64_t* i, int64_t rank) noexcept nogil:
-    """Whether the subset's next entry has this rank; if so, move on."""
+    """Return whether the subset's next entry has this rank, and advance `i` if so."""
     cdef bint found = i[0] < some.size and some.ranks[i[0]] == rank
     i[0] += found
     return found

@@ -1,4 +1,4 @@
-"""Measuring how much a sample copies."""
+"""Measuring how much of a sample is copied from the corpus."""
 
 from array import array
 
@@ -10,7 +10,7 @@ from ..support.arrays import Symbols
 
 
 class CopyGauge:
-    """The longest run that the corpus has, of the tokens that it is given."""
+    """Tracks the longest run of the added tokens that occurs in the corpus."""
 
     def __init__(self, reader: CorpusReader) -> None:
         self._scorer = Scorer(Longest(plain_tree(reader), reader.longest_document, False))

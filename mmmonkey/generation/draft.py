@@ -1,4 +1,4 @@
-"""`draft`: guesses for a larger model to check, in speculative decoding."""
+"""Drafting tokens for a larger model to verify, in speculative decoding."""
 
 from collections.abc import Iterable, Iterator
 from numbers import Integral
@@ -19,9 +19,10 @@ def draft(
     *,
     threads: int | None = None,
 ) -> Any:
-    """An array of up to `length` ids: the commonest token after the longest match, and so on.
+    """Draft up to `length` ids by repeatedly taking the commonest token after the longest match.
 
-    It is shorter where the corpus ends. For a batch of contexts, it is a list of such arrays.
+    The array is shorter if the corpus has no continuation. A batch of contexts returns a list of
+    arrays.
     """
     reader, length = reader_of(index), whole_number("length", length, 0)
     given: Any = as_array(ids) if is_tensor(ids) else ids

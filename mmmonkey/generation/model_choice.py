@@ -1,4 +1,4 @@
-"""A model from its name."""
+"""Creating a language model from its name."""
 
 from math import inf
 from typing import TYPE_CHECKING, Any
@@ -25,7 +25,7 @@ def chosen_model(
     *,
     smoothed: bool = True,
 ) -> Model:
-    """Without a name: the bag model if there are bags, or else the usual one for the order."""
+    """Create the named model. With no name, `bags` or else the `order` decides which."""
     if not isinstance(model, Model | None):
         one_of("model", model, MODELS)
     if not smoothed:

@@ -1,4 +1,4 @@
-"""The plain monkey: each token is drawn by its true frequency after the last few."""
+"""The plain monkey, which draws each token by its frequency after the preceding n - 1 tokens."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -35,10 +35,10 @@ class MonkeySampler:
             shown = len(text)
 
     def _known_ending(self, context: Symbols) -> Symbols:
-        """A context that the corpus has, even a dead end; else its longest ending that goes on."""
+        """Return the context if it occurs, or else its longest suffix with a continuation."""
         monkey = Monkey(self._rows, 0, 0)
         if monkey.knows(context):
             return context
-        # An ending of an ending that goes on goes on too, so they can be bisected.
+        # If a suffix has a continuation, so does every shorter one, which allows a binary search.
         goes_on = monkey.can_continue
         return context[bisect_left(range(len(context)), True, key=lambda i: goes_on(context[i:])) :]

@@ -34,11 +34,11 @@ def sample(
     length: int | None = None,
     **options: Unpack[GenerationOptions],
 ) -> str | Array:
-    """The prompt, then up to `length` tokens, each drawn from what follows the `order` - 1 before.
+    """Return the prompt and up to `length` more tokens, each drawn given the last `order` - 1.
 
-    Without a `prompt` it starts from a random n-gram. It stops early at a context that nothing
-    follows. The order defaults to the one that the index was built with, and may be `math.inf`.
-    The model "bags" finds its bags, unless it is given `bags`.
+    Without a `prompt`, it starts from a random n-gram. It stops early at a context that has no
+    continuation. The order defaults to the one that the index was built with, and may be
+    `math.inf`. The model "bags" finds its own word classes unless it is given `bags`.
     """
     refuse_unknown(GenerationOptions, options)  # such as `count`, which `stream` would take
     return next(stream(index, order, length, count=1, **options)).read()
@@ -53,7 +53,7 @@ def samples(
     count: int,
     **options: Unpack[GenerationOptions],
 ) -> Iterator[str | Array]:
-    """`count` samples from one seed. The first is the one that `sample` gives."""
+    """Generate `count` samples from one seed. The first is the one that `sample` returns."""
     return map(Sample.read, stream(index, order, length, count=count, **options))
 
 
@@ -75,9 +75,10 @@ def stream(
     count: Annotated[int, Option("The number of samples.", "K", least=0, limit=MOST_ROWS)] = 1,
     **options: Unpack[GenerationOptions],
 ) -> Iterator[Sample]:
-    """The same samples, each to be read piece by piece, in any order or thread.
+    """Generate what `samples` does, as `Sample` streams that can be read in any order or thread.
 
-    With `longest_copy=True`, each measures the longest run of tokens that it has copied.
+    With `longest_copy=True`, each measures the longest run of tokens that it copies from the
+    corpus.
     """
     reader, options = reader_of(index), with_defaults(GenerationOptions, options)
     order = checked_order(order)

@@ -1,4 +1,4 @@
-"""What a sample's options ask for, whichever sampler draws it."""
+"""The validated options of a sample, which all samplers share."""
 
 import os
 from array import array
@@ -29,25 +29,25 @@ UNSTEERED = Steering(temperature=1, top_k=None, top_p=1, whole=False, max_copy=N
 
 
 class SamplePlan(NamedTuple):
-    """What is to be drawn, whichever sampler draws it."""
+    """The validated options of one call to `stream`."""
 
     length: int
     seed: int
     prompt: TextOrIds | None
-    context: Symbols  # the prompt's
+    context: Symbols  # the prompt's symbols
     steering: Steering
     measures_copies: bool
 
 
 def checked_order(order: object) -> float | None:
-    """A whole number, `math.inf`, or None for the usual one."""
+    """Validate an order, which is a positive integer, `math.inf`, or None for the default."""
     if order is None:
         return None
     return inf if isinstance(order, Real) and order == inf else whole_number("order", order, 1)
 
 
 def plan_sample(reader: CorpusReader, length: int | None, options: SampleOptions) -> SamplePlan:
-    """`options` has every keyword."""
+    """Validate the options and make a plan. `options` must already have its defaults filled in."""
     prompt, seed, whole = options["prompt"], options["seed"], options["whole"]
     if length is None:
         length = max(2 * reader.longest_document, USUAL_LENGTH) if whole else USUAL_LENGTH

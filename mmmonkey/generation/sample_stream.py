@@ -1,4 +1,4 @@
-"""From a sampler's symbols to the text of its samples."""
+"""Turning a sampler's symbols into streams of text."""
 
 from collections.abc import Iterator
 from typing import Any, Protocol
@@ -10,18 +10,18 @@ from ..support.arrays import Array, Symbols, end_to_end
 from ..text.units import TextOrIds
 from .sample_plan import SamplePlan
 
-# From one sample's seed to the next. It is unrelated to the generator's own step, and so large
-# that the samples of one seed are not also those of the next.
+# The step from one sample's seed to the next. It is unrelated to the generator's own increment, and
+# large enough that consecutive seeds do not share samples.
 SEED_STEP = 0xD1342543DE82EF95
 
 
 class Sampler(Protocol):
     def write(self, length: int, seed: int) -> Iterator[Symbols]:
-        """One sample, in blocks."""
+        """Yield the symbols of one sample, in blocks."""
 
 
 class Sample:
-    """Gives its text in pieces, as it is written. The figures are final after the last piece."""
+    """A sample that yields its text in pieces. Its attributes are final after the last piece."""
 
     def __init__(
         self,
@@ -33,13 +33,13 @@ class Sample:
         self._reader, self._measure = reader, measure
         self._pieces = reader.codec.passages(self._counted(blocks), prompt)
         self.length = 0  # in tokens, after the prompt
-        self.longest_copy: int | None = None  # the longest run of them that the corpus has
+        self.longest_copy: int | None = None  # the longest run of those tokens found in the corpus
 
     def __iter__(self) -> Iterator[Any]:
         return self._pieces
 
     def read(self) -> str | Array:
-        """All that is left of it."""
+        """Return all of the sample that has not been read yet."""
         return end_to_end(self)
 
     def _counted(self, blocks: Iterator[Symbols]) -> Iterator[Array]:

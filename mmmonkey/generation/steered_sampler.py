@@ -1,4 +1,4 @@
-"""Sampling with a model, a temperature or a ban on copying, and of whole documents."""
+"""Sampling with a model, a temperature or a limit on copying, and sampling whole documents."""
 
 from array import array
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ from .sample_plan import SamplePlan, Steering
 BLOCK = 1 << 10  # tokens
 TRIES = 1000
 
-# The steerers that were last used with each model or corpus: they keep their tables.
+# The steerers last used with each model or corpus are kept for the sake of their cached tables.
 _latest: WeakKeyDictionary[object, tuple[object, Lender[Steerer]]] = WeakKeyDictionary()
 
 
@@ -30,7 +30,7 @@ class Predicting(Protocol):
 
 class SteeredSampler:
     def __init__(self, reader: CorpusReader, model: Predicting | int, plan: SamplePlan) -> None:
-        """`model` may be the order of a monkey."""
+        """`model` is a language model, or an integer for a monkey of that order."""
         steering = plan.steering
         if not steering.temperature:
             steering = steering._replace(temperature=1, top_k=1)
@@ -88,8 +88,8 @@ class SteeredSampler:
 def _steerers_for(
     reader: CorpusReader, model: Predicting | int, steering: Steering
 ) -> Lender[Steerer]:
-    """Those of the last sample, if it was drawn in the same way."""
-    # A model is its own key. A monkey has no object, so its corpus stands for it.
+    """Return the pool of steerers, reusing the last sample's if its settings were the same."""
+    # A model is its own key. A monkey is only an order, so its key is the corpus's reader.
     owner, use = (reader, (model, steering)) if isinstance(model, int) else (model, steering)
     latest_use, steerers = _latest.get(owner, (None, Lender[Steerer]()))
     if latest_use != use:
