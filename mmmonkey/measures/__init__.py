@@ -1,1 +1,1 @@
-"""The entropy workbench: many texts, estimates, comparisons and plots."""
+"""Measures of texts: entropy tables and estimates, comparisons, scores and plots."""

@@ -1,4 +1,4 @@
-"""The verb `compare`: of two texts, of two orders in one text, or by keyness."""
+"""The verb `compare`, which compares texts, or orders within a text, or lists keywords."""
 
 import re
 from itertools import chain

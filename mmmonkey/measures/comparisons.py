@@ -1,4 +1,4 @@
-"""Comparing frequency tables: of two orders in one text, or of one order in two texts."""
+"""Comparing n-gram frequencies, between two orders in one text or two texts at one order."""
 
 from collections.abc import Iterable
 from itertools import combinations
@@ -28,29 +28,35 @@ Top = Annotated[
 
 
 class OrderComparison(NamedTuple):
+    """How well a text's n-grams at one order are predicted by those of a lower order."""
+
     source: str
     lower: int
     order: int
-    correlation: float  # of the observed n-grams' counts with those that the lower order predicts
-    divergence: float  # Kullback and Leibler's, in bits an n-gram
+    correlation: float  # between the observed counts and those that the lower order predicts
+    divergence: float  # Kullback-Leibler, in bits per n-gram
     distinct: int
     rules: str
 
 
 class Telling(NamedTuple):
+    """An n-gram that helps to tell two texts apart."""
+
     text: str
     first: int  # its count in the first text
     second: int
     favours: str  # the text in which it is more frequent
-    bits: float  # its part of the divergence
+    bits: float  # its contribution to the divergence
 
 
 class Comparison(NamedTuple):
+    """The similarity of two texts' n-gram frequencies at one order."""
+
     first: str
     second: str
     order: int
-    correlation: float  # over the n-grams that either has
-    divergence: float  # Jensen and Shannon's, in bits: from 0 to 1
+    correlation: float  # over the n-grams that occur in either text
+    divergence: float  # Jensen-Shannon, in bits, from 0 to 1
     distinct: int
     rules: str
     telling: Table[Telling]
@@ -64,7 +70,7 @@ def compare_orders(
     threads: int | None = None,
     **options: Unpack[IndexingOptions],
 ) -> Table[OrderComparison]:
-    """For each source and each two of the orders: how well the lower predicts the higher."""
+    """Measure how well the lower order predicts the higher, for each source and pair of orders."""
     if not np.iterable(orders):
         raise WrongTypeError("The orders must be a list, such as [2, 4].")
     chosen = sorted({whole_number("order", order, 1, 2**60) for order in orders})
@@ -85,7 +91,7 @@ def compare(
     threads: Threads = None,
     **options: Unpack[IndexingOptions],
 ) -> Table[Comparison]:
-    """For each two of the sources: how alike their n-grams are, and the `top` that differ most."""
+    """Compare the n-grams of each pair of sources, and list the `top` that differ most."""
     with opened(sources, threads, options) as texts:
         if len(texts) < 2:
             raise UsageError(
@@ -97,7 +103,7 @@ def compare(
 
 
 class _Moments:
-    """Sums of squares and products about the means, gathered block by block."""
+    """Running means and co-moments of two variables, accumulated block by block."""
 
     def __init__(self) -> None:
         self.count, self._means, self._products = 0, np.zeros(2), np.zeros((2, 2))
@@ -114,7 +120,7 @@ class _Moments:
             self.count += size
 
     def correlation(self) -> float:
-        """NaN if either side is the same throughout."""
+        """Return Pearson's correlation, or NaN if either variable is constant."""
         spreads = self._products.diagonal()
         if (spreads <= 1e-24 * self.count * self._means**2).any():
             return nan
@@ -126,7 +132,7 @@ def _two_orders(text: MeasuredText, lower: int, order: int, threads: int) -> Ord
     total, lower_total = total_of(text, order), total_of(text, lower)
 
     def with_chances(block: tuple[Array, Array]) -> tuple[Array, Array]:
-        """In bits: that of the first few tokens, and then of each after the ones before it."""
+        """Return each n-gram's count, and its log2 probability under the lower order's model."""
         counts, grams = block
         windows = window_counts(reader, grams, lower)
         contexts = window_counts(reader, grams[:, 1:-1], lower - 1, continued=True)
@@ -146,7 +152,7 @@ def _two_texts(first: MeasuredText, second: MeasuredText, order: int, top: int) 
     pair, moments, divergence = Pair(first, second, order), _Moments(), 0.0
 
     def bits_of(counts: Array) -> Array:
-        """Each n-gram's part of the divergence. The same pass adds up the whole figures."""
+        """Return each n-gram's contribution to the divergence, and update the running totals."""
         nonlocal divergence
         moments.add(*counts.T)
         shares = counts / pair.totals

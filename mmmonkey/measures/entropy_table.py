@@ -20,7 +20,7 @@ from .measured_text import SOURCES, MeasuredText, TextSources, opened, paths_of
 
 
 class TextEntropy(NamedTuple):
-    """The fields of `Entropy`, and more. Those that were not asked for are None."""
+    """One text's entropy at one order. It extends `Entropy`; fields not asked for are None."""
 
     source: str
     order: int
@@ -34,13 +34,13 @@ class TextEntropy(NamedTuple):
     undersampled: bool
     h0: float
     tokens: int
-    rules: str  # by which the text was cut
+    rules: str  # the text rules by which it was tokenised
     miller_madow: float | None = None
     chao_shen: float | None = None
     held_out: float | None = None  # a cross-entropy
     shuffled: float | None = None  # `conditional`, with the tokens in a random order
-    rate: float | None = None  # from the lengths of matches; the same at every order
-    sample_tokens: int | None = None  # behind the last three
+    rate: float | None = None  # the entropy rate, from match lengths; the same at every order
+    sample_tokens: int | None = None  # the sample size for the three fields above
 
 
 @checked
@@ -66,15 +66,16 @@ def entropy_table(
     scheduler: Scheduler = None,
     **options: Unpack[IndexingOptions],
 ) -> Table[TextEntropy]:
-    """A row for each source and order. A source is an index, or text that `build`'s options cut.
+    """Return a table of entropies, with a row for each source and order.
 
-    `equal_length` cuts all to the shortest. `baseline` adds `shuffled`, and `estimate` adds every
-    estimate. Those that need the text sorted again use its first `sample` tokens.
+    A source is an index, or text to be indexed with the options of `build`. `equal_length`
+    truncates all texts to the shortest. `baseline` adds `shuffled`, and `estimate` adds every
+    estimate. Those that need a second index use only the first `sample` tokens.
     """
     first, last = checked_orders(min_order, max_order)
 
     def rows(text: MeasuredText, reader: CorpusReader) -> Iterator[TextEntropy]:
-        # Workers cannot see an index that was made here for the occasion.
+        # The scheduler's workers cannot see a temporary index.
         shared = scheduler if text.stored and reader is text.index.reader else None
         found = entropy_rows(reader, first, last, threads, shared, estimate)
         more: list[dict[str, Any]] = [{} for _ in found]

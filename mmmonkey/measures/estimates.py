@@ -1,4 +1,4 @@
-"""Estimates that need a second index of a text: shuffled, or with some of it held out."""
+"""Entropy estimates that need a second index of the text, shuffled or partly held out."""
 
 from math import log2, nan
 
@@ -10,16 +10,16 @@ from ..statistics.ngram_entropy import Entropy, entropy_profile
 from ..statistics.symbol_samples import as_documents, hold_out, index_of_symbols
 from ..support.arrays import Array
 
-COPIED = 6  # times the median length of a match
+COPIED = 6  # a match over this many times the median length counts as a copy
 EULER = 0.5772156649015329 * log2(np.e)  # in bits
 
 
 def shuffled_profile(
     symbols: Array, first: int, last: int, seed: int, threads: int | None
 ) -> list[Entropy]:
-    """Of the same tokens in a random order, in documents of the same lengths."""
+    """Return the entropy profile of the shuffled tokens, keeping the documents' lengths."""
     shuffled, tokens = symbols.copy(), symbols[symbols > 0]
-    # NumPy promises a bit generator's raw stream, though not what its methods make of it.
+    # NumPy guarantees that a bit generator's raw stream is stable, but not its shuffle.
     keys = np.random.PCG64(seed).random_raw(len(tokens))
     shuffled[symbols > 0] = tokens[keys.argsort(kind="stable")]
     with index_of_symbols([shuffled], threads) as index:
@@ -27,13 +27,13 @@ def shuffled_profile(
 
 
 def held_out_bits(symbols: Array, first: int, last: int, threads: int | None) -> list[float]:
-    """For each order: Kneser-Ney's bits for every tenth stretch, learnt from the other nine.
+    """Return Kneser-Ney's cross-entropy at each order, with every tenth stretch held out.
 
-    As with the entropy, only tokens with a whole context count, and a document's end is no event.
+    As with the entropy, only tokens with a full context count, and a document's end is no event.
     """
     rest, held = hold_out(symbols)
     tokens, bounds = as_documents(held)
-    # Each event's place in its document; -1 for an end.
+    # Each event's position in its document, or -1 for an end.
     places = np.arange(len(tokens)) - np.repeat(bounds[:-1], np.diff(bounds))
     places = np.insert(places, bounds[1:], -1)
     figures = [nan] * (last - first + 1)
@@ -49,10 +49,10 @@ def held_out_bits(symbols: Array, first: int, last: int, threads: int | None) ->
 
 
 def match_rate(symbols: Array, threads: int | None) -> float:
-    """The entropy rate, from how far every tenth stretch matches the other nine.
+    """Estimate the entropy rate from the lengths of a held-out tenth's matches in the rest.
 
-    In n tokens of a source of rate h, the shortest string that is new has about
-    (log2 n + 0.83) / h + 1/2 tokens. The end of a document counts as a token here.
+    In n tokens from a source of rate h, the shortest unseen string has about (log2 n + 0.83) / h +
+    1/2 tokens. The end of a document counts as a token here.
     """
     rest, held = hold_out(symbols + 1)
     if not (rest.any() and held.any()):

@@ -1,4 +1,4 @@
-"""The words and n-grams that mark one corpus against another."""
+"""Keyness: the words and n-grams that distinguish one corpus from another."""
 
 from typing import Annotated, NamedTuple, Unpack
 
@@ -13,10 +13,12 @@ from .comparisons import ORDER, USUAL_TOP, Top
 from .measured_text import TextSource, opened, paths_of
 from .ngram_pair import Pair
 
-UNSEEN = 0.5  # stands for a count of 0 in a ratio, as Hardie has it
+UNSEEN = 0.5  # replaces a count of 0 in a ratio, following Hardie
 
 
 class Keyword(NamedTuple):
+    """An n-gram that is more characteristic of one text than of another."""
+
     text: str
     first: int  # its count in the first text
     second: int
@@ -35,9 +37,10 @@ def keyness(
     threads: int | None = None,
     **options: Unpack[IndexingOptions],
 ) -> Table[Keyword]:
-    """The `top` n-grams that most mark the first text, and then those that mark the second.
+    """List the `top` n-grams most characteristic of the first text, and then those of the second.
 
-    Texts are cut into words, unless an index of letters or the options say otherwise.
+    Texts are split into words, unless the other is an index of letters or the options say
+    otherwise.
     """
     with opened([first, second], threads, options, "word") as texts:
         pair = Pair(texts[0], texts[1], order)

@@ -1,4 +1,4 @@
-"""Texts to measure: indexes, or files that are indexed for the occasion."""
+"""Opening the texts to measure, which are indexes or files that are indexed temporarily."""
 
 import os
 import warnings
@@ -33,7 +33,7 @@ PlotPath = Annotated[str | None, Option("Also draw a plot, as PNG, SVG or PDF.",
 class MeasuredText(NamedTuple):
     name: str
     index: Index  # type: ignore[assignment]
-    stored: bool  # it was an index before, and so is not a temporary one
+    stored: bool  # true for an existing index, false for a temporary one
     paths: list[str]
 
 
@@ -41,7 +41,7 @@ class MeasuredText(NamedTuple):
 def opened(
     sources: TextSources, threads: int | None, options: Mapping[str, Any], text_unit: str = "char"
 ) -> Iterator[list[MeasuredText]]:
-    """`options` are for those sources that are not indexes yet, and so is `text_unit`."""
+    """Open each source as an index. `options` and `text_unit` apply to those that must be built."""
     refuse_unknown(IndexingOptions, options)
     if isinstance(sources, Mapping):
         named = [(str(name), source) for name, source in sources.items()]
@@ -100,7 +100,7 @@ def _name(source: TextSource) -> str:
 
 
 def _holds_index(paths: list[str]) -> bool:
-    """A damaged index is not text."""
+    """Return whether all the paths are indexes. A damaged index still counts, and is not text."""
     return all(
         names_collection(Path(path))
         if os.path.isdir(path)

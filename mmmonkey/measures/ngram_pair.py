@@ -29,9 +29,9 @@ class Pair:
         self._codec, self._tables = self._both[0].codec.union([each.codec for each in self._both])
 
     def best(self, score: Callable[[Array], Array], lists: int, top: int) -> list[list[Scored]]:
-        """Those with the highest scores above 0, in each of some lists.
+        """Return `lists` rankings, each of the `top` n-grams with the highest positive scores.
 
-        `score` is given the counts of every n-gram once, in blocks, and gives a row for each list.
+        `score` receives every n-gram's counts once, in blocks, and returns a row for each ranking.
         """
         none = np.empty(0), np.empty((0, 2), np.int64), np.empty((0, self._order), np.uint32)
         kept: list[tuple[Array, ...]] = [none] * lists
@@ -47,13 +47,13 @@ class Pair:
         ]
 
     def _joined(self) -> Iterator[tuple[Array, Array]]:
-        """Each n-gram that either has, once: its two counts, and its symbols in their union."""
+        """Yield each n-gram of either text once, as its two counts and its shared symbols."""
         for own, other in (0, 1), (1, 0):
             for counts, grams in ngram_blocks(self._both[own], self._order):
                 common = self._tables[own][grams]
                 theirs = in_numbering(common, self._tables[other])
                 others = window_counts(self._both[other], theirs, self._order)[:, 0]
-                if own == 1:  # those that the first text has were given in its turn
+                if own == 1:  # those that the first text has were already yielded
                     yield np.c_[others, counts][others == 0], common[others == 0]
                 else:
                     yield np.c_[counts, others], common
@@ -62,4 +62,4 @@ class Pair:
 def total_of(text: MeasuredText, order: int) -> int:
     if total := int(ngram_totals(text.index.reader, order, order)[0]):
         return total
-    raise InputError(f"{text.name} has no document of {order:,} tokens.")
+    raise InputError(f"{text.name} has no document of {order:,} tokens or more.")

@@ -1,4 +1,4 @@
-"""Figures of entropy tables and comparisons, at the size of a journal's page."""
+"""Plots of entropy tables and comparisons, sized for a journal's page."""
 
 from collections.abc import Callable, Iterable, Sequence
 from io import BytesIO
@@ -26,10 +26,10 @@ FORMATS: dict[str, dict[str, None]] = {
     "svg": {"Date": None},
     "pdf": {"CreationDate": None},
 }
-# Matplotlib signs each format near its start. Any other picture or paper is the user's own.
+# Matplotlib marks each format near its start. Any other image or PDF must not be overwritten.
 SIGNATURES = rb"\x89PNG.*Software\0Matplotlib|<\?xml.*>Matplotlib v|%PDF-1\.\d\n%\xac\xdc \xab\xba"
 PLOT = FileKind("a plot", tuple(f".{form}" for form in FORMATS), opens_with(SIGNATURES))
-# Okabe and Ito's, which colour-blind readers can tell apart.
+# Okabe and Ito's palette, whose colours colour-blind readers can tell apart.
 COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"
 MARKERS = "osD^vP<>"
 STYLE = {
@@ -53,10 +53,10 @@ def plot(
     *,
     sources: PathLike | Iterable[PathLike] = (),
 ) -> Any:
-    """Draw what `entropy_table`, `compare` or `compare_orders` gave. Gives the matplotlib figure.
+    """Plot the result of `entropy_table`, `compare` or `compare_orders`, and return the figure.
 
-    For entropy, `figure` is "orders" or "h2-h1". The file is no more readable than the table's
-    texts, or than any further `sources`.
+    It is a matplotlib figure. For entropy, `figure` is "orders" or "h2-h1". The file gets no wider
+    read permissions than the table's texts, or than any further `sources`.
     """
     one_of("figure", figure, FIGURES)
     drawers: dict[type, Callable[[Any, Any], None]] = {
@@ -83,7 +83,7 @@ def plot(
 
 
 def check_plot_path(path: PathLike, sources: Iterable[PathLike] = ()) -> Path:
-    """So that a mistake shows before the work is done."""
+    """Validate a plot's path early, so that a mistake shows before the work is done."""
     target = Path(as_path(path))
     if target.suffix.lower()[1:] not in FORMATS:
         raise UsageError(f"A plot's name ends in .png, .svg or .pdf, and {target} does not.")
@@ -93,7 +93,7 @@ def check_plot_path(path: PathLike, sources: Iterable[PathLike] = ()) -> Path:
 
 
 def _labels(names: Sequence[str]) -> dict[str, str]:
-    """Without folders and extensions, where they still differ then."""
+    """Map names to labels, dropping folders and extensions if the labels stay distinct."""
     short = {name: Path(name).stem or name for name in names}
     if len(set(short.values())) < len(short):
         short = {name: name for name in names}
@@ -164,7 +164,7 @@ def _h2_against_h1(page: Any, table: Sequence[TextEntropy]) -> None:
 
 
 def _label_points(axes: Any, points: dict[str, tuple[float, float]]) -> None:
-    """Each label goes to the nearest of several places in which it covers nothing."""
+    """Put each label at the nearest of several positions where it covers nothing."""
     boxes = import_extra("matplotlib.transforms", "plot").Bbox
     taken = [
         boxes([spot, spot]).padded(4) for spot in axes.transData.transform(list(points.values()))
@@ -237,7 +237,7 @@ def _heat(
     axes.set_yticks(range(len(rows)), rows)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
-    if len(columns) <= 16:  # more leave no space for figures
+    if len(columns) <= 16:  # more columns leave no room for numbers
         for y, x in np.argwhere(~np.isnan(values)):
             ink = "white" if image.norm(values[y, x]) > 0.6 else "black"
             axes.text(x, y, f"{values[y, x]:.3f}", ha="center", va="center", size=7.5, color=ink)

@@ -1,4 +1,4 @@
-"""Cutting a text into stretches that are shaded by how surprising their tokens are."""
+"""Splitting a text into stretches that are shaded by their tokens' surprisal."""
 
 from bisect import bisect
 from collections.abc import Iterator
@@ -8,20 +8,20 @@ from typing import NamedTuple
 from ..models.model import Model
 from ..text.units import TextOrIds
 
-STEPS = 0.5, 1, 1.5, 2, 3  # at which each shade gives way, as multiples of the mean surprisal
+STEPS = 0.5, 1, 1.5, 2, 3  # the thresholds between shades, as multiples of the mean surprisal
 
 Shaded = list[tuple[str, int]]  # stretches of text, each with its shade: 0 is the most expected
 
 
 class Shading(NamedTuple):
     bits_per_token: float
-    limits: list[float]  # between the shades, in bits
-    in_letters: bool  # so a space is a token, and not a gap after one
-    documents: Iterator[Iterator[Shaded]]  # each a piece at a time
+    limits: list[float]  # the thresholds between the shades, in bits
+    in_letters: bool  # if so, a space is a token and not a gap after one
+    documents: Iterator[Iterator[Shaded]]  # each document comes a piece at a time
 
 
 def shading(model: Model, texts: list[TextOrIds]) -> Shading:
-    """Shades go by the texts' own mean, so that letters and words both use them all."""
+    """Shade texts relative to their mean surprisal, so that any unit uses all the shades."""
     reader = model.index.reader
     mean, codec = model.score(texts).bits_per_token, reader.codec
     limits = [step * min(mean, 16) for step in STEPS]
