@@ -25,6 +25,8 @@ OF_A_TABLE = {
 
 
 class Collocate(NamedTuple):
+    """A token that occurs near a query, with its association score."""
+
     token: str | int
     count: int  # type: ignore[assignment]  # in the windows of all the hits
     frequency: int  # in all the documents that were searched
@@ -63,7 +65,7 @@ def collocates(
     if measure == "logdice":
         scores = association.log_dice(near, hits.total, often)
     else:
-        # The table is of pairs: each token, with each of the places around it.
+        # The contingency table counts pairs: each token with each position in its window.
         places = 2 * window
         scores = OF_A_TABLE[measure](near, int(counts[1:].sum()), places * often, places * tokens)
     best = np.argsort(-scores, kind="stable")[:top]

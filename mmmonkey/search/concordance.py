@@ -17,7 +17,7 @@ from ..verbs.verb import StandIn, verb
 )
 def answer(
     index: Index,
-    # Those who type a word here want `find`. The printer tells them so.
+    # A user who types a word here wants `find`, and the printer says so.
     words: Annotated[
         tuple[str, ...], Option("", "", str, several=True, only="command", argument=True)
     ] = (),

@@ -1,4 +1,4 @@
-"""The verb `count`, for queries that are typed or that stand in a file."""
+"""The verb `count`, for queries that are given as arguments or in a file."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
@@ -81,12 +81,12 @@ def _plain_counts(
 
 
 def _value_cell(value: object) -> str:
-    """A year is not a quantity, so a value is shown as it is written."""
+    """Show a value as it is written, so that a year gets no thousands separator."""
     return "(none)" if value is None else str(value)
 
 
 def _read_queries(path: str) -> Iterator[str]:
-    """The lines of a file, or of standard input for `-`, but for blank ones."""
+    """Yield the non-blank lines of a file, or of standard input for `-`."""
     return chain.from_iterable(filter(str.strip, text.split("\n")) for text in _whole_lines(path))
 
 

@@ -18,7 +18,9 @@ from ..verbs.signature import shows_keywords
 
 
 class Rate(NamedTuple):
-    value: Value  # None for the documents that have none
+    """A query's count and rate in the documents that have one value of a field."""
+
+    value: Value  # None for the documents that lack the field
     count: int  # type: ignore[assignment]
     tokens: int  # in the documents with that value
     per_million: float
@@ -62,7 +64,7 @@ def count_by(
 
 
 def _shown(first: Value, later: Value) -> Value:
-    """Of two spellings of one value, a number or a truth wins: 1961 stands for "1961" too."""
+    """Choose between two spellings of a value, preferring a number or boolean: 1961 to "1961"."""
     for value in first, later:
         if not isinstance(value, str | None):
             return value
@@ -74,7 +76,7 @@ def _rate(value: Value, count: int, tokens: int) -> Rate:
 
 
 def _order(rate: Rate) -> tuple[bool, float, str]:
-    """Numbers, even those that a table has as text; then texts; then no value."""
+    """Sort numbers first, even if they are stored as text, then other text, then no value."""
     text = text_of(rate.value)
     number = float(text) if re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", text) else inf
     return not text, number, text

@@ -1,4 +1,4 @@
-"""The lengths that hold unless others are given. Letters and bytes need more than words do."""
+"""Default lengths, which are longer for letters and bytes than for words."""
 
 from typing import Annotated
 
@@ -28,5 +28,5 @@ def least_length(reader: CorpusReader, given: int | None) -> int:
 
 
 def usual_width(reader: CorpusReader) -> int:
-    """The number of tokens to show on each side of a hit."""
+    """Return the default number of tokens to show on each side of a hit."""
     return 40 if reader.rules.traits.is_small else 8

@@ -24,7 +24,7 @@ NEVER = -(2**62)
 
 @shows_keywords
 def count_documents(index: Index, query: AnyQuery, **match: Unpack[MatchOptions]) -> int:
-    """Count the documents that hold the query."""
+    """Count the documents that contain the query."""
     return len(find_documents(index, [query], **match))
 
 
@@ -53,9 +53,9 @@ def find_documents(
     ] = None,
     **match: Unpack[MatchOptions],
 ) -> Array:
-    """Return the numbers of the documents that hold `all_of`, `any_of` and `none_of` some queries.
+    """Return the numbers of the documents that satisfy `all_of`, `any_of` and `none_of`.
 
-    With `within`, the hits that it needs must start no more than that many tokens apart.
+    With `within`, the required hits must start no more than that many tokens apart.
     """
     searcher = Searcher(reader := reader_of(index), match)
     wanted, options, unwanted = (
@@ -105,7 +105,7 @@ def answer(
 def _holding(
     reader: CorpusReader, clauses: list[list[HitStream]], reach: int | None
 ) -> Iterator[Array]:
-    """Documents with a hit that is the last of a close group, which has one for each clause."""
+    """Yield the documents that have a hit for every clause, all within `reach` if given."""
     needed = [clause[0] for clause in clauses if len(clause) == 1]
     streams = [_merged([hits.positions(beside=needed) for hits in clause]) for clause in clauses]
     for window in _windows(streams):
@@ -127,7 +127,7 @@ def _merged(streams: list[Iterator[Array]]) -> Iterator[Array]:
 
 
 def _windows(streams: list[Iterator[Array]]) -> Iterator[list[Array]]:
-    """Each clause's positions, a stretch at a time, each led by the one before them."""
+    """Yield the streams' positions in aligned windows, each led by its previous position."""
     none = np.empty(0, np.int64)
     window, waiting = [np.array([NEVER])] * len(streams), [none] * len(streams)
     while True:

@@ -1,4 +1,4 @@
-"""A query's hits, each in its context."""
+"""Finding a query's hits, each with its context."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, Unpack
@@ -17,6 +17,8 @@ from .defaults import WIDEST_SERVED, usual_width
 
 
 class Hits(NamedTuple):
+    """One page of a query's hits, with the total number of them."""
+
     total: int  # in the whole corpus
     hits: list[Hit]
 
@@ -44,10 +46,10 @@ def find(
     ] = None,
     **match: Unpack[MatchOptions],
 ) -> Hits:
-    """Return the true total, and `limit` hits from `offset` on, with `width` tokens on each side.
+    """Return the exact total, and `limit` hits from `offset` on with `width` tokens on each side.
 
     `sort` is by "position", by the text to the "left" or the "right", or "random" for a sample
-    without replacement. In each order, pages follow one another and miss nothing.
+    without replacement. In every order, consecutive pages neither skip nor repeat a hit.
     """
     hits, page = _page(index, query, limit, offset, sort, seed, width, **match)
     return Hits(hits.total, list(page))
@@ -85,7 +87,7 @@ def _page(
     width: int | None,
     **match: Any,
 ) -> tuple[HitStream, Iterator[Hit]]:
-    """The hits of the page are made as they are read."""
+    """Return the stream of all hits, and a lazy iterator over one page of them."""
     searcher = Searcher(reader_of(index), match)
     hits = searcher.hits(query)
     if not hits.total:

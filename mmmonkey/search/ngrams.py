@@ -1,4 +1,4 @@
-"""The most frequent n-grams, or all of them."""
+"""Listing the most frequent n-grams, or all of them."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple, Unpack
@@ -27,7 +27,9 @@ MIN_COUNT = Option("Leave out rarer n-grams.", "C", least=1, noun="least count")
 
 
 class Ngram(NamedTuple):
-    text: str | Array  # ids, from an index of ids
+    """An n-gram with its number of occurrences."""
+
+    text: str | Array  # an array if the index holds ids
     count: int  # type: ignore[assignment]
 
 
@@ -48,8 +50,8 @@ def ngrams(
 ) -> Iterator[Ngram]:
     """Return the `top` n-grams, most frequent first; with `top=None`, all in alphabetical order.
 
-    Either way, only those that occur at least `min_count` times. In place of an order, `like` is a
-    pattern for them to fill.
+    Only those that occur at least `min_count` times are included. Instead of an order, `like` may
+    be a pattern that the n-grams must match.
     """
     found = _counted(index, order, top, min_count, like, threads, **match)
     codec = index.reader.codec
@@ -102,7 +104,7 @@ def _counted(
         raise UsageError(f"A pattern has its own lengths, so {option('like')} takes no order.")
     query = searcher.compile(like, wants_wildcards=True)
     hits = searcher.hits(query)
-    # Every n-gram fills a pattern such as `* *`, and the LCP array has those counted already.
+    # Every n-gram matches a pattern such as `* *`, so a scan of the LCP array can count them.
     if query.wildcard_length and searcher.where is None and not reader.is_compact:
         return _of_order(reader, query.wildcard_length, min_count, top, threads)
     return fillings(hits, min_count, top)
@@ -111,7 +113,7 @@ def _counted(
 def _of_order(
     reader: CorpusReader, order: int, least: int, top: int | None, threads: int
 ) -> Counted:
-    reader.require_full_form()  # now, and not when the first one is drawn
+    reader.require_full_form()  # fail now, and not when the first n-gram is read
     if top is None:
         return all_ngrams(reader, order, least)
     return commonest_ngrams(reader, order, least, min(top, reader.tokens), threads)

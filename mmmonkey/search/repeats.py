@@ -1,4 +1,4 @@
-"""The longest and the most frequent repeated passages."""
+"""Finding the longest and the most frequent repeated passages."""
 
 from collections.abc import Iterator
 from typing import Annotated, Any, NamedTuple
@@ -19,22 +19,26 @@ from .defaults import MinLength, least_length, usual_width
 
 SORTS = ("length", "count")
 AT_ONCE = 1 << 16  # tokens to spell
-SHOWN = 256  # tokens of a passage, which more than fill a table's cell
+SHOWN = 256  # tokens of a passage, which is more than a table's cell can show
 PLACE = "document", "source", "line", "start", "metadata", "char_start", "char_end"
 
 
 class Repeat(NamedTuple):
+    """A maximal repeat, with its number of occurrences and the first few of them."""
+
     text: str | Array
     length: int
     count: int  # type: ignore[assignment]
-    share: float  # of the corpus's tokens, inside its occurrences
+    share: float  # the fraction of the corpus's tokens that its occurrences cover
     places: list[Hit]  # the first few
 
 
 class Repeats(NamedTuple):
+    """The top repeats, and how much of the corpus all the repeats cover."""
+
     passages: list[Repeat]
     min_length: int
-    covered: int  # tokens inside any repeat of that length, whether it is listed or not
+    covered: int  # tokens inside any repeat of at least `min_length`, listed or not
     share: float
 
 
@@ -101,7 +105,7 @@ def _stream(
     threads: int | None,
     shown: int | None,
 ) -> tuple[Repeats, Iterator[Repeat]]:
-    """The summary, and its passages one at a time, with the text of their first `shown` tokens."""
+    """Return the summary and a lazy iterator of passages, spelled up to `shown` tokens."""
     reader = reader_of(index)
     least, count = least_length(reader, min_length), min(top, reader.tokens)
     covered, found = maximal_repeats(reader, least, count, sort == "count", thread_count(threads))
@@ -110,7 +114,7 @@ def _stream(
 
 
 def _repeat(reader: CorpusReader, found: MaximalRepeat, places: int, shown: int | None) -> Repeat:
-    """Its text is that of its first place."""
+    """Describe a repeat, taking its text from its first occurrence."""
     length, spelled = found.length, min(found.length, shown or found.length)
     covered, last, firsts = 0, -length, list[int]()
     for block in found.positions():
@@ -124,7 +128,7 @@ def _repeat(reader: CorpusReader, found: MaximalRepeat, places: int, shown: int 
 
 
 def _hits(reader: CorpusReader, positions: list[int], length: int) -> Iterator[Hit]:
-    """Those that read alike share one copy of their text."""
+    """Yield the hits at some positions. Those with equal text share one copy of it."""
     texts: dict[str, str] = {}
     for some in slices(len(positions), max(AT_ONCE // length, 1)):
         starts = np.array(positions[some])
