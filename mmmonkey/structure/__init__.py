@@ -1,1 +1,1 @@
-"""Structure that nobody has marked: chunks of tokens, and bags of them."""
+"""Unsupervised discovery of structure: word segmentation (chunks) and word classes (bags)."""

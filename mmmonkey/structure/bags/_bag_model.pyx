@@ -10,13 +10,16 @@ from ...support._random cimport random_fraction
 
 @cython.final
 cdef class Bagged(Predictor):
-    """`bags` gives each symbol's in the `stream`, whose model must not look back at its text."""
+    """Predicts words through `stream`, a model of bags. `bags` maps each symbol to its bag.
+
+    That model must not look back at earlier tokens in memory, since no text of bags is stored.
+    """
 
     cdef Predictor stream
     cdef const uint32_t[::1] bags
     cdef const double[::1] shares
-    cdef const int64_t[::1] members, bounds  # the symbols, bag by bag
-    cdef const double[::1] sums  # of their shares
+    cdef const int64_t[::1] members, bounds  # the symbols, grouped by bag
+    cdef const double[::1] sums  # cumulative sums of their shares
     cdef Tables tables
 
     def __cinit__(self, Predictor stream not None, bags, shares, members, bounds, sums):

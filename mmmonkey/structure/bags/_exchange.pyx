@@ -1,4 +1,4 @@
-"""Exchange clustering: each word in turn moves to the bag where a model of bag pairs gains most.
+"""Exchange clustering: each word in turn moves to the bag that most improves a bigram model.
 
 The algorithm is that of Kneser and Ney (1993). No bounds are checked: it trusts its caller,
 exchange.py, for the sizes and contents of the arrays.
@@ -24,11 +24,11 @@ cdef inline double weight(int64_t count) noexcept nogil:
 
 @cython.final
 cdef class Side:
-    """The neighbours on one side: word w's are from `bounds[w]` to `bounds[w + 1]`."""
+    """Each word's neighbours on one side. Word w's are at `bounds[w]` to `bounds[w + 1]`."""
 
     cdef const int64_t[::1] bounds, counts
     cdef const uint32_t[::1] neighbours
-    cdef int64_t[:, ::1] pairs  # by the neighbour's bag, then the word's
+    cdef int64_t[:, ::1] pairs  # indexed by the neighbour's bag, then the word's
     cdef int64_t[::1] near, used  # one word's neighbours by bag, and the bags that have any
     cdef int64_t size, itself
 
@@ -37,7 +37,7 @@ cdef class Side:
         self.near, self.used = np.zeros((2, len(pairs) + 1), np.int64)
 
     cdef int64_t gather(self, int64_t word, const uint32_t* bags) noexcept nogil:
-        """Gives the word's count."""
+        """Tally a word's neighbours by bag into `near`, and return the word's count."""
         cdef int64_t i, bag, total = 0
         for i in range(self.size):
             self.near[self.used[i]] = 0
@@ -71,22 +71,25 @@ cdef class Side:
 
 @cython.final
 cdef class Exchange:
-    """Changes `bags` in place. Bag 0 is kept for the ends of documents."""
+    """Reassigns words in `bags`, in place. Bag 0 is reserved for the ends of documents."""
 
     cdef Side after, before
     cdef uint32_t[::1] bags
-    cdef int64_t[::1] leading, following  # each bag's pairs
+    cdef int64_t[::1] leading, following  # the bigrams that each bag starts, and ends
     cdef double[::1] gains
     cdef uint64_t state
 
     def __cinit__(self, after, before, pairs, bags, uint64_t seed):
-        """`after` and `before` hold a side's arrays. `pairs[a, b]` counts b after a."""
+        """`after` and `before` hold the arrays of a `Side`. `pairs[a, b]` counts b after a."""
         self.after, self.before = Side(*after, pairs.T.copy()), Side(*before, pairs)
         self.leading, self.following = pairs.sum(axis=1), pairs.sum(axis=0)
         self.bags, self.gains, self.state = bags, np.empty(len(pairs)), seed
 
     def sweep(self, const int64_t[::1] words not None, double heat):
-        """Gives the nats gained. With `heat`, a word may lose up to so many for each occurrence."""
+        """Move each word to its best bag, and return the gain in nats.
+
+        With `heat`, random noise lets a move lose up to that many nats per occurrence of the word.
+        """
         cdef int64_t i, bag, best, home, leads, follows
         cdef double* gains = &self.gains[0]
         cdef double gained = 0, most, noise
@@ -118,7 +121,7 @@ cdef class Exchange:
         for bag in range(1, self.gains.shape[0]):
             self.gains[bag] = weight(self.leading[bag]) - weight(self.leading[bag] + leads)
             self.gains[bag] += weight(self.following[bag]) - weight(self.following[bag] + follows)
-            # Both sides add to the pairs within the bag, and each reckons as if it alone did.
+            # Both sides add to the bag's diagonal cell, but each computes its gain as if alone.
             one, other = self.after.near[bag], self.before.near[bag]
             if self.after.itself or (one and other):
                 inside = self.after.pairs[bag, bag]
@@ -129,7 +132,7 @@ cdef class Exchange:
 
 
 def hold_out(const int64_t[::1] counts not None, uint64_t folds, uint64_t seed):
-    """How many of each count's occurrences are drawn, when one in `folds` is."""
+    """Hold out each occurrence with probability 1 / `folds`, and return the held-out counts."""
     held = np.zeros(counts.shape[0], np.int64)
     cdef int64_t[::1] cells = held
     cdef uint64_t limit = <uint64_t>-1 // folds

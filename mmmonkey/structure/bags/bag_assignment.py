@@ -1,4 +1,4 @@
-"""Bags matched with the tokens of one corpus."""
+"""Matching the words of some bags to the tokens of one corpus."""
 
 from typing import NamedTuple
 
@@ -11,14 +11,14 @@ from .bag_file import Bags, listed_bags
 
 
 class BagAssignment(NamedTuple):
-    names: list[str]  # by number, from 1. A token in no bag has one to itself, with its own name
-    numbers: Array  # each symbol's bag; 0 if it does not occur
+    names: list[str]  # indexed by bag, from 1. A token in no bag gets its own, named after it
+    numbers: Array  # each symbol's bag; 0 if the symbol does not occur
     missing: list[str]  # words that the corpus lacks
     tokens: "CorpusTokens"
 
 
 class CorpusTokens:
-    """The corpus's tokens, by the words that stand for them in a file of bags."""
+    """The corpus's tokens, looked up by their spelling in a file of bags."""
 
     def __init__(self, reader: CorpusReader) -> None:
         self._codec, self.counts = reader.codec, reader.symbol_counts()
@@ -26,7 +26,7 @@ class CorpusTokens:
         self.symbols = dict(zip(self._codec.names(symbols), symbols.tolist(), strict=True))
 
     def symbol(self, word: str) -> int:
-        """0 if the corpus lacks it."""
+        """Return a word's symbol, or 0 if the corpus lacks it."""
         rules = self._codec.rules
         symbol = self.symbols.get(word) or self.symbols.get(rules.apply(word), 0)
         if not symbol and rules.traits.is_prose and len(self._codec.encode(word)) != 1:
@@ -34,7 +34,7 @@ class CorpusTokens:
         return symbol
 
     def spaced(self, word: str) -> int:
-        """A tokenizer's token for the word after a space, or 0."""
+        """Return the symbol of a tokenizer's token for a space plus the word, or 0."""
         if not self._codec.rules.traits.is_subword:
             return 0
         symbols = self._codec.encode(" " + word)
@@ -59,7 +59,7 @@ def match_bags(reader: CorpusReader, bags: Bags) -> BagAssignment:
                     f"{word!r} is in two bags, {names[numbers[symbol]]} and {names[number]}."
                 )
             numbers[symbol] = number
-    # A word also stands for its token after a space, unless that is listed in its own right.
+    # A word also covers its token with a leading space, unless that token is listed itself.
     if np.count_nonzero(numbers) < len(tokens.symbols):
         for word, number in members:
             if (symbol := tokens.spaced(word)) and not numbers[symbol]:
@@ -78,12 +78,12 @@ def match_bags(reader: CorpusReader, bags: Bags) -> BagAssignment:
 
 
 def with_bags_of_one(numbers: Array) -> Array:
-    """Each symbol in no bag gets one to itself. Symbol 0 keeps bag 0."""
+    """Put each symbol that has no bag into a bag of its own. Symbol 0 keeps bag 0."""
     alone = np.arange(len(numbers)) + int(numbers.max())
     alone[0] = 0
     return np.where(numbers, numbers, alone)
 
 
 def shares_in_bags(counts: Array, numbers: Array) -> Array:
-    """The chance of drawing each symbol from its bag."""
+    """Return each symbol's probability within its bag."""
     return np.asarray(counts / np.bincount(numbers, counts)[numbers].clip(1))

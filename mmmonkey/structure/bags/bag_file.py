@@ -1,4 +1,4 @@
-"""Bags as people read and write them: a line for each, with its name, a colon and its words."""
+"""The editable text file of bags, in which each line has a name, a colon and some words."""
 
 import os
 import re
@@ -20,9 +20,11 @@ MOST_CHARACTERS = 1 << 30
 
 
 class Bag(NamedTuple):
+    """A named class of words."""
+
     bag: str  # its name
     words: list[str]
-    tokens: int | None = None  # of the corpus in which it was found
+    tokens: int | None = None  # how often its words occur in the corpus where it was found
 
 
 Bags = PathLike | Mapping[str, Iterable[str]] | Iterable[Bag]
@@ -32,7 +34,10 @@ BAGS = Option("The word classes.", "BAGS", Kind.BAGS, argument=True)
 
 
 def read_bags(path: PathLike) -> Table[Bag]:
-    """A name may have several lines. A comment is a line that starts with #, or follows ` # `."""
+    """Read a file of bags, in which one name may have several lines.
+
+    A comment is a line that starts with #, or whatever follows ` # `.
+    """
     words: dict[str, list[str]] = {}
     text = read_small_text(Path(as_path(path)), MOST_CHARACTERS)
     for number, line in enumerate(text.split("\n"), 1):
@@ -65,14 +70,14 @@ SAVED_BAGS = FileKind(
 
 
 def save_bags(bags: Bags, path: PathLike, *, sources: PathLike | Iterable[PathLike] = ()) -> None:
-    """Replaces only a file that this has written, and that nobody has edited since.
+    """Write bags to a text file. An existing file is replaced only if it is an unedited save.
 
-    It is no more readable than what the bags came from, or than any further `sources`.
+    The file gets no wider read permissions than the bags' origin, or than any further `sources`.
     """
     lines, target, inputs = [], Path(as_path(path)), [*bag_sources(bags), *as_paths(sources)]
     check_output(target, SAVED_BAGS, inputs)
     for name, words, _ in listed_bags(bags):
-        # Neither a # nor the words' own commas may look like the file's punctuation.
+        # Split the lines so that no # or comma among the words reads as the file's own syntax.
         for run in (run.split() for run in re.split(r"(?<= #) ", " " + " ".join(words))):
             parts = [run[:-1], run[-1:]] if _has_commas(run) else [run]
             lines += [f"{name}: {' '.join(part)}\n" for part in parts]
@@ -86,7 +91,7 @@ def bag_sources(bags: Bags) -> list[PathLike]:
 
 
 def listed_bags(bags: Bags) -> list[Bag]:
-    """From a file, a mapping of names to words, or what `bags` gave."""
+    """Return bags as a list, given a path, a mapping of names to words, or `Bag` rows."""
     if isinstance(bags, (str, os.PathLike)):
         return read_bags(bags)
     if not isinstance(bags, Iterable):
@@ -114,6 +119,6 @@ def _not_bags() -> WrongTypeError:
 
 
 def _has_commas(words: list[str]) -> bool:
-    """Whether they were typed as `Dick, Dora, Jane`."""
+    """Return whether the words are a comma-separated list, as in `Dick, Dora, Jane`."""
     commas = [word.endswith(",") and word != "," for word in words]
     return len(words) > 1 and all(commas[:-1]) and not words[-1].endswith(",")

@@ -1,4 +1,4 @@
-"""The bag model: predict a bag, then draw a word from it."""
+"""The bag model, which predicts a word class and then a word from that class."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,7 +19,10 @@ from .bag_file import Bags, listed_bags
 
 
 class BagModel(Model):
-    """Kneser-Ney over the stream of bags, which takes a temporary index of that stream to make."""
+    """A class-based model: Kneser-Ney predicts the next bag, and the word is drawn from it.
+
+    Creating one builds a temporary index of the corpus's sequence of bags.
+    """
 
     def __init__(
         self, index: Index, bags: Bags, order: int | None = None, *, threads: int | None = None
@@ -41,7 +44,7 @@ class BagModel(Model):
 
     @cached_property
     def _members(self) -> tuple[Array, Array, Array]:
-        """The symbols bag by bag, each bag's bounds among them, and the sums of their shares."""
+        """The symbols grouped by bag, each bag's bounds among them, and their cumulative shares."""
         members = np.argsort(self._symbols, kind="stable")
         bags = np.arange(self._stream.predictor().symbols + 2)
         sums = np.append(0, self._shares[members].cumsum())
@@ -59,7 +62,7 @@ class BagModel(Model):
 def bag_stream(
     reader: CorpusReader, numbers: Array, threads: int | None
 ) -> Iterator[tuple[Index, Array]]:
-    """An index of the corpus's bags, and each symbol's bag as a symbol there."""
+    """Yield a temporary index of the corpus as bags, and a map from symbols to its symbols."""
     with index_of_symbols(map(numbers.take, reader.symbol_blocks()), threads) as stream:
         symbols = np.asarray(stream.reader.codec.encode(numbers))
         yield stream, np.where(numbers > 0, symbols, 0)

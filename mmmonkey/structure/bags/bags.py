@@ -51,9 +51,10 @@ def bags(
     seed: Seed = 0,
     threads: Threads = None,
 ) -> Table[Bag]:
-    """Classes of tokens that keep the same company. Both bags and words come commonest first.
+    """Cluster the tokens into classes that occur in similar contexts.
 
-    Without a `count`, held-out bits choose it.
+    Bags, and the words in each, are listed most frequent first. Without a `count`, the number of
+    bags is chosen by held-out cross-entropy.
     """
     reader = reader_of(index)
     numbers = find_numbers(reader, count, method, seed, threads)
@@ -99,7 +100,7 @@ def answer(
 def find_numbers(
     reader: CorpusReader, count: int | None, method: str, seed: int, threads: int | None
 ) -> Array:
-    """Each symbol's bag, from 1; or 0."""
+    """Cluster the symbols, and return each one's bag number from 1, or 0 for no bag."""
     threads = thread_count(threads)
     pairs = Pairs.of(reader)
     if method == "sequents":

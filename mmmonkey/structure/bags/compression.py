@@ -1,4 +1,4 @@
-"""Whether bags compress: their model beside n-gram models of the words, on held-out text."""
+"""Testing whether bags compress held-out text better than n-gram models of the words do."""
 
 from array import array
 from collections.abc import Iterable
@@ -36,15 +36,15 @@ BLOCK = 1 << 16  # tokens
 
 
 class Cost(NamedTuple):
-    """In bits for each event: a token that the corpus has, or the end of a document."""
+    """The bits per event under each model. An event is a known token or a document's end."""
 
     order: int
     bag_stream: float
     downwrite: float
     total: float
     word_model: float
-    saving: float  # the word model's bits, less the total
-    bags: int  # counting each token that is in none
+    saving: float  # `word_model` minus `total`
+    bags: int  # including one for each token that is in no bag
     events: int
     unknown: int
 
@@ -97,7 +97,7 @@ def compression(
             index = stack.enter_context(index_of_symbols([rest], threads))
             reader, (tokens, bounds) = index.reader, as_documents(held)
             symbols = np.asarray(reader.codec.encode(tokens))
-            if numbers is not None:  # the new index has the old symbols as its ids
+            if numbers is not None:  # the new index's ids are the old index's symbols
                 each = np.arange(1, len(reader.symbol_counts()))
                 numbers = numbers[np.append(0, reader.codec.sort_keys(each))]
         else:
@@ -134,7 +134,7 @@ def _costs(
     events = len(symbols) - unknown + len(bounds) - 1
 
     def bits(corpus: Index, table: Array, order: int) -> float:
-        """`table` gives each symbol's number in the corpus."""
+        """Return the held-out bits per event. `table` maps symbols to those of `corpus`."""
         scorer, total = Scorer(KneserNey(corpus, order, threads=threads).predictor()), 0.0
         for block in blocks:
             first, last = bounds.searchsorted([block.start, block.stop], "right")

@@ -1,4 +1,4 @@
-"""DownWrite: from the names of bags to words that are drawn from them."""
+"""DownWrite: replacing the names of bags with words drawn from them."""
 
 import random
 from typing import Annotated, Any
@@ -27,7 +27,7 @@ def downwrite(
     *,
     seed: Annotated[int | None, seed_option("words")] = None,
 ) -> str | Array:
-    """Return the text with a word drawn by its frequency in place of each name of a bag."""
+    """Replace each bag's name in the text with one of its words, drawn by frequency."""
     reader = reader_of(index)
     if not isinstance(text, str):
         raise WrongTypeError("Expected a text of bags' names, with spaces between.")

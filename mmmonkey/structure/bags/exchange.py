@@ -1,4 +1,4 @@
-"""Bags by exchange clustering, and the number of them that held-out text favours."""
+"""Finding bags by exchange clustering, and choosing their number on held-out data."""
 
 from collections.abc import Iterable
 from math import sqrt
@@ -12,15 +12,15 @@ from .token_pairs import Pairs, surprisals
 
 MOST_BAGS, MOST_CHOSEN = 4096, 1024
 HEAT, HOT_SWEEPS, FREQUENT = 0.25, 50, 1500
-COLD_SWEEPS, SETTLED = 10, 1e-4  # nats a pair
-# Splitting is for small problems: merging again takes the number of bags to the fourth power.
+COLD_SWEEPS, SETTLED = 10, 1e-4  # nats per bigram
+# Only small problems are split, because merging again is O(bags^4).
 SPLITS, MOST_SPLIT, MOST_CELLS = 3, 64, 1_000_000
-STEP = 4096  # words; Ctrl-C is heard between steps
+STEP = 4096  # words; Ctrl-C is checked between steps
 
 
 class Clusterer:
     def __init__(self, pairs: Pairs) -> None:
-        # With true counts, the few commonest words would each take a bag to themselves.
+        # Use square roots, or the few commonest words would each take a bag to themselves.
         self._pairs = pairs._replace(counts=np.sqrt(pairs.counts).round().astype(np.int64))
         self._sides = (
             self._side(pairs.firsts, pairs.seconds),
@@ -31,7 +31,7 @@ class Clusterer:
         self.words = np.argsort(-totals, kind="stable")[: np.count_nonzero(totals)] + 1
 
     def cluster(self, count: int, seed: int) -> Array:
-        """Each symbol's bag, from 1 to `count`."""
+        """Cluster the words, and return each symbol's bag, from 1 to `count`."""
         bags = np.full(self._pairs.symbols, count, np.uint32)
         bags[0], bags[self.words[:count]] = 0, np.arange(1, min(count, len(self.words)) + 1)
         self._exchange(bags, count, seed, min(HOT_SWEEPS, 100 * HOT_SWEEPS // count))
@@ -40,7 +40,10 @@ class Clusterer:
         return bags
 
     def _split_and_merge(self, bags: Array, count: int, seed: int) -> Array:
-        """No single word's move can part two classes that share a bag, while another has two."""
+        """Split all bags and merge them again, to escape a local optimum.
+
+        No single move helps when two classes share a bag while another class is spread over two.
+        """
         coins = np.random.PCG64(seed)
         for _ in range(SPLITS):
             moves = (coins.random_raw(len(bags)) % 2 == 1) & (bags > 0)
@@ -66,7 +69,7 @@ class Clusterer:
                     break
 
         settle()
-        # The frequent words hold each other in place, until they are shaken.
+        # Anneal, because the frequent words otherwise hold each other in place.
         for number, heat in enumerate(np.linspace(HEAT, 0, hot_sweeps), 1):
             sweep(self.words[:FREQUENT] if number % 10 else self.words, heat)
         settle()
@@ -88,13 +91,13 @@ def _weights(counts: Array) -> Array:
 
 
 def _fit(table: Array) -> float:
-    """The log likelihood of the pairs, but for a constant."""
+    """Return the log-likelihood of the bigrams, up to a constant."""
     margins = np.append(table.sum(axis=0), table.sum(axis=1))
     return float(_weights(table).sum() - _weights(margins).sum())
 
 
 def _merges(table: Array, count: int) -> Array:
-    """Each bag's number once the cheapest merges have left `count` of them."""
+    """Greedily merge bags until `count` remain, and return each old bag's new number."""
     numbers = np.arange(len(table), dtype=np.uint32)
     while len(table) > count + 1:
         a, b = np.add(np.triu_indices(len(table) - 1, 1), 1)
@@ -116,7 +119,7 @@ def _merges(table: Array, count: int) -> Array:
 
 
 def choose_count(pairs: Pairs, seed: int, threads: int) -> int:
-    """The fewest bags whose held-out bits are within three standard errors of the best."""
+    """Return the fewest bags whose held-out bits are within three standard errors of the best."""
     rest, held = pairs.split(seed)
     clusterer = Clusterer(rest)
     bits: dict[int, Array] = {}
@@ -125,7 +128,7 @@ def choose_count(pairs: Pairs, seed: int, threads: int) -> int:
         return 1
 
     def best_with(counts: Iterable[int]) -> int:
-        """Try these too, and choose among all that have been tried."""
+        """Try these numbers of bags too, and choose among all that have been tried."""
         new = sorted({min(count, most) for count in counts} - bits.keys())
         found = in_parallel(lambda count: clusterer.cluster(count, seed), new, threads)
         bits.update((n, surprisals(rest, held, bags)) for n, bags in zip(new, found, strict=True))

@@ -1,4 +1,4 @@
-"""Exercise 2's way to find bags: cluster the distributions of what follows each two words."""
+"""Finding bags as Exercise 2 does, by clustering the next-word distributions of word pairs."""
 
 from collections.abc import Iterator
 from math import inf
@@ -16,7 +16,7 @@ MOST_ROUNDS = 8
 
 
 def cluster_sequents(symbols: Array, pairs: Pairs, count: int | None, seed: int) -> Array:
-    """Each symbol's bag, or 0. The tree is cut, and rounds end, as held-out bits favour."""
+    """Return each symbol's bag, or 0. Held-out bits decide the tree's cut and when to stop."""
     rest, held = pairs.split(seed)
     words = stream = np.pad(symbols, (2, 0)).astype(np.int64)
     bags, least = np.zeros(pairs.symbols, np.uint32), inf
@@ -36,7 +36,10 @@ def cluster_sequents(symbols: Array, pairs: Pairs, count: int | None, seed: int)
 
 
 def _upwrites(stream: Array, symbols: int, count: int | None) -> Iterator[Array]:
-    """The stream with labels, from `symbols` up, in place of what follows clustered contexts."""
+    """Yield the stream for each cut of the tree, with tokens replaced by their context's label.
+
+    Labels are numbered from `symbols` up. A token after an unclustered context is kept.
+    """
     sparse = import_extra("scipy.sparse", "scipy")
     hierarchy = import_extra("scipy.cluster.hierarchy", "scipy")
     places, width = np.flatnonzero(stream), int(stream.max()) + 1
@@ -61,7 +64,7 @@ def _upwrites(stream: Array, symbols: int, count: int | None) -> Iterator[Array]
 
 
 def _commonest_labels(words: Array, stream: Array, symbols: int) -> Array:
-    """For each word, the label that most often stands in its place, numbered from 1."""
+    """Return for each word the label that most often replaced it, renumbered from 1."""
     replaced, width = stream >= symbols, int(stream.max()) + 1
     keys, counts = np.unique(words[replaced] * width + stream[replaced], return_counts=True)
     keys = keys[np.argsort(-counts, kind="stable")]

@@ -1,4 +1,4 @@
-"""A corpus's pairs of neighbouring tokens, and how well a set of bags predicts some of them."""
+"""A corpus's bigram counts, and how well a set of bags predicts held-out bigrams."""
 
 from typing import NamedTuple, Self
 
@@ -14,12 +14,12 @@ DISCOUNT = 0.75
 
 
 class Pairs(NamedTuple):
-    """Symbol 0 comes before and after each document."""
+    """Bigram counts, with symbol 0 before and after each document."""
 
     firsts: Array
     seconds: Array
     counts: Array
-    symbols: int  # one more than the greatest
+    symbols: int  # one more than the largest symbol
 
     @classmethod
     def of(cls, reader: CorpusReader) -> Self:
@@ -37,7 +37,7 @@ class Pairs(NamedTuple):
         return _sums(self.seconds, self.counts, self.symbols)
 
     def split(self, seed: int) -> tuple[Self, Self]:
-        """Nine occurrences in ten, and the others."""
+        """Hold out a random tenth of the occurrences, and return (rest, held)."""
         held = hold_out(self.counts, FOLDS, seed)
         rest = self._replace(counts=self.counts - held)
         # No choice of bags helps with a word that has never been seen.
@@ -46,7 +46,7 @@ class Pairs(NamedTuple):
 
 
 def surprisals(learnt: Pairs, held: Pairs, bags: Array) -> Array:
-    """The bits of each held pair's second word, under a smoothed model of pairs of bags."""
+    """Return the surprisal of each held-out bigram's second word, under a bag bigram model."""
     width, totals = int(bags.max()) + 1, learnt.totals()
     keys = bags[learnt.firsts].astype(np.int64) * width + bags[learnt.seconds]
     keys, which = np.unique(keys, return_inverse=True)

@@ -1,4 +1,4 @@
-"""UpWrite: an index of the corpus with each word's bag in its place."""
+"""UpWrite: indexing the corpus with each word replaced by its bag."""
 
 import os
 from collections.abc import Iterable
@@ -40,9 +40,10 @@ def upwrite(
     progress: bool = False,
     sources: PathLike | Iterable[PathLike] = (),
 ) -> Summary:
-    """Index the corpus with each token's bag in its place. Documents keep their origins.
+    """Index the corpus with each token replaced by its bag. Documents keep their origins.
 
-    It is no more readable than the index, the bags or any further `sources`.
+    The new index gets no wider read permissions than the old one, the bags or any further
+    `sources`.
     """
     reader, path = reader_of(index), Path(as_path(target))
     inputs = _check_target(index, path, [*bag_sources(bags), *as_paths(sources)])
@@ -67,7 +68,7 @@ def answer(target: str, **options: Any) -> Answer:
 
 
 def _check_target(index: Index, target: Path, sources: list[PathLike]) -> list[PathLike]:
-    """So that a mistake shows before the work is done. Gives all that the target is made from."""
+    """Validate the target before the work is done, and return all the files it is made from."""
     files, real = index.reader.file_paths, os.path.realpath(target)
     own = {os.path.realpath(path) for path in [*index.reader.paths, *map(str, files)]}
     if real in own or os.path.dirname(real) in own:

@@ -1,8 +1,8 @@
-"""Every way to cut a text into words, with each word drawn without regard to the others.
+"""The lattice of all segmentations of a text under a unigram model of words.
 
-A table has a row for each position, and a column for each length of a word that starts there.
-The text starts and ends with a 0, and no word holds one. The sums are the forward-backward
-algorithm's.
+A table has a row for each position, and a column for each length of a word that starts there. The
+text starts and ends with a 0, and no word contains one. The sums are those of the forward-backward
+algorithm.
 """
 
 from libc.math cimport INFINITY, exp, log, pow
@@ -19,9 +19,9 @@ cdef double NEGLIGIBLE = 1e-7  # any higher, and words that start out unlikely n
 
 
 def to_chances(const uint32_t[::1] text not None, float[:, ::1] table not None):
-    """Turn the words' log weights into their chances of being in the text.
+    """Convert the candidate words' log weights to their posterior probabilities, in place.
 
-    Gives a likely cutting: the length of the word at each position where one starts, else 0.
+    Return a likely segmentation: a word's length at each position where one starts, and else 0.
     """
     cdef int64_t size = text.shape[0], i, k, fitting = 0, start = 0
     cdef double[::1] sums = np.zeros(size + LONGEST + 1)
@@ -31,7 +31,7 @@ def to_chances(const uint32_t[::1] text not None, float[:, ::1] table not None):
     cdef uint8_t[::1] lengths = cutting
     cdef int64_t best
     with nogil:
-        for i in range(size - 1, -1, -1):  # the log weight of all that follows
+        for i in range(size - 1, -1, -1):  # backward pass: the log weight of all that follows
             fitting, best, total = fitting + 1 if text[i] else 0, 0, 0
             for k in range(LONGEST):
                 weights[k] = table[i, k] + sums[i + k + 1] if k < max(fitting, 1) else -INFINITY
@@ -45,7 +45,7 @@ def to_chances(const uint32_t[::1] text not None, float[:, ::1] table not None):
                 table[i, k] = weights[k] / total
         memset(&sums[0], 0, sums.shape[0] * sizeof(double))
         sums[0] = 1
-        for i in range(size):  # the chance that a word starts here
+        for i in range(size):  # forward pass: the probability that a word starts here
             for k in range(LONGEST):
                 table[i, k] *= sums[i]
                 sums[i + k + 1] += table[i, k]
@@ -63,7 +63,7 @@ def to_weights(
     double penalty,
     double strictness,
 ):
-    """Turn the words' chances into log weights, each from the counts at all other positions.
+    """Convert the words' probabilities to log weights, each from the counts at other positions.
 
     A word loses `penalty` times its length^1.5, and `strictness` times its spelling's surprisal.
     """
@@ -94,7 +94,7 @@ def to_weights(
 cdef double count_words(
     const uint32_t* text, float[:, ::1] table, CountTable words, CountTable spellings, double* kinds
 ) except -1 nogil:
-    """Gives their total. In `spellings` and `kinds`, no word counts more than once."""
+    """Add up expected counts, and return their total. `spellings` and `kinds` count types."""
     cdef int64_t i, k
     cdef double total = 0, count, new
     cdef uint64_t key

@@ -1,7 +1,7 @@
-"""A model of word pairs with a lexicon of spellings, and the cuttings of a text that it favours.
+"""A word bigram model with a model of spellings, for sampling and choosing segmentations.
 
-Texts and cuttings are as in _lattice.pyx. The 0 between two documents is a word of its own.
-A cutting is drawn by forward filtering and backward sampling (Mochihashi, Yamada and Ueda, 2009).
+Texts and segmentations are as in _lattice.pyx. The 0 between two documents is a word of its own.
+Segmentations are drawn by forward filtering, backward sampling (Mochihashi, Yamada and Ueda, 2009).
 """
 
 cimport cython
@@ -16,29 +16,29 @@ from ...support._random cimport random_below, random_fraction
 from ._spelling_model cimport LONGEST, Place, learn_word, letter_chance, place_at, spelled
 
 cdef enum:
-    WINDOW = 256  # the most letters that are cut at a time
-    PIECE = 20  # about how many are forgotten and cut again while the model learns
-    NOVELTY = 10  # as if so many more words had been new
+    WINDOW = 256  # the most letters that are segmented at a time
+    PIECE = 20  # about how many letters are removed and resegmented in one step of learning
+    NOVELTY = 10  # the pseudo-count of new words
 
 
-cdef struct Word:  # that might end at some position
+cdef struct Word:  # a candidate word that ends at some position
     uint64_t key
-    double alone  # its chance with no word before it
+    double alone  # its unigram probability
     double forward  # the weight of the text up to its end
-    double scale  # from the count of a pair that it starts to the second word's chance
-    double fallback  # the weight of that word's chance alone
+    double scale  # converts the count of a bigram that it starts to a probability
+    double fallback  # its backoff weight, given to the next word's unigram probability
     bint known
 
 
 cdef struct WordTable:
     double total
-    double few[3]  # how many things have a count of 1, and of 2
+    double few[3]  # how many entries have a count of 1, and of 2
     double discount
 
 
 @cython.final
 cdef class Segmenter:
-    """Pairs are discounted, and fall back on how many different words each word has followed."""
+    """A discounted bigram model that backs off to continuation counts, as Kneser-Ney does."""
 
     cdef CountTable pairs, leading, followers, leaders, spellings
     cdef WordTable of_pairs, of_words
@@ -48,7 +48,7 @@ cdef class Segmenter:
     cdef uint8_t[::1] lengths
 
     def __cinit__(self, text, lengths, int64_t alphabet, int64_t longest_new=LONGEST):
-        """A word that the rest of the text lacks may have `longest_new` letters."""
+        """A word that occurs nowhere else in the text may have at most `longest_new` letters."""
         self.longest_new = longest_new
         self.text, self.lengths, self.alphabet = text, lengths, alphabet
         self.pairs, self.leading, self.followers = CountTable(), CountTable(), CountTable()
@@ -58,7 +58,7 @@ cdef class Segmenter:
             self.set_discounts()
 
     def forget(self):
-        """Take every word out of the model, and give the bits that it took to describe them."""
+        """Remove every word from the model, and return the text's description length in bits."""
         cdef int64_t at = 1
         cdef uint64_t before = extended(0, 0)
         cdef double bits = 0
@@ -71,7 +71,7 @@ cdef class Segmenter:
         return bits
 
     def learn(self, uint64_t seed, bint greedy):
-        """Cut each piece of the text again, by what all the rest has taught."""
+        """Resegment each piece of the text, given the segmentation of all the rest."""
         cdef Word[:, ::1] words = new_words()
         cdef int64_t start = 1, stop, least
         cdef uint64_t before = extended(0, 0), after
@@ -95,7 +95,7 @@ cdef class Segmenter:
             self.set_discounts()
 
     def cut(self, const uint32_t[::1] text not None):
-        """The likeliest cutting of another text."""
+        """Return the likeliest segmentation of another text."""
         cdef Word[:, ::1] words = new_words()
         cutting = np.ones(text.shape[0], np.uint8)
         cdef uint8_t[::1] lengths = cutting
@@ -108,7 +108,7 @@ cdef class Segmenter:
                     stop += 1
                 self.weigh(words, &text[start], stop - start, before)
                 self.trace(words, &lengths[start], stop - start, extended(0, text[stop]), NULL)
-                # The last words of a window are cut again with the next.
+                # The last words of a window are segmented again with the next window.
                 stop += -4 * LONGEST if text[stop] else 1
                 while start < stop:
                     before = key_of(&text[start], lengths[start])
@@ -116,7 +116,7 @@ cdef class Segmenter:
         return cutting
 
     cdef int count(self, uint64_t before, int64_t at, int64_t last, double step) except -1 nogil:
-        """Add the words that start from `at` to `last`, or take them away."""
+        """Add `step`, 1 or -1, to the counts of the words that start from `at` to `last`."""
         cdef const uint32_t* letters
         cdef uint64_t word
         while at <= last:
@@ -167,7 +167,7 @@ cdef class Segmenter:
     cdef void weigh(
         self, Word[:, ::1] words, const uint32_t* text, int64_t size, uint64_t before
     ) noexcept nogil:
-        """Fill `words[end, length - 1]` with every word that the text could hold."""
+        """Run the forward pass, filling `words[end, length - 1]` for every candidate word."""
         cdef Place places[WINDOW]
         cdef int64_t at, k, j
         cdef double stem = 1, spelling, fallback
@@ -198,7 +198,7 @@ cdef class Segmenter:
     cdef void trace(
         self, Word[:, ::1] words, uint8_t* lengths, int64_t end, uint64_t after, uint64_t* seed
     ) noexcept nogil:
-        """Choose words from the last back to the first: at random, or with no seed the best."""
+        """Choose words from last to first, by sampling, or greedily if `seed` is NULL."""
         cdef Word word = self.word_for(after, 1e-9)
         cdef double weights[LONGEST]
         cdef double left
@@ -226,7 +226,7 @@ cdef new_words():
 
 
 cdef inline int64_t ending_at(int64_t position) noexcept nogil:
-    """How many words can end there. At 0, it is the one before the text."""
+    """Return how many candidates end at a position. At 0 there is one, the word before the text."""
     return min(max(position, 1), <int64_t>LONGEST)
 
 
@@ -239,7 +239,7 @@ cdef inline uint64_t key_of(const uint32_t* letters, int64_t length) noexcept no
 
 
 cdef inline bint comes_or_goes(WordTable* table, double count, double step) noexcept nogil:
-    """Note that a count has just moved by `step`, and say whether it has left 0 or reached it."""
+    """Record that a count has just moved by `step`, and return whether it left or reached 0."""
     table.total += step
     if count < 3:
         table.few[<int>count] += 1
@@ -249,5 +249,5 @@ cdef inline bint comes_or_goes(WordTable* table, double count, double step) noex
 
 
 cdef inline double discount_of(const WordTable* table) noexcept nogil:
-    """Ney's estimate, kept away from 0 and 1."""
+    """Return Ney's estimate of the discount, kept away from 0 and 1."""
     return (table.few[1] + 1) / (table.few[1] + 2 * table.few[2] + 2)

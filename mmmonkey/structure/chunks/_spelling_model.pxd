@@ -1,15 +1,15 @@
-# How likely a run of letters is as a new word: a trigram model of the lexicon's spellings.
-# In a context, 0 stands for the start of the word; as a letter, for its end.
+# The probability of a run of letters as a new word, by a trigram model of the lexicon's spellings.
+# In a context, 0 stands for the start of the word; as a letter, it stands for the end.
 
 from libc.stdint cimport int64_t, uint32_t, uint64_t
 
 from ...support._hashtable cimport CountTable, extended
 
 cdef enum:
-    LONGEST = 16  # of the words that are tried
+    LONGEST = 16  # the longest word that is tried
 
 
-cdef struct Place:  # the chances of one letter of a text, by where a word would have it
+cdef struct Place:  # the probabilities of one letter of a text, by its position in a word
     double first
     double second
     double later
@@ -59,7 +59,7 @@ cdef inline Place place_at(
 
 
 cdef inline double spelled(const Place* place, int64_t length, double* stem) noexcept nogil:
-    """The chance of a word whose last letter is at `place`. `stem` grows a letter at each call."""
+    """Return the probability of the word ending at `place`. Each call adds a letter to `stem`."""
     stem[0] = place.first if length == 1 else stem[0] * (
         place.second if length == 2 else place.later
     )

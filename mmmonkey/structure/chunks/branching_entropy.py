@@ -1,4 +1,4 @@
-"""The exercise's way to chunk: cut where the entropy of the next token is high."""
+"""Segmenting as the exercise does, by cutting where the entropy of the next token is high."""
 
 from array import array
 from functools import lru_cache
@@ -19,7 +19,7 @@ SAMPLE = 200_000  # tokens
 
 
 class Brancher:
-    """A context that the corpus lacks falls back to its longest ending that the corpus has."""
+    """Cuts by branching entropy. An unseen context backs off to its longest known suffix."""
 
     def __init__(self, reader: CorpusReader, order: int, threshold: float | None) -> None:
         self._width = order - 1
@@ -36,11 +36,11 @@ class Brancher:
         self.threshold = self._best_threshold(reader) if threshold is None else threshold
 
     def cut(self, text: Array) -> Array:
-        """True where a chunk starts."""
+        """Return a mask that is true where a chunk starts."""
         return np.asarray(self._entropies(text) > self.threshold)
 
     def _best_threshold(self, reader: CorpusReader) -> float:
-        """The one whose chunks give the start of the corpus its shortest description."""
+        """Choose the threshold that minimises the description length of the corpus's start."""
         text = np.pad(first_symbols(reader, SAMPLE), 1)
         entropies, alphabet = self._entropies(text), len(np.unique(text))
         sure = (text == 0) | np.roll(text == 0, 1)
@@ -52,7 +52,7 @@ class Brancher:
             lengths[starts] = np.diff(starts, append=len(text))
             return Segmenter(text, lengths, alphabet).forget()
 
-        # A small corpus is described best with no cuts at all, so some are insisted on.
+        # A small corpus is described best with no cuts at all, so only try thresholds that cut.
         inner = entropies[~sure]
         tried = np.quantile(inner, np.linspace(0.3, 0.85, 12)) if len(inner) else np.zeros(1)
         return float(min(tried[tried < inner.max(initial=0)], key=bits, default=0))

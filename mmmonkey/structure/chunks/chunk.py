@@ -53,7 +53,7 @@ def answer(
             )
         gold.keep_spaces()
         texts = gold
-    documents: Any = None if texts is None else iter(texts)  # a bad file fails before the learning
+    documents: Any = None if texts is None else iter(texts)  # a bad file fails before training
     chunker = Chunker(**options)
     result = chunker, documents
     if gold is not None:

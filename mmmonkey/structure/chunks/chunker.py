@@ -1,4 +1,4 @@
-"""Cutting text into chunks."""
+"""Segmenting text into chunks, with a model that is learnt from an index."""
 
 from array import array
 from codecs import IncrementalDecoder, getincrementaldecoder
@@ -28,7 +28,7 @@ from .script_cuts import Scripts
 
 METHODS = ("lexicon", "entropy")
 USUAL_ORDER = 3
-MARGIN = 128  # tokens that are read on each side of a cut
+MARGIN = 128  # tokens of context that are read on each side of a block
 BLOCK = 1 << 16
 UNKNOWN = 2**32 - 1  # for a token that the corpus lacks, since a 0 here ends a document
 
@@ -59,10 +59,10 @@ class ChunkOptions(TypedDict, total=False):
 
 
 class Chunker:
-    """Learns from the index where chunks end. `order` and `threshold` are the entropy method's.
+    """A word segmenter that learns from an index once, and can then segment any text.
 
-    The lexicon method learns from the first `sample` tokens. In each call, `texts` are documents,
-    and default to the corpus's own.
+    The lexicon method learns from the first `sample` tokens. `order` and `threshold` are for the
+    entropy method. In each call, `texts` are documents, and default to the corpus's own.
     """
 
     @checked
@@ -87,7 +87,7 @@ class Chunker:
             self._cut = scripts.around(learn_words(scripts.apart(symbols), seed, self._threads).cut)
 
     def chunk(self, texts: Iterable[TextOrIds] | None = None) -> Iterator[list[str]]:
-        """Each document's chunks."""
+        """Yield the chunks of each document."""
         document: list[str] = []
         for chunks, ends in self.stream(texts):
             document += chunks
@@ -96,13 +96,13 @@ class Chunker:
                 document = []
 
     def stream(self, texts: Iterable[TextOrIds] | None = None) -> Iterator[tuple[list[str], bool]]:
-        """Some chunks at a time, and whether their document ends with them."""
+        """Yield chunks in batches, each with a flag that says whether it ends its document."""
         codec = self._reader.codec
         if texts is None:
             yield from self._stream_corpus()
             return
         for bundle in bundles(texts):
-            long = bundle.pop() if is_long(bundle[-1]) else None  # such a text ends its bundle
+            long = bundle.pop() if is_long(bundle[-1]) else None  # a long text ends its bundle
             each = [np.asarray(codec.encode_document(text)) for text in bundle]
             for text, bounds in zip(bundle, self._bounds_of_each(each), strict=True):
                 yield self._joined(codec.cut(text), bounds), True
@@ -110,15 +110,15 @@ class Chunker:
                 yield from self._stream_long(long)
 
     def lexicon(self, texts: Iterable[TextOrIds] | None = None) -> dict[str, int]:
-        """Each chunk's count, the most frequent first."""
+        """Count each distinct chunk, and list the most frequent first."""
         counts = Counter(chunk for chunks, _ in self.stream(texts) for chunk in chunks)
         return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))
 
     def score(self, segmented: Iterable[str]) -> Table[Marks]:
-        """Chunk texts with their white space taken out, and mark the chunks against the words."""
+        """Segment gold texts with their white space removed, and score against their words."""
         codec = self._reader.codec
         if codec.rules.traits.takes_ids:
-            raise UsageError("Chunks of ids cannot be marked against words.")
+            raise UsageError("Chunks of ids cannot be scored against words.")
         if any(codec.encode(" ")):
             raise UsageError(
                 "This index holds spaces; build it with"
@@ -148,7 +148,7 @@ class Chunker:
         return [np.flatnonzero(starts[a:b]) for a, b in pairwise(offsets)]
 
     def _starts(self, text: Array) -> Array:
-        """True where a chunk starts, and at the 0 after each document."""
+        """Return a mask that is true where a chunk starts, and at the 0 after each document."""
 
         def decide(start: int) -> Array:
             first = max(start - MARGIN, 0)
@@ -162,9 +162,9 @@ class Chunker:
         return starts
 
     def _stream_corpus(self) -> Iterator[tuple[list[str], bool]]:
-        """The end of each block waits for the next, since later text has a say in its chunks.
+        """Segment the corpus in blocks, holding back each one's end until later text settles it.
 
-        `text[:given]` has been given out, and stays as context. A chunk starts at `given`.
+        `text[:given]` has been yielded, and stays as context. A chunk starts at `given`.
         """
         decoder = getincrementaldecoder("utf-8")("backslashreplace")
         held, given = np.zeros(1, np.uint32), 1
@@ -172,7 +172,7 @@ class Chunker:
             text = np.append(held, block)
             starts = self._starts(text)
             starts[given] = True
-            if text[-1]:  # its document goes on, so the last starts are not settled
+            if text[-1]:  # the document continues, so the last starts are not settled
                 starts[max(len(text) - MARGIN, given + 1) :] = False
             stop = int(np.flatnonzero(starts)[-1]) if text[-1] else len(text)
             for end in [*(np.flatnonzero(text[given:stop] == 0) + given).tolist(), stop]:
@@ -185,14 +185,14 @@ class Chunker:
             held, given = text[first:], stop - first
 
     def _spelled(self, symbols: Array, decoder: IncrementalDecoder, ends: bool) -> list[str]:
-        """As in a text that is given, a character of several tokens goes with the last of them."""
+        """Spell tokens. As in a given text, a character of several tokens goes with the last."""
         codec = self._reader.codec
         if not (pieces := codec.bytes_of_each(symbols)):
             return codec.spell(symbols)
         return [*map(decoder.decode, pieces[:-1]), decoder.decode(pieces[-1], final=ends)]
 
     def _stream_long(self, text: TextOrIds) -> Iterator[tuple[list[str], bool]]:
-        """A document's tokens are spelled a piece at a time. An unfinished chunk waits."""
+        """Segment a long document, spelling a piece at a time and carrying unfinished chunks."""
         codec = self._reader.codec
         document = codec.rules.as_document(text)
         symbols, sizes = array("I", [0]), []
@@ -211,7 +211,7 @@ class Chunker:
             given += int(bounds[-1])
 
     def _joined(self, tokens: list[str], bounds: Array) -> list[str]:
-        """Without those that are only the start of a character, and so have no text."""
+        """Join tokens into chunks, dropping any that only start a character and have no text."""
         chunks = (self._gap.join(tokens[start:end]) for start, end in pairwise(bounds.tolist()))
         return list(filter(None, chunks))
 

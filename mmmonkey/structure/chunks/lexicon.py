@@ -10,9 +10,9 @@ from ._lattice import LONGEST_WORD, to_chances, to_weights
 from ._segmenter import Segmenter
 
 ROUNDS, RISING_ROUNDS, PASSES = 10, 7, 20
-FIRST_TRUST = 0.4  # in the entropies, which only give the first guess
-STRICTNESS = 0.5  # how much more than its due an odd spelling counts against a word
-MORPHEME_BITS = 7.5  # of a letter; alphabets have about 4, and Chinese has over 9
+FIRST_TRUST = 0.4  # the weight of the entropies, which only supply the first guess
+STRICTNESS = 0.5  # the extra weight with which an unlikely spelling counts against a word
+MORPHEME_BITS = 7.5  # the entropy of a letter; alphabets have about 4 bits, and Chinese over 9
 FIRST_PENALTY, PENALTY_STEP, MOST_STEPS = 1.15, 1.2, 24
 
 
@@ -23,10 +23,10 @@ def learn_words(symbols: Array, seed: int, threads: int) -> Segmenter:
 
     @cache
     def trial(step: int) -> tuple[float, Array]:
-        """The description length and the cutting that one penalty on long words leads to."""
+        """Return the description length and the segmentation for one penalty on long words."""
         table = chances.copy()
         for number in range(ROUNDS):
-            # Long words get their chance first: they come apart more readily than they form.
+            # Raise the penalty gradually, because long words split more readily than they form.
             penalty = FIRST_PENALTY * PENALTY_STEP**step * min(number / RISING_ROUNDS, 1)
             to_weights(text, table, alphabet, penalty, STRICTNESS)
             lengths = to_chances(text, table)
@@ -44,13 +44,13 @@ def learn_words(symbols: Array, seed: int, threads: int) -> Segmenter:
 
 
 def _longest_new(symbols: Array) -> int:
-    """Where a letter is a morpheme, most runs occur once, and would each pass for one new word."""
+    """Limit new words to 2 letters if letters are morphemes, or any unique run would be a word."""
     shares = np.unique(symbols[symbols > 0], return_counts=True)[1] / np.count_nonzero(symbols)
     return 2 if -(shares * np.log2(shares)).sum() > MORPHEME_BITS else LONGEST_WORD
 
 
 def _autonomy(text: Array) -> Array:
-    """Magistry and Sagot's weight for each run: the entropy rises at both ends of a word."""
+    """Return Magistry and Sagot's autonomy of each run: the rise in entropy at its two ends."""
     table, backward = _entropy_rises(text), _entropy_rises(text[::-1])[::-1]
     for length in range(1, min(LONGEST_WORD, len(text)) + 1):
         table[: len(text) - length + 1, length - 1] += backward[length - 1 :, length - 1]
@@ -59,7 +59,7 @@ def _autonomy(text: Array) -> Array:
 
 
 def _entropy_rises(text: Array) -> Array:
-    """How much each run's last token raises the entropy of the next, beside others as long."""
+    """Return each run's rise in branching entropy, minus the mean for runs of its length."""
     table = np.zeros((len(text), LONGEST_WORD), np.float32)
     starts = np.flatnonzero(text)
     _, runs, counts = np.unique(text[starts], return_inverse=True, return_counts=True)

@@ -1,4 +1,4 @@
-"""Marking chunks against the true words."""
+"""Scoring chunks against gold-standard words."""
 
 from collections.abc import Iterable
 from itertools import pairwise
@@ -11,7 +11,9 @@ from ...support.table import Table
 
 
 class Marks(NamedTuple):
-    of: str  # tokens, with both ends right; boundaries inside documents; or the lexicon's entries
+    """The precision, recall and F-score of a segmentation, by one criterion."""
+
+    of: str  # "tokens" (both ends right), "boundaries" (inside documents) or "lexicon" (types)
     precision: float
     recall: float
     f: float
@@ -20,7 +22,7 @@ class Marks(NamedTuple):
 
 
 def mark(cuttings: Iterable[tuple[Array, Array, Array]]) -> Table[Marks]:
-    """Each cutting is a document's symbols, and the bounds of its chunks and of its words."""
+    """Score documents, each given as its symbols, its chunks' bounds and its words' bounds."""
     tokens, boundaries = np.zeros((2, 3), np.int64)
     chunks: set[bytes] = set()
     words: set[bytes] = set()

@@ -1,4 +1,4 @@
-"""The cuts that a reader sees at once: at punctuation, at numbers and at changes of script."""
+"""The obvious word boundaries: at punctuation, at numbers and at changes of script."""
 
 import unicodedata
 from collections import Counter
@@ -9,19 +9,19 @@ import numpy as np
 from ...support.arrays import Array
 from ...text.units import Codec
 
-MAIN, SIGN = 0, 1  # kinds of token. Digits and each other script have one too
-# Japanese spells one word in both, and the mark that lengthens a vowel goes with Katakana.
+MAIN, SIGN = 0, 1  # kinds of token. Digits, and every other script, also get a kind
+# One Japanese word can mix kanji and hiragana, and the long-vowel mark goes with katakana.
 ONE_SCRIPT = {"HIRAGANA": "CJK", "IDEOGRAPHIC": "CJK", "KATAKANA-HIRAGANA": "KATAKANA"}
 EVERYWHERE = "LATIN", "DIGIT", "", None  # texts in any script have these
-MAJORITY = 2 / 3  # of the other letters. With less, the alphabet itself mixes scripts
+MAJORITY = 2 / 3  # of the remaining letters. With less, the alphabet itself mixes scripts
 
 
 class Scripts:
-    """Text in Latin letters gets no such cuts, since it may spell its sounds with any signs."""
+    """Splits off what is not in the main script, unless that is Latin, which may use any signs."""
 
     def __init__(self, codec: Codec, sample: Array) -> None:
         self._kinds = np.zeros(1, np.int64)
-        self._joins = codec.rules.traits.is_small  # or each foreign word is a token already
+        self._joins = codec.rules.traits.is_small  # otherwise each foreign word is already a token
         if codec.rules.traits.is_numeric:
             return
         scripts = list(map(_script_of, codec.spell(np.arange(1, codec.symbols + 1))))
@@ -36,12 +36,12 @@ class Scripts:
             self._kinds = np.array([MAIN, *each, MAIN])
 
     def apart(self, text: Array) -> Array:
-        """Only what is in the main script, with a 0 for each stretch of anything else."""
+        """Return only the main script's tokens, with one 0 for each stretch of anything else."""
         own, is_kept = self._without_others(text)
         return own[is_kept]
 
     def around(self, cut: Callable[[Array], Array]) -> Callable[[Array], Array]:
-        """Leaves it to `cut` to find the words of the main script."""
+        """Wrap `cut` so that it segments only the main script, and the rest is cut by script."""
 
         def starts(text: Array) -> Array:
             kinds, (own, is_kept) = self._kinds.take(text, mode="clip"), self._without_others(text)
@@ -60,7 +60,7 @@ class Scripts:
 
 
 def _script_of(token: str) -> str | None:
-    """Empty for a sign, and None for a mark, which goes with any."""
+    """Return a token's script: "" for a sign, or None for a mark, which goes with any script."""
     category = unicodedata.category(token[:1] or " ")
     if category[0] in "MC" and not token.isspace():
         return None
