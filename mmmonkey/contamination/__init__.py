@@ -1,1 +1,1 @@
-"""Checking test items against a corpus: what overlaps, what has leaked, and the report."""
+"""Checking test items against a corpus for overlaps and leaks, and reporting the results."""

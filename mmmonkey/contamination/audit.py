@@ -27,6 +27,8 @@ NO_DOCUMENTS = np.empty(0, np.int64)
 
 
 class Audit(NamedTuple):
+    """The result of `audit`: the findings, with a summary for each file and one for all."""
+
     findings: list[Finding]
     files: dict[str, FileSummary]
     total: FileSummary
@@ -34,7 +36,7 @@ class Audit(NamedTuple):
 
 
 class Auditor:
-    """Gives its `findings` as they come. After the last, its `tally` is final."""
+    """Streams the `findings` of an audit. Its `tally` is final after the last one."""
 
     def __init__(
         self,
@@ -49,10 +51,10 @@ class Auditor:
         threads: int | None,
         scheduler: str | None,
     ) -> None:
-        """The items are read from the `files`. The other arguments are those of `audit`."""
+        """`files` are where the items came from. The other arguments are those of `audit`."""
         if fail_above is not None and not 0 <= real_number("threshold", fail_above) < 1:
             raise UsageError(
-                f"{option('fail_above')} takes a share from 0 and below 1, not {fail_above}."
+                f"{option('fail_above')} takes a share of at least 0 and below 1, not {fail_above}."
             )
         self._reader, self._files, self.threshold = reader_of(index), files, fail_above
         self._report = None if html is None else Path(as_path(html))
@@ -77,7 +79,7 @@ class Auditor:
         return [name for name, file in self.tally.files.items() if file.leaked_share > most]
 
     def finish(self) -> None:
-        """After the last finding: write the report, if one was asked for."""
+        """Write the report, if one was asked for. Call this after the last finding."""
         if self._report is None:
             return
         path, files = self._report, self._files
@@ -130,7 +132,10 @@ def audit(
     scheduler: Scheduler = None,
     **options: Unpack[ReadingOptions],
 ) -> Audit:
-    """All of `mmmonkey overlap`, for files or folders of test items. `sources=None` gives all."""
+    """Check files or folders of test items for leaks, as the command `mmmonkey overlap` does.
+
+    `sources=None` lists every source of each match.
+    """
     tests = TestFiles(index, files, options)
     auditor = Auditor(
         index,

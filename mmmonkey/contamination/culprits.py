@@ -13,16 +13,16 @@ from ..support.arrays import Array
 
 
 class Culprits(NamedTuple):
-    """The worst first."""
+    """The sources and documents that leak the most items, worst first."""
 
-    sources: list[tuple[str, int, int]]  # with the items that each holds, and in how many documents
-    documents: list[tuple[Hit, int]]  # each one's start, and its items
+    sources: list[tuple[str, int, int]]  # name, leaked items, and leaking documents
+    documents: list[tuple[Hit, int]]  # the start of the document, and its leaked items
     all_sources: int
     all_documents: int
 
 
 def culprits(reader: CorpusReader, holders: Iterable[Array], top: int) -> Culprits:
-    """From each item's `holders`: all the documents that have it, in order."""
+    """Rank the culprits. `holders` has, for each item, the sorted documents that contain it."""
     field, items_of_source = field_of(reader, "source"), Counter[int]()
     items = np.zeros(reader.documents, np.uint32)
     for some in holders:

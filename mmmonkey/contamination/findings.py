@@ -1,4 +1,4 @@
-"""A test item with its verdict, and the sum of a file's."""
+"""The verdict on each test item, and the totals for each file."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -11,14 +11,16 @@ from .overlap_spans import Overlap, OverlapSummary
 
 
 class Finding(NamedTuple):
+    """A test item, with its overlap with the corpus and whether it has leaked."""
+
     file: str
     line: int
     text: TextOrIds
-    names: tuple[str | None, ...]  # of the fields that make up the text, which a span numbers
+    names: tuple[str | None, ...]  # the names of the text's fields, indexed by `Span.field`
     metadata: dict[str, Any]  # the record's other fields
     overlap: Overlap
     leaked: bool  # it has a match for which `clean` would remove a document
-    documents: list[Hit] | None = None  # the start of each of those, if all sources are wanted
+    documents: list[Hit] | None = None  # the start of each such document, if `sources` is None
 
     @classmethod
     def of(cls, item: TestItem, row: Overlap, leaks: Leaks) -> "Finding":
@@ -31,13 +33,15 @@ class Finding(NamedTuple):
 
     @property
     def fields(self) -> list[str]:
-        """The names of those that matched."""
+        """The names of the fields that have a match."""
         return list(dict.fromkeys(filter(None, (self.names[s.field] for s in self.overlap.spans))))
 
 
 class FileSummary(NamedTuple):
+    """The totals of an audit for one file of test items, or for all of them."""
+
     overlap: OverlapSummary = OverlapSummary()
-    leaked: int = 0  # items
+    leaked: int = 0  # the number of leaked items
 
     @property
     def leaked_share(self) -> float:
@@ -48,7 +52,7 @@ class FileSummary(NamedTuple):
 
 
 class Tally:
-    """Of all findings, and of each file's."""
+    """Running totals of the findings, overall and for each file."""
 
     def __init__(self, findings: Iterable[Finding] = ()) -> None:
         self.total, self.files = FileSummary(), dict[str, FileSummary]()

@@ -1,4 +1,4 @@
-"""An overlap report as one HTML page, with no script and nothing to fetch."""
+"""An overlap report as one self-contained HTML page with no scripts."""
 
 import html
 import json
@@ -29,9 +29,9 @@ from .overlap_spans import Overlap, Span, fields_of
 
 OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
 POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-KEPT = "\t\n\u2028\u2029"  # controls that only lay out a page's text
-CLIP = 160  # characters of a match, where it is shown again in its source
-WORST = 10  # sources and documents in their tables
+KEPT = "\t\n\u2028\u2029"  # control characters that only affect layout
+CLIP = 160  # the most characters of a match to repeat in the display of its source
+WORST = 10  # rows in the tables of sources and documents
 REPORT = FileKind("an overlap report", (".html", ".htm"), opens_with(re.escape(OPENING.encode())))
 
 
@@ -46,14 +46,15 @@ def write_report(
     sources: PathLike | Iterable[PathLike] = (),
     min_length: MinLength = None,
 ) -> None:
-    """Write the page for some items and the rows that `overlap` gave for them at `min_length`.
+    """Write an HTML report on some items and the rows that `overlap` returned at `min_length`.
 
-    It is no more readable than the index, or than the `sources` that the items were read from.
+    The file gets no wider read permissions than the index, or than the `sources` that the items
+    were read from.
     """
     reader, target, paths = reader_of(index), Path(as_path(path)), as_paths(sources)
     check_output(target, REPORT, [*reader.file_paths, *paths])
     pairs = list(zip(items, rows, strict=True))
-    # Rows that were made with a lesser length than the one that is named give that away.
+    # If the rows were made with a smaller `min_length` than this one, their matches reveal it.
     lengths = (row.longest for _, row in pairs if row.spans and not row.short)
     leaks = Leaks(reader, min([least_length(reader, min_length), *lengths]))
     findings = [Finding.of(TestItem.of(row.item, item), row, leaks) for item, row in pairs]
@@ -108,7 +109,7 @@ def write_findings(
 
 
 def _holders(findings: list[Finding], leaks: Leaks) -> Iterator[Array]:
-    """Of each leaked item: all its documents, however few of them its spans list."""
+    """Yield all the documents that contain each leaked item, not just those its spans list."""
     for finding in findings:
         if finding.documents:
             yield np.array([hit.document for hit in finding.documents])
@@ -183,7 +184,7 @@ def _highlighted(reader: CorpusReader, item: TextOrIds, row: Overlap) -> Iterato
 
 
 def _as_tokens(codec: Codec, item: TextOrIds) -> tuple[str, list[int]]:
-    """The item as it is matched, with where each token starts and the last ends."""
+    """Return the item's text as it is matched, and the character bounds of its tokens."""
     text, bounds = "", []
     for field in fields_of(item, codec.rules):
         shown, starts = codec.layout(field)

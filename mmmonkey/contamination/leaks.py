@@ -1,4 +1,4 @@
-"""The documents that hold a test item."""
+"""Finding the documents that contain a test item."""
 
 from collections.abc import Hashable, Iterable, Iterator
 from typing import NamedTuple
@@ -12,22 +12,23 @@ from ..support.threads import slices
 from ..text.units import TextOrIds
 from .overlap_spans import fields_of, maximal_matches
 
-SHORT = 8  # tokens; a field of fewer is too likely to occur by chance
+SHORT = 8  # tokens; a shorter field is too likely to occur by chance
 RUNS_AT_ONCE = 1 << 12
 
 
 class Holders(NamedTuple):
-    """Of one field of an item."""
+    """The documents that contain one field of an item."""
 
-    is_short: bool  # the field is
-    documents: Iterator[Array]  # in ascending blocks, which may have some in common
+    is_short: bool  # the field has fewer than SHORT tokens
+    documents: Iterator[Array]  # in ascending blocks, which may overlap
 
 
 class Leaks:
-    """A document holds a field if it has any run of `length` of its tokens, or all if they are
-    fewer. It holds a short field only if it is nothing else.
+    """Finds the documents that leak a field of a test item.
 
-    With `each_once`, a common run gives its documents only the first time that it is asked for.
+    A document leaks a field if it contains any run of `length` of its tokens, or all of a field
+    shorter than that. A field under SHORT tokens must be the entire document. With `each_once`, a
+    common run yields its documents only the first time that it is asked for.
     """
 
     def __init__(self, reader: CorpusReader, length: int, *, each_once: bool = False) -> None:
@@ -46,12 +47,12 @@ class Leaks:
                 yield Holders(False, self._holding(passage))
 
     def documents_of(self, item: TextOrIds) -> Array:
-        """In order, each once."""
+        """Return the sorted, distinct documents that leak any field of the item."""
         blocks = (block for holders in self.of_each_field(item) for block in holders.documents)
         return np.unique(_joined(blocks))
 
     def _holding(self, passage: Passage) -> Iterator[Array]:
-        """A match's own documents are not all: another may have just a part of it."""
+        """Yield the documents of every run in each match, since some hold only part of it."""
         least = min(self._length, passage.tokens)
         starts, ends, _ = maximal_matches(passage, least)
         for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
@@ -63,7 +64,7 @@ class Leaks:
         if not len(maximal_matches(passage, passage.tokens)[0]):
             return
         key = field if isinstance(field, (str, bytes)) else tuple(field)
-        if key not in self._wholes:  # "Yes" comes again and again
+        if key not in self._wholes:  # short answers such as "Yes" recur
             self._wholes[key] = _joined(passage.runs(range(1), passage.tokens).whole_documents())
         yield self._wholes[key]
 

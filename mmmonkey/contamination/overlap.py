@@ -1,4 +1,4 @@
-"""The verb `overlap`: a row for each test item, or for each file of them."""
+"""The verb `overlap`, which reports on each test item or on each file of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
@@ -73,7 +73,7 @@ def answer(
 
 
 def kept_columns(keep: Sequence[str]) -> dict[str, str]:
-    """For some of the items' own fields: each one's column, and its path."""
+    """Map column names to the paths of the items' own fields that are to be shown."""
     return {column_name(path, [*COLUMNS, "documents", "source"]): path for path in keep}
 
 
@@ -94,7 +94,7 @@ def _item_rows(auditor: Auditor, keep: Sequence[str]) -> Answer:
 
 
 def file_rows(auditor: Auditor) -> Answer:
-    """Goes through whatever items are left."""
+    """Audit any remaining items, and return a row for each file."""
     for _ in auditor.findings:
         pass
     rows = []
@@ -124,7 +124,7 @@ def _row(finding: Finding) -> dict[str, Any]:
 
 
 def _own_field(finding: Finding, path: str) -> list[Any]:
-    """One that was matched is no longer among the metadata."""
+    """Return an item's values for a field. A matched field is in its text, not its metadata."""
     texts = finding.text.fields if isinstance(finding.text, Item) else [finding.text]
     matched = [text for text, name in zip(texts, finding.names, strict=True) if name == path]
     if path in finding.metadata:

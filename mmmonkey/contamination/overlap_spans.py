@@ -1,4 +1,4 @@
-"""How much of each of some texts the corpus holds."""
+"""Measuring how much of each text occurs in the corpus."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
@@ -46,36 +46,42 @@ Sources = Annotated[
 
 
 class Span(NamedTuple):
-    start: int  # in the item's tokens
+    """A run of an item's tokens that also occurs in the corpus."""
+
+    start: int  # counted in the item's tokens
     end: int
     text: str
     count: int  # type: ignore[assignment]
-    sources: list[Hit]  # the first few
-    char_start: int | None = None  # of `text` in the item, if the index keeps its own text
+    sources: list[Hit]  # the first few occurrences
+    char_start: int | None = None  # the offset of `text` in the item, if the index keeps originals
     char_end: int | None = None
-    field: int = 0  # of the item's, from 0
+    field: int = 0  # which of the item's fields it is in, from 0
 
 
 class Overlap(NamedTuple):
-    item: int  # from 0
+    """How much of one item occurs in the corpus."""
+
+    item: int  # counted from 0
     tokens: int
-    covered: int  # tokens inside a match of the least length, or in a shorter field that is whole
+    covered: int  # tokens in a match of at least `min_length`, or in a shorter field matched whole
     share: float
     longest: int  # the longest match, of any length
     spans: list[Span]
-    short: bool = False  # it is under the least length, or has matched only in a field that is
-    unknown: bool = False  # it has text that the tokenizer lacks, through which nothing matches
+    short: bool = False  # the item, or every field that matched, is under `min_length`
+    unknown: bool = False  # it has text that the tokenizer cannot encode, which never matches
 
 
 class OverlapSummary(NamedTuple):
+    """The totals over the `Overlap` rows of many items."""
+
     items: int = 0
     touched: int = 0  # items with any span
     whole: int = 0  # items that spans cover from end to end
     tokens: int = 0
     covered: int = 0
-    short: int = 0  # of the items. These can match by chance, so they are counted apart too
+    short: int = 0  # short items, which can match by chance and so are also counted apart
     short_touched: int = 0
-    unknown: int = 0  # of the items
+    unknown: int = 0  # items with text that the tokenizer cannot encode
 
     @property
     def share(self) -> float:
@@ -113,10 +119,10 @@ def overlap(
     threads: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Overlap]:
-    """A row for each item, as they come. Time follows the items' length.
+    """Yield an `Overlap` for each item, in time proportional to the items' length.
 
-    The spans are matches that cannot be made longer, less those that their neighbours cover.
-    An item of fewer than `min_length` tokens matches only whole. `sources=None` gives them all.
+    The spans are the maximal matches, except those that their neighbours cover. An item of fewer
+    than `min_length` tokens matches only as a whole. `sources=None` lists every source.
     """
     reader = reader_of(index)
     least = least_length(reader, min_length)
@@ -148,7 +154,7 @@ def _overlap(reader: CorpusReader, number: int, item: TextOrIds, task: OverlapTa
     fields = zip(fields_of(item, reader.rules), _offsets(item), strict=True)
     for which, (field, offset) in enumerate(fields):
         passage = Passage(reader, field)
-        least = min(task.min_length, passage.tokens)  # what is too short for that must match whole
+        least = min(task.min_length, passage.tokens)  # a shorter field must match as a whole
         starts, ends, longest_here = maximal_matches(passage, least)
         ranges = list(_needed_spans(starts, ends))
         for (start, end), stretch in zip(ranges, passage.stretches(ranges), strict=True):
@@ -174,7 +180,7 @@ def _overlap(reader: CorpusReader, number: int, item: TextOrIds, task: OverlapTa
 
 
 def _covered(spans: list[Span]) -> int:
-    """They ascend, and may overlap."""
+    """Count the tokens covered by spans that are in ascending order and may overlap."""
     covered = reached = 0
     for span in spans:
         covered += span.end - max(span.start, reached)
@@ -183,7 +189,7 @@ def _covered(spans: list[Span]) -> int:
 
 
 def fields_of(item: TextOrIds, rules: Rules) -> list[TextOrIds]:
-    """Each without the blanks at its end, which are tokens to a tokenizer and would hide a copy."""
+    """Return an item's fields. For a tokenizer, strip trailing blanks, which would hide a copy."""
     fields: Sequence[TextOrIds] = item.fields if isinstance(item, Item) else [item]
     if rules.traits.is_subword:
         fields = [field.rstrip() if isinstance(field, str) else field for field in fields]
@@ -191,14 +197,14 @@ def fields_of(item: TextOrIds, rules: Rules) -> list[TextOrIds]:
 
 
 def _offsets(item: TextOrIds) -> list[int]:
-    """Where each of its fields starts, in characters."""
+    """Return the character offset at which each of the item's fields starts."""
     if not isinstance(item, Item):
         return [0]
     return list(accumulate((len(field + BETWEEN_FIELDS) for field in item.fields), initial=0))[:-1]
 
 
 def maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:
-    """The starts and ends of those of the least length or more, and the longest of any length."""
+    """Return the starts and ends of maximal matches >= `least`, and the longest match's length."""
     starts, ends, longest, done = [NONE], [NONE], 0, 0
     for lengths, _ in passage.matches(STEP):
         if (most := int(lengths.max(initial=0))) >= least:
@@ -209,12 +215,12 @@ def maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:
     if len(starts) == 1:
         return NONE, NONE, longest
     every_start = np.concatenate(starts)
-    ended = np.diff(every_start, append=done) > 0  # not just at the end of its block
+    ended = np.diff(every_start, append=done) > 0  # drop those cut off by the end of a block
     return every_start[ended], np.concatenate(ends)[ended], longest
 
 
 def _needed_spans(starts: Array, ends: Array) -> Iterator[tuple[int, int]]:
-    """Of the matches that cannot be made longer: the longest, and enough to cover what all do."""
+    """Yield the longest maximal match, and enough others to cover what they all cover."""
     i, longest = 0, int((ends - starts).argmax()) if len(ends) else 0
     while i < len(ends):
         yield int(starts[i]), int(ends[i])
