@@ -1,1 +1,1 @@
-"""Figures about a whole corpus."""
+"""Statistical formulas and samples that several analyses share."""

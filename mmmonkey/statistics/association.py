@@ -1,7 +1,7 @@
-"""How far a count departs from chance, in a table of two rows and two columns.
+"""Association measures: how far a count departs from chance in a 2 x 2 contingency table.
 
-Each measure takes the count of the first cell, the totals of its row and its column, and that of
-the table. The names and the notation are those of Evert's "Corpora and collocations" (2008).
+Each measure takes the count of the first cell, the totals of its row and its column, and the grand
+total. The names and the notation are those of Evert's "Corpora and collocations" (2008).
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ Figures = Array | int
 
 
 def log_likelihood(count: Array, row: Figures, column: Figures, total: Figures) -> Array:
-    """Dunning's G². It is negative for a count that is less than chance would give."""
+    """Return Dunning's G², negated where the count is below its expected value."""
     count, row, column, total = (np.asarray(each, float) for each in (count, row, column, total))
     cells = [
         (count, row * column),
@@ -26,7 +26,7 @@ def log_likelihood(count: Array, row: Figures, column: Figures, total: Figures) 
 
 
 def mutual_information(count: Array, row: Figures, column: Figures, total: Figures) -> Array:
-    """Church and Hanks's, in bits."""
+    """Return Church and Hanks's pointwise mutual information, in bits."""
     return np.asarray(np.log2(count / _expected(row, column, total)))
 
 
@@ -35,7 +35,7 @@ def t_score(count: Array, row: Figures, column: Figures, total: Figures) -> Arra
 
 
 def log_dice(count: Array, first: Figures, second: Figures) -> Array:
-    """Rychlý's, from the frequencies of the two."""
+    """Return Rychlý's logDice, from the joint count and the frequencies of the two items."""
     return np.asarray(14 + np.log2(2 * count / np.add(first, second)))
 
 

@@ -14,7 +14,7 @@ from ..support.table import Table
 from ..support.threads import thread_count
 from .symbol_samples import index_of_symbols
 
-# By Good and Turing, the share of singletons is the chance that the next n-gram is a new one.
+# By Good-Turing, the share of singletons is the probability that the next n-gram is unseen.
 UNDERSAMPLED = 0.1
 WIDTH, ESTIMATE_WIDTH = 256, 4096  # counts below these are tallied one by one
 CELLS_PER_PASS = 1 << 19
@@ -23,18 +23,18 @@ MOST_ORDERS = 1_000_000
 
 
 class Entropy(NamedTuple):
-    """Entropies are in bits."""
+    """The entropy of a corpus at one order, in bits, with the counts of its n-grams."""
 
     order: int
-    conditional: float  # of a token given the order - 1 before it
-    block: float  # of the n-grams' frequencies
-    difference: float  # `block`, less `block` at the order before
+    conditional: float  # the entropy of a token given the previous order - 1 tokens
+    block: float  # the entropy of the distribution of n-grams
+    difference: float  # `block`, minus `block` at the previous order
     ngrams: int
     distinct: int
     singletons: int
-    singleton_share: float  # of `ngrams`
-    undersampled: bool  # the figures describe this text's size more than its language
-    h0: float  # log2 of the vocabulary
+    singleton_share: float  # `singletons` / `ngrams`
+    undersampled: bool  # the figures reflect this text's size more than its language
+    h0: float  # log2 of the vocabulary size
 
 
 def entropy(
@@ -44,7 +44,7 @@ def entropy(
     threads: int | None = None,
     scheduler: str | None = None,
 ) -> Entropy:
-    """The entropy at one order, by default the index's. One pass over the rows."""
+    """Compute the entropy at one order, by default the index's, in one pass over the LCP array."""
     order = reader_of(index).order if order is None else order
     return entropy_profile(index, order, min_order=order, threads=threads, scheduler=scheduler)[0]
 
@@ -57,7 +57,7 @@ def entropy_profile(
     threads: int | None = None,
     scheduler: str | None = None,
 ) -> Table[Entropy]:
-    """The entropy at each order of a range, in about the time that one takes."""
+    """Compute the entropy at each order of a range, in about the time that one order takes."""
     rows = entropy_rows(reader_of(index), *checked_orders(min_order, max_order), threads, scheduler)
     return Table(row for row, _ in rows)
 
@@ -78,8 +78,8 @@ def entropy_rows(
     scheduler: str | None = None,
     estimate: bool = False,
 ) -> list[tuple[Entropy, dict[str, Any]]]:
-    """With `estimate`, each row has Miller and Madow's and Chao and Shen's estimates beside it."""
-    if reader.is_compact:  # it has no LCP array, and a sort is the quickest way to one
+    """Return a row per order, paired with its Miller-Madow and Chao-Shen values if `estimate`."""
+    if reader.is_compact:  # it has no LCP array, and sorting again is the quickest way to get one
         symbols = reader.symbol_blocks(threads=thread_count(threads))
         with index_of_symbols(symbols, threads) as expanded:
             return entropy_rows(expanded.reader, first, last, threads, None, estimate)
@@ -95,7 +95,7 @@ def entropy_rows(
 
 
 def _order_zero(tokens: int) -> OrderSizes:
-    """The empty context comes before every token."""
+    """Return the sizes at order 0, where the one empty context precedes every token."""
     sizes = Sizes(np.zeros(0, np.int64), 1, tokens, tokens * log2(tokens))
     return OrderSizes(tokens, sizes, sizes)
 
@@ -120,7 +120,7 @@ def _entropy(order: int, before: OrderSizes, tally: OrderSizes, h0: float) -> En
 
 
 def _estimates(row: Entropy, before: OrderSizes, tally: OrderSizes) -> dict[str, float]:
-    """Each is the estimate for the n-grams, less that for their contexts."""
+    """Estimate the conditional entropy, as that of the n-grams minus that of their contexts."""
     total, contexts = row.ngrams, before.as_contexts
     if not total:
         return {"miller_madow": nan, "chao_shen": nan}
@@ -132,7 +132,7 @@ def _estimates(row: Entropy, before: OrderSizes, tally: OrderSizes) -> dict[str,
 
 
 def _chao_shen(sizes: Sizes, total: int) -> float:
-    """Frequencies shrink by the singletons' share; each is weighted for its chance to be missed."""
+    """Return the Chao-Shen entropy, which corrects for coverage and for unseen n-grams."""
     singletons = total - sizes.total
     scale = (1 - min(singletons, total - 1) / total) / total
     kinds, counts = np.append(singletons, sizes.small), np.append(1, sizes.counts)
@@ -140,5 +140,5 @@ def _chao_shen(sizes: Sizes, total: int) -> float:
     with np.errstate(divide="ignore"):
         seen = -np.expm1(total * np.log1p(-np.minimum(shares, 1)))
     small = (kinds[kinds > 0] * shares * np.log2(shares) / seen).sum()
-    # The large ones could not have been missed.
+    # Frequent n-grams could not have been missed, so they need no correction for that.
     return 0.0 - float(small) - scale * (sizes.large_weight + sizes.large_total * log2(scale))

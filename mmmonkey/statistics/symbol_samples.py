@@ -1,4 +1,4 @@
-"""Some of a corpus's symbols, taken out to be studied or indexed again. A 0 ends a document."""
+"""Samples of a corpus's symbols, to be analysed or indexed again. A 0 ends a document."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -10,13 +10,13 @@ from ..index import CorpusReader, Index
 from ..support.arrays import Array
 
 USUAL_SAMPLE = 5_000_000  # tokens
-LARGEST_SERVED = 10 * USUAL_SAMPLE  # that a request to the server may ask for
+LARGEST_SERVED = 10 * USUAL_SAMPLE  # the largest sample that a request to the server may ask for
 STRETCHES, FOLDS = 100, 10
 SHORTEST_STRETCH = 200
 
 
 def first_symbols(reader: CorpusReader, tokens: int) -> Array:
-    """The last of them is a token."""
+    """Return the symbols of the first `tokens` tokens, with no trailing end of a document."""
     symbols = np.trim_zeros(np.concatenate(list(reader.symbol_blocks(tokens))), "b")
     if not len(symbols):
         raise DamagedIndexError(reader.name, "it has no tokens")
@@ -24,7 +24,7 @@ def first_symbols(reader: CorpusReader, tokens: int) -> Array:
 
 
 def hold_out(symbols: Array) -> tuple[Array, Array]:
-    """Nine stretches in every ten, and the tenth. Where it can, a stretch ends with a document."""
+    """Split off every tenth stretch; return (rest, held). Cuts fall at document ends if near."""
     count = min(STRETCHES, max(len(symbols) // SHORTEST_STRETCH, FOLDS))
     cuts = len(symbols) * np.arange(1, count) // count
     ends = np.append(np.flatnonzero(symbols == 0), 2 * len(symbols))
@@ -37,14 +37,14 @@ def hold_out(symbols: Array) -> tuple[Array, Array]:
 
 
 def as_documents(symbols: Array) -> tuple[Array, Array]:
-    """The tokens, and the bounds among them of each document that has any."""
+    """Return the tokens without the 0s, and the bounds of the non-empty documents among them."""
     ends = np.flatnonzero(symbols == 0)
     return symbols[symbols > 0], np.unique(np.append(0, ends - np.arange(len(ends))))
 
 
 @contextmanager
 def index_of_symbols(blocks: Iterable[Array], threads: int | None) -> Iterator[Index]:
-    """A temporary index, whose ids are the symbols."""
+    """Build a temporary index whose token ids are these symbols."""
     from ..building.temporary_index import build_symbols, temporary_path
 
     with temporary_path() as path:
