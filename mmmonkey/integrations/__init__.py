@@ -1,1 +1,1 @@
-"""Adapters for other libraries. Nothing else imports them, or what they need."""
+"""Adapters for other libraries. No other module imports them or their dependencies."""

@@ -23,11 +23,11 @@ Tensor = Any
 
 
 class Interpolate(LogitsProcessor):
-    """Mixes the probabilities of an n-gram `model`, by `weight`, into the neural model's.
+    """A logits processor that mixes an n-gram `model` into the neural model, with this `weight`.
 
     `end` is the id that ends a document, or a list of them. `pad` is the id that a batch is padded
     with on the left; it matters only if the corpus has that id. A token that is already forbidden
-    stays so.
+    stays forbidden.
     """
 
     def __init__(
@@ -51,24 +51,24 @@ class Interpolate(LogitsProcessor):
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         contexts = _contexts(input_ids, scores, self.pad)
         check_vocabulary(self.model.index.reader, scores.shape[1])
-        if not self.weight:  # with beams, even to make the scores add up again would be a change
+        if not self.weight:  # in beam search, even renormalising would change the result
             return scores
         theirs, ends = scores.float().log_softmax(1), self._ends
         ours = self.model.logprobs(contexts, scores.shape[1], max(ends, default=None))
         ours = torch.from_numpy(ours).to(scores.device)
-        if len(ends) > 1:  # the corpus has one kind of end, and the network says which it would be
+        if len(ends) > 1:  # the corpus has one kind of end, so the network decides among the ids
             shares = theirs[:, ends].log_softmax(1).nan_to_num(-inf, neginf=-inf)
             ours[:, ends] = ours[:, ends].logsumexp(1, keepdim=True) + shares
         kept, given = torch.tensor([1 - self.weight, self.weight]).log().tolist()
         mixed = torch.logaddexp(theirs + kept, ours + given)
-        # Some processors forbid a token by the least number that there is, and not by infinity.
+        # Some processors forbid a token with the lowest finite number instead of -inf.
         forbidden = scores <= torch.finfo(scores.dtype).min
         mixed = mixed.masked_fill(forbidden, -inf).log_softmax(1)
         return mixed.masked_fill(forbidden, -inf).to(scores.dtype)
 
 
 class NoCopy(LogitsProcessor):
-    """Forbids each token that would end a run of `length` tokens that the corpus has.
+    """A logits processor that forbids completing any run of `length` tokens found in the corpus.
 
     The prompt's tokens count towards a run. `pad` is as for `Interpolate`.
     """
@@ -102,7 +102,7 @@ def _checked_id(name: str, id: int | None) -> int | None:
 
 
 def _contexts(input_ids: Tensor, scores: Tensor, pad: int | None) -> Array:
-    """With an id that the corpus lacks in place of the padding."""
+    """Return the ids as an array, with left padding replaced by an id that the corpus lacks."""
     tensors = input_ids, scores
     if not all(map(torch.is_tensor, tensors)):
         raise WrongTypeError("Expected the ids and the scores as tensors.")
