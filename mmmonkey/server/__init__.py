@@ -1,1 +1,1 @@
-"""The verbs over HTTP, and the explorer that calls them. Only `serve` needs no extra."""
+"""The HTTP API and the explorer. `serve` imports the optional dependencies only when called."""

@@ -1,4 +1,4 @@
-"""Who may ask: checks that come before any endpoint, and headers that go with every reply."""
+"""Access control: the checks before every endpoint, and the security headers of every reply."""
 
 import re
 from secrets import compare_digest
@@ -30,9 +30,10 @@ def response_of(reply: Reply) -> Response:
 
 
 class AccessGuard:
-    """Without a token, only a page at a loopback name may ask.
+    """Checks each request's host, origin and token. With no token, the host must be a local name.
 
-    Any other name might be a stranger's, pointed at this machine to read it through a browser.
+    Any other name could be an attacker's, pointed at this machine to read it through a browser (DNS
+    rebinding).
     """
 
     def __init__(self, app: ASGIApp, token: str | None, host: str) -> None:
@@ -58,7 +59,7 @@ class AccessGuard:
         if origin is not None and origin.lower() not in _origins_of(host.lower()):
             return refusal(403, "A page of another origin may not ask this server.")
         is_explorer = scope["path"] == "/" or scope["path"].startswith("/explorer/")
-        if self._token is None or is_explorer:  # its files hold nothing of any corpus
+        if self._token is None or is_explorer:  # its files contain no corpus data
             return None
         scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() == b"bearer" and compare_digest(token, self._token):
@@ -72,5 +73,5 @@ class AccessGuard:
 
 
 def _origins_of(host: bytes) -> list[bytes]:
-    """A browser leaves out the scheme's usual port, and a proxy may put it in."""
+    """List a host's origins. A browser omits the default port, but a proxy may include it."""
     return [b"http://" + host.removesuffix(b":80"), b"https://" + host.removesuffix(b":443")]

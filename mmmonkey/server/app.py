@@ -24,8 +24,8 @@ from .replies import Reply, is_quick, parsed, refusal, reply_to
 from .requests import VERBS
 from .worker_pool import WorkerPool
 
-SHORT = 1 << 11  # bytes of a body that is checked at once
-GRACE = 0.2  # seconds for a request whose client has left; ending its worker costs about as much
+SHORT = 1 << 11  # a body of up to this many bytes is parsed in the event loop
+GRACE = 0.2  # seconds to let an abandoned request finish; killing its worker costs about as much
 MEDIA = {
     ".html": "text/html",
     ".css": "text/css",
@@ -60,7 +60,7 @@ def application(corpora: Corpora, token: str | None, seconds: float, host: str) 
     app = Starlette(routes=routes, lifespan=lifespan, exception_handlers={HTTPException: _not_here})
     app.router.redirect_slashes = False  # behind a proxy, we do not know our own scheme
     for name in corpora.names:
-        with suppress(Error):  # a tokenizer loads now, and not while others wait
+        with suppress(Error):  # load any tokenizer now, and not while requests wait
             corpora.named(name).count("a")
     return AccessGuard(app, token, host)
 

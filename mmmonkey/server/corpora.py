@@ -1,4 +1,4 @@
-"""The indexes that a server has, under names that are no paths."""
+"""The indexes that a server offers, under names that do not reveal their paths."""
 
 import os
 import re
@@ -14,15 +14,15 @@ from ..support.argument_checks import as_paths
 
 State = tuple[int, ...] | None
 
-NOTHING = "(?!)"  # as a regular expression
+NOTHING = "(?!)"  # a regular expression that never matches
 
 
 class Corpora:
     def __init__(self, paths: dict[str, list[str]], states: dict[str, dict[str, State]]) -> None:
-        """For each name: what to open, and the state of each of its files."""
+        """For each name, take the paths to open and the recorded state of each file."""
         self._paths, self._states, self.names = paths, states, list(paths)
         self._opened: dict[str, Index] = {}
-        # The folders that no reply may name. A root, such as / or C:\, gives nothing away.
+        # The folders that replies must not reveal. A root, such as / or C:\, gives nothing away.
         ups = (str(up) for files in states.values() for path in files for up in Path(path).parents)
         folders = (folder for folder in {tempfile.gettempdir(), *ups} if len(folder) > 3)
         longest_first = sorted(folders, key=len, reverse=True)
@@ -30,7 +30,7 @@ class Corpora:
 
     @classmethod
     def of(cls, given: Any) -> "Corpora":
-        """Each is named for its first file or folder."""
+        """Open the indexes, and name each after its first file or folder."""
         indexes: dict[str, Index] = {}
         is_one = isinstance(given, str) or not isinstance(given, Iterable)
         for each in [given] if is_one else given:
@@ -47,11 +47,11 @@ class Corpora:
         return cls({name: each.reader.paths for name, each in indexes.items()}, states)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Each is opened when it is first asked for, so that one that is lost stops no other."""
+        """Pickle no open index. Each is opened on first use, so a lost one affects no other."""
         return Corpora, (self._paths, self._states)
 
     def named(self, name: str | None) -> Index:
-        """Reading a mapped file that has been copied over would kill the process."""
+        """Return an index unless its files have changed, as reading it could then crash."""
         if name is None and len(self.names) == 1:
             name = self.names[0]
         if name is not None and name not in self._paths:

@@ -48,7 +48,7 @@ def _operation(name: str, help: str) -> dict[str, Any]:
 
 
 def _reply(help: str, **keys: Any) -> dict[str, Any]:
-    """The first key is always there."""
+    """Describe a JSON response, of which only the first key is required."""
     return {"description": help} | _json({**OBJECT, "properties": keys, "required": [*keys][:1]})
 
 

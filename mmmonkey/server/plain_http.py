@@ -1,16 +1,16 @@
-"""HTTP/1.1, whatever other protocol a client offers."""
+"""Keeping to HTTP/1.1, even if a client offers to upgrade to another protocol."""
 
 import re
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-UPGRADE = re.compile(rb"(?i)\r\nupgrade:")  # which no body of JSON can hold
+UPGRADE = re.compile(rb"(?i)\r\nupgrade:")  # cannot occur in a JSON body
 
 
 class PlainHttp(HttpToolsProtocol):
-    """Java's client and `curl --http2` offer an upgrade, at which httptools drops the body.
+    """Renames the Upgrade header, because httptools drops the body of a request that has one.
 
-    h11 does not, but takes twice as long over a count. So the header gets another name.
+    Java's client and `curl --http2` send it. h11 keeps the body, but takes twice as long per count.
     """
 
     def data_received(self, data: bytes | memoryview) -> None:

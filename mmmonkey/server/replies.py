@@ -1,4 +1,4 @@
-"""From a request's body to the status and the body of its reply."""
+"""Turning a request's body into the status and the body of its reply."""
 
 import logging
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ class Reply(NamedTuple):
 
 
 def refusal(status: int, cause: str, kind: type[Error] = UsageError) -> Reply:
-    """The kind is the exception that the library would raise."""
+    """Make an error reply. `kind` is the exception that the library would raise."""
     return Reply(status, _encoded({"error": cause, "kind": kind.__name__}))
 
 
@@ -46,7 +46,7 @@ def parsed(verb: str, body: bytes) -> Request | Reply:
     try:
         return request_from(verb, body)
     except ValidationError as error:
-        # Of the kinds that a value may be, the one that it comes nearest to.
+        # For a union of types, report the one that the value came closest to matching.
         errors = error.errors(include_url=False, include_input=False)
         first = max(errors, key=lambda each: len(each["loc"]))
         name = str(first["loc"][0])[:60] if first["loc"] else "The body"
@@ -57,7 +57,7 @@ def parsed(verb: str, body: bytes) -> Request | Reply:
 
 
 def is_quick(request: Request) -> bool:
-    """A few plain counts take less time than handing them to a worker would."""
+    """Return whether this is a few plain counts, which are quicker than a trip to a worker."""
     return _is_plain_count(request) and len(request.keywords.get("queries") or ()) <= QUICK
 
 
@@ -66,13 +66,13 @@ def reply_to(request: Request, corpora: Corpora) -> Reply:
         return Reply(200, _body(request, request.arguments(corpora)))
     except OF_THE_REQUEST as error:
         return refusal(422, corpora.without_paths(str(error)), type(error))
-    except CompactIndexError:  # its own message is a command for the owner, with the paths
+    except CompactIndexError:  # its own message has a command for the owner, with paths
         cause = "The index is compact, and this needs its full form to be served."
         return refusal(422, cause, CompactIndexError)
     except MemoryError:
         return refusal(422, "The server has too little memory for this request.", Error)
     except Error as error:
-        log.error("%s", error)  # about the server's own files, of which only its owner is told
+        log.error("%s", error)  # only the owner may see details of the server's files
         cause = f"The index cannot answer ({type(error).__name__}); the server's log says why."
         return refusal(409, cause, type(error))
 
@@ -102,7 +102,7 @@ def _body(request: Request, arguments: dict[str, Any]) -> bytes:
 
 
 def _rows(answer: Answer) -> Iterator[bytes]:
-    """JSON arrays, none of them empty."""
+    """Yield the rows as non-empty JSON arrays."""
     rows = iter(answer.rows)
     allowed = islice(rows, limits.ROWS)
     while some := list(islice(allowed, AT_ONCE)):
@@ -112,12 +112,12 @@ def _rows(answer: Answer) -> Iterator[bytes]:
 
 
 def _counts(answer: Answer) -> Iterator[bytes]:
-    """A faster encoder will do, since these rows hold only the request's queries and numbers."""
+    """Yield counts with a faster encoder, which is safe for mere queries and numbers."""
     assert isinstance(answer.rows, Blocks)
     for block in answer.rows.blocks:
         yield to_json([{"query": query, "count": n} for query, n in zip(*block, strict=True)])
 
 
 def _encoded(value: Any) -> bytes:
-    """Half of a surrogate pair, as a file's name may have, becomes JSON's own escape."""
+    """Encode JSON. A lone surrogate, as a file's name may have, becomes a JSON escape."""
     return strict_json(value).encode(errors="backslashreplace")

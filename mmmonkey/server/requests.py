@@ -1,4 +1,4 @@
-"""From a verb's options to the schema of its requests, and from a request to its arguments."""
+"""Deriving a request schema from each verb's options, and a verb's arguments from a request."""
 
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -12,7 +12,7 @@ from ..verbs.signature import REQUIRED, Parameter
 from ..verbs.verb import Verb
 from .corpora import Corpora
 
-EXACT = 2**53  # the greatest whole number that every client's JSON holds
+EXACT = 2**53  # the largest integer that every client's JSON parser holds exactly
 MOST_LISTED = 16  # indexes or orders to compare
 STRICT = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
@@ -24,17 +24,17 @@ Value = str | bool | int | float | None
 TYPES: dict[Any, Any] = {
     Kind.QUERY: Query,
     Kind.TEXTS: Queries,
-    Kind.BAGS: dict[str, list[str]],  # never a text, which the library would take for a path
+    Kind.BAGS: dict[str, list[str]],  # never a string, which the library would take for a path
     Kind.WHERE: dict[str, Value | list[Value]] | list[str],
 }
 
 
 class Request(NamedTuple):
     verb: Verb
-    keywords: dict[str, Any]  # those that the body has
+    keywords: dict[str, Any]  # only those that the body has
 
     def arguments(self, corpora: Corpora) -> dict[str, Any]:
-        """With the indexes in place of their names."""
+        """Return the verb's arguments, with open indexes in place of their names."""
         arguments = {
             name: each for name, each in self.keywords.items() if name in self.verb.options
         }
@@ -50,7 +50,7 @@ class Request(NamedTuple):
 
 
 def request_from(name: str, body: bytes) -> Request:
-    """Raises pydantic's `ValidationError`."""
+    """Parse a request's body, or raise pydantic's `ValidationError`."""
     model = MODELS[name].model_validate_json(body or b"{}")
     return Request(VERBS[name], {key: getattr(model, key) for key in model.model_fields_set})
 

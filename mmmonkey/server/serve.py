@@ -91,15 +91,15 @@ def answer(token: str | None = None, **options: Any) -> None:
 
 
 def _run(server: Any, listener: socket.socket) -> None:
-    """On a thread of its own, since a notebook's has an event loop already."""
+    """Run the server on its own thread, since a notebook's thread already has an event loop."""
     with ThreadPoolExecutor(1) as thread:
         running = thread.submit(server.run, [listener])
         try:
-            while not wait([running], 0.2).done:  # on Windows, Ctrl-C breaks no endless wait
+            while not wait([running], 0.2).done:  # on Windows, Ctrl-C needs a timed wait
                 pass
         finally:
             server.should_exit = True
-            logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # of requests cut short
+            logging.getLogger("uvicorn.error").setLevel(logging.CRITICAL)  # hide aborted requests
         running.result()
 
 
@@ -113,6 +113,6 @@ def _listening(host: str, port: int) -> socket.socket:
     with file_errors("listen on", f"{host}, port {port}"):
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family)
-    # Connections inherit this. Without it, each answer would wait 40 ms to be acknowledged.
+    # Connections inherit this. Without it, each answer would wait 40 ms for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -1,6 +1,6 @@
-"""Rows with their tokens' ids, by which a client can ask for just those tokens.
+"""Adding token ids to rows, so that a client can query exactly those tokens.
 
-A tokenizer's text stands for every way to spell it, and a part of a character has no text.
+With a tokenizer, a text matches all of its tokenisations, and part of a character has no text.
 """
 
 import numpy as np
@@ -12,7 +12,7 @@ from ..verbs.answer import Answer, Fields
 
 
 def with_ids(index: Index, answer: Answer, context: TextOrIds = ()) -> Answer:
-    """Each `token` is spelled, and `ids` has its own after those of the context."""
+    """Spell each row's `token`, and add `ids`: the context's ids followed by the token's."""
     codec = codec_with_ids(index.reader)
     symbols = np.arange(1, codec.symbols + 1)
     spellings = dict(zip(codec.sort_keys(symbols).tolist(), codec.spell(symbols), strict=True))

@@ -1,4 +1,4 @@
-"""A process that answers one request at a time. Killing it is the one way to stop any query.
+"""A process that answers one request at a time. Killing it is the only way to stop a query.
 
 It reads pickles: first the corpora, and then a verb and a body for each request.
 """
@@ -20,7 +20,7 @@ HEADER = Struct("<HQ")  # a reply's status and length
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server hears Ctrl-C, and ends us
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server handles Ctrl-C, and kills us
     end_with_parent()
     replies, sys.stdout = sys.stdout.buffer, sys.stderr
     inbox: SimpleQueue[Any] = SimpleQueue()
@@ -35,7 +35,7 @@ def main() -> None:
 
 
 def _listen(inbox: SimpleQueue[Any]) -> None:
-    """However the server ends, its pipe closes. A kernel that holds the GIL delays this."""
+    """Read requests, and exit when the server's pipe closes. A kernel holding the GIL delays it."""
     try:
         while True:
             inbox.put(pickle.load(sys.stdin.buffer))

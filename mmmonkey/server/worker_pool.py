@@ -1,4 +1,4 @@
-"""Handing requests to worker processes, so that a slow one holds up no other and can be stopped."""
+"""A pool of worker processes, so that a slow request blocks no other and can be killed."""
 
 import asyncio
 import os
@@ -18,12 +18,12 @@ from .replies import Reply
 from .worker import HEADER
 
 TURN = 0.2  # seconds; a request that takes longer lets the next one start beside it
-REST = 30  # seconds after which workers beyond the usual number end
+REST = 30  # seconds after which surplus idle workers are stopped
 
 
 class Worker:
     def __init__(self, corpora: bytes, folder: Path) -> None:
-        self._folder = tempfile.mkdtemp(dir=folder)  # for what it leaves if it is killed
+        self._folder = tempfile.mkdtemp(dir=folder)  # for temporary files that a kill would leave
         self._started = asyncio.ensure_future(self._start(corpora))
 
     async def _start(self, corpora: bytes) -> Process:
@@ -57,7 +57,7 @@ class Worker:
 
 
 class WorkerPool:
-    """Quick requests take turns at a worker for each core. Slow ones get workers of their own."""
+    """Quick requests share one worker per core. Slow ones get workers of their own."""
 
     def __init__(self, corpora: Corpora, folder: Path) -> None:
         self._start, self._cores = partial(Worker, pickle.dumps(corpora), folder), usable_cores()
@@ -69,7 +69,7 @@ class WorkerPool:
         self._ending: set[asyncio.Future[None]] = set()
 
     async def ask(self, verb: str, body: bytes) -> Reply:
-        """If this is cancelled, the work stops."""
+        """Have a worker answer a request. Cancelling this kills the worker."""
         async with self._places:
             async with self._turns:
                 asking = asyncio.ensure_future(self._ask(verb, body))
