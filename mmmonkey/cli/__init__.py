@@ -1,4 +1,4 @@
-"""The `mmmonkey` command: its verbs, its errors and its process."""
+"""The `mmmonkey` command: its verbs, its handling of errors and the setup of its process."""
 
 import atexit
 import gc
@@ -34,7 +34,7 @@ def command_for(name: str) -> click.Command:
 
 
 class Verbs(click.Group):
-    """Imports only the verb that is asked for, and ends each failure in one sentence."""
+    """Imports only the verb that is asked for, and reports each failure in one sentence."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(VERBS)
@@ -90,8 +90,8 @@ def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: escape(f"Warning: {message}") + "\n"
     heed_interrupts()
     own_process()
-    # Little of what a command makes is garbage, and at its end none is worth looking for.
+    # A command makes little garbage, and none is worth collecting at exit.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
-    # On Windows, click would put the names of files in place of a query such as `*`.
+    # On Windows, click would expand a query such as `*` into file names.
     verbs(prog_name="mmmonkey", windows_expand_args=False)

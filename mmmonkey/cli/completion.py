@@ -1,4 +1,4 @@
-"""The one command that is not a verb of the library."""
+"""Shell completion, the one command that is not a verb of the library."""
 
 import click
 

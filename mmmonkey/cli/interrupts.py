@@ -1,4 +1,4 @@
-"""Ending a command, on Ctrl-C above all."""
+"""Ending a command promptly, above all on Ctrl-C."""
 
 import os
 import signal
@@ -21,9 +21,9 @@ def leave(status: int, message: str = "") -> NoReturn:
 
 
 def heed_interrupts() -> None:
-    """Ctrl-C or a termination unwinds the command, which then tidies up.
+    """Make Ctrl-C and SIGTERM raise KeyboardInterrupt, so that the command can clean up.
 
-    Python hears a signal only between calls. Where one call goes on, a thread ends the process.
+    Python handles a signal only between calls, so if one call runs on, a thread ends the process.
     """
     heard = threading.Event()
     ear, bell = os.pipe()
@@ -39,7 +39,7 @@ def heed_interrupts() -> None:
             if os.read(ear, 1)[0] in (signal.SIGINT, signal.SIGTERM) and not heard.wait(PATIENCE):
                 leave(*INTERRUPTED)
 
-    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # as it is for a job in the background
+    if signal.getsignal(signal.SIGINT) != signal.SIG_IGN:  # a background job ignores it
         signal.signal(signal.SIGINT, interrupt)
     signal.signal(signal.SIGTERM, interrupt)
     signal.set_wakeup_fd(bell, warn_on_full_buffer=False)

@@ -1,4 +1,4 @@
-"""From the options that a verb declares to the parameters of its command."""
+"""Turning the options that a verb declares into the parameters of its command."""
 
 from typing import Any
 
@@ -26,14 +26,14 @@ FORMATS = {
 
 
 def own_options(verb: Verb) -> list[Parameter]:
-    """A verb that takes texts also takes the options that say how their file is read."""
+    """List a verb's options, plus the options for reading files if it takes texts."""
     own = verb.offered_by("command")
     reads_file = any(each.kind is Kind.TEXTS for each in own)
     return [*own, *(keywords_of(ReadingOptions).values() if reads_file else ())]
 
 
 def stand_in_options(verb: Verb) -> list[Parameter]:
-    """The options of a build, for a text in place of the index. Help shows only the usual two."""
+    """List the build options for a text given in place of an index. Help shows only two."""
     own = {each.name: each.kind for each in own_options(verb)}
     if verb.stand_in is None or not {Kind.INDEX, Kind.INDEXES} & set(own.values()):
         return []
@@ -57,7 +57,7 @@ def format_flags(verb: Verb) -> list[click.Parameter]:
 
 
 def click_parameter(parameter: Parameter) -> click.Parameter:
-    """It has no default, since the verb's function has that."""
+    """Make a click parameter. It has no default, since the verb's function supplies that."""
     option, name = parameter.option, parameter.name
     several = option.several or parameter.kind is Kind.WHERE
     if option.argument:
@@ -82,7 +82,7 @@ def help_for(parameter: Parameter) -> str:
 def _argument(parameter: Parameter, option: Option) -> click.Argument:
     is_required = parameter.default is REQUIRED
     is_path = isinstance(type_ := _type(parameter), click.Path)
-    # A verb may do without its paths only so that it can say which of them is missing.
+    # A verb makes its paths optional only so that it can say which of them is missing.
     looks_optional = not (is_required or (is_path and option.several))
     name = f"[{option.metavar}]" if looks_optional else option.metavar
     return (Paths if is_path and option.several else click.Argument)(

@@ -1,4 +1,4 @@
-"""The kinds of click parameter that the commands are made of."""
+"""The custom click parameters and types that the commands use."""
 
 import os
 import re
@@ -30,13 +30,13 @@ class SingleOption(click.Option):
         return super().handle_parse_result(ctx, {**opts, name: values[-1]}, args)
 
     def _meaning(self, value: str) -> str:
-        """So that `0.5` agrees with `.50`."""
+        """Normalise a value, so that `0.5` agrees with `.50`."""
         is_number = self.type in (click.INT, click.FLOAT)
         return repr(self.type.convert(value, self, None)) if is_number else value
 
 
 class Paths(click.Argument):
-    """Any number of paths, among which a glob stands for all its matches."""
+    """Any number of paths. On Windows, a glob among them expands to all its matches."""
 
     def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
         paths = [path for word in value or () for path in _expanded(word, several=True)]
@@ -49,7 +49,7 @@ class OnePath(click.Path):
 
 
 class IndexPaths(click.Path):
-    """A file, a folder, or several with commas between. A shell completes it as a path."""
+    """A file, a folder, or several separated by commas. A shell completes it as a path."""
 
     def convert(self, value: Any, param: object, ctx: object) -> Any:
         [path] = _expanded(value)
@@ -57,7 +57,7 @@ class IndexPaths(click.Path):
 
 
 def as_typed(text: str) -> str:
-    """Under an ASCII locale, Python leaves an argument's other bytes undecoded."""
+    """Decode as UTF-8 the bytes of an argument that Python left undecoded in an ASCII locale."""
     return text.encode(errors="surrogateescape").decode(errors="surrogateescape")
 
 
@@ -70,10 +70,10 @@ def any_order(text: str) -> float:
 
 
 def _expanded(word: str, several: bool = False) -> list[str]:
-    """What other shells make of a path, and those of Windows leave to the program."""
+    """On Windows, expand variables, `~` and globs in a path, as other systems' shells do."""
     if not WINDOWS or os.path.lexists(word):
         return [word]
     path = os.path.expandvars(os.path.expanduser(word))
-    # A single path may be an output, in whose name brackets are just brackets.
+    # A single path may be an output, so brackets in its name are taken literally.
     matches = sorted(glob(path if several else path.replace("[", "[[]"), recursive=True))
     return matches if len(matches) == 1 or (matches and several) else [path]

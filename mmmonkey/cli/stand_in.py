@@ -1,4 +1,4 @@
-"""A small text in place of an index: it is built into one that lasts as long as the command."""
+"""Accepting a small text in place of an index, by indexing it for the length of the command."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -17,15 +17,15 @@ from ..text.traits import TRAITS
 from ..verbs.signature import keywords_of
 from ..verbs.verb import StandIn
 
-SMALL = 50_000_000  # bytes, which take a few seconds
+SMALL = 50_000_000  # bytes, which take a few seconds to index
 
 
 def index_paths(
     paths: list[str], stand_in: StandIn, rules: Mapping[str, Any], own: Mapping[str, Any]
 ) -> list[str]:
-    """The paths themselves, or that of a temporary index if they are texts.
+    """Return the paths unchanged, or the path of a temporary index if they are texts.
 
-    `rules` are the options of a build that were typed for a text. `own` are the verb's arguments.
+    `rules` are the build options that were typed for a text. `own` are the verb's arguments.
     """
     if not (paths and all(map(_is_text, paths))):
         for name in rules:
@@ -35,7 +35,7 @@ def index_paths(
     try:
         return _built(paths, stand_in.unit, {**options, **rules})
     except InputError:
-        # The verb's options for reading are for its FILE, unless the text needs them too.
+        # The verb's reading options are meant for its FILE, but this text may need them too.
         if not (reading := {name: own[name] for name in keywords_of(TextOptions) if name in own}):
             raise
         return _built(paths, stand_in.unit, {**options, **reading, **rules})
@@ -64,7 +64,7 @@ def _built(paths: list[str], usual_unit: str, options: dict[str, Any]) -> list[s
 
 
 def _is_text(path: str) -> bool:
-    """A damaged index is no text, and nor is a folder with any index in it."""
+    """Return whether a path is text. A damaged index is not, nor is a folder with an index."""
     if not os.path.isdir(path):
         return os.path.isfile(path) and not (is_index_name(path) or is_index(path))
     size = files = 0

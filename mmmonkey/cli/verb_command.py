@@ -1,4 +1,4 @@
-"""The command of any verb: it reads the arguments, calls the verb, and prints the answer."""
+"""The generic command for a verb, which parses arguments, calls the verb and prints its answer."""
 
 from importlib import import_module
 from importlib.util import find_spec
@@ -83,7 +83,7 @@ class VerbCommand(click.Command):
                     from ..items import TestFiles
 
                     arguments[name] = TestFiles(arguments["index"], value, reading)
-                # A file that does not suit the model stays unread, for the library to refuse.
+                # With any other model the file is left unread, and the library rejects it.
                 case Kind.BAGS if typed.get("model", "bags") == "bags":
                     arguments[name] = _read_bags(arguments["index"], value)
         return arguments

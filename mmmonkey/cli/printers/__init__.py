@@ -1,4 +1,4 @@
-"""A verb whose output for people is more than one table has a module of its name here.
+"""Printers for verbs whose human-readable output is more than one table, named for the verb.
 
 Each has `show(answer, style, arguments)`, where the style is "json", "csv" or None.
 """

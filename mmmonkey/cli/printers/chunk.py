@@ -1,4 +1,4 @@
-"""A line of chunks for each document."""
+"""Printing a line of chunks for each document."""
 
 import re
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""The comparisons in one table, and then the telling n-grams of each."""
+"""Printing the comparisons in one table, and then the distinguishing n-grams of each."""
 
 from collections.abc import Mapping
 from typing import Any

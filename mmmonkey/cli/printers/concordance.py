@@ -1,4 +1,4 @@
-"""The sorted suffixes, or advice for someone who wanted keywords in context."""
+"""Printing the sorted suffixes, or advice for a user who wanted keywords in context."""
 
 import shlex
 from collections.abc import Mapping

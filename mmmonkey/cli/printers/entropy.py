@@ -1,4 +1,4 @@
-"""A table of entropies for each text, under a heading."""
+"""Printing a table of entropies for each text, under a heading."""
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby

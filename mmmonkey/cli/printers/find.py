@@ -1,4 +1,4 @@
-"""Hits in context, with the matches one above another."""
+"""Printing hits in context, with the matches aligned in a column."""
 
 import re
 import sys
@@ -26,7 +26,7 @@ def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> Non
 
 
 def _print_in_context(hits: Iterable[Fields]) -> None:
-    """A terminal's lines lose their outer ends, to fit it."""
+    """Print aligned hits. On a terminal, trim the outer ends of their contexts to fit."""
     rows = _cells(hits)
     first = list(islice(rows, ROWS_MEASURED))
     widths = [max((width_of(row[column]) for row in first), default=0) for column in range(4)]
@@ -59,7 +59,7 @@ def _cells(hits: Iterable[Fields]) -> Iterator[tuple[str, ...]]:
 
 
 def _on_one_line(text: str) -> str:
-    """A line end or an indent would only push the words aside, unless it is all that there is."""
+    """Collapse line ends and indents into single spaces, unless the text is only white space."""
     if text.isprintable():
         return text
     return escape(text if text.isspace() else re.sub(r"\s+", " ", text))

@@ -1,4 +1,4 @@
-"""A line for each test item, then the summaries and the verdict."""
+"""Printing a line for each test item, and then the summaries and the verdict."""
 
 import sys
 from collections.abc import Iterable, Mapping
@@ -13,7 +13,7 @@ from ...verbs.answer import Answer, Fields
 from ...verbs.cells import Share, clip, place_cell, some
 
 FIGURES = ["tokens", "covered", "share", "longest", "spans"]
-LEAKED = 3  # the exit status past the threshold; 1 and 2 are for errors
+LEAKED = 3  # the exit status when the threshold is exceeded; 1 and 2 are for errors
 
 
 def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> None:

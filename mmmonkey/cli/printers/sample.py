@@ -1,4 +1,4 @@
-"""Samples, printed as they are written."""
+"""Printing samples as they are generated."""
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -26,7 +26,7 @@ def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> Non
         print_rows(answer.columns, _remarked(answer.rows) if wants_tokens else answer.rows, style)
         return
     index, count = arguments["index"], arguments.get("count", 1)
-    # In a pipe, samples that cannot span lines are told apart best by having a line each.
+    # In a pipe, samples that cannot span lines get one line each, and need no headings.
     has_headings = count > 1 and (sys.stdout.isatty() or _can_span_lines(index))
     for number, sample in enumerate(answer.result, 1):
         if has_headings:
@@ -41,7 +41,7 @@ def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> Non
 
 
 def _print_as_written(sample: Sample, is_slow: bool) -> TextOrIds:
-    """Gives the first of what it has drawn."""
+    """Print a sample piece by piece, and return the first piece that it generated."""
     gap = ""
     start: TextOrIds = ""
     for piece in filter(len, sample):
@@ -67,7 +67,7 @@ def _can_span_lines(index: Index) -> bool:
 
 
 def _is_recital(index: Index, text: TextOrIds) -> bool:
-    """Whether it is one or two long passages of the corpus. Only its start is looked at."""
+    """Return whether the text's start is just one or two long passages of the corpus."""
     if not len(text):
         return False
     lengths = index.matches(text[:LOOKED_AT]).lengths[:MEASURED]

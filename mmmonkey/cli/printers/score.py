@@ -1,4 +1,4 @@
-"""Scores as a table, or the text itself in shades of its surprisal."""
+"""Printing scores as a table, or the text itself shaded by surprisal."""
 
 from collections.abc import Mapping
 from itertools import starmap
