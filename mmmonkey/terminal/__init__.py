@@ -1,1 +1,1 @@
-"""Printing rows as a table, JSON Lines or CSV. Text from a corpus always stays text."""
+"""Printing rows as a table, JSON Lines or CSV. Corpus text never acts as a control or formula."""

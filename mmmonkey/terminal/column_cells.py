@@ -20,9 +20,9 @@ def cells_of(
     of_plain_texts: Iterable[Any],
     of_integer: Callable[[int], Any],
 ) -> list[Any]:
-    """Give `cell` of each value. The last two arguments are shortcuts to the same cells."""
+    """Apply `cell` to each value. The last two arguments are fast paths with equal results."""
     if len(values) >= FEW and isinstance(values[0], str):
-        with suppress(TypeError):  # some are not texts
+        with suppress(TypeError):  # some values are not strings
             odd, cells = _not_plain(values), list(of_plain_texts)
             for place in odd:
                 cells[place] = cell(values[place])
@@ -43,7 +43,7 @@ def joined_lines(fixed: list[str], columns: list[list[str]]) -> str:
 
 
 def _not_plain(texts: Sequence[str]) -> list[int]:
-    """A plain text is printable ASCII, has no space at either end, and is not a formula."""
+    """Find the texts that are not printable ASCII, have a space at an end, or may be formulas."""
     joined, bounds = "".join(texts) + " ", bounds_of(texts)
     points = np.frombuffer(joined.encode(), np.uint8) if joined.isascii() else code_points(joined)
     odd = IS_ODD_FIRST.take(points[bounds[:-1]], mode="clip") | (points[bounds[1:] - 1] == SPACE)

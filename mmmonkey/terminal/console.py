@@ -10,19 +10,19 @@ from ..support.control_characters import escape
 
 
 def tell(*messages: str) -> None:
-    """Write to standard error, below what has been printed even if both go to one place."""
+    """Write to standard error, after flushing standard output so that the two stay in order."""
     sys.stdout.flush()
     for message in messages:
         print(escape(in_flags(message)), file=sys.stderr, flush=True)
 
 
 def print_text(text: str, end: str = "\n") -> None:
-    """Print text exactly as it is, except on a terminal."""
+    """Print text exactly as it is, except that a terminal gets control characters escaped."""
     print(escape(text, keep="\n\t") if sys.stdout.isatty() else text, end=end)
 
 
 def terminal_width(file: TextIO | None = None) -> int | None:
-    """None if the output goes anywhere else."""
+    """Return the terminal's width, or None if the output is not a terminal."""
     if not (file or sys.stdout).isatty():
         return None
     from shutil import get_terminal_size
@@ -31,7 +31,7 @@ def terminal_width(file: TextIO | None = None) -> int | None:
 
 
 def width_of(text: str) -> int:
-    """The columns that some escaped text takes in a terminal."""
+    """Return the number of terminal columns that some escaped text occupies."""
     if text.isascii():
         return len(text)
     # wcwidth knows a few more cases, but importing it would add a quarter to a command's time.
@@ -40,7 +40,7 @@ def width_of(text: str) -> int:
 
 
 def fitted(text: str, columns: int) -> str:
-    """Cut text short with an ellipsis, if it is wider than so many columns."""
+    """Truncate text with an ellipsis if it is wider than `columns`."""
     if width_of(text) <= columns:
         return text
     ends = accumulate(map(width_of, text))

@@ -12,7 +12,7 @@ IN_MEMORY = 1 << 24  # bytes
 
 
 def with_metadata_columns(columns: Sequence[str], blocks: Iterable[Block]) -> Blocks:
-    """Only the last row settles what the columns are, so the rows wait in a temporary file."""
+    """Flatten metadata into columns. Any row may add one, so all wait in a temporary file."""
     at = columns.index("metadata")
     paths: dict[str, None] = {}
     file, count = SpooledTemporaryFile(IN_MEMORY), 0  # noqa: SIM115
@@ -36,7 +36,7 @@ def _read_back(file: IO[bytes], count: int, paths: list[str]) -> Iterator[Block]
 
 
 def _by_path(metadata: Any) -> dict[str, Any]:
-    """A test item's own field of that name may hold anything."""
+    """Flatten metadata by dotted path. A test item's own `metadata` field may be of any type."""
     if isinstance(metadata, dict):
         return dict(_leaves(metadata))
     return {} if metadata is None else {"metadata": metadata}

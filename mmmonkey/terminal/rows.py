@@ -21,7 +21,7 @@ FORMULA = re.compile("\\s*[-=+@－＝＋＠]|[\t\r\n]")
 
 
 def print_answer(answer: Answer, style: str | None) -> None:
-    """The style is "json", "csv", or None for people."""
+    """Print an answer in the style "json" or "csv", or in human-readable form for None."""
     if style:
         print_rows(answer.columns, answer.rows, style)
     elif answer.text is not None:
@@ -50,7 +50,7 @@ def print_rows(columns: Sequence[str], rows: Iterable[Fields], style: str | None
 
 
 def blocks_of(columns: Sequence[str], rows: Iterable[Fields]) -> Iterator[Block]:
-    """Rows that do not come in blocks may be large or slow, so each is printed as it comes."""
+    """Return rows as blocks. Rows not already in blocks may be large or slow, so go one by one."""
     if not isinstance(rows, Blocks):
         return ([[row[name]] for name in columns] for row in rows)
     places = list(map(rows.columns.index, columns))

@@ -1,4 +1,4 @@
-"""Aligning rows as a table, which fits a terminal and is whole anywhere else."""
+"""Printing rows as an aligned table, which is truncated only to fit a terminal."""
 
 import sys
 from collections.abc import Iterable, Sequence
@@ -11,14 +11,14 @@ from .column_cells import cells_of, joined_lines
 from .console import fitted, terminal_width, width_of
 
 ROWS_MEASURED = 1000
-NARROWEST = 16  # that a column of text is cut to
+NARROWEST = 16  # the least width to which a column of text is truncated
 GAP = "  "  # between columns
 
 
 class Column(NamedTuple):
     width: int
     to_right: bool
-    cuts: bool = False  # what is wider
+    cuts: bool = False  # whether wider values are truncated
 
     @classmethod
     def fitting(cls, name: str, values: list[Any]) -> "Column":
@@ -38,7 +38,7 @@ class Column(NamedTuple):
 
 
 def print_table(names: Sequence[str], blocks: Iterable[Block], file: TextIO | None = None) -> None:
-    """The rows stream: the first of them set the widths."""
+    """Print rows as they arrive, with column widths measured from the first of them."""
     blocks, first, count = iter(blocks), list[Block](), 0
     while count < ROWS_MEASURED and (block := next(blocks, None)) is not None:
         first.append(block)
@@ -72,7 +72,7 @@ def _span(layout: Iterable[Column]) -> int:
 
 
 def _narrowed(layout: list[Column], width: int) -> list[Column]:
-    """The widest columns of text give way. A number is never cut."""
+    """Narrow the widest columns of text until the table fits. Numbers are never truncated."""
     narrowed = layout
     for most in range(width, NARROWEST - 1, -1):
         narrowed = [
@@ -85,7 +85,7 @@ def _narrowed(layout: list[Column], width: int) -> list[Column]:
 
 
 def _groups(layout: list[Column], width: int) -> list[list[int]]:
-    """Columns that are still too many go on in another table, after the first column again."""
+    """Split columns that still do not fit into several tables, each repeating the first column."""
     groups = [[0]]
     for place in range(1, len(layout)):
         if len(groups[-1]) > 1 and _span(layout[each] for each in [*groups[-1], place]) > width:
