@@ -29,16 +29,16 @@ Paths = PathLike | Iterable[PathLike]
 
 
 class TestItem(NamedTuple):
-    number: int  # from 0, through all the files
+    number: int  # counted from 0, across all the files
     file: str
-    line: int  # that it, or its record, starts on
+    line: int  # the line on which the item, or its record, starts
     text: TextOrIds
-    names: tuple[str | None, ...]  # of its fields
+    names: tuple[str | None, ...]  # the names of its fields
     metadata: dict[str, Any]
 
     @classmethod
     def of(cls, number: int, text: TextOrIds) -> "TestItem":
-        """For one that comes from no file."""
+        """Make an item from a text that comes from no file."""
         names = (None,) * (len(text.fields) if isinstance(text, Item) else 1)
         return cls(number, "", number + 1, text, names, {})
 
@@ -47,31 +47,32 @@ class TestItem(NamedTuple):
 def read_items(
     index: Index, paths: Paths, *, as_given: bool = False, **options: Unpack[ReadingOptions]
 ) -> Iterator[TextOrIds]:
-    """The documents of files, cut as the index's input was. Empty ones are skipped.
+    """Yield the non-empty documents of some files, split as the index's input was.
 
-    Takes those keywords of `build` that say how files are read and cut into documents. A record of
-    several pieces of text is a string with those as its `fields`. A warning names each file of a
-    folder that is left out. Text is tidied, unless it is wanted `as_given`, as `overlap` shows it.
+    It takes the keywords of `build` that say how files are read and split into documents. A record
+    with several pieces of text becomes a string whose `fields` are those pieces. A warning names
+    each file of a folder that is left out. The text is normalised unless `as_given` is true, which
+    keeps it as `overlap` shows it.
     """
     true_or_false("as_given", as_given)
     return (item.text for item in TestFiles(index, paths, options).read(as_given))
 
 
 def items_in(texts: Iterable[TextOrIds]) -> Iterator[TestItem]:
-    """Number some texts. Those of files keep their lines, and a file with none is refused."""
+    """Number some texts. Items from files keep their lines, and an empty file is an error."""
     if isinstance(texts, TestFiles):
         return texts.items(as_given=False)
     return starmap(TestItem.of, enumerate(texts))
 
 
 class TestFiles:
-    """Files or folders of items, which are found at once and read on demand."""
+    """Files or folders of test items, which are located at once and read on demand."""
 
     def __init__(self, index: Index, paths: Paths, options: Mapping[str, Any]) -> None:
         refuse_unknown(ReadingOptions, options)
         self._options = chosen = with_defaults(TextOptions, options)
         check_text_options(chosen)
-        # Each file of the index tidies an item again, so here it gets only what all of them do.
+        # Each file of the index normalises an item again, so apply only the rules common to all.
         oldest = reader_of(index).rules
         self._rules = rules = rules_for(chosen, oldest._replace(lowercase=False))
         # The index's unit says whether bytes and ids are wanted.
@@ -86,15 +87,15 @@ class TestFiles:
         self.has_columnar = any(each.format in COLUMNAR_FORMATS for each in self._found.inputs)
 
     def __iter__(self) -> Iterator[TextOrIds]:
-        """The tidied texts."""
+        """Iterate over the normalised texts."""
         return (item.text for item in self.items(as_given=False))
 
     def keep_spaces(self) -> None:
-        """For texts that are marked with spaces, though the index drops them."""
+        """Keep spaces, for texts that use them as marks although the index drops them."""
         self._rules = self._rules._replace(spaces="keep")
 
     def items(self, as_given: bool = True) -> Iterator[TestItem]:
-        """A path that was named and has none is refused; if all have none, at once."""
+        """Iterate over the items. An empty named file is an error, raised at once if all are."""
         items = self.read(as_given)
         if (first := next(items, None)) is None:
             raise _empty(self.paths[0])
@@ -114,7 +115,7 @@ class TestFiles:
         drafts = read_inputs(
             found.inputs, rules, self._options, unheeded, leave_out, marks_pieces=True
         )
-        # Verbatim text is as it was given, but for a last line feed, which would count as a token.
+        # Verbatim text already is as given, except for a final line feed, which would be a token.
         for item in _items(finished(drafts), rules, as_given and not rules.verbatim):
             if not is_begun:
                 is_begun = True
@@ -165,17 +166,17 @@ def _items(batches: Iterable[Batch], rules: Rules, as_given: bool) -> Iterator[T
 
 
 def _records(batch: Batch) -> Iterator[tuple[list[Any], dict[str, Any], int]]:
-    """For each span: its record's pieces and metadata, and how far into that record it reaches."""
+    """Yield each span's record's pieces and metadata, and the span's end offset in that record."""
     labels, last, origin = batch.metadata or [b""] * len(batch.starts), None, 0
     for label, start, end in zip(labels, batch.starts.tolist(), batch.ends.tolist(), strict=True):
-        if label is not last:  # the spans of one record share the very same label
+        if label is not last:  # the spans of one record share one label object
             record, last, origin = json.loads(label) if label else {}, label, start
             pieces, metadata = record if isinstance(record, list) else ([], record)
         yield pieces, metadata, end - origin
 
 
 def _piece_at(pieces: list[Any], reach: int) -> list[Any]:
-    """The one in which a line or a paragraph of a record ends."""
+    """Return, as a list, the piece of a record in which a line or a paragraph ends."""
     ends = list(accumulate(piece[0] + len(BETWEEN_FIELDS) for piece in pieces[:-1]))
     return pieces[bisect_left(ends, reach) :][:1]
 
