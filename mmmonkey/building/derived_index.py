@@ -7,7 +7,7 @@ from ..support.arrays import Array
 from ..text.batch import Batch
 from .index_input import index_batches
 from .pipeline import Recipe
-from .reused_parts import Sifted
+from .reused_parts import FilteredPart
 from .symbol_cutter import KeptSymbols
 
 
@@ -18,7 +18,7 @@ def derived_from(reader: CorpusReader, recipe: Recipe) -> Recipe:
 
 def kept_symbols(reader: CorpusReader, sieve: Array) -> KeptSymbols:
     """Arrange to reuse the symbols and sorted rows at the positions that `sieve` marks."""
-    sifted = [Sifted(member.file, member.first_position, sieve) for member in reader.members]
+    sifted = [FilteredPart(member.file, member.first_position, sieve) for member in reader.members]
     return KeptSymbols(reader.codec, reader.name, sifted)
 
 

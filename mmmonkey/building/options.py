@@ -22,7 +22,7 @@ class BuildOptions(IndexingOptions, total=False):
         int,
         Default(USUAL_ORDER),
         order_option(
-            "The order of the signed column, and the default order of other verbs.",
+            "The default order of other verbs. Any other order works too.",
             least=1,
             most=2**32,
         ),
@@ -30,7 +30,9 @@ class BuildOptions(IndexingOptions, total=False):
     compact: Annotated[
         bool, Default(False), Option("Write a file smaller than the text, with slower queries.")
     ]
-    overwrite: Annotated[bool, Default(False), Option("Let a build from indexes replace an index.")]
+    overwrite: Annotated[
+        bool, Default(False), Option("Allow replacing an index, when the inputs are indexes.")
+    ]
     threads: Threads
     scheduler: Scheduler
 

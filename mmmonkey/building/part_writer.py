@@ -22,14 +22,14 @@ from .budget import Budget
 from .compact_writer import CompactWriter
 from .part_sections import row_type, write_first_rows, write_stretch
 from .progress import Progress
-from .reused_parts import Earlier, Sifted, sifting_for
+from .reused_parts import Earlier, FilteredPart, row_filter_for
 from .run_maker import make_runs
 
 
 def write_parts(
     writer: SectionWriter,
     corpus: TokenFile,
-    earlier: Sequence[Earlier | Sifted],
+    earlier: Sequence[Earlier | FilteredPart],
     checkpoint: Checkpoint,
     budget: Budget,
     progress: Progress,
@@ -38,7 +38,7 @@ def write_parts(
     """Write the parts and return their number. A sample `spacing` makes them compact."""
     compact = spacing is not None
     cuts, folder = _part_cuts(corpus, budget, compact), Path(writer.file.name).parent
-    if not compact and len(cuts) == 2 and (sifting := sifting_for(corpus, earlier, budget)):
+    if not compact and len(cuts) == 2 and (sifting := row_filter_for(corpus, earlier, budget)):
         progress.stage("Filtering", sifting.rows)
         with _syncing(writer, progress) as advance, closing(Scratch(folder)) as scratch:
             _write_part(writer, 1, corpus, sifting, scratch, budget, advance)

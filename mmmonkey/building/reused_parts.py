@@ -29,7 +29,7 @@ class Earlier(NamedTuple):
     position: int  # of its first token, in the new file
 
 
-class Sifted(NamedTuple):
+class FilteredPart(NamedTuple):
     """An index file from which only the documents marked in a bit vector are kept."""
 
     file: IndexFile
@@ -43,7 +43,7 @@ class Sifted(NamedTuple):
 
 def reuse_parts(
     corpus: TokenFile,
-    earlier: Sequence[Earlier | Sifted],
+    earlier: Sequence[Earlier | FilteredPart],
     gaps: Sequence[tuple[int, int]],
     checkpoint: Checkpoint,
     budget: Budget,
@@ -51,7 +51,7 @@ def reuse_parts(
     """Turn each reusable part inside an unsorted gap into a run, and yield the runs' lengths."""
     memory, shortest = budget.memory // budget.threads, len(corpus.tokens) // MOST_RUNS
 
-    def fit_parts(index: Earlier | Sifted) -> list[tuple[Reusable, str]]:
+    def fit_parts(index: Earlier | FilteredPart) -> list[tuple[Reusable, str]]:
         # Whatever is wrong with an index's rows, its tokens can still be sorted.
         with suppress(Error, ValueError):
             return [
@@ -76,11 +76,11 @@ def reuse_parts(
     return in_parallel(reuse, parts, budget.threads)
 
 
-def sifting_for(
-    corpus: TokenFile, earlier: Sequence[Earlier | Sifted], budget: Budget
+def row_filter_for(
+    corpus: TokenFile, earlier: Sequence[Earlier | FilteredPart], budget: Budget
 ) -> RowFilter | None:
     """Return a filter of the old suffix array if all rows come from one sound part, or None."""
-    if len(earlier) != 1 or not isinstance(index := earlier[0], Sifted):
+    if len(earlier) != 1 or not isinstance(index := earlier[0], FilteredPart):
         return None
     if index.file.directory.version == 1 or len(index.file.arrays(scan=True)) != 2:
         return None  # a file of one part has two groups of sections: the part's, and the rest
@@ -107,9 +107,9 @@ def _counted(
         raise DamagedIndexError(path, "its rows do not fit its tokens")
 
 
-def _parts(corpus: TokenFile, index: Earlier | Sifted, memory: int) -> Iterator[Reusable]:
+def _parts(corpus: TokenFile, index: Earlier | FilteredPart, memory: int) -> Iterator[Reusable]:
     """Yield an index's reusable parts, or none if its tokens no longer sort in the same order."""
-    file = index.file if isinstance(index, Sifted) else IndexFile(index.path)
+    file = index.file if isinstance(index, FilteredPart) else IndexFile(index.path)
     sections = file.arrays(scan=True)
     whole, settings, in_order = sections[0], file.settings, file.directory.version > 1
     old, documents = whole["tokens"], whole["document_starts"]
@@ -121,7 +121,7 @@ def _parts(corpus: TokenFile, index: Earlier | Sifted, memory: int) -> Iterator[
         if 9 * settings.symbols > memory or not sorts_alike(old, tokens, settings.symbols):
             return
     # Checking pages is far quicker, and the caller has read many of them already.
-    if isinstance(index, Sifted) and in_order:
+    if isinstance(index, FilteredPart) and in_order:
         file.check_pages()
     else:
         file.check_sections([s for s in file.directory.sections if s.part and s.name in NEEDED], 1)

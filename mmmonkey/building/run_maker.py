@@ -13,7 +13,7 @@ from ..suffixes.construction.token_file import TokenFile
 from ..support.threads import in_parallel
 from .budget import Budget
 from .progress import Progress
-from .reused_parts import Earlier, Sifted, reuse_parts
+from .reused_parts import Earlier, FilteredPart, reuse_parts
 
 # A short run sorts within the processor's cache, but each doubling of their number slows the merge.
 SHORTEST, USUAL = 1 << 16, 1 << 20
@@ -22,7 +22,7 @@ GROWTH = 1 << 15  # past 32 usual runs, both length and number grow as the squar
 
 def make_runs(
     corpus: TokenFile,
-    earlier: Sequence[Earlier | Sifted],
+    earlier: Sequence[Earlier | FilteredPart],
     cuts: Sequence[int],
     checkpoint: Checkpoint,
     budget: Budget,

@@ -12,7 +12,7 @@ from ..text._integer_symbols import mark
 from ..text.batch import Batch
 from ..text.batch_drafts import Draft, finished
 from ..text.units import Alphabet, Codec, Cutter
-from .reused_parts import Sifted
+from .reused_parts import FilteredPart
 
 
 class KeptSymbols(NamedTuple):
@@ -20,7 +20,7 @@ class KeptSymbols(NamedTuple):
 
     codec: Codec
     name: str  # the name of that index
-    sifted: list[Sifted]  # its files, if their rows can be kept
+    sifted: list[FilteredPart]  # its files, if their rows can be kept
 
 
 class SymbolCutter(Cutter):

@@ -55,7 +55,7 @@ class CleaningOptions(TextOptions, total=False):
     near: Annotated[
         float | None,
         Option(
-            "Remove the documents with this Jaccard similarity to an earlier one, by 5-grams.",
+            "Remove documents at least this like an earlier one, by Jaccard similarity of 5-grams.",
             "SHARE",
         ),
     ]

@@ -35,7 +35,7 @@ def _count_or_all(text: str) -> int | None:
 Sources = Annotated[
     int | None,
     Option(
-        "The number of sources to show for each span.",
+        "The number of occurrences to show for each span.",
         "K|all",
         least=0,
         noun="number of sources",

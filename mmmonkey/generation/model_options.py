@@ -7,9 +7,9 @@ from ..verbs.option import Kind, Option, order_option
 MODELS = ("kneser-ney", "fallback", "infinity", "bags")
 
 MODEL = Option("The language model.", kind=str, choices=MODELS)
-BAGS = Option("The word classes of the bag model.", "FILE", Kind.BAGS, usual="find them")
+BAGS = Option("The word classes of the bag model.", "FILE", Kind.BAGS, usual="found automatically")
 ORDER = order_option(
-    "The n of n-gram, or inf for the longest context that the corpus has.",
+    "The n-gram order, or inf for the longest context that the corpus has.",
     "the index's",
     kind=Kind.ORDER,
     prepare=lambda order, _: inf if order == "inf" else order,

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class GenerationOptions(SampleOptions, total=False):
-    model: Annotated["str | Model | None", MODEL._replace(usual="the monkey's true frequencies")]
+    model: Annotated["str | Model | None", MODEL._replace(usual="unsmoothed counts")]
     bags: Annotated["Bags | None", BAGS]
 
 
@@ -66,7 +66,7 @@ def stream(
         Option(
             "The most tokens to write after the prompt.",
             "TOKENS",
-            usual=str(USUAL_LENGTH),
+            usual=f"{USUAL_LENGTH}, or more for whole documents",
             least=0,
             limit=1_000_000,
         ),

@@ -29,7 +29,9 @@ WALK = 1 << 17  # positions; a multiple of any spacing of samples
 def verify(
     index: Index,
     *,
-    deep: Annotated[bool, Option("Also check the order of the rows, and every column.")] = False,
+    deep: Annotated[
+        bool, Option("Also check that the suffix array is sorted, and every column.")
+    ] = False,
     threads: Threads = None,
 ) -> None:
     """Raise `DamagedIndexError` if any byte of the index has changed. This reads each file once.

@@ -23,7 +23,10 @@ from .ngram_pair import Pair, total_of
 USUAL_TOP = 10
 ORDER = order_option("Compare the texts at this order.", least=1, most=2**60)
 Top = Annotated[
-    int, Option("The number of telling n-grams to show.", "K", least=0, limit=MOST_ROWS)
+    int,
+    Option(
+        "The number of distinguishing n-grams, or keywords, to show.", "K", least=0, limit=MOST_ROWS
+    ),
 ]
 
 

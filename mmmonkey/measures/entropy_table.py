@@ -50,13 +50,15 @@ def entropy_table(
     *,
     min_order: Annotated[int, Option("The first order.", only="server", limit=HIGHEST_ORDER)] = 1,
     equal_length: Annotated[bool, Option("Cut every text to the length of the shortest.")] = False,
-    estimate: Annotated[bool, Option("Add estimates for the language behind the text.")] = False,
+    estimate: Annotated[
+        bool, Option("Add estimates that correct for the size of the text.")
+    ] = False,
     baseline: bool = False,
     seed: Annotated[int, seed_option("shuffled baseline")] = 0,
     sample: Annotated[
         int,
         Option(
-            "The number of tokens to shuffle, or to hold some out of.",
+            "The number of tokens for the shuffled, held-out and rate estimates.",
             "TOKENS",
             least=1,
             limit=LARGEST_SERVED,

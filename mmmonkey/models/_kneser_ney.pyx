@@ -1,4 +1,4 @@
-"""Interpolated modified Kneser-Ney (Chen and Goodman, 1998), and the fallback model.
+"""Interpolated modified Kneser-Ney (Chen and Goodman, 1999), and the fallback model.
 
 In both, a context gives a share of probability to each token that has followed it, and a backoff
 weight to the next shorter context. Kneser-Ney adds the two; the fallback model backs off only for

@@ -20,7 +20,7 @@ HIGHEST_STOCK_ORDER = 6
 def export(
     index: Index,
     path: Annotated[PathLike, Option("The file to write.", "MODEL.arpa", Kind.PATH, argument=True)],
-    order: Annotated[int | None, order_option("The n of n-gram.", "the index's")] = None,
+    order: Annotated[int | None, order_option("The n-gram order.", "the index's")] = None,
     *,
     threads: Threads = None,
 ) -> list[int]:

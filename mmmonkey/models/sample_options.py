@@ -13,7 +13,7 @@ class SampleOptions(TypedDict, total=False):
     ]
     seed: Annotated[int | None, seed_option("text")]
     temperature: Annotated[
-        float, Default(1), Option("Below 1, the likelier tokens gain; above 1, they lose.", "T")
+        float, Default(1), Option("Below 1 it favours likely tokens, and above 1 rare ones.", "T")
     ]
     top_k: Annotated[
         int | None, Option("Draw only from the K likeliest tokens.", "K", least=1, noun="top-k")

@@ -1,1 +1,1 @@
-"""The verbs that query an index for counts, hits, neighbours, n-grams, documents and repeats."""
+"""The verbs that look into an index: counts, hits, n-grams, documents, repeats and more."""

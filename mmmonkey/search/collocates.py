@@ -46,7 +46,12 @@ def collocates(
     ] = MEASURES[0],
     min_count: Annotated[
         int,
-        Option("Leave out tokens that are near it less often.", "C", least=1, noun="least count"),
+        Option(
+            "Leave out tokens that occur less often in the windows.",
+            "C",
+            least=1,
+            noun="least count",
+        ),
     ] = 1,
     top: Annotated[
         int | None, Option("The number of tokens to list.", "K", least=0, limit=MOST_ROWS)

@@ -41,7 +41,8 @@ def answer(
         ),
     ] = None,
     by: Annotated[
-        str | None, Option("Give a row for each value of this field, with its rate.", "FIELD")
+        str | None,
+        Option("Give the count, and the rate per million, for each value of this field.", "FIELD"),
     ] = None,
     threads: Threads = None,
     scheduler: Scheduler = None,

@@ -33,13 +33,14 @@ def find_documents(
     index: Index,
     all_of: Annotated[
         Iterable[AnyQuery],
-        query_option("A document must hold each of these.", several=True, argument=True),
+        query_option("A document must contain each of these.", several=True, argument=True),
     ] = (),
     any_of: Annotated[
-        Iterable[AnyQuery], query_option("It must also hold at least one of these.", several=True)
+        Iterable[AnyQuery],
+        query_option("It must also contain at least one of these.", several=True),
     ] = (),
     none_of: Annotated[
-        Iterable[AnyQuery], query_option("It must hold none of these.", several=True)
+        Iterable[AnyQuery], query_option("It must contain none of these.", several=True)
     ] = (),
     within: Annotated[
         int | None,
@@ -89,7 +90,7 @@ def answer(
     count: Annotated[bool, Option("Give only the number of documents.")] = False,
     **options: Any,
 ) -> Answer:
-    """List the documents that hold all of the queries."""
+    """List the documents that contain all of the queries."""
     numbers = find_documents(index, **options)
     if count:
         return Answer.of(["documents"], [[len(numbers)]])

@@ -36,14 +36,14 @@ class Ngram(NamedTuple):
 @checked
 def ngrams(
     index: Index,
-    order: Annotated[int | None, order_option("The n of n-gram.", "the index's", least=1)] = None,
+    order: Annotated[int | None, order_option("The n-gram order.", "the index's", least=1)] = None,
     top: Annotated[
         int | None, Option("The number of n-grams to list.", "K", least=1, limit=MOST_ROWS)
     ] = 20,
     *,
     min_count: Annotated[int, MIN_COUNT] = 1,
     like: Annotated[
-        str | Query | None, Option("List only what fills this pattern.", "PATTERN", str)
+        str | Query | None, Option("List the phrases that match this pattern.", "PATTERN", str)
     ] = None,
     threads: Threads = None,
     **match: Unpack[MatchOptions],
@@ -63,7 +63,9 @@ def answer(
     index: Index,
     min_count: Annotated[
         int | None,
-        MIN_COUNT._replace(help=f"List all that occur this often, or the {option('top')} of them."),
+        MIN_COUNT._replace(
+            help=f"List all that occur this often, unless {option('top')} is given."
+        ),
     ] = None,
     ids: Annotated[bool, IDS] = False,
     **options: Any,

@@ -54,7 +54,7 @@ def repeats(
         str, Option("List the longest, or the most frequent.", choices=SORTS)
     ] = "length",
     places: Annotated[
-        int, Option("The number of places to show for each passage.", "K", least=0, limit=1000)
+        int, Option("The number of occurrences to show for each passage.", "K", least=0, limit=1000)
     ] = 3,
     threads: Threads = None,
 ) -> Repeats:

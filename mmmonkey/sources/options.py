@@ -23,7 +23,9 @@ PageConditions = str | Iterable[str] | Mapping[str, str]
 
 # A request to the server names no file, so it has no use for any of these.
 _option = partial(Option, only="command")
-UNIT = _option("What one token is.", usual="char", choices=UNITS, noun="unit option")
+UNIT = _option(
+    "What one token is.", usual="char; word for some verbs", choices=UNITS, noun="unit option"
+)
 
 
 class ReadingOptions(TypedDict, total=False):
@@ -33,6 +35,7 @@ class ReadingOptions(TypedDict, total=False):
         str | None,
         _option(
             "What counts as a document. No n-gram crosses from one document to the next.",
+            usual="file, or as the index was built",
             choices=DOCUMENTS,
             noun="documents option",
         ),

@@ -124,9 +124,9 @@ REPETITIVE = {
 
 @pytest.mark.parametrize("name", REPETITIVE)
 def test_long_duplicates_are_not_compared_again_and_again(room, monkeypatch, name):
-    caches, make = [], run_merge.duplicates_for
+    caches, make = [], run_merge.long_match_cache_for
     monkeypatch.setattr(
-        run_merge, "duplicates_for", lambda *sizes: caches.append(make(*sizes)) or caches[-1]
+        run_merge, "long_match_cache_for", lambda *sizes: caches.append(make(*sizes)) or caches[-1]
     )
     room(1 << 20, ONE_PART, threads=1)
     tokens = mmmonkey.build_from(REPETITIVE[name](400_000), "a.mmk").tokens

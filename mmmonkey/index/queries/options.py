@@ -23,7 +23,7 @@ class MatchOptions(TypedDict, total=False):
     where: Annotated[
         Where | None,
         Option(
-            "Search only the documents with this value. Values of one field are alternatives.",
+            "Search only documents whose field has this value, or any of several.",
             "FIELD=VALUE",
             Kind.WHERE,
         ),

@@ -60,7 +60,7 @@ def compression(
     ] = None,
     *,
     bags: Annotated[
-        Bags | None, Option("The word classes.", "FILE", Kind.BAGS, usual="find them")
+        Bags | None, Option("The word classes.", "FILE", Kind.BAGS, usual="found automatically")
     ] = None,
     count: Count = None,
     method: Method = METHODS[0],

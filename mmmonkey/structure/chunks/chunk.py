@@ -20,7 +20,7 @@ def chunk(
     index: Index,
     texts: Annotated[
         Iterable[TextOrIds] | None,
-        Option("The text to cut.", "FILE", Kind.TEXTS, usual="the corpus", argument=True),
+        Option("The text to segment.", "FILE", Kind.TEXTS, usual="the corpus", argument=True),
     ] = None,
     *,
     method: Method = METHODS[0],

@@ -12,7 +12,7 @@ from .._part import Part
 from ._reused_rows import RowReader
 from ._run import pack_rows
 from .run import row_width
-from .run_merge import duplicates_for
+from .run_merge import long_match_cache_for
 
 STEP = 1 << 17
 ROW_BYTES = 32  # of memory, while a row is read
@@ -39,7 +39,7 @@ def reused_rows(
     span, caches = some.stop - some.start, Lender[LongMatchCache]()
 
     def read(rows: slice) -> tuple[Array, Array]:
-        with caches.lent(lambda: duplicates_for(span, memory // 4)) as duplicates:
+        with caches.lent(lambda: long_match_cache_for(span, memory // 4)) as duplicates:
             return reader.rows(rows.start, rows.stop, duplicates)
 
     def pack(piece: tuple[Array, Array]) -> tuple[Array, Array]:

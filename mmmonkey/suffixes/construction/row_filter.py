@@ -12,7 +12,7 @@ from .._long_match_cache import LongMatchCache
 from ._column_filler import Filler
 from ._reused_rows import KeptRows, RowReader
 from .reused_rows import STEP, Reusable
-from .run_merge import duplicates_for, next_block
+from .run_merge import long_match_cache_for, next_block
 from .token_file import TokenFile
 
 Result = TypeVar("Result")
@@ -45,7 +45,7 @@ class RowFilter:
             start, stop = next_block(first, self.rows), next_block(last, self.rows)
             if start == stop:
                 return []
-            with caches.lent(lambda: duplicates_for(self.stop, self._memory)) as duplicates:
+            with caches.lent(lambda: long_match_cache_for(self.stop, self._memory)) as duplicates:
                 sifter = KeptRows(self._reader, old.start, self._corpus.order, duplicates)
                 filler = Filler(sifter, self._corpus, self.start, self.stop, first)
                 filler.skip_to(start)

@@ -42,7 +42,7 @@ def full_piece(filler: Filler, count: int) -> MergedPiece:
     return MergedPiece(*filler.fill(count))
 
 
-def duplicates_for(positions: int, memory: int) -> LongMatchCache:
+def long_match_cache_for(positions: int, memory: int) -> LongMatchCache:
     """Return a cache with room for any text's longest duplicates, if `memory` allows."""
     return LongMatchCache(min(positions // 8 + (1 << 12), memory))
 
@@ -83,7 +83,7 @@ class RunMerge:
         if start == stop:
             return iter(())
         if not hasattr(self._own, "duplicates"):
-            self._own.duplicates = duplicates_for(self.stop - self.start, self._own_memory)
+            self._own.duplicates = long_match_cache_for(self.stop - self.start, self._own_memory)
         stops = np.minimum(bounds[:, 1, 0] + BLOCK, self._sizes)
         tournament = Tournament(self._inputs, bounds[:, 0], stops, self._own.duplicates)
         filler = Filler(tournament, self._corpus, self.start, self.stop, first)
