@@ -1,4 +1,4 @@
-"""Running kernels in parallel. No thread outlives its call, so forking between calls is safe."""
+"""Running kernels in parallel. A call that succeeds leaves no thread, so a fork is then safe."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
