@@ -6,26 +6,29 @@ from pathlib import Path
 
 from .corpora import DATA
 
-SUITES = (
+COMPARISONS = (
     "engines",
     "scale",
-    "scale:dictionary",
+    "compact",
+    "tokenizing",
+    "concordancing",
     "text",
     "models",
+    "cleaning",
+)
+SUITES = (
+    *(f"{name}:{corpus}" for name in COMPARISONS for corpus in ("go", "manuals")),
+    "engines:kernel",
+    "scale:kernel",
     "large",
     "growth",
-    "cleaning",
-    "cleaning:kernel",
     "shapes",
     "lookup",
     "lookup:dictionary",
     "sampling",
     "sampling:kernel",
-    "concordancing",
     "originals",
     "originals:kernel",
-    "compact",
-    "compact:dictionary",
     "compact:text",
     "compact:forms",
     "serving",

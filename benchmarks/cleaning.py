@@ -1,4 +1,16 @@
-"""Cleaning: beside a build of the same index, and beside datatrove."""
+"""Cleaning: beside a build of the same index, and beside datatrove.
+
+Both sides go from two files to files of the same format, on every core, and neither side's imports
+are timed. datatrove splits words at spaces, which is far quicker than its default. With Parquet,
+much of each side's time is pyarrow's. An exact comparison judges both sides' near duplicates.
+
+For passages the rules differ, so the answers do too, and the ratio is only a guide. We remove whole
+duplicates, and whole lines inside a repeat of 50 words, with a temporary index whose build is in
+our time. datatrove removes every repeated run of three lines, which is its quickest way.
+
+Cleaning an index spells its text out again, which takes longest for letters. Name parts to run only
+those, as in `cleaning:go:jsonl:near`.
+"""
 
 import json
 import os
@@ -25,8 +37,8 @@ from .measure import (
     apart,
     command,
     duration,
-    faster,
     quietly,
+    speed,
     warm,
     within,
 )
@@ -36,35 +48,29 @@ SIZE = 80_000_000  # bytes of the kernel
 UNITS = {
     "words": ["--unit", "word"],
     "letters": [],
-    "GPT-2": ["--tokenizer", "openai-community/gpt2"],
+    "GPT-2": ["--tokenizer", corpora.GPT2],
 }
+ENDINGS = "jsonl", "jsonl.gz", "jsonl.zst", "parquet"
 SHARE = 0.8
 CUTTING = "--duplicates", "--cut-repeats"
 
 
-def rows(folder: Path, corpus: str = "dictionary", part: str = "") -> Iterator[Row]:
+def rows(folder: Path, corpus: str = "go", *parts: str) -> Iterator[Row]:
     texts = documents(corpus)
     write_records(source := folder / "corpus.jsonl", texts)
-    for name in UNITS:
-        if part in ("", name):
-            yield from beside_a_build(source, name)
-    if part in ("", "copies"):
-        yield from mostly_copies(folder, texts)
-    if part in ("", "documents"):
-        for ending in "jsonl", "jsonl.gz", "jsonl.zst", "parquet":
-            yield whole_duplicates(folder, texts, ending)
-    if part in ("", "near"):
-        yield from near_duplicates(folder, texts)
-    if part in ("", "passages"):
-        yield repeated_passages(folder, texts)
+    for part in parts or (*UNITS, "copies", *ENDINGS, "near", "passages"):
+        if part in UNITS:
+            yield from beside_a_build(source, part)
+        elif part in ENDINGS:
+            yield whole_duplicates(folder, texts, part)
+        else:
+            others = {"copies": mostly_copies, "near": near_duplicates, "passages": passages}
+            yield from others[part](folder, texts)
 
 
 def documents(corpus: str) -> list[str]:
     """Of about 2 KB each, of which one in ten comes again."""
-    with open(getattr(corpora, corpus)(), "rb") as file:
-        texts = []
-        while file.tell() < SIZE and (text := file.read(2000) + file.readline()):
-            texts.append(text.decode(errors="replace").strip())
+    texts = map(str.strip, corpora.pieces(corpus, 2000, SIZE))
     rng, texts = random.Random(0), list(filter(None, texts))
     for text in rng.sample(texts, len(texts) // 10):
         texts.insert(rng.randrange(len(texts)), text)
@@ -163,11 +169,11 @@ def near_duplicates(folder: Path, texts: list[str]) -> Iterator[Row]:
     yield Row(work, f"{missed[0]:,}", f"datatrove {missed[1]:,}", "", "under 1%", is_met)
 
 
-def repeated_passages(folder: Path, texts: list[str]) -> Row:
+def passages(folder: Path, texts: list[str]) -> Iterator[Row]:
     options = {"duplicates": True, "cut_repeats": True}
     row, *kept = race("Repeated passages", folder, texts, "jsonl", "passages", 2.9, **options)
     gone = (1 - sum(map(len, left.values())) / sum(map(len, texts)) for left in kept)
-    return row._replace(result=row.result + "; we cut {:.0%}, and it {:.0%}".format(*gone))
+    yield row._replace(result=row.result + "; we cut {:.0%}, and it {:.0%}".format(*gone))
 
 
 def race(
@@ -186,7 +192,7 @@ def race(
         peer_times.append(float(quietly(peer_python(), script, kind, shards, theirs)))
         os.sync()
         own_times.append(apart(seconds_to_clean, shards, f"{ours}/", options))
-    row = faster(work, min(own_times), "datatrove", min(peer_times), target)
+    row = speed(work, min(own_times), "datatrove", min(peer_times), target)
     return row, records_in(ours), records_in(theirs / "out")
 
 

@@ -1,87 +1,83 @@
-"""The compact form, beside the full one and infini-gram."""
+"""The compact form of GPT-2 ids, beside sdsl-lite's FM-index and, from a cold disk, infini-gram.
+
+The FM-index samples as many positions as we do. With compressed bit vectors it is at its smallest,
+and with plain ones at its fastest. It builds on one thread, so beside it we do too. Its matches use
+a suffix tree that is not counted in its size.
+
+`compact:forms` sets the compact form beside the full one, and `compact:text` beside gzip. There,
+words pay for their vocabulary, which is not compressed.
+"""
 
 import filecmp
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 import mmmonkey
 
-from . import corpora, peers, probes
+from . import corpora, peers, probes, queries
 from .corpora import SEPARATOR
-from .engines import draw
-from .measure import MMMONKEY, Row, agree, apart, best, command, duration, faster, warm, within
+from .fm_index import BITS, FmIndex
+from .measure import MMMONKEY, Row, agree, best, command, per_call, size, speed, warm
 from .probes import Queries, coldly
-from .scale import CORPORA, build, cold_infini_gram, cold_row
-from .searching import unseen_ids
-
-CREATIVITY = "infini-gram `creativity`"
+from .queries import draw
+from .scale import build, cold_infini_gram, cold_row
 
 
-def rows(folder: Path, choice: str = "kernel") -> Iterator[Row]:
+def rows(folder: Path, choice: str = "go") -> Iterator[Row]:
     others = {"text": text_sizes, "forms": beside_full}
-    return others[choice](folder) if choice in others else beside_targets(folder, choice)
+    return others[choice](folder) if choice in others else beside_peers(folder, choice)
 
 
-def beside_targets(folder: Path, corpus: str) -> Iterator[Row]:
-    source = CORPORA[corpus]().absolute()
+def beside_peers(folder: Path, corpus: str) -> Iterator[Row]:
+    source, ours = corpora.ids(corpus), folder / "ids.mmk"
     ids = np.fromfile(source, "<u2")
-    grams, tokens = draw(ids, 20_000, 5).tolist(), int(np.count_nonzero(ids != SEPARATOR))
-    ours, full, infini = folder / "ids.mmk", folder / "full.mmk", peers.kept_infini_gram(source)[0]
-    usual, run = build(source, full), build(source, ours, "--compact")
-    yield within(f"Build the {corpus}", run.seconds, "full", usual.seconds, 1.5)
-    size, theirs = (path.stat().st_size / tokens for path in (ours, full))
-    yield Row("Size", f"{size:.3f} B/token", f"full {theirs:.2f}", "", "≤ 0.8", size <= 0.8)
-    warm([ours, *infini.iterdir()])
-    yield from apart(beside_infini_gram, ours, infini, grams, longest_document(ids))
-    timed, theirs = coldly(ours, probes.counts, grams[:200]), cold_infini_gram(infini, grams[:200])
-    yield cold_row("Count, cold", timed, "infini-gram", theirs, 2)
+    grams, run = draw(ids, 20_000, 5), build(source, ours, "--compact", "--threads", 1)
+    few = grams[:200].tolist()
+    theirs = cold_infini_gram(peers.kept_infini_gram(source), few)
+    yield cold_row("Count, cold", coldly(ours, probes.counts, few), "infini-gram", theirs, 2)
+    warm([ours])
+    index = mmmonkey.open(ours)
+    tokens = index.info.tokens
+    for kind in BITS:
+        peer = FmIndex(ids, kind, folder)
+        yield speed("Build, one thread", run.seconds, peer.name, peer.seconds)
+        yield size("Size", index.info.bytes / tokens, peer.name, peer.bytes / tokens, "B/token")
+        yield from queries.counting(index, peer, grams)
+        yield from queries.following(index, peer, grams[:200, :4])
+        yield queries.matching(ours, peer, corpora.unseen_ids(corpus))
+        yield from locating(ours, peer, ids, grams[index.count_many(grams) < 100][:200])
 
 
-def longest_document(ids: np.ndarray) -> list[int]:
-    ends = np.flatnonzero(ids == SEPARATOR)
-    longest = np.diff(ends).argmax()
-    return ids[ends[longest] + 1 : ends[longest + 1]].tolist()
+def locating(path: Path, peer: FmIndex, ids: np.ndarray, rare: np.ndarray) -> Iterator[Row]:
+    """Ours is one try on a new `Index`, which remembers the positions that it has found."""
+    index, ends = mmmonkey.open(path), np.flatnonzero(ids == SEPARATOR)
+    theirs, hits = peer.hits(rare)
+    seconds, found = per_call(lambda q: mmmonkey.find_documents(index, [q]), rare.tolist(), 1)
+    expected = [np.unique(ends.searchsorted(places)).tolist() for places in hits]
+    agree("documents", [numbers.tolist() for numbers in found], expected)
+    yield speed("The documents that hold a rare 5-gram", seconds, peer.name, theirs)
 
-
-def beside_infini_gram(ours: Path, infini: Path, grams: Queries, copy: list[int]) -> list[Row]:
-    index, engine = mmmonkey.open(ours), peers.open_infini_gram(infini)
-    seconds, counts = best(lambda: probes.counts(index, grams))
-    theirs, answers = best(lambda: [engine.count(gram)["count"] for gram in grams])
-    agree("counts", counts, answers)
-    found = [faster("Count, warm", seconds / len(grams), "infini-gram", theirs / len(grams), 15)]
-    for name, text in ("novel text", unseen_ids()[:10_000]), ("a copied document", copy):
-        found += leaks(ours, engine, name, text)
-    return found
-
-
-def leaks(ours: Path, engine: Any, name: str, text: list[int]) -> Iterator[Row]:
-    """Each try opens the index anew, so that it remembers nothing of the text."""
-    theirs, answer = best(lambda: engine.creativity(text), 2)
-    matching, found = best(lambda: mmmonkey.open(ours).matches(text))
-    starts = np.arange(1, len(text) + 1) - found.lengths
-    agree("matches", starts.searchsorted(np.arange(len(text)), "right").tolist(), answer["rs"])
-    overlapping, _ = best(lambda: list(mmmonkey.overlap(mmmonkey.open(ours), [text], threads=1)))
-    for verb, seconds in ("matches", matching), ("overlap", overlapping):
-        yield faster(
-            f"`{verb}`, a token of {name}", seconds / len(text), CREATIVITY, theirs / len(text), 5
-        )
+    numbers = np.linspace(1, len(ends) - 1, 50, dtype=int).tolist()
+    times, texts = zip(*(peer.excerpt(ends[n - 1] + 1, ends[n]) for n in numbers), strict=True)
+    seconds, found = per_call(index.document, numbers, 1)
+    agree("texts", [document.text.tolist() for document in found], list(texts))
+    yield speed("Read a document", seconds, peer.name, np.mean(times))
 
 
 def beside_full(folder: Path) -> Iterator[Row]:
-    source, ours, full = corpora.kernel_ids().absolute(), folder / "ids.mmk", folder / "full.mmk"
+    source, ours, full = corpora.ids("kernel"), folder / "ids.mmk", folder / "full.mmk"
     grams, usual = draw(np.fromfile(source, "<u2"), 20_000, 5).tolist(), build(source, full)
-    yield slower(
+    yield beside(
         "Build from the full file",
         command(MMMONKEY, "build", full, ours, "--compact").seconds,
         usual.seconds,
     )
     run = command(MMMONKEY, "build", ours, folder / "expanded.mmk")
     agree("the expanded file", filecmp.cmp(full, folder / "expanded.mmk", shallow=False), True)
-    yield slower("Expand", run.seconds, usual.seconds)
+    yield beside("Expand", run.seconds, usual.seconds)
     works = {
         "Count": (probes.counts, grams),
         "Count in a batch": (probes.batch, grams),
@@ -94,23 +90,21 @@ def beside_full(folder: Path) -> Iterator[Row]:
     timed = (probes.warmly(path, list(works.values())) for path in (ours, full))
     for name, own, usual in zip(works, *timed, strict=True):
         agree(name, own.answers, usual.answers)
-        yield slower(name, own.seconds, usual.seconds)
+        yield beside(name, own.seconds, usual.seconds)
     (own, profile), (usual, expected) = (
         best(lambda path=path: mmmonkey.entropy_profile(mmmonkey.open(path), 5), 1)
         for path in (ours, full)
     )
     agree("entropy", profile, expected)
-    yield slower("Entropy, orders 1 to 5", own, usual)
+    yield beside("Entropy, orders 1 to 5", own, usual)
 
 
 def documents(index: mmmonkey.Index, numbers: Queries) -> list[bytes]:
     return [np.asarray(index.document(number).text).tobytes() for [number] in numbers]
 
 
-def slower(work: str, ours: float, usual: float) -> Row:
-    return Row(
-        work, duration(ours), f"full {duration(usual)}", f"{ours / usual:,.1f} times as long"
-    )
+def beside(work: str, ours: float, usual: float) -> Row:
+    return speed(work, ours, "full", usual)
 
 
 def text_sizes(folder: Path) -> Iterator[Row]:
@@ -121,10 +115,10 @@ def text_sizes(folder: Path) -> Iterator[Row]:
         ("5 MB of the dictionary", corpora.dictionary(), 20_000_000, 5_000_000, 0.5),
     ]
     source, target = folder / "text.txt", folder / "text.mmk"
-    for name, path, start, size, most in texts:
+    for name, path, start, length, most in texts:
         with open(path, "rb") as file:
             file.seek(start)
-            source.write_bytes(text := file.read(size).decode(errors="ignore").encode())
+            source.write_bytes(text := file.read(length).decode(errors="ignore").encode())
         peer = f"gzip {len(zlib.compress(text)) / len(text):.3f}"
         for unit in "char", "byte", "word":
             share = mmmonkey.build(source, target, unit=unit, compact=True).bytes / len(text)

@@ -1,78 +1,98 @@
-"""Patterns and collocates, on 120 MB of words, beside ripgrep and NLTK."""
+"""Patterns and collocates, on a corpus as lines of ASCII words, beside ripgrep.
 
+ripgrep has a file for each core, and no Unicode. Beside the library, which answers from an open
+index, its time on an empty file is taken off. Beside our command, both are whole processes. The
+patterns are made from the corpus's own words. Collocates have no peer with an index, and are
+checked by a scan.
+"""
+
+import os
 import re
+import subprocess
+from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
 
 import mmmonkey
 
 from . import corpora
-from .measure import Row, agree, best, duration, faster, quietly
+from .measure import MMMONKEY, Row, agree, alone, best, duration, quietly, speed
 
-SIZE = 120_000_000
-COUNTED = [
-    ("the * of", r"the \w+ of", 5),
-    ("the *{0,2} aardvark|zebra", r"the (\w+ ){0,2}(aardvark|zebra)", 100),
-    ("quixotic *", r"quixotic \w+", 100),
-    ("un*able", r"un\w*able", None),
-]
+SIZE = 120_000_000  # bytes
 PAGED = ["the * of", "* *", "*{1,5} the", "*ing *ed", "*e* *a*", "of *{0,20} the", "a|an|the ?*s"]
 
-
-@corpora.cached("words.txt")
-def words(file: BinaryIO) -> None:
-    """The dictionary and then the kernel, as lines of ASCII words with one space between."""
-    for source in corpora.dictionary(), corpora.kernel():
-        with source.open("rb") as lines:
-            for line in lines:
-                if file.tell() < SIZE and (found := re.findall(rb"\w+", line)):
-                    file.write(b" ".join(found) + b"\n")
-                elif file.tell() >= SIZE:
-                    return
+Lines = list[list[str]]
 
 
-def rows(folder: Path) -> Iterator[Row]:
-    mmmonkey.build(words(), folder / "a.mmk", unit="word", documents="line")
-    index = mmmonkey.open(folder / "a.mmk")
-    for pattern, expression, target in COUNTED:
-        ours, count = best(lambda p=pattern: index.count(p, pattern=True), 9)
-        command = "rg", "--no-unicode", "--count-matches", rf"\b{expression}\b", words()
-        theirs, printed = best(lambda c=command: quietly(*c), 5)
-        # ripgrep passes over hits that overlap, so for those only the lines can be compared.
-        lines = {hit.document for hit in mmmonkey.find(index, pattern, None, pattern=True).hits}
-        agree("lines", len(lines), int(quietly(*command[:2], "--count", *command[3:])))
-        agree("counts", count >= int(printed) and (count == int(printed) or "{" in pattern), True)
-        yield faster(f"Count `{_escaped(pattern)}`: {count:,}", ours, "ripgrep", theirs, target)
+def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
+    text = "".join(corpora.pieces(corpus, 8192, SIZE))
+    lines = [words for line in text.split("\n") if (words := re.findall(r"(?a)\w+", line))]
+    cores, path = os.cpu_count(), folder / "a.mmk"
+    files = [folder / f"{core}.txt" for core in range(cores)]
+    for core, file in enumerate(files):
+        file.write_text("".join(" ".join(line) + "\n" for line in lines[core::cores]))
+    building, _ = best(lambda: mmmonkey.build(files, path, unit="word", documents="line"), 1)
+    yield alone("Build", building)
 
-    plain, _ = best(lambda: mmmonkey.find(index, "whale"))
+    index, (first, last, rare) = mmmonkey.open(path), chosen_words(lines)
+    for name, pattern, expression in (
+        ("two common words around any word", f"{first} * {last}", rf"{first} \w+ {last}"),
+        ("a rare word before any word", f"{rare} *", rf"{rare} \w+"),
+        ("words by their first and last letters", "re*e", r"re\w*e"),
+    ):
+        yield from counting(f"Count {name}", path, files, pattern, rf"\b{expression}\b")
+
+    plain, _ = best(lambda: mmmonkey.find(index, rare))
     for pattern in PAGED:
-        ours, found = best(lambda p=pattern: mmmonkey.find(index, p, pattern=True))
-        work, more = f"The first 20 of {found.total:,} for `{_escaped(pattern)}`", ours - plain
-        peer = f"a plain `find` {duration(plain)}"
+        ours, found = best(partial(mmmonkey.find, index, pattern, pattern=True))
+        work = f"The first 20 of {found.total:,} for `{pattern}`".replace("|", r"\|")
+        peer, more = f"a plain `find` {duration(plain)}", ours - plain
         yield Row(work, duration(ours), peer, f"{duration(more)} more", "< 100 ms", more < 0.1)
-    yield from collocates(index)
+    yield collocates(index, lines, first)
 
 
-def collocates(index: mmmonkey.Index) -> Iterator[Row]:
-    from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
-
-    def by_nltk() -> BigramCollocationFinder:
-        # None keeps a window from reaching into the next line.
-        with words().open() as lines:
-            tokens = (word for line in lines for word in [*line.split(), None, None])
-            finder = BigramCollocationFinder.from_words(tokens, window_size=3)
-        finder.apply_ngram_filter(lambda *pair: "water" not in pair)
-        finder.nbest(BigramAssocMeasures.likelihood_ratio, 20)
-        return finder
-
-    ours, found = best(lambda: mmmonkey.collocates(index, "water", 2))
-    theirs, finder = best(by_nltk, 1)
-    pairs = finder.ngram_fd
-    expected = [pairs["water", row.token] + pairs[row.token, "water"] for row in found]
-    agree("collocates", [row.count for row in found], expected)
-    yield faster("Collocates of `water`, 2 on each side", ours, "NLTK", theirs, 100)
+def chosen_words(lines: Lines) -> tuple[str, str, str]:
+    """The two words that most often have one word between them, and the 5,000th commonest word."""
+    some = lines[::10]
+    pairs = Counter(pair for line in some for pair in zip(line, line[2:], strict=False))
+    first, last = max((p for p in pairs if all(map(is_word, p)) and p[0] != p[1]), key=pairs.get)
+    words = Counter(word for line in some for word in filter(is_word, line))
+    return first, last, words.most_common(5000)[-1][0]
 
 
-def _escaped(pattern: str) -> str:
-    return pattern.replace("|", r"\|")
+def is_word(word: str) -> bool:
+    return len(word) > 1 and word.isalpha() and word.islower()
+
+
+def ripgrep(flag: str, expression: str, files: list[Path]) -> int:
+    words = ["rg", "--no-unicode", "--no-filename", "--include-zero", flag, expression, *files]
+    # Its status is 1 if it finds nothing.
+    return sum(map(int, subprocess.run(words, stdout=subprocess.PIPE).stdout.split()))
+
+
+def counting(
+    work: str, path: Path, files: list[Path], pattern: str, expression: str
+) -> Iterator[Row]:
+    index, empty = mmmonkey.open(path), path.with_name("empty")
+    empty.touch()
+    ours, count = best(lambda: index.count(pattern, pattern=True), 9)
+    theirs, total = best(lambda: ripgrep("--count-matches", expression, files), 9)
+    start, _ = best(lambda: ripgrep("--count-matches", expression, [empty] * len(files)), 9)
+    # ripgrep passes over a hit that overlaps the last, so only the lines must be equal.
+    lines = {hit.document for hit in mmmonkey.find(index, pattern, None, pattern=True).hits}
+    agree(pattern, (len(lines), count >= total), (ripgrep("--count", expression, files), True))
+    yield Row(f"Hits of `{pattern}`", f"{count:,}", f"ripgrep {total:,}", "")
+    yield speed(work, ours, "ripgrep", theirs - start)
+    ours, _ = best(lambda: quietly(MMMONKEY, "count", path, pattern, "--pattern"), 9)
+    yield speed(f"{work}, as a command", ours, "ripgrep", theirs)
+
+
+def collocates(index: mmmonkey.Index, lines: Lines, word: str) -> Row:
+    seconds, found = best(lambda: mmmonkey.collocates(index, word, 2))
+    near = Counter()
+    for line in lines:
+        for at in (at for at, other in enumerate(line) if other == word):
+            near.update(line[max(at - 2, 0) : at] + line[at + 1 : at + 3])
+    agree("collocates", [row.count for row in found], [near[row.token] for row in found])
+    return alone(f"Collocates of `{word}`, 2 on each side", seconds)

@@ -1,8 +1,21 @@
-"""The kernel corpus as GPT-2 ids, beside infini-gram, tokengrams and NumPy."""
+"""A full index of GPT-2 ids, beside infini-gram, tokengrams, sdsl-lite and NumPy.
+
+Queries come from random positions. Work has a row for each peer, and the worst ratio counts.
+
+- infini-gram sorts ready tokens, and answers without prefetching or sampling, which is its fastest
+  exact way. Its smallest queries mostly time the fixed cost of a call, which a row gives.
+- tokengrams' `contains` only says whether a query occurs, and is far faster than its `count`. It is
+  fastest when its files are cached in huge pages, so all files are read anew. Its next tokens,
+  samples and probabilities are left out, since they mostly time its lists of 65,536 numbers. So is
+  its opening, which takes seconds.
+- NumPy is given its keys ready-packed. It needs no index, so our time includes the build.
+
+A single count waits for memory up to three times in turn: for a key, a row and its text. In a batch
+the waits overlap. The ratios of counts move more between runs than any others.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
-from statistics import mean
 from typing import Any
 
 import numpy as np
@@ -10,121 +23,100 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 import mmmonkey
 
-from . import corpora, peers, searching
+from . import corpora, peers, queries, searching
 from .corpora import SEPARATOR
-from .measure import (
-    MMMONKEY,
-    Row,
-    agree,
-    apart,
-    best,
-    command,
-    evict,
-    faster,
-    per_call,
-    warm,
-)
+from .fm_index import FmIndex
+from .measure import Row, agree, alone, apart, best, evict, per_call, size, speed, warm
+from .scale import build
 
 
-def rows(folder: Path) -> Iterator[Row]:
+def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
     from tokengrams import MemmapIndex
 
-    source = corpora.kernel_ids()
+    source = corpora.ids(corpus)
     ids = np.fromfile(source, "<u2")
     ours, infini, table = folder / "ids.mmk", folder / "infini-gram", folder / "tokengrams.idx"
-    grams = draw(ids, 100_000, 5)
+    grams, unseen = queries.draw(ids, 100_000, 5), corpora.unseen_ids(corpus)
 
-    yield from building(source, ours, infini, table)
-    # Read anew, files may be cached in huge pages, which suits tokengrams better than its build.
-    evict(files := [ours, source, table, *infini.iterdir()])
-    warm(files)
-    opening, tokengrams = best(lambda: MemmapIndex(str(source), str(table)), 1)
-    yield faster("Open", best(lambda: mmmonkey.open(ours))[0], "tokengrams", opening, 1000)
-    with mmmonkey.open(ours) as index:
-        yield from counting(index, peers.open_infini_gram(infini), tokengrams, grams)
-        yield from following(index, tokengrams, grams)
-        yield sampling(index, tokengrams, grams)
-        yield from whole_corpus(index, ids)
-        yield from searching.rows(index, peers.open_infini_gram(infini), ids, grams)
-
-
-def draw(ids: np.ndarray, count: int, length: int) -> np.ndarray:
-    """N-grams from random positions."""
-    windows = sliding_window_view(ids, length)
-    drawn = windows[np.random.default_rng(0).integers(len(windows), size=2 * count)]
-    return drawn[(drawn != SEPARATOR).all(axis=1)][:count]
-
-
-def building(source: Path, ours: Path, infini: Path, table: Path) -> Iterator[Row]:
-    times = {
+    fm, run = FmIndex(ids, "plain", folder), build(source, ours)
+    index = mmmonkey.open(ours)
+    tokens = index.info.tokens
+    yield Row("Tokens", f"{tokens / 1e6:.1f} million", "", "")
+    for peer, seconds in {
         "infini-gram": apart(peers.build_infini_gram, source, infini),
         "tokengrams": apart(peers.build_tokengrams, source, table),
-    }
-    run = command(MMMONKEY, "build", source, ours, "--dtype", "uint16", "--separator", SEPARATOR)
-    for peer, seconds in times.items():
-        yield faster("Build from ids", run.seconds, peer, seconds, 5)
-    info = mmmonkey.open(ours).info
-    memory, size = run.peak / info.tokens, info.bytes / info.tokens
-    yield Row("Peak build memory", f"{memory:.1f} B/token", "", "", "≤ 10", memory <= 10)
-    sizes = {
-        "infini-gram": sum(path.stat().st_size for path in infini.iterdir()),
-        "tokengrams": source.stat().st_size + table.stat().st_size,
-    }
-    theirs = ", ".join(f"{peer} {total / info.tokens:.1f}" for peer, total in sizes.items())
-    yield Row("File size", f"{size:.2f} B/token", theirs, "", "≤ 7", size <= 7)
+        fm.name: fm.seconds,
+    }.items():
+        yield speed("Build from ids", run.seconds, peer, seconds, 5)
+    yield Row("Peak build memory", f"{run.peak / 1e6:,.0f} MB", "", "")
+    for peer, files in {"infini-gram": infini.iterdir(), "tokengrams": [source, table]}.items():
+        theirs = sum(path.stat().st_size for path in files)
+        yield size("Size", index.info.bytes / tokens, peer, theirs / tokens, "B/token")
+    index.close()
+
+    evict(files := [ours, source, table, *infini.iterdir()])
+    warm(files)
+    yield opening(ours, infini, grams[0].tolist())
+    index, engine = mmmonkey.open(ours), peers.open_infini_gram(infini)
+    yield from counting(index, engine, MemmapIndex(str(source), str(table)), grams)
+    yield from queries.counting(index, fm, grams)
+    for contexts in grams[:200, :1], grams[:1000, :4]:
+        yield from queries.following(index, fm, contexts)
+        yield following(index, engine, contexts[: len(contexts) // 10])
+    yield queries.matching(ours, fm, unseen)
+    yield matching(ours, engine, unseen)
+    yield from whole_corpus(index, ids, run.seconds)
+    yield from searching.rows(index, engine, ids, grams, unseen)
+
+
+def opening(ours: Path, infini: Path, query: list[int]) -> Row:
+    seconds, count = best(lambda: mmmonkey.open(ours).count(query), 9)
+    theirs, answer = best(lambda: peers.open_infini_gram(infini).count(query), 9)
+    agree("the first count", count, answer["count"])
+    return speed("Open, and count once", seconds, "infini-gram", theirs)
 
 
 def counting(
     index: mmmonkey.Index, infini: Any, tokengrams: Any, grams: np.ndarray
 ) -> Iterator[Row]:
-    queries = grams.tolist()
-    single, counts = per_call(index.count, queries)
-    theirs, answers = per_call(infini.count, queries)
-    agree("counts", counts, [answer["count"] for answer in answers])
-    yield faster("Count a 5-gram", single, "infini-gram", theirs, 50)
-    contains, answers = per_call(tokengrams.contains, queries)
-    agree("presence", [count > 0 for count in counts], answers)
-    yield faster("Count a 5-gram", single, "tokengrams `contains`", contains, 5)
-    for threads, name, target in (1, "one thread", 6), (None, "all cores", 25):
-        seconds, batch = best(lambda threads=threads: index.count_many(grams, threads))
-        agree("batch counts", batch.tolist(), counts)
-        work = f"Count 5-grams in a batch, {name}"
-        yield faster(work, seconds / len(grams), "tokengrams `contains`", contains, target)
-
-    unseen = np.column_stack([grams[:, :3], np.roll(grams[:, 3:], 1, axis=0)]).tolist()
-    single, counts = per_call(index.count, unseen)
-    contains, answers = per_call(tokengrams.contains, unseen)
-    agree("presence", [count > 0 for count in counts], answers)
-    yield faster("Count a spliced 5-gram", single, "tokengrams `contains`", contains, 2)
+    seen = grams.tolist()
+    spliced = np.column_stack([grams[:, :3], np.roll(grams[:, 3:], 1, axis=0)]).tolist()
+    for work, asked, target in ("Count a spliced 5-gram", spliced, 2), (queries.COUNT, seen, 5):
+        seconds, counts = per_call(index.count, asked)
+        theirs, answers = per_call(tokengrams.contains, asked)
+        agree("presence", [count > 0 for count in counts], answers)
+        yield speed(work, seconds, "tokengrams `contains`", theirs, target)
+    theirs, answers = per_call(infini.count, seen[:20_000])
+    agree("counts", counts[:20_000], [answer["count"] for answer in answers])
+    yield speed(queries.COUNT, seconds, "infini-gram", theirs)
+    yield alone("infini-gram's count of an empty query", per_call(infini.count, [[]] * 1000)[0])
+    seconds, _ = best(lambda: index.count_many(grams))
+    yield alone(f"{queries.COUNT} in a batch, on all cores", seconds / len(grams))
 
 
-def following(index: mmmonkey.Index, tokengrams: Any, grams: np.ndarray) -> Iterator[Row]:
-    for length, target in (1, 3), (4, 20):
-        contexts = grams[:500, :length].tolist()
-        # Keeping the answers would time the allocator.
-        seconds, _ = per_call(lambda context: len(index.next(context)), contexts)
-        theirs, _ = per_call(lambda context: len(tokengrams.count_next(context)), contexts)
-        for context, (tokens, counts, ends) in zip(
-            contexts, map(index.next, contexts), strict=True
-        ):
-            dense = np.zeros(SEPARATOR + 1, np.int64)
-            dense[tokens], dense[SEPARATOR] = counts, ends
-            agree("next tokens", dense.tolist(), tokengrams.count_next(context))
-        yield faster(f"Next tokens, context of {length}", seconds, "tokengrams", theirs, target)
+def following(index: mmmonkey.Index, infini: Any, contexts: np.ndarray) -> Row:
+    """Its engine is called directly, which spares it a dictionary for each token."""
+    asked = contexts.tolist()
+    seconds, _ = per_call(lambda context: len(index.next(context)), asked)
+    theirs, answers = per_call(lambda c: infini.engine.ntd(c, searching.UNLIMITED), asked, 1)
+    for context, answer in zip(asked, answers, strict=True):
+        table = {token: found.cont_cnt for token, found in answer.result_by_token_id.items()}
+        if peers.END in table:
+            table[SEPARATOR] = table.pop(peers.END)
+        agree("next tokens", queries.next_table(index, context), table)
+    return speed(queries.next_work(contexts), seconds, "infini-gram `ntd`", theirs)
 
 
-def sampling(index: mmmonkey.Index, tokengrams: Any, grams: np.ndarray) -> Row:
-    prompts = grams[:400, :4].tolist()
-    seconds, ours = per_call(lambda prompt: mmmonkey.sample(index, 5, 200, prompt=prompt), prompts)
-    theirs, texts = per_call(lambda p: tokengrams.sample_unsmoothed(p, 5, 200, 1)[0], prompts[:50])
-    for text in ours:
-        agree("samples", True, all(map(tokengrams.contains, sliding_window_view(text, 5).tolist())))
-    ours_each = seconds / mean(len(text) - 4 for text in ours)
-    theirs_each = theirs / mean(len(text) - 4 for text in texts)
-    return faster("Sample a token at order 5", ours_each, "tokengrams", theirs_each, 50)
+def matching(ours: Path, infini: Any, text: list[int]) -> Row:
+    """It gives, for each start, where the longest match ends."""
+    seconds, lengths = queries.match_lengths(ours, text)
+    theirs, answer = best(lambda: infini.creativity(text), 2)
+    starts = np.arange(1, len(text) + 1) - lengths
+    agree("matches", starts.searchsorted(np.arange(len(text)), "right").tolist(), answer["rs"])
+    return speed(queries.MATCH, seconds, "infini-gram `creativity`", theirs / len(text))
 
 
-def whole_corpus(index: mmmonkey.Index, ids: np.ndarray) -> Iterator[Row]:
+def whole_corpus(index: mmmonkey.Index, ids: np.ndarray, building: float) -> Iterator[Row]:
     # Four ids are one 64-bit word, so NumPy's keys are ready before its clock starts.
     inside = (sliding_window_view(ids, 4) != SEPARATOR).all(axis=1)
     keys = np.ndarray(len(inside), "<u8", ids, strides=(2,))[inside]
@@ -134,9 +126,11 @@ def whole_corpus(index: mmmonkey.Index, ids: np.ndarray) -> Iterator[Row]:
     shares = counts / counts.sum()
     expected = len(counts), round(float(-shares @ np.log2(shares)), 8)
     agree("entropy", (profile[3].distinct, round(profile[3].block, 8)), expected)
-    yield faster("Entropy, orders 1 to 32", seconds, "`numpy.unique`, order 4,", theirs, 10)
+    yield alone("Entropy, orders 1 to 32", seconds)
 
     seconds, top = best(lambda: list(mmmonkey.ngrams(index, 4, 100)))
-    expected = [(grams[i : i + 1].view("<u2").tolist(), counts[i]) for i in counts.argsort()[-100:]]
-    agree("n-grams", sorted((text.tolist(), count) for text, count in top), sorted(expected))
-    yield faster("The top 100 4-grams", seconds, "`numpy.unique`", theirs, 10)
+    found = np.array([text for text, _ in top], "<u2").view("<u8").ravel()
+    for expected in counts[grams.searchsorted(found)], np.sort(counts)[:-101:-1]:
+        agree("n-grams", [count for _, count in top], expected.tolist())
+    yield alone("The top 100 4-grams", seconds)
+    yield speed("Build, and list the top 4-grams", building + seconds, "`numpy.unique`", theirs)

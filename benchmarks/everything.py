@@ -1,4 +1,16 @@
-"""Each verb through the library, cold and warm, through the server, and as a command."""
+"""Each verb through the library, cold and warm, through the server, and as a command.
+
+Where we are slow:
+
+- Nearly all of a short command's time is Python's start and NumPy's.
+- A folder's vocabularies are merged at each opening, and a pass merges its rows. `compare` and
+  `export` look n-grams up in each file. One merged file has none of these costs.
+- A cold `overlap` reads a few pages from the disk for each position of its text.
+- `--sort left` and `--where` visit every hit.
+- `entropy --estimate` sorts a shuffled copy and two more samples.
+- `--bags` matches the bags' words with the vocabulary at each call.
+- `chunk` learns from its sample first, whatever the length of its text.
+"""
 
 import json
 import re

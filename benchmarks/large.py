@@ -1,4 +1,10 @@
-"""The whole kernel corpus as letters, beside a tenth of it; then built in a budget."""
+"""The whole kernel corpus as letters, beside a tenth of it; then built in a budget.
+
+`build`, `verify --deep`, `repeats` and `entropy` at a high order take more than ten times as long
+on the whole. A larger corpus repeats itself more, and the rows with long matches are the ones that
+they work on. They also read at random, which costs more once the processor's caches hold little of
+what they read. That is one step up: a token of the suite `huge` costs no more than one of this.
+"""
 
 import json
 from collections.abc import Iterator

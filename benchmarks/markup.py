@@ -1,4 +1,9 @@
-"""Building from HTML and WET files, beside the parser's own time and a build of the same text."""
+"""Building from HTML and WET files, beside the parser's own time and a build of the same text.
+
+The time to read is that of the whole build, less that of a build of the same text from JSON Lines.
+Beyond parsing, a page is written out again so that its paragraphs can be kept apart, and a record's
+headers become metadata.
+"""
 
 import gzip
 import html

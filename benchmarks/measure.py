@@ -35,18 +35,31 @@ def duration(seconds: float) -> str:
     raise AssertionError
 
 
-def faster(work: str, ours: float, peer: str, theirs: float, target: float | None) -> Row:
-    ratio = theirs / ours
-    row = Row(work, duration(ours), f"{peer} {duration(theirs)}", f"{ratio:,.1f}x faster")
-    return row._replace(target=f"{target:,}x", met=ratio >= target) if target else row
+def compared(ours: float, theirs: float, less: str, more: str) -> str:
+    return f"{theirs / ours:,.1f}x {less}" if ours <= theirs else f"{ours / theirs:,.1f}x {more}"
+
+
+def speed(work: str, ours: float, peer: str, theirs: float, target: float | None = None) -> Row:
+    """The target is how many times faster we mean to be."""
+    result = compared(ours, theirs, "faster", "slower")
+    row = Row(work, duration(ours), f"{peer} {duration(theirs)}", result)
+    return row._replace(target=f"{target:,}x", met=theirs >= target * ours) if target else row
 
 
 def within(work: str, ours: float, peer: str, theirs: float, target: float) -> Row:
-    ratio = ours / theirs
-    result = f"{ratio:.2f} of its time"
-    return Row(
-        work, duration(ours), f"{peer} {duration(theirs)}", result, f"≤ {target}", ratio <= target
-    )
+    """The target is the largest multiple of the peer's time that we mean to take."""
+    row = speed(work, ours, peer, theirs)
+    return row._replace(target=f"≤ {target} of its time", met=ours <= target * theirs)
+
+
+def size(work: str, ours: float, peer: str, theirs: float, unit: str) -> Row:
+    result = compared(ours, theirs, "smaller", "larger")
+    return Row(work, f"{ours:.3g} {unit}", f"{peer} {theirs:.3g} {unit}", result)
+
+
+def alone(work: str, seconds: float) -> Row:
+    """For work that no peer does."""
+    return Row(work, duration(seconds), "", "")
 
 
 def agree(work: str, ours: object, theirs: object) -> None:

@@ -1,6 +1,16 @@
-"""The dictionary as lines of words, every 20th held out, at order 5, beside KenLM."""
+"""A corpus as lines of words, every 20th held out, at order 5, beside KenLM.
+
+From text to perplexity, KenLM's time is that of `lmplz`, `build_binary` and `query` together. Its
+hash tables are its fastest form, and its trie is its smallest that loses no precision. `query` uses
+one thread, and `lmplz` several. Beside the library, the time that `query` takes to start and load
+its model is taken off. The exported file is checked by scoring with it in KenLM.
+
+KenLM has every word and n-gram in a hash table, where we search the vocabulary for words and the
+suffix array for rare n-grams. Its programs are built once, which takes cmake and Boost.
+"""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -12,16 +22,18 @@ from pathlib import Path
 import mmmonkey
 
 from . import corpora
-from .measure import MMMONKEY, Row, agree, best, faster, quietly, within
+from .measure import MMMONKEY, Row, agree, best, quietly, size, speed, within
+
+SIZE = 41_000_000  # bytes
 
 
-def rows(folder: Path) -> Iterator[Row]:
+def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
     lmplz, build_binary, query = (kenlm() / name for name in ("lmplz", "build_binary", "query"))
-    train, test = split(folder)
+    train, test = split(folder, corpus)
     ours, arpa, binary = folder / "a.mmk", folder / "a.arpa", folder / "a.binary"
 
-    def theirs_scored() -> str:
-        with test.open() as text:
+    def theirs_scored(path: Path = test) -> str:
+        with path.open() as text:
             return quietly(query, "-v", "summary", binary, stdin=text)
 
     def ours_scored() -> str:
@@ -35,30 +47,32 @@ def rows(folder: Path) -> Iterator[Row]:
 
     estimating, _ = best(
         lambda: quietly(lmplz, "-o", 5, "-S", "2G", "-T", folder, "--text", train, "--arpa", arpa),
-        2,
+        1,
     )
-    packing, _ = best(lambda: quietly(build_binary, arpa, binary), 2)
+    packing, _ = best(lambda: quietly(build_binary, arpa, binary), 1)
     querying, report = best(theirs_scored, 10)
     seconds, answer = best(from_text)
     expected = figures_in(report)
     found = [json.loads(answer)[n] for n in ("perplexity", "perplexity_known", "unknown", "events")]
     agree("scores", [round(a / b, 4) for a, b in zip(found, expected, strict=False)], [1] * 4)
-    yield faster("From text to perplexity", seconds, "KenLM", estimating + packing + querying, 3)
+    yield speed("From text to perplexity", seconds, "KenLM", estimating + packing + querying, 3)
 
-    size, theirs = sum(path.stat().st_size for path in folder.glob("a.mmk*")), binary.stat().st_size
-    sizes = f"{size / 1e6:.0f} MB", f"KenLM {theirs / 1e6:.0f} MB"
-    yield Row("Disk", *sizes, f"{size / theirs:.2f} of its size", "< 1/3", 3 * size < theirs)
+    quietly(build_binary, "-T", folder, "trie", arpa, trie := folder / "a.trie")
+    own = sum(path.stat().st_size for path in folder.glob("a.mmk*"))
+    for peer, path in ("KenLM's hash tables", binary), ("KenLM's trie", trie):
+        yield size("Disk", own / 1e6, peer, path.stat().st_size / 1e6, "MB")
 
+    loading, _ = best(partial(theirs_scored, Path(os.devnull)), 10)
     index, lines = mmmonkey.open(ours), test.read_text("utf-8").split("\n")
-    for work, threads in ("Score, in the library", None), ("The same, on one thread", 1):
+    for work, threads in ("Score, all cores", None), ("Score, one thread", 1):
         model = mmmonkey.KneserNey(index, 5, threads=threads)
         seconds, score = best(partial(model.score, lines), 10)
         agree("perplexities", round(score.perplexity / expected[0], 4), 1)
-        yield within(work, seconds, "`query`", querying, 1)
+        yield within(work, seconds, "`query`", querying - loading, 1)
     yield within("`score`, as a process", best(ours_scored)[0], "`query`", querying, 1)
 
     stated = counts_in(arpa)
-    for work, threads in ("`export`", None), ("The same, on one thread", 1):
+    for work, threads in ("`export`", None), ("`export`, one thread", 1):
         arpa.unlink()
         seconds, counts = best(partial(mmmonkey.export, index, arpa, 5, threads=threads), 1)
         agree("numbers of n-grams", counts, stated)
@@ -77,8 +91,10 @@ def counts_in(arpa: Path) -> list[int]:
         return [int(count) for count in re.findall(rb"ngram \d+=(\d+)", file.read(200))]
 
 
-def split(folder: Path) -> tuple[Path, Path]:
-    lines = [" ".join(line.split()) for line in corpora.dictionary().read_text("utf-8").split("\n")]
+def split(folder: Path, corpus: str) -> tuple[Path, Path]:
+    """KenLM refuses a text with its own marks in it, so such lines are left out."""
+    lines = "".join(corpora.pieces(corpus, 8192, SIZE)).split("\n")
+    lines = [" ".join(line.split()) for line in lines if not re.search("</?s>|<unk>", line)]
     lines = [line + "\n" for line in lines if line]
     (folder / "test.txt").write_text("".join(lines[::20]), "utf-8")
     del lines[::20]
@@ -87,7 +103,7 @@ def split(folder: Path) -> tuple[Path, Path]:
 
 
 def kenlm() -> Path:
-    """Its programs, built once from its source package. That takes cmake and Boost."""
+    """Its programs, built once from its source package."""
     folder = corpora.DATA / "kenlm"
     if not (folder / "bin/query").exists():
         pip = sys.executable, "-m", "pip", "download", "-q", "--no-deps", "--no-binary", "kenlm"

@@ -1,4 +1,8 @@
-"""The text as it was given: its size, what it adds to a build, and the time of a hit."""
+"""The text as it was given: its size, what it adds to a build, and the time of a hit.
+
+A size is that of the two sections that hold it. Words are the quickest unit to build, so the pass
+that finds each token in the text weighs most there. Hits far apart each decompress a frame.
+"""
 
 import json
 import os
@@ -11,7 +15,7 @@ import mmmonkey
 from mmmonkey.building.originals_writer import GivenText
 
 from . import corpora, released
-from .measure import MMMONKEY, Row, agree, best, faster, quietly, within
+from .measure import MMMONKEY, Row, agree, best, quietly, speed, within
 
 SIZE = 40_000_000  # characters
 WORDS = {"unit": "word", "lowercase": True}
@@ -70,7 +74,7 @@ def hits(folder: Path, text: str) -> Iterator[Row]:
         seconds, places = hit_time(ours, word)
         baseline, expected = released.run(hit_time, theirs, word)
         agree(word, places, expected)
-        yield faster(f"`find`, each of {len(places):,} hits", seconds, "released", baseline, None)
+        yield speed(f"`find`, each of {len(places):,} hits", seconds, "released", baseline)
     total, old = mmmonkey.open(ours).count("the"), Path(released.PYTHON).with_name("mmmonkey")
     for style in [], ["--json"], ["--csv"]:
         seconds, baseline = (
@@ -79,7 +83,7 @@ def hits(folder: Path, text: str) -> Iterator[Row]:
             for each in ((MMMONKEY, "find", ours), (old, "find", theirs))
         )
         work = " ".join(["mmmonkey find --all", *style])
-        yield faster(f"`{work}`, each of {total:,} hits", seconds, "released", baseline, None)
+        yield speed(f"`{work}`, each of {total:,} hits", seconds, "released", baseline)
 
 
 def build_words(source: Path, target: Path) -> None:

@@ -13,6 +13,8 @@ import numpy as np
 from .corpora import SEPARATOR
 from .measure import apart
 
+END = 50256  # GPT-2's id for the end of a text
+
 
 def build_infini_gram(ids: Path, folder: Path) -> float:
     """Its own sort of a token file that is already in its layout: separators come first."""
@@ -32,23 +34,21 @@ def build_infini_gram(ids: Path, folder: Path) -> float:
     return time.perf_counter() - began
 
 
-def kept_infini_gram(ids: Path) -> tuple[Path, float, bool]:
-    """Its index beside the ids, the time that its build took, and whether that was just now."""
-    folder = ids.absolute().with_suffix(".infini-gram")
-    seconds = ids.with_suffix(".infini-gram-seconds")
-    is_new = not (seconds.exists() and folder.exists())
-    if is_new:
-        seconds.unlink(missing_ok=True)
-        shutil.rmtree(folder, ignore_errors=True)
-        seconds.write_text(str(apart(build_infini_gram, ids.absolute(), folder)))
-    return folder, float(seconds.read_text()), is_new
+def kept_infini_gram(ids: Path) -> Path:
+    """Its index beside the ids, built once."""
+    folder, unfinished = ids.with_suffix(".infini-gram"), ids.with_suffix(".unfinished")
+    if not folder.exists():
+        shutil.rmtree(unfinished, ignore_errors=True)
+        apart(build_infini_gram, ids, unfinished)
+        unfinished.rename(folder)
+    return folder
 
 
 def open_infini_gram(folder: Path, prefetch: bool = False) -> Any:
     from infini_gram.engine import InfiniGramEngine
 
     no_prefetch = {"ds_prefetch_depth": 0, "sa_prefetch_depth": 0, "od_prefetch_depth": 0}
-    return InfiniGramEngine(str(folder), eos_token_id=50256, **({} if prefetch else no_prefetch))
+    return InfiniGramEngine(str(folder), eos_token_id=END, **({} if prefetch else no_prefetch))
 
 
 def build_tokengrams(ids: Path, table: Path) -> float:

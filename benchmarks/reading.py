@@ -1,10 +1,18 @@
-"""Reading and tokenizing: beside infini-gram's command, one file, and queries that are arrays."""
+"""Reading many small pieces beside one file, and queries of text beside arrays of ids.
+
+Queries run on one thread with `tokenizers` 1.x, and the time to cut them into tokens is taken off.
+A count is of three words, and a context is one. Where we are slow:
+
+- A file takes three visits: to see what it is, to see who may read it, and to read it.
+- Each row of CSV passes through Python, whereas JSON Lines is split without the GIL.
+- `count --from` also reads each line and prints its row, which the arrays do not.
+- `next` on words answers with a list of strings, and not an array.
+- A query in any tokens follows every run of tokens that could spell it, where ids are one run.
+"""
 
 import csv
-import json
 import os
 import random
-import resource
 import shutil
 import sys
 from collections.abc import Iterator
@@ -17,62 +25,34 @@ import numpy as np
 import mmmonkey
 from mmmonkey.cli import verbs
 
-from . import corpora, peers
-from .engines import draw
-from .measure import MMMONKEY, Row, agree, apart, best, faster, per_call, quietly, within
+from . import corpora
+from .cleaning import write_records
+from .corpora import GPT2
+from .measure import MMMONKEY, Row, agree, apart, best, per_call, quietly, within
+from .tokenizing import with_newer_tokenizers
 
-GPT2 = "openai-community/gpt2"
-SMALL, LARGE = 8_000_000, 40_000_000  # characters
+SIZE = 8_000_000  # characters
 UNITS = {"letters": {"unit": "char"}, "words": {"unit": "word"}, "GPT-2": {"tokenizer": GPT2}}
 
 
 def rows(folder: Path, corpus: str = "dictionary", part: str = "") -> Iterator[Row]:
-    with open(getattr(corpora, corpus)(), encoding="utf-8", errors="replace") as file:
-        text = file.read(LARGE)
-    newer = {"PYTHONPATH": quietly(Path(__file__).parents[1] / "tools/newer-tokenizers").strip()}
-    if part in ("", "tokenizing"):
-        yield from tokenizing(folder, text, newer)
+    with open(corpora.TEXTS[corpus](), encoding="utf-8", errors="replace") as file:
+        text = file.read(SIZE)
     if part in ("", "pieces"):
-        yield from in_pieces(folder, text[:SMALL])
+        yield from in_pieces(folder, text)
     if part in ("", "queries"):
-        with patch.dict(os.environ, newer):
-            yield from apart(queries, folder, text[:SMALL], newer["PYTHONPATH"])
+        with patch.dict(os.environ, PYTHONPATH=(paths := with_newer_tokenizers())):
+            yield from apart(queries, folder, text, paths.split(os.pathsep)[0])
 
 
-def build(source: Path, *options: str, rounds: int = 3) -> tuple[float, mmmonkey.Index]:
+def build(source: Path, *options: str) -> tuple[float, mmmonkey.Index]:
     target = source.with_name(f"{source.name}.mmk")
 
     def anew() -> None:
         target.unlink(missing_ok=True)
         quietly(MMMONKEY, "build", source, target, *options)
 
-    return best(anew, rounds)[0], mmmonkey.open(target)
-
-
-def write_records(path: Path, texts: list[str]) -> None:
-    records = (json.dumps({"id": number, "text": text}) for number, text in enumerate(texts))
-    path.write_text("\n".join(records) + "\n")
-
-
-def tokenizing(folder: Path, text: str, newer: dict[str, str]) -> Iterator[Row]:
-    """Records of 4,000 characters, which neither side tidies."""
-    source, infini = folder / "records" / "records.jsonl", folder / "infini-gram"
-    source.parent.mkdir()
-    write_records(source, [text[at : at + 4000].strip() for at in range(0, len(text), 4000)])
-    command = [sys.executable, "-m", "infini_gram.indexing", "--tokenizer", "gpt2", "--mem", 16]
-    command += ["--data_dir", source.parent, "--save_dir", infini, "--cpus", os.cpu_count()]
-    command += ["--ulimit", resource.getrlimit(resource.RLIMIT_NOFILE)[1]]
-    theirs, _ = best(lambda: quietly(*command), 1)
-    grams = draw(np.fromfile(infini / "tokenized.0", "<u2"), 2000, 3).tolist()
-    engine = peers.open_infini_gram(infini)
-    counts = [engine.count(gram)["count"] for gram in grams]
-    for release, environment, rounds, target in ("1.x", newer, 2, 3), ("0.2x", {}, 1, None):
-        with patch.dict(os.environ, environment):
-            seconds, index = build(source, "--tokenizer", GPT2, "--verbatim", rounds=rounds)
-        agree("tokens", index.info.tokens + index.info.documents, engine.count([])["count"])
-        agree("counts", index.count_many(grams).tolist(), counts)
-        work = f"JSON Lines to a GPT-2 index, `tokenizers` {release}"
-        yield faster(work, seconds, "infini-gram", theirs, target)
+    return best(anew)[0], mmmonkey.open(target)
 
 
 def in_pieces(folder: Path, text: str) -> Iterator[Row]:

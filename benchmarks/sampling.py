@@ -1,4 +1,8 @@
-"""Sampling with each option, on 40 MB as words, beside the plain monkey and the last release."""
+"""Sampling with each option, on 40 MB as words, beside the plain monkey and the last release.
+
+Each sample is from a newly opened index, so a short one pays for checking the pages that it reads
+and for listing its contexts. "Of plain" compares the longest sample with one that has no option.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path

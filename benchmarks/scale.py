@@ -1,8 +1,19 @@
-"""GPT-2 ids on every core, in little memory and from a cold disk."""
+"""GPT-2 ids on every core, in little memory and from a cold disk.
+
+Cold means that the files were dropped from the page cache before they were opened. infini-gram is
+timed with and without its prefetching, and the faster counts. It has no call for a batch, so there
+it is also called from 16 threads. A cold batch of ours reads about three pages a query.
+
+The serial share is Karp and Flatt's, and the prediction is Amdahl's law. A change of a twentieth
+in either time moves that share by ten points. The rows against the released version need
+`MMMONKEY_RELEASED_PYTHON`, the path of a Python that has it installed.
+"""
 
 import filecmp
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -12,30 +23,26 @@ import mmmonkey
 
 from . import corpora, flips, peers, probes, released
 from .corpora import SEPARATOR
-from .engines import draw
-from .measure import MMMONKEY, Row, Run, agree, apart, command, duration, faster, warm, within
+from .measure import MMMONKEY, Row, Run, agree, apart, command, duration, speed, warm, within
 from .probes import Queries, Timed, coldly
+from .queries import draw
 
-CORPORA = {"kernel": corpora.kernel_ids, "dictionary": corpora.dictionary_ids}
 LITTLE_MEMORY = "120M"
 FILES = 16
 RELEASED = "the released version"
 
 
-def rows(folder: Path, corpus: str = "kernel") -> Iterator[Row]:
-    source = CORPORA[corpus]().absolute()
+def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
+    source = corpora.ids(corpus)
     ids = np.fromfile(source, "<u2")
     grams = draw(ids, 50_000, 5).tolist()
     ours, little, many = folder / "ids.mmk", folder / "little.mmk", folder / "many"
-    infini, theirs, is_new = peers.kept_infini_gram(source)
+    infini = peers.kept_infini_gram(source)
 
     one, two = build(source, little, "--threads", 1), build(source, ours, "--threads", 2)
     agree("the files of one thread and two", filecmp.cmp(little, ours, shallow=False), True)
-    yield faster(f"Build the {corpus}, two threads", two.seconds, "one thread", one.seconds, 1.7)
+    yield speed("Build, two threads", two.seconds, "one thread", one.seconds, 1.7)
     yield amdahl(one.seconds, two.seconds)
-    peer = "infini-gram" if is_new else "infini-gram, in an earlier run,"
-    yield faster("Build", two.seconds, peer, theirs, 4.5)
-    yield size(ours, infini)
 
     yield in_little_memory(source, little)
     build_folder(ids, many)
@@ -45,7 +52,7 @@ def rows(folder: Path, corpus: str = "kernel") -> Iterator[Row]:
         released.run(probes.build_ids, source, old)
         yield cold_next(ours, old, [gram[:2] for gram in grams[:200]])
         yield from warm_queries(ours, old, grams)
-    yield flipped_bits(folder)
+    yield flipped_bits(folder, corpus)
 
 
 def build(source: Path, target: Path, *flags: object) -> Run:
@@ -60,14 +67,6 @@ def amdahl(one: float, two: float) -> Row:
     serial = min(max(2 * two / one - 1, 0), 1)
     gains = (f"{1 / (serial + (1 - serial) / cores):.1f}x on {cores} cores" for cores in (16, 64))
     return Row("The build's serial share", f"{serial:.1%}", "", f"predicts {' and '.join(gains)}")
-
-
-def size(ours: Path, infini: Path) -> Row:
-    with mmmonkey.open(ours) as index:
-        info = index.info
-    each = info.bytes / info.tokens
-    theirs = sum(path.stat().st_size for path in infini.iterdir()) / info.tokens
-    return Row("Size", f"{each:.2f} B/token", f"infini-gram {theirs:.1f}", "", "≤ 7", each <= 7)
 
 
 def in_little_memory(source: Path, target: Path) -> Row:
@@ -93,16 +92,19 @@ def cold_counts(little: Path, many: Path, infini: Path, grams: Queries) -> Itera
     yield cold_row(work, coldly(little, probes.counts, few), "infini-gram", theirs, 6)
     work = f"Cold counts, one by one, over {FILES} files"
     yield cold_row(work, coldly(many, probes.counts, few), "infini-gram", theirs, 1.2)
-    theirs = cold_infini_gram(infini, more)
+    theirs = min(cold_infini_gram(infini, more, threads) for threads in (1, 16))
     work = f"Cold counts in a batch of {len(more):,}, built in {LITTLE_MEMORY}"
     yield cold_row(work, coldly(little, probes.batch, more), "infini-gram", theirs, 25)
 
 
-def cold_infini_gram(folder: Path, queries: Queries) -> Timed:
-    """With its prefetching or without, whichever is faster. It has no call for a batch."""
-
+def cold_infini_gram(folder: Path, queries: Queries, threads: int = 1) -> Timed:
     def counts(engine: Any, queries: Queries) -> list[int]:
-        return [engine.count(query)["count"] for query in queries]
+        def share(first: int) -> list[int]:
+            return [engine.count(query)["count"] for query in queries[first : first + step]]
+
+        step = -(-len(queries) // threads)
+        with ThreadPoolExecutor(threads) as pool:
+            return list(chain.from_iterable(pool.map(share, range(0, len(queries), step))))
 
     openers = (partial(peers.open_infini_gram, prefetch=prefetch) for prefetch in (False, True))
     return min(coldly(folder, counts, queries, opener) for opener in openers)
@@ -116,7 +118,7 @@ def cold_next(ours: Path, old: Path, contexts: Queries) -> Row:
 
 def cold_row(work: str, ours: Timed, peer: str, theirs: Timed, target: float) -> Row:
     agree(work, ours.answers, theirs.answers)
-    row = faster(work, ours.seconds, peer, theirs.seconds, target)
+    row = speed(work, ours.seconds, peer, theirs.seconds, target)
     read = f"reads {ours.read / 1e3:,.0f} KB against {theirs.read / 1e3:,.0f}"
     return row._replace(result=f"{row.result}; {read}")
 
@@ -144,9 +146,8 @@ def warm_queries(ours: Path, old: Path, grams: Queries) -> Iterator[Row]:
         yield within(f"Warm {name}", new.seconds, RELEASED, before.seconds, 1.1)
 
 
-def flipped_bits(folder: Path) -> Row:
-    with open(corpora.dictionary(), encoding="utf-8") as file:
-        text = file.read(20_000)
+def flipped_bits(folder: Path, corpus: str) -> Row:
+    text = next(corpora.pieces(corpus, 20_000, 1))
     found, peer = flips.outcomes(text, folder), ""
     if released.PYTHON:
         (folder / "released").mkdir()

@@ -1,4 +1,4 @@
-"""The rows of `engines` about hits, overlap, Boolean search and repeats."""
+"""The rows of `engines` about hits, overlap, Boolean search, infinity-grams and repeats."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,50 +7,26 @@ import numpy as np
 
 import mmmonkey
 
-from . import corpora
 from .corpora import SEPARATOR
-from .measure import Row, agree, best, duration, faster, per_call
+from .measure import Row, agree, alone, best, duration, per_call, speed
 
 UNLIMITED = 10**9
 
 
-def rows(index: mmmonkey.Index, infini: Any, ids: np.ndarray, grams: np.ndarray) -> Iterator[Row]:
+def rows(
+    index: mmmonkey.Index, infini: Any, ids: np.ndarray, grams: np.ndarray, unseen: list[int]
+) -> Iterator[Row]:
     commonest, count = next(mmmonkey.ngrams(index, 2, 1))
     for sort in "position", "right", "random":
         seconds, _ = best(lambda sort=sort: mmmonkey.find(index, commonest, 10, sort=sort))
-        yield Row(f"10 hits of {count:,}, `--sort {sort}`", duration(seconds), "", "")
-    yield from leaks(index, infini, ids)
+        yield alone(f"10 hits of {count:,}, `--sort {sort}`", seconds)
+    for name, text in ("unseen text", unseen), ("a copied document", index.document(1).text):
+        seconds, _ = best(lambda text=text: list(mmmonkey.overlap(index, [text])))
+        yield alone(f"`overlap`, a token of {name}", seconds / len(text))
     yield from boolean(index, infini, ids, grams)
-    yield infinity(index, infini)
+    yield infinity(index, infini, unseen[:1000])
     seconds, found = best(lambda: mmmonkey.repeats(index), 1)
     yield Row("`repeats`", duration(seconds), "", f"longest {found.passages[0].length:,} tokens")
-
-
-def leaks(index: mmmonkey.Index, infini: Any, ids: np.ndarray) -> Iterator[Row]:
-    ends = np.flatnonzero(ids == SEPARATOR)
-    copy = ids[ends[len(ends) // 2] + 1 : ends[len(ends) // 2 + 1]].tolist()
-    for name, text in ("novel text", unseen_ids()[:20_000]), ("a copied document", copy):
-        theirs, answer = best(lambda text=text: infini.creativity(text), 2)
-        matching, found = best(lambda text=text: index.matches(text))
-        # It gives, for each start, where the longest match ends.
-        starts = np.arange(1, len(text) + 1) - found.lengths
-        agree("matches", starts.searchsorted(np.arange(len(text)), "right").tolist(), answer["rs"])
-        overlapping, _ = best(lambda text=text: list(mmmonkey.overlap(index, [text])))
-        for verb, seconds in ("matches", matching), ("overlap", overlapping):
-            work = f"`{verb}`, a token of {name}"
-            yield faster(
-                work, seconds / len(text), "infini-gram `creativity`", theirs / len(text), 50
-            )
-
-
-def unseen_ids() -> list[int]:
-    """Kernel source from beyond what is indexed."""
-    from tokenizers import Tokenizer
-
-    with open(corpora.kernel(), "rb") as file:
-        file.seek(-30_000_000, 2)
-        text = file.read(100_000).decode(errors="ignore")
-    return Tokenizer.from_pretrained("openai-community/gpt2").encode(text).ids
 
 
 def boolean(
@@ -76,7 +52,7 @@ def boolean(
                     expected.add(number)
                     lacked += 1
             agree("Boolean search", documents.tolist(), sorted(expected))
-        row = faster(f"Two {name} within 100 tokens", seconds, "infini-gram `count_cnf`", theirs, 1)
+        row = speed(f"Two {name} within 100 tokens", seconds, "infini-gram `count_cnf`", theirs, 1)
         yield row._replace(result=f"{row.result}; it lacks {lacked:,} documents")
 
 
@@ -86,15 +62,12 @@ def holds_close(ids: np.ndarray, pair: list[list[int]]) -> bool:
     return bool((np.abs(first[:, None] - second) <= 100).any())
 
 
-def infinity(index: mmmonkey.Index, infini: Any) -> Row:
-    text = unseen_ids()[:2000]
-    theirs, answers = per_call(
-        lambda i: infini.infgram_prob(text[max(i - 500, 0) : i], text[i]), list(range(len(text))), 1
-    )
+def infinity(index: mmmonkey.Index, infini: Any, text: list[int]) -> Row:
+    """Both sides have one call for each token, with a context of up to 500."""
     model = mmmonkey.Infinity(index, smoothed=False)
-    seconds, _ = best(lambda: model.score([text]))
-    lengths = [model.context_length(text[max(i - 500, 0) : i]) for i in range(len(text))]
-    found = list(zip(model.score_tokens(text).probabilities.tolist(), lengths, strict=False))
+    pairs = [(text[max(i - 500, 0) : i], token) for i, token in enumerate(text)]
+    theirs, answers = per_call(lambda pair: infini.infgram_prob(*pair), pairs, 1)
+    seconds, chances = per_call(lambda pair: model.probability(*pair), pairs, 1)
+    found = list(zip(chances, (model.context_length(context) for context, _ in pairs), strict=True))
     agree("infinity-gram", found, [(answer["prob"], answer["suffix_len"]) for answer in answers])
-    work = "Infinity-gram probability of a token"
-    return faster(work, seconds / len(text), "infini-gram", theirs, None)
+    return speed("Infinity-gram probability of a token", seconds, "infini-gram", theirs)

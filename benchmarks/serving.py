@@ -1,4 +1,7 @@
-"""The server on the dictionary as words, with 16 clients from wrk on the same two cores."""
+"""The server on the dictionary as words, with 16 clients from wrk on the same two cores.
+
+A time is the inverse of a rate. The fixed reply is that of `/api/indexes`.
+"""
 
 import json
 import random

@@ -1,4 +1,10 @@
-"""Chunks and bags on the reference data, beside published figures."""
+"""Chunks and bags on the reference data, beside published figures.
+
+Each text has its spaces taken out, and a line is a document. Punctuation stays, and counts as part
+of its word, except in the Chinese, where it is a word. Bags are scored over tokens against the
+universal tags. The peers are not run here: the figures for Brent are published (Zhikov and others,
+2010, for the first), and those for Brown are from another machine with two cores.
+"""
 
 import os
 import re
