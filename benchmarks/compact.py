@@ -34,7 +34,8 @@ def rows(folder: Path, choice: str = "go") -> Iterator[Row]:
 def beside_peers(folder: Path, corpus: str) -> Iterator[Row]:
     source, ours = corpora.ids(corpus), folder / "ids.mmk"
     ids = np.fromfile(source, "<u2")
-    grams, run = draw(ids, 20_000, 5), build(source, ours, "--compact", "--threads", 1)
+    grams = draw(ids, 20_000, 5)
+    building, _ = best(lambda: probes.build_ids(source, ours, compact=True, threads=1), 1)
     few = grams[:200].tolist()
     theirs = cold_infini_gram(peers.kept_infini_gram(source), few)
     yield cold_row("Count, cold", coldly(ours, probes.counts, few), "infini-gram", theirs, 2)
@@ -43,17 +44,19 @@ def beside_peers(folder: Path, corpus: str) -> Iterator[Row]:
     tokens = index.info.tokens
     for kind in BITS:
         peer = FmIndex(ids, kind, folder)
-        yield speed("Build, one thread", run.seconds, peer.name, peer.seconds)
+        yield speed("Build, one thread", building, peer.name, peer.seconds)
         yield size("Size", index.info.bytes / tokens, peer.name, peer.bytes / tokens, "B/token")
         yield from queries.counting(index, peer, grams)
         yield from queries.following(index, peer, grams[:200, :4])
-        yield queries.matching(ours, peer, corpora.unseen_ids(corpus))
-        yield from locating(ours, peer, ids, grams[index.count_many(grams) < 100][:200])
+        yield queries.matching(index, peer, corpora.unseen_ids(corpus))
+        yield from locating(index, peer, ids, grams[index.count_many(grams) < 100][:200])
 
 
-def locating(path: Path, peer: FmIndex, ids: np.ndarray, rare: np.ndarray) -> Iterator[Row]:
-    """Ours is one try on a new `Index`, which remembers the positions that it has found."""
-    index, ends = mmmonkey.open(path), np.flatnonzero(ids == SEPARATOR)
+def locating(
+    index: mmmonkey.Index, peer: FmIndex, ids: np.ndarray, rare: np.ndarray
+) -> Iterator[Row]:
+    """We have one try, since an `Index` remembers the positions that it has found."""
+    ends = np.flatnonzero(ids == SEPARATOR)
     theirs, hits = peer.hits(rare)
     seconds, found = per_call(lambda q: mmmonkey.find_documents(index, [q]), rare.tolist(), 1)
     expected = [np.unique(ends.searchsorted(places)).tolist() for places in hits]

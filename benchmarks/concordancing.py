@@ -77,8 +77,8 @@ def counting(
     index, empty = mmmonkey.open(path), path.with_name("empty")
     empty.touch()
     ours, count = best(lambda: index.count(pattern, pattern=True), 9)
-    theirs, total = best(lambda: ripgrep("--count-matches", expression, files), 9)
-    start, _ = best(lambda: ripgrep("--count-matches", expression, [empty] * len(files)), 9)
+    theirs, total = best(lambda: ripgrep("--count-matches", expression, files), 30)
+    start, _ = best(lambda: ripgrep("--count-matches", expression, [empty] * len(files)), 30)
     # ripgrep passes over a hit that overlaps the last, so only the lines must be equal.
     lines = {hit.document for hit in mmmonkey.find(index, pattern, None, pattern=True).hits}
     agree(pattern, (len(lines), count >= total), (ripgrep("--count", expression, files), True))

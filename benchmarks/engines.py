@@ -1,9 +1,11 @@
 """A full index of GPT-2 ids, beside infini-gram, tokengrams, sdsl-lite and NumPy.
 
 Queries come from random positions. Work has a row for each peer, and the worst ratio counts.
+Builds are timed in the library, as the peers' are, and our memory is that of the command.
 
 - infini-gram sorts ready tokens, and answers without prefetching or sampling, which is its fastest
-  exact way. Its smallest queries mostly time the fixed cost of a call, which a row gives.
+  exact way. Most of its time in a count is the fixed cost of a call, which a row gives. Its `ntd`
+  and `creativity` are timed only to show that sdsl-lite is the stronger peer.
 - tokengrams' `contains` only says whether a query occurs, and is far faster than its `count`. It is
   fastest when its files are cached in huge pages, so all files are read anew. Its next tokens,
   samples and probabilities are left out, since they mostly time its lists of 65,536 numbers. So is
@@ -23,7 +25,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 import mmmonkey
 
-from . import corpora, peers, queries, searching
+from . import corpora, peers, probes, queries, searching
 from .corpora import SEPARATOR
 from .fm_index import FmIndex
 from .measure import Row, agree, alone, apart, best, evict, per_call, size, speed, warm
@@ -39,6 +41,7 @@ def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
     grams, unseen = queries.draw(ids, 100_000, 5), corpora.unseen_ids(corpus)
 
     fm, run = FmIndex(ids, "plain", folder), build(source, ours)
+    building, _ = best(lambda: probes.build_ids(source, ours), 2)
     index = mmmonkey.open(ours)
     tokens = index.info.tokens
     yield Row("Tokens", f"{tokens / 1e6:.1f} million", "", "")
@@ -47,7 +50,7 @@ def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
         "tokengrams": apart(peers.build_tokengrams, source, table),
         fm.name: fm.seconds,
     }.items():
-        yield speed("Build from ids", run.seconds, peer, seconds, 5)
+        yield speed("Build from ids", building, peer, seconds, 5)
     yield Row("Peak build memory", f"{run.peak / 1e6:,.0f} MB", "", "")
     for peer, files in {"infini-gram": infini.iterdir(), "tokengrams": [source, table]}.items():
         theirs = sum(path.stat().st_size for path in files)
@@ -62,10 +65,10 @@ def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
     yield from queries.counting(index, fm, grams)
     for contexts in grams[:200, :1], grams[:1000, :4]:
         yield from queries.following(index, fm, contexts)
-        yield following(index, engine, contexts[: len(contexts) // 10])
-    yield queries.matching(ours, fm, unseen)
-    yield matching(ours, engine, unseen)
-    yield from whole_corpus(index, ids, run.seconds)
+        yield following(index, engine, contexts[: len(contexts) // 10], ids)
+    yield queries.matching(index, fm, unseen)
+    yield matching(index, engine, unseen)
+    yield from whole_corpus(index, ids, building)
     yield from searching.rows(index, engine, ids, grams, unseen)
 
 
@@ -94,9 +97,10 @@ def counting(
     yield alone(f"{queries.COUNT} in a batch, on all cores", seconds / len(grams))
 
 
-def following(index: mmmonkey.Index, infini: Any, contexts: np.ndarray) -> Row:
+def following(index: mmmonkey.Index, infini: Any, contexts: np.ndarray, ids: np.ndarray) -> Row:
     """Its engine is called directly, which spares it a dictionary for each token."""
-    asked = contexts.tolist()
+    # It answers wrongly for the context that ends the corpus.
+    asked = [c for c in contexts.tolist() if c != ids[-1 - len(c) : -1].tolist()]
     seconds, _ = per_call(lambda context: len(index.next(context)), asked)
     theirs, answers = per_call(lambda c: infini.engine.ntd(c, searching.UNLIMITED), asked, 1)
     for context, answer in zip(asked, answers, strict=True):
@@ -107,13 +111,13 @@ def following(index: mmmonkey.Index, infini: Any, contexts: np.ndarray) -> Row:
     return speed(queries.next_work(contexts), seconds, "infini-gram `ntd`", theirs)
 
 
-def matching(ours: Path, infini: Any, text: list[int]) -> Row:
+def matching(index: mmmonkey.Index, infini: Any, text: list[int]) -> Row:
     """It gives, for each start, where the longest match ends."""
-    seconds, lengths = queries.match_lengths(ours, text)
+    seconds, found = best(lambda: index.matches(text))
     theirs, answer = best(lambda: infini.creativity(text), 2)
-    starts = np.arange(1, len(text) + 1) - lengths
+    starts = np.arange(1, len(text) + 1) - found.lengths
     agree("matches", starts.searchsorted(np.arange(len(text)), "right").tolist(), answer["rs"])
-    return speed(queries.MATCH, seconds, "infini-gram `creativity`", theirs / len(text))
+    return speed(queries.MATCH, seconds / len(text), "infini-gram `creativity`", theirs / len(text))
 
 
 def whole_corpus(index: mmmonkey.Index, ids: np.ndarray, building: float) -> Iterator[Row]:

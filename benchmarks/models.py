@@ -42,7 +42,8 @@ def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
     def from_text() -> str:
         for side_file in folder.glob("*.stats"):
             side_file.unlink()
-        quietly(MMMONKEY, "build", train, ours, "--unit", "whitespace", "--documents", "line")
+        options = "--unit", "whitespace", "--documents", "line", "--verbatim"
+        quietly(MMMONKEY, "build", train, ours, *options)
         return ours_scored()
 
     estimating, _ = best(
@@ -78,6 +79,8 @@ def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
         agree("numbers of n-grams", counts, stated)
         yield within(work, seconds, "`lmplz`", estimating, 1)
     quietly(build_binary, arpa, binary)
+    spelled = (" ".join(mmmonkey.arpa_words(index, line)) + "\n" for line in lines if line)
+    test.write_text("".join(spelled), "utf-8")
     found = figures_in(theirs_scored())
     agree("exported scores", round(found[0] / expected[0], 4), 1)
 

@@ -26,8 +26,8 @@ class Timed(NamedTuple):
     read: float = 0  # bytes from the disk, for each query
 
 
-def build_ids(source: Path, target: Path) -> None:
-    mmmonkey.build(source, target, dtype="uint16", separator=SEPARATOR)
+def build_ids(source: Path, target: Path, **options: Any) -> None:
+    mmmonkey.build(source, target, dtype="uint16", separator=SEPARATOR, **options)
 
 
 def counts(index: Any, queries: Queries) -> list[int]:

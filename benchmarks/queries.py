@@ -1,7 +1,6 @@
 """The look-ups of ids that `engines` and `compact` both time beside an FM-index."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -55,15 +54,8 @@ def following(index: mmmonkey.Index, peer: FmIndex, contexts: np.ndarray) -> Ite
     yield speed(f"{next_work(contexts)} in a batch", seconds / len(contexts), peer.name, theirs)
 
 
-def match_lengths(path: Path, text: list[int]) -> tuple[float, list[int]]:
-    """The seconds for each token. Each try has a new `Index`, which remembers no earlier one."""
-    opened = [mmmonkey.open(path) for _ in range(3)]
-    unused = iter(opened)
-    seconds, found = best(lambda: next(unused).matches(text), len(opened))
-    return seconds / len(text), found.lengths.tolist()
-
-
-def matching(path: Path, peer: FmIndex, text: list[int]) -> Row:
-    (seconds, lengths), (theirs, expected) = match_lengths(path, text), peer.matches(text)
-    agree("matches", lengths, expected)
-    return speed(MATCH, seconds, peer.name, theirs)
+def matching(index: mmmonkey.Index, peer: FmIndex, text: list[int]) -> Row:
+    seconds, found = best(lambda: index.matches(text))
+    theirs, expected = peer.matches(text)
+    agree("matches", found.lengths.tolist(), expected)
+    return speed(MATCH, seconds / len(text), peer.name, theirs)

@@ -45,7 +45,8 @@ def words(folder: Path, lines: list[str]) -> Iterator[Row]:
 
     source, path = folder / "words.txt", folder / "words.mmk"
     source.write_text("\n".join(lines), "utf-8")
-    seconds, _ = best(lambda: mmmonkey.build(source, path, unit="whitespace", documents="line"), 2)
+    options = {"unit": "whitespace", "documents": "line", "verbatim": True}
+    seconds, _ = best(lambda: mmmonkey.build(source, path, **options), 2)
     theirs, chain = best(lambda: Chain(map(str.split, lines), state_size=2), 1)
     index = mmmonkey.open(path)
     compare_chains(index, chain.model)
