@@ -24,9 +24,9 @@ from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 import mmmonkey
-from mmmonkey.answers.rows import Blocks
+from mmmonkey.verbs.answer import Blocks
 from mmmonkey.server.corpora import Corpora
-from mmmonkey.server.verbs import VERBS
+from mmmonkey.server.requests import VERBS, Request
 
 from . import corpora
 from .cases import LOOK_UPS, PASSES, WRITERS
@@ -111,8 +111,8 @@ def _filled(value: Any, inputs: dict[str, Any], as_files: bool = False) -> Any:
 
 def _call(verb: str, keywords: dict[str, Any], opened: Corpora) -> None:
     if verb in VERBS:
-        answer = VERBS[verb].model_construct(**keywords).answer(opened)
-        list(answer.blocks if isinstance(answer, Blocks) else answer.rows)
+        with VERBS[verb].answer(Request(VERBS[verb], keywords).arguments(opened)) as answer:
+            list(answer.rows.blocks if isinstance(answer.rows, Blocks) else answer.rows)
     else:
         getattr(mmmonkey, verb)(opened.named(None), **keywords)
 

@@ -7,14 +7,18 @@ import pytest
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--listed-skips", action="append", metavar="FILE", help="Fail on any other skip."
+        "--listed-skips",
+        action="append",
+        type=lambda path: Path(path).resolve(),
+        metavar="FILE",
+        help="Fail on any other skip.",
     )
 
 
 def _judged(report, config):
     if report.skipped and (files := config.getoption("--listed-skips")):
         reason = report.longrepr[2].removeprefix("Skipped: ")
-        if not any(reason in Path(file).read_text("utf-8").splitlines() for file in files):
+        if not any(reason in file.read_text("utf-8").splitlines() for file in files):
             report.outcome, report.longrepr = "failed", f"This skip is not listed: {reason}"
     return report
 

@@ -35,11 +35,12 @@ def test_the_index_is_entered_only_as_the_architecture_page_says():
         for modules, open_to in re.findall(r"(?m)^\|[^|]*\| (`[^|]*)\|(.*)\|$", table)
         for module in re.findall(r"`([\w/]+)`", modules)
     }
+    front = "mmmonkey.index.__init__"
     used = {
         (module.split(".")[1], other)
         for module in SOURCES
         for other in imports(module)
         if other.startswith("mmmonkey.index.") and not module.startswith("mmmonkey.index.")
     }
-    assert {other for _, other in used} == ways.keys()
-    assert [(user, way) for user, way in used if ways[way] and user not in ways[way]] == []
+    assert {other for _, other in used} == ways.keys() | {front}
+    assert [(user, way) for user, way in used if ways.get(way) and user not in ways[way]] == []

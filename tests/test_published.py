@@ -44,10 +44,10 @@ def test_lindemann_and_bowern(reference):
 def test_shuffled_text_that_looks_orderly_is_marked(reference, index_of):
     text = (reference / "entropy/voynich_full_simplified.txt").read_text("utf-8").rstrip("\n")
     real = mmmonkey.entropy_profile(index_of(text), 6)
-    mixed = random.Random(0).sample(text, len(text))
-    shuffled = mmmonkey.entropy_profile(index_of("".join(mixed)), 6)
+    mixed = "".join(random.Random(0).sample(text, len(text)))
+    shuffled = mmmonkey.entropy_profile(index_of(mixed), 6)
     # The manual quotes these two. The oracle shows that they are right.
-    assert oracle.entropy([list(text)], 6)["conditional"] == pytest.approx(real[5].conditional)
+    assert oracle.entropy([text], 6)["conditional"] == pytest.approx(real[5].conditional)
     assert oracle.entropy([mixed], 6)["conditional"] == pytest.approx(shuffled[5].conditional)
     assert real[5].conditional == pytest.approx(1.54, abs=0.01)
     assert shuffled[5].conditional == pytest.approx(0.49, abs=0.01)

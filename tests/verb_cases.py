@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import mmmonkey
 from mmmonkey.catalog import verb_named
-from mmmonkey.verbs.option import Kind
 
 
 class Case(NamedTuple):
@@ -18,9 +17,9 @@ class Case(NamedTuple):
         verb = verb_named(self.verb)
         if not verb.is_served:
             source = index.reader.paths if self.verb == "build" else index
-            return getattr(mmmonkey, self.verb)(source, **self.keywords)
-        first = next(iter(verb.options.values()))
-        source = {first.name: [index] if first.kind is Kind.CORPORA else index}
+            result = getattr(mmmonkey, self.verb)(source, **self.keywords)
+            return result._replace(seconds=0) if hasattr(result, "seconds") else result
+        source = {"index": index} if "index" in verb.options else {"sources": [index]}
         with verb.answer(source | self.keywords) as answer:
             return list(answer.rows), dict(answer.summary)
 

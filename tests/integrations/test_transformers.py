@@ -108,8 +108,9 @@ def test_no_weight_changes_no_beam(kit):
 
 def test_several_ids_share_the_end(kit):
     ids, scores = kit.tensor([kit.tokenizer(LOGS[0]).input_ids]), kit.tensor(np.zeros((1, 50_257)))
+    # Some processors' float32 sums of 50,000 terms are off in the fifth digit.
     one, two = (
-        np.exp(kit.Interpolate(kit.model, 1, end=end)(ids, scores)[0].numpy())
+        kit.Interpolate(kit.model, 1, end=end)(ids, scores).double().softmax(1)[0]
         for end in (END, [7, END])
     )
     assert two[[7, END]].tolist() == pytest.approx([float(one[END] + one[7]) / 2] * 2)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ...errors import DamagedIndexError
 from ...support.argument_checks import is_given
 from ...support.arrays import Array
 from ...text.units import TextOrIds
@@ -98,6 +99,8 @@ class Searcher:
         for block in self.reader.symbol_blocks():
             documents = first + np.cumsum(block == 0)
             is_token = block > 0
+            if documents[-1] + is_token[-1] > len(is_selected):
+                raise DamagedIndexError(self.reader.name, "its documents do not fit its tokens")
             np.add.at(counts, block[is_token][is_selected[documents[is_token]]], 1)
             first = int(documents[-1])
         return counts
