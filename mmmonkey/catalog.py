@@ -1,8 +1,10 @@
 """Every verb, by the job that it does. Each is declared in the module that bears its name."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from .verbs.verb import DECLARED, Verb
+if TYPE_CHECKING:
+    from .verbs.verb import Verb
 
 MODULES_BY_JOB = {
     "Make and check an index": ["building.build", "search.info", "index.verify"],
@@ -30,6 +32,8 @@ MODULES_BY_JOB = {
 MODULES = {each.rpartition(".")[2]: each for job in MODULES_BY_JOB.values() for each in job}
 
 
-def verb_named(name: str) -> Verb:
+def verb_named(name: str) -> "Verb":
     """Only this verb is imported, so that a command starts quickly."""
+    from .verbs.verb import DECLARED  # and NumPy, which the command must first set up
+
     return DECLARED[import_module(f"{__package__}.{MODULES[name]}").__name__]

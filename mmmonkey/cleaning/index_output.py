@@ -8,7 +8,7 @@ from ..building.derived_index import derived_from, kept_symbols
 from ..building.options import build_options
 from ..building.pipeline import Recipe, write_index
 from ..building.symbol_cutter import KeptSymbols
-from ..errors import CollectionError, EmptyCorpusError, UsageError
+from ..errors import CollectionError, DamagedIndexError, EmptyCorpusError, UsageError
 from ..index import CorpusReader
 from ..index.records.kept_positions import KeptPositions
 from ..sources.json_text import exact_json
@@ -80,6 +80,8 @@ class IndexOutput(Output):
             )
         except EmptyCorpusError:
             raise UsageError("No document would be left, and an index cannot be empty.") from None
+        except UnicodeDecodeError as error:  # the text of files has been decoded already
+            raise DamagedIndexError(corpus.name, "its original text is not UTF-8") from error
 
 
 def _with_their_heads(batches: Iterable[Batch]) -> Iterator[Batch]:

@@ -27,10 +27,13 @@ VERBS = tuple(verb for verbs in JOBS.values() for verb in verbs)
 
 @cache
 def command_for(name: str) -> click.Command:
-    from .completion import completion
+    if name == "completion":
+        from .completion import completion
+
+        return completion
     from .verb_command import VerbCommand
 
-    return completion if name == "completion" else VerbCommand(verb_named(name))
+    return VerbCommand(verb_named(name))
 
 
 class Verbs(click.Group):

@@ -15,16 +15,13 @@ from ..support.dask_cluster import spread
 from ..support.threads import thread_count
 from ..text.units import TextOrIds
 from ..verbs.option import MOST_ROWS, Option
-from ..verbs.signature import checked, shows_keywords, with_defaults
-from .queries.matching_statistics import Passage
-from .queries.next_tokens import as_next, next_of, next_of_each
-from .queries.options import MatchOptions, Where, is_plain
-from .queries.query import Query
+from ..verbs.signature import checked, shows_keywords
+from .queries.next_tokens import next_of, next_of_each
+from .queries.options import MatchOptions, Where
 from .readers._counter import Counting
 from .readers.corpus_reader import CorpusReader, reopened
 from .readers.query_forms import count_each
 from .readers.results import Document, Info, Matches, Next, NextMany, Row
-from .scans.concordance_rows import concordance_rows
 
 QUERIES_PER_TASK = 1 << 13
 COLD_QUERIES_PER_TASK = 256
@@ -116,19 +113,13 @@ class Index(Counting):
         return counts
 
     @shows_keywords
-    def next(self, context: TextOrIds | Query, **match: Unpack[MatchOptions]) -> Next:
+    def next(self, context: TextOrIds, **match: Unpack[MatchOptions]) -> Next:
         """Return every token that follows the context, with its count, the most frequent first."""
-        if not isinstance(context, Query) and (
-            not match or is_plain(with_defaults(MatchOptions, match))
-        ):
+        if not match:
             return next_of(self.reader, context)
         from .queries.searcher import Searcher
 
-        searcher = Searcher(self.reader, match)
-        if searcher.is_empty(context):
-            return as_next(self.reader, searcher.symbol_counts(), context)
-        hits = searcher.hits(context, is_context=True)
-        return as_next(self.reader, hits.neighbour_counts(1, [1]), context)
+        return Searcher(self.reader, match).next(context)
 
     def next_many(
         self,
@@ -150,6 +141,8 @@ class Index(Counting):
 
     def matches(self, text: TextOrIds) -> Matches:
         """Return the length and count of the longest match that ends at each token of the text."""
+        from .queries.matching_statistics import Passage
+
         return next(Passage(self.reader, text).matches())
 
     @checked
@@ -167,6 +160,8 @@ class Index(Counting):
 
         Each row has its signed count and the text of its first `info.order` tokens.
         """
+        from .scans.concordance_rows import concordance_rows
+
         self.reader.require_full_form()
         rows = range(self.reader.tokens)[start - 1 :][:limit]
         return concordance_rows(self.reader, rows.start, rows.stop)

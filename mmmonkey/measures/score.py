@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import tee
+from operator import attrgetter
 from typing import Annotated, Any
 
 from ..errors import ArgumentsError
@@ -11,15 +12,17 @@ from ..index import Index
 from ..items import TestItem, items_in
 from ..messages import worded
 from ..models.model import Model, Score
+from ..text.batch import in_groups
 from ..text.units import TextOrIds
 from ..text.units.safe_cuts import tokens_in
-from ..verbs.answer import Answer, Fields
+from ..verbs.answer import Answer, Blocks
 from ..verbs.cells import as_text, clip, token_cell
 from ..verbs.option import Kind, Option, Threads
 from ..verbs.verb import StandIn, verb
 from .surprisal_shades import shading
 
 DOCUMENT_FIELDS = [name for name in Score._fields if name != "corpus_entropy"]
+TEXT_AT_ONCE = 1 << 17  # characters
 TOKEN_COLUMNS = ["document", "token", "probability", "surprisal", "context", "unknown"]
 
 
@@ -65,16 +68,18 @@ def answer(
     if per == "token":
         return Answer.of(TOKEN_COLUMNS, _tokens(chosen, items), cells={"token": token_cell})
     columns = ["document", "line", *DOCUMENT_FIELDS, "text"]
-    return Answer(columns, _documents(chosen, items), cells={"text": clip})
+    groups = in_groups(_documents(chosen, items), lambda row: len(row[-1]) + 100, TEXT_AT_ONCE)
+    blocks = Blocks(columns, (list(zip(*rows, strict=True)) for rows in groups))
+    return Answer(columns, blocks, cells={"text": clip})
 
 
-def _documents(model: Model, items: Iterable[TestItem]) -> Iterator[Fields]:
+def _documents(model: Model, items: Iterable[TestItem]) -> Iterator[tuple[Any, ...]]:
     items, again = tee(items)
+    figures = attrgetter(*DOCUMENT_FIELDS)
     for score, item in zip(model.score_each(item.text for item in again), items, strict=True):
         text = item.text
         shown = text.decode(errors="backslashreplace") if isinstance(text, bytes) else as_text(text)
-        figures = {name: getattr(score, name) for name in DOCUMENT_FIELDS}
-        yield {"document": item.number, "line": item.line, **figures, "text": shown}
+        yield item.number, item.line, *figures(score), shown
 
 
 def _tokens(model: Model, items: Iterable[TestItem]) -> Iterator[tuple[Any, ...]]:

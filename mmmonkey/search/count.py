@@ -7,7 +7,6 @@ from typing import Annotated, Unpack
 from ..errors import ArgumentsError, InputError, UsageError
 from ..index import Index
 from ..index.queries.options import MatchOptions, as_query, is_plain
-from ..index.queries.searcher import Searcher
 from ..messages import option, worded
 from ..support.argument_checks import PathLike, as_path
 from ..support.failures import file_errors
@@ -16,7 +15,6 @@ from ..text.units import TextOrIds
 from ..verbs.answer import Answer, Block, Blocks
 from ..verbs.option import Kind, Option, Scheduler, Threads
 from ..verbs.verb import verb
-from .count_by import Rate, count_by
 
 BATCH = 1 << 19  # queries
 
@@ -57,6 +55,9 @@ def answer(
         return Answer(columns, Blocks(columns, _plain_counts(index, texts, threads, scheduler)))
     if scheduler is not None:
         raise UsageError(f"Only plain counts take {option('scheduler')}.")
+    from ..index.queries.searcher import Searcher  # a plain count starts sooner without these
+    from .count_by import Rate, count_by
+
     asked = ((text, as_query(text, arguments)) for text in texts)
     searcher = Searcher(index.reader, match, thread_count(threads))
     if by is None:

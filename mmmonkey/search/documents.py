@@ -111,14 +111,17 @@ def _holding(
     streams = [_merged([hits.positions(beside=needed) for hits in clause]) for clause in clauses]
     for window in _windows(streams):
         for clause, hits in enumerate(window):
+            if len(hits) == 1:
+                continue
             lasts = firsts = hits[1:]
             for other in sorted(window[:clause] + window[clause + 1 :], key=len):
                 firsts = np.minimum(firsts, other[other.searchsorted(lasts, "right") - 1])
                 if reach is not None:
                     close = lasts - firsts <= reach
                     lasts, firsts = lasts[close], firsts[close]
-            documents, starts = documents_at(reader, lasts)
-            yield documents[starts <= firsts]
+            if len(lasts):
+                documents, starts = documents_at(reader, lasts)
+                yield documents[starts <= firsts]
 
 
 def _merged(streams: list[Iterator[Array]]) -> Iterator[Array]:

@@ -35,6 +35,10 @@ def hint(doubt: str, **suggested: Any) -> None:
         collected.append(new)
 
 
+def may_be_pattern(query: object) -> bool:
+    return isinstance(query, str) and ("*" in query or "|" in query)
+
+
 def hint_at_pattern() -> None:
     """Suggest `pattern=True`, for a plain query that looks like a pattern and has no hits."""
     hint("`*` and `|` are special only in a pattern", pattern=True)

@@ -1,8 +1,8 @@
 """Temporary arrays on disk, in unnamed files that never outlive the process."""
 
 import os
-import tempfile
 from collections.abc import Iterator
+from io import BufferedRandom
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ class Scratch:
         if size <= self._memory:
             self._memory -= size
             return np.zeros(count, dtype)
-        with tempfile.TemporaryFile(dir=self._folder) as file:
+        with _unnamed_file(self._folder) as file:
             for start in range(0, size, ZEROS_AT_ONCE):
                 file.write(bytes(min(ZEROS_AT_ONCE, size - start)))
             file.flush()
@@ -51,7 +51,7 @@ class Spool:
     """
 
     def __init__(self, folder: Path, dtype: DTypeLike | None) -> None:
-        self.file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self.file = _unnamed_file(folder)
         self._dtype = None if dtype is None else np.dtype(dtype)
         self._runs: list[tuple[np.dtype[Any], int]] = []
         self.size = self.greatest = 0
@@ -91,3 +91,9 @@ class Spool:
     def close(self) -> None:
         # Close only the descriptor: flushing data that nobody will read could fail on a full disk.
         self.file.raw.close()
+
+
+def _unnamed_file(folder: Path | None) -> BufferedRandom:
+    from tempfile import TemporaryFile  # every command imports this module, and few need that
+
+    return TemporaryFile(dir=folder)

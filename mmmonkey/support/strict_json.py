@@ -2,6 +2,7 @@
 
 import json
 import re
+from math import isfinite
 
 from .control_characters import UNSAFE
 
@@ -18,6 +19,8 @@ def strict_json(value: object) -> str:
 
 def printable_json(value: object) -> str:
     """Encode a value as strict JSON, escaping even the control characters that JSON allows."""
+    if type(value) is int or (type(value) is float and isfinite(value)):
+        return repr(value)  # the encoder takes longer to start than to write a number
     line = strict_json(value)
     if line.isascii() and "\x7f" not in line:
         return line

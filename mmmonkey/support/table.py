@@ -1,7 +1,6 @@
 """Lists of results that display as tables in a notebook, and convert to pandas."""
 
 from collections.abc import Iterable
-from html import escape
 from typing import Any, TypeVar
 
 from .argument_checks import PathLike, import_extra
@@ -42,6 +41,8 @@ class Table(list[Row]):
 
 
 def _cell(value: object) -> str:
+    from html import escape
+
     if isinstance(value, Table):
         return f"<td>{value._repr_html_()}</td>"
     return (

@@ -62,7 +62,7 @@ def print_table(names: Sequence[str], blocks: Iterable[Block], file: TextIO | No
 def _lines(columns: list[Column], block: Block) -> str:
     cells = list(map(Column.cells, columns, block))
     text = joined_lines(["", *[GAP] * (len(cells) - 1), "\n"], cells)
-    if " \n" not in text:
+    if all(cell[-1:].strip(" ") for cell in set(cells[-1])):  # no line ends in a blank
         return text
     return "\n".join(map(str.rstrip, text.split("\n"), repeat(" ")))
 

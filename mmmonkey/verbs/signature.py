@@ -109,10 +109,12 @@ def arguments_for(function: Callable[..., Any], given: Mapping[str, Any]) -> dic
 
 def with_defaults(group: type[Options], given: Mapping[str, Any]) -> Options:
     """Check some keywords of a group, and fill in the others."""
-    keywords = keywords_of(cast(type, group))
-    refuse_unknown(group, given)
-    own = {name: keywords[name].checked(value) for name, value in given.items()}
-    return cast(Options, _defaults(cast(type, group)) | own)
+    keywords, options = keywords_of(cast(type, group)), _defaults(cast(type, group)).copy()
+    for name, value in given.items():
+        if name not in keywords:
+            refuse_unknown(group, given)
+        options[name] = keywords[name].checked(value)
+    return cast(Options, options)
 
 
 def refuse_unknown(group: type, given: Collection[str]) -> None:

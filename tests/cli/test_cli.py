@@ -239,3 +239,8 @@ def test_every_verb_has_an_example_and_every_flag_is_documented(run, verb):
     assert f"  mmmonkey {verb} " in helped.partition("Example:")[2]
     assert f"mmmonkey {verb} " in manual
     assert set(re.findall(r"--[a-z-]+", helped)) <= set(re.findall(r"--[a-z-]+", manual))
+
+
+def test_numpy_loads_only_after_the_command_has_limited_its_threads():
+    code = "import sys, mmmonkey.cli; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"

@@ -13,10 +13,6 @@ from .selection import unmet
 SHOWN, NAMED = 3, 10  # how many of a field's known values a hint lists, and how many missing
 
 
-def may_be_pattern(query: object) -> bool:
-    return isinstance(query, str) and ("*" in query or "|" in query)
-
-
 def hint_at_values(reader: CorpusReader, where: Where) -> None:
     """Hint at values in `where` that no document has. This may scan the metadata."""
     for doubt in value_doubts(reader, unmet(reader, where)):

@@ -3,12 +3,11 @@
 import re
 
 from ...errors import WrongTypeError
-from ...support.hints import hint, hint_at_pattern
+from ...support.hints import hint, hint_at_pattern, may_be_pattern
 from ...text.pattern_parser import ONE_TOKEN, Gap, PatternPiece, parse, plain, with_groups
 from ...verbs.cells import clip
 from ..readers.corpus_reader import CorpusReader
 from ..readers.file_reader import FileReader
-from .hints import may_be_pattern
 from .hit_stream import HitStream
 from .pattern_matcher import PatternHits
 from .pattern_steps import steps_of

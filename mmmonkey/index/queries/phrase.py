@@ -7,7 +7,7 @@ from itertools import accumulate, islice
 import numpy as np
 
 from ...support.arrays import Array
-from ...support.hints import hint_at_pattern
+from ...support.hints import hint_at_pattern, may_be_pattern
 from ...support.threads import slices
 from ...text.units import TextOrIds
 from ..readers.corpus_reader import CorpusReader
@@ -15,7 +15,6 @@ from ..readers.file_reader import FileReader
 from ..readers.positions import documents_at
 from ..readers.query_forms import forms_of
 from ._sorted_rows import sorted_rows
-from .hints import may_be_pattern
 from .hit_stream import PAGE, HitStream, past, shuffled
 from .occurrences import HitBlock, Occurrences, Rows
 from .query import Query

@@ -14,8 +14,10 @@ from ...text.units import TextOrIds
 from ...verbs.signature import with_defaults
 from ..readers.corpus_reader import CorpusReader
 from ..readers.positions import documents_at
+from ..readers.results import Next
 from .hints import hint_at_values
 from .hit_stream import HitStream, on_page
+from .next_tokens import as_next, next_of
 from .occurrences import HitBlock
 from .options import MatchOptions
 from .pattern import EveryToken, Pattern, PhraseInAnyCase
@@ -66,9 +68,21 @@ class Searcher:
     def hits_of_any(self, queries: Iterable[AnyQuery]) -> list[HitStream]:
         """Return streams that together hold all the queries' hits. Phrases share one stream."""
         compiled = list(map(self.compile, queries))
+        if len(compiled) < 2:
+            return list(map(self.hits, compiled))
         texts = [text for query in compiled if isinstance(query, Phrase) for text in query.texts]
         others = [query for query in compiled if not isinstance(query, Phrase)]
         return list(map(self.hits, [Phrase(self.reader, *texts), *others] if texts else others))
+
+    def next(self, context: AnyQuery) -> Next:
+        """Count the tokens that follow the hits of a context."""
+        query = self.compile(context)
+        if isinstance(query, Phrase) and self.where is None:
+            return next_of(self.reader, *query.texts)
+        if self.is_empty(context):
+            return as_next(self.reader, self.symbol_counts(), context)
+        hits = self.hits(query, is_context=True)
+        return as_next(self.reader, hits.neighbour_counts(1, [1]), context)
 
     def is_empty(self, query: AnyQuery) -> bool:
         return not self.options["pattern"] and isinstance(query, Sized) and not len(query)
