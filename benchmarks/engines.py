@@ -45,12 +45,16 @@ def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
     index = mmmonkey.open(ours)
     tokens = index.info.tokens
     yield Row("Tokens", f"{tokens / 1e6:.1f} million", "", "")
-    for peer, seconds in {
+    builds = {
         "infini-gram": apart(peers.build_infini_gram, source, infini),
-        "tokengrams": apart(peers.build_tokengrams, source, table),
+        "tokengrams": peers.build_tokengrams(source, table),
         fm.name: fm.seconds,
-    }.items():
-        yield speed("Build from ids", building, peer, seconds, 5)
+    }
+    for peer, seconds in builds.items():
+        if seconds is None:
+            yield Row(f"{peer}'s build", f"stopped after {peers.PATIENCE} s", "", "")
+        else:
+            yield speed("Build from ids", building, peer, seconds, 5)
     yield Row("Peak build memory", f"{run.peak / 1e6:,.0f} MB", "", "")
     for peer, files in {"infini-gram": infini.iterdir(), "tokengrams": [source, table]}.items():
         theirs = sum(path.stat().st_size for path in files)
@@ -61,7 +65,9 @@ def rows(folder: Path, corpus: str = "go") -> Iterator[Row]:
     warm(files)
     yield opening(ours, infini, grams[0].tolist())
     index, engine = mmmonkey.open(ours), peers.open_infini_gram(infini)
-    yield from counting(index, engine, MemmapIndex(str(source), str(table)), grams)
+    if builds["tokengrams"] is not None:
+        yield from containing(index, MemmapIndex(str(source), str(table)), grams)
+    yield from counting(index, engine, grams)
     yield from queries.counting(index, fm, grams)
     for contexts in grams[:200, :1], grams[:1000, :4]:
         yield from queries.following(index, fm, contexts)
@@ -79,9 +85,7 @@ def opening(ours: Path, infini: Path, query: list[int]) -> Row:
     return speed("Open, and count once", seconds, "infini-gram", theirs)
 
 
-def counting(
-    index: mmmonkey.Index, infini: Any, tokengrams: Any, grams: np.ndarray
-) -> Iterator[Row]:
+def containing(index: mmmonkey.Index, tokengrams: Any, grams: np.ndarray) -> Iterator[Row]:
     seen = grams.tolist()
     spliced = np.column_stack([grams[:, :3], np.roll(grams[:, 3:], 1, axis=0)]).tolist()
     for work, asked, target in ("Count a spliced 5-gram", spliced, 2), (queries.COUNT, seen, 5):
@@ -89,6 +93,11 @@ def counting(
         theirs, answers = per_call(tokengrams.contains, asked)
         agree("presence", [count > 0 for count in counts], answers)
         yield speed(work, seconds, "tokengrams `contains`", theirs, target)
+
+
+def counting(index: mmmonkey.Index, infini: Any, grams: np.ndarray) -> Iterator[Row]:
+    seen = grams.tolist()
+    seconds, counts = per_call(index.count, seen)
     theirs, answers = per_call(infini.count, seen[:20_000])
     agree("counts", counts[:20_000], [answer["count"] for answer in answers])
     yield speed(queries.COUNT, seconds, "infini-gram", theirs)

@@ -24,9 +24,9 @@ from typing import Any
 from urllib.request import ProxyHandler, build_opener
 
 import mmmonkey
-from mmmonkey.verbs.answer import Blocks
 from mmmonkey.server.corpora import Corpora
 from mmmonkey.server.requests import VERBS, Request
+from mmmonkey.verbs.answer import Blocks
 
 from . import corpora
 from .cases import LOOK_UPS, PASSES, WRITERS

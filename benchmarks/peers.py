@@ -1,5 +1,6 @@
 """Building and opening the peers' indexes, each in its fastest way."""
 
+import multiprocessing
 import os
 import shutil
 import time
@@ -14,6 +15,7 @@ from .corpora import SEPARATOR
 from .measure import apart
 
 END = 50256  # GPT-2's id for the end of a text
+PATIENCE = 180  # seconds
 
 
 def build_infini_gram(ids: Path, folder: Path) -> float:
@@ -51,7 +53,16 @@ def open_infini_gram(folder: Path, prefetch: bool = False) -> Any:
     return InfiniGramEngine(str(folder), eos_token_id=END, **({} if prefetch else no_prefetch))
 
 
-def build_tokengrams(ids: Path, table: Path) -> float:
+def build_tokengrams(ids: Path, table: Path) -> float | None:
+    """None if its sort is too slow, as it is on long repeats. So is opening its index then."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        try:
+            return pool.apply_async(_sort_by_tokengrams, (ids, table)).get(PATIENCE)
+        except multiprocessing.TimeoutError:
+            return None
+
+
+def _sort_by_tokengrams(ids: Path, table: Path) -> float:
     from tokengrams import MemmapIndex
 
     os.dup2(2, 1)  # it prints its progress
