@@ -10,8 +10,8 @@ class Error(Exception):
 
     def __init__(self, *args: object) -> None:
         if len(args) == 1 and isinstance(args[0], str):
-            self._message, args = args[0], (in_keywords(args[0]),)
-        super().__init__(*args)
+            self._message = args[0]
+        super().__init__(*(in_keywords(each) if isinstance(each, str) else each for each in args))
 
     def for_command(self) -> str:
         """Return the message for the command line, with options named as flags."""

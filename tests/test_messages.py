@@ -54,6 +54,7 @@ def test_the_advice_on_a_file_that_is_left_out(run):
         with pytest.raises(mmmonkey.InputError, match="give their dtype=;") as caught:
             mmmonkey.build(source, "a.mmk")
         assert "their --dtype;" in pickle.loads(pickle.dumps(caught.value)).for_command()
+        assert ascii(caught.value) == repr(caught.value)  # none of a message's marks is left
         assert "their --dtype;" in run("build", source, "a.mmk", status=1).stderr
 
 

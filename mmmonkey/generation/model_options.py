@@ -12,5 +12,6 @@ ORDER = order_option(
     "The n-gram order, or inf for the longest context that the corpus has.",
     "the index's",
     kind=Kind.ORDER,
+    least=1,
     prepare=lambda order, _: inf if order == "inf" else order,
 )

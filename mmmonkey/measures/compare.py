@@ -37,6 +37,7 @@ def answer(
             "Compare these orders within each text.",
             "M,N",
             list[int],
+            least=1,
             parse=_orders,
             limit=HIGHEST_ORDER,
         ),

@@ -27,7 +27,11 @@ def answer(
     order: Annotated[
         int | tuple[int, int] | None,
         order_option(
-            "One order, or for the command a range such as 1-12.", "1-5", kind=int, parse=_orders
+            "One order, or for the command a range such as 1-12.",
+            "1-5",
+            kind=int,
+            least=1,
+            parse=_orders,
         )._replace(metavar="N|M-N"),
     ] = None,
     plot: PlotPath = None,

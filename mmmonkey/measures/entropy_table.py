@@ -46,9 +46,14 @@ class TextEntropy(NamedTuple):
 @checked
 def entropy_table(
     sources: Annotated[TextSources, SOURCES],
-    max_order: Annotated[int, Option("The last order.", only="server", limit=HIGHEST_ORDER)] = 5,
+    max_order: Annotated[
+        int,
+        Option("The last order.", least=1, noun="last order", only="server", limit=HIGHEST_ORDER),
+    ] = 5,
     *,
-    min_order: Annotated[int, Option("The first order.", only="server", limit=HIGHEST_ORDER)] = 1,
+    min_order: Annotated[
+        int, Option("The first order.", least=1, noun="order", only="server", limit=HIGHEST_ORDER)
+    ] = 1,
     equal_length: Annotated[bool, Option("Cut every text to the length of the shortest.")] = False,
     estimate: Annotated[
         bool, Option("Add estimates that correct for the size of the text.")

@@ -12,7 +12,6 @@ from ..index import Index
 from ..items import TestItem, items_in
 from ..messages import worded
 from ..models.model import Model, Score
-from ..text.batch import in_groups
 from ..text.units import TextOrIds
 from ..text.units.safe_cuts import tokens_in
 from ..verbs.answer import Answer, Blocks
@@ -22,7 +21,6 @@ from ..verbs.verb import StandIn, verb
 from .surprisal_shades import shading
 
 DOCUMENT_FIELDS = [name for name in Score._fields if name != "corpus_entropy"]
-TEXT_AT_ONCE = 1 << 17  # characters
 TOKEN_COLUMNS = ["document", "token", "probability", "surprisal", "context", "unknown"]
 
 
@@ -68,8 +66,7 @@ def answer(
     if per == "token":
         return Answer.of(TOKEN_COLUMNS, _tokens(chosen, items), cells={"token": token_cell})
     columns = ["document", "line", *DOCUMENT_FIELDS, "text"]
-    groups = in_groups(_documents(chosen, items), lambda row: len(row[-1]) + 100, TEXT_AT_ONCE)
-    blocks = Blocks(columns, (list(zip(*rows, strict=True)) for rows in groups))
+    blocks = Blocks.of(columns, _documents(chosen, items), lambda row: 1 + len(row[-1]) // 128)
     return Answer(columns, blocks, cells={"text": clip})
 
 

@@ -15,9 +15,12 @@ def answer(
     fields: Annotated[
         bool, Option("Also list the fields that documents have.", only="server")
     ] = False,
+    traits: Annotated[bool, Option("Also say what the tokens are like.", only="server")] = False,
 ) -> Answer:
     """Describe an index."""
-    summary = {"fields": _field_names(index)} if fields else {}
+    summary: dict[str, object] = {"fields": _field_names(index)} if fields else {}
+    if traits:
+        summary["traits"] = index.reader.rules.traits._asdict()
     lines = (f"{name:16}{show(value)}" for name, value in index.info._asdict().items())
     return Answer.of(Info._fields, [index.info], summary=summary, text="\n".join(lines))
 

@@ -1,7 +1,6 @@
 """What every verb answers with: rows, a summary and hints."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
@@ -20,15 +19,30 @@ class Blocks:
         self.columns, self.blocks = columns, blocks
 
     @classmethod
-    def of(cls, columns: Sequence[str], rows: Iterable[Iterable[Any]]) -> "Blocks":
-        """Gather rows that each have a value for each column."""
-        each = iter(rows)
-        return cls(columns, iter(lambda: list(zip(*islice(each, AT_ONCE), strict=True)), []))
+    def of(
+        cls, columns: Sequence[str], rows: Iterable[Any], weigh: Callable[[Any], int] = lambda _: 1
+    ) -> "Blocks":
+        """Gather rows that each have a value for each column. A large row can weigh as several."""
+        return cls(columns, _gathered(iter(rows), weigh))
 
     def __iter__(self) -> Iterator[Fields]:
         for block in self.blocks:
             for row in zip(*block, strict=True):
                 yield dict(zip(self.columns, row, strict=True))
+
+
+def _gathered(rows: Iterator[Any], weigh: Callable[[Any], int]) -> Iterator[Block]:
+    weight = AT_ONCE
+    while weight >= AT_ONCE:
+        some, weight = [], 0
+        try:
+            for row in rows:
+                some.append(row)
+                if (weight := weight + weigh(row)) >= AT_ONCE:
+                    break
+        finally:  # the rows before an error are still printed
+            if some:
+                yield list(zip(*some, strict=True))
 
 
 class Answer(NamedTuple):

@@ -31,3 +31,13 @@ def test_blocks_print_as_their_rows(monkeypatch, style, sizes, pieces):
     with redirect_stdout(StringIO()) as by_rows:
         print_rows(names, rows, style)
     assert by_columns.getvalue().split("\n") == by_rows.getvalue().split("\n")
+
+
+def test_the_rows_before_an_error_are_printed(capsys):
+    def rows():
+        yield from ([number] for number in range(1500))
+        raise KeyError("late")
+
+    with pytest.raises(KeyError):
+        print_rows(["n"], Blocks.of(["n"], rows()), "csv")
+    assert capsys.readouterr().out.split() == ["n", *map(str, range(1500))]

@@ -25,11 +25,10 @@ async function corpusOf(state, signal) {
   const names = await indexNames(), name = state.get("index") ?? names[0];
   showChooser(names, name);
   if (!names.includes(name)) throw new Refusal(`There is no index ${name} here; choose another above.`, 422);
-  const [info] = (await asker(name, signal)("info")).rows;
+  const { rows: [info], traits } = await asker(name, signal)("info", { traits: true });
   chooser.lastChild.textContent = some(info.tokens, "token");
   if (name === corpus?.name && info.content_id === corpus.content_id) return corpus; // with what it has learnt
-  const isLetters = ["char", "grapheme", "byte"].includes(info.unit);
-  return { ...info, name, isLetters, hasIds: ["tokenizer", "byte"].includes(info.unit) };
+  return { ...info, name, traits, isLetters: traits.is_small, hasIds: traits.is_subword || traits.is_raw };
 }
 
 async function render({ again = false } = {}) {

@@ -16,8 +16,8 @@ export function form(corpus) {
   const sizes = [[figure(corpus.tokens), "tokens"], [figure(corpus.vocabulary), "different"], [figure(corpus.documents), "documents"], [bytes, "on disk"]];
   const rules = [
     `Unit: ${corpus.unit}`,
-    corpus.unit !== "id" && (corpus.lowercase ? "lower case" : "case kept"),
-    corpus.unit !== "id" && (corpus.verbatim ? "verbatim" : "tidied"),
+    corpus.traits.takes_text && (corpus.lowercase ? "lower case" : "case kept"),
+    corpus.traits.takes_text && (corpus.verbatim ? "verbatim" : "tidied"),
     corpus.spaces !== "keep" && `spaces: ${corpus.spaces}`,
     corpus.punctuation === "drop" && "no punctuation",
     `a document is a ${corpus.document_rule === "file" ? "file or a record" : corpus.document_rule}`,

@@ -33,7 +33,7 @@ export function panels(state, corpus, ask) {
 
 // Some tokenizers mark the start of a word with a space, and others its inside with ##.
 async function joiner(corpus, ask) {
-  if (corpus.unit !== "tokenizer") return (text, token) => text + (corpus.isLetters ? "" : " ") + token;
+  if (!corpus.traits.is_subword) return (text, token) => text + (corpus.isLetters ? "" : " ") + token;
   corpus.hasSpaces ??= (await ask("next", { context: "", top: 200 })).rows.some((row) => row.token?.[0] === " ");
   return (text, token) => text + (corpus.hasSpaces ? token : ` ${token}`.replace(/^ ##(?=.)/, ""));
 }

@@ -19,7 +19,7 @@ export function form(corpus) {
       "div.row.options",
       {},
       toggle("Pattern", "pattern"),
-      corpus.unit !== "id" && !corpus.lowercase && toggle("Any case", "i"),
+      corpus.traits.takes_text && !corpus.lowercase && toggle("Any case", "i"),
       choice("Sort by", "sort", SORTS),
       field("Only where", { name: "filter", placeholder: "field=value", pattern: "[^=]+=.*", dir: "auto" }),
     ),
@@ -56,7 +56,7 @@ function tries(state, corpus, phrases) {
 
 function help(corpus) {
   const one = corpus.isLetters ? [["b?t", "? is any one letter"]] : [["the * of", "* is any one token"]];
-  const shapes = ["word", "whitespace"].includes(corpus.unit) ? [["un*able, b?t", "a word of that shape"]] : [];
+  const shapes = corpus.traits.is_scanned && !corpus.isLetters ? [["un*able, b?t", "a word of that shape"]] : [];
   const rest = [["(cat|guide dog)", "either of them"], ["*{0,3}", "a gap of none to three"], ["\\?", "a plain question mark"]];
   const entry = ([typed, meant]) => h("div", {}, h("dt", {}, h("code", {}, typed)), h("dd", {}, meant));
   return panel("In a pattern", async () => h("dl.facts", {}, [...one, ...shapes, ...rest].map(entry)));
