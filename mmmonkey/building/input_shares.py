@@ -20,7 +20,7 @@ SMALLEST_TASK = 1 << 16  # bytes of input
 SHARES_PER_TASK = 16  # a large file is cut finer than the tasks, so that they come out even
 
 
-class Share(NamedTuple):
+class InputShare(NamedTuple):
     item: Input  # a file, or a range of its records
     size: int  # in bytes
 
@@ -34,12 +34,12 @@ def divide(inputs: list[Input], options: BuildOptions, cluster: Cluster) -> Iter
     return _grouped(shares, tasks)
 
 
-def _shares(item: Input, size: int, options: BuildOptions, cluster: Cluster) -> list[Share]:
+def _shares(item: Input, size: int, options: BuildOptions, cluster: Cluster) -> list[InputShare]:
     """Split a file of records into shares of about `size` bytes. Other files stay whole."""
     source, form = item.source, item.format
     total = source.size()
     if total <= size or source.member or is_packed(source):
-        return [Share(item, total)]
+        return [InputShare(item, total)]
     if form == "parquet":
         rows = parquet_row_counts(source)
         cuts = [*range(0, len(rows), max(len(rows) * size // total, 1)), len(rows)]
@@ -49,9 +49,9 @@ def _shares(item: Input, size: int, options: BuildOptions, cluster: Cluster) -> 
         pieces = [source._replace(share=range(*cut)) for cut in pairwise(cuts)]
         lines = list(cluster.map(_count_lines, None, pieces))
     else:
-        return [Share(item, total)]
+        return [InputShare(item, total)]
     return [
-        Share(
+        InputShare(
             item._replace(source=source._replace(share=range(start, stop), first_line=line)),
             total * (stop - start) // cuts[-1],
         )
@@ -81,7 +81,7 @@ def _count_lines(_: None, source: Source) -> int:
     return sum(block.count(b"\n") for block in byte_blocks(source, text=False))
 
 
-def _grouped(shares: list[Share], count: int) -> Iterator[list[Input]]:
+def _grouped(shares: list[InputShare], count: int) -> Iterator[list[Input]]:
     """Group consecutive shares into at most `count` groups of about equal size."""
     left = sum(share.size for share in shares)
     group: list[Input] = []

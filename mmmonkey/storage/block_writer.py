@@ -12,7 +12,7 @@ def write_at(file: BinaryIO, offset: int, data: bytes | memoryview) -> None:
     file.flush()
 
 
-class Blocks:
+class BlockWriter:
     """A buffered writer that starts at `offset`, and writes at most `size` bytes if given one."""
 
     def __init__(self, file: BinaryIO, offset: int, size: int = BLOCK) -> None:

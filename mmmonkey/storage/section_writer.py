@@ -11,7 +11,7 @@ import numpy as np
 from ..support.arrays import Array
 from ..support.system.memory_map import map_file
 from ..support.threads import slices
-from .block_writer import Blocks, write_at
+from .block_writer import BlockWriter, write_at
 from .header import ALIGNMENT, CHECKSUM_SIZE, HEADER_SIZE, REQUIRED, Section, pack
 from .page_sums import page_sums
 from .schema import OPTIONAL_SECTIONS, PAGE_SUMS
@@ -24,7 +24,9 @@ LARGE = 4 << 20
 class OpenSection:
     """A section that is being written, with its running checksum."""
 
-    def __init__(self, blocks: Blocks, name: str, dtype: np.dtype[np.generic], part: int) -> None:
+    def __init__(
+        self, blocks: BlockWriter, name: str, dtype: np.dtype[np.generic], part: int
+    ) -> None:
         self._blocks, self._dtype, self._digest = blocks, dtype, sha256()
         flags = 0 if name in OPTIONAL_SECTIONS else REQUIRED
         self._section = Section(name, part, dtype.str[1:], flags, blocks.offset, 0, b"")
@@ -44,8 +46,8 @@ class SectionWriter:
     def __init__(self, file: BinaryIO) -> None:
         self.file = file
         self.sections: list[Section] = []
-        self._end = Blocks(file, HEADER_SIZE)
-        self._reserved: list[Blocks] = []
+        self._end = BlockWriter(file, HEADER_SIZE)
+        self._reserved: list[BlockWriter] = []
 
     @property
     def length(self) -> int:
@@ -73,7 +75,7 @@ class SectionWriter:
         for name, (kind, length) in shapes.items():
             self._align()
             size = length * np.dtype(kind).itemsize
-            self._reserved.append(Blocks(self.file, self.length, size))
+            self._reserved.append(BlockWriter(self.file, self.length, size))
             sections.append(OpenSection(self._reserved[-1], name, np.dtype(kind), part))
             self._end.skip(size)
         yield sections

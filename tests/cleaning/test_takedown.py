@@ -14,7 +14,7 @@ from test_output import everything_in
 from test_rules import BARE_WORDS
 
 import mmmonkey
-from mmmonkey.cleaning.rules.takedown_phrase import Phrase, QuickTest, folded
+from mmmonkey.cleaning.rules.takedown_phrase import QuickTest, TakedownPhrase, folded
 from mmmonkey.text.batch import Given
 
 HOLDING = [
@@ -98,7 +98,7 @@ def test_a_text_always_holds_itself():
     for _ in range(3000):
         text = "x" + "".join(rng.choices(signs, k=rng.randint(0, 6)))
         text = text[::-1] if rng.random() < 0.5 else text
-        phrase, around = Phrase(text), f"so {text} it"
+        phrase, around = TakedownPhrase(text), f"so {text} it"
         (test := QuickTest([phrase])).learn(around)
         assert phrase.is_in(folded(around)), ascii(text)
         assert test.passing(Given.of([around.encode()])).all(), ascii(text)

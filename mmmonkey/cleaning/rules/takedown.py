@@ -19,7 +19,7 @@ from ...support.arrays import Array
 from ...text.batch import Given
 from ..block import Block, parsed
 from ..ledger import NO_CAUSE, Judged, Rule
-from .takedown_phrase import Phrase, QuickTest, folded, unescaped
+from .takedown_phrase import QuickTest, TakedownPhrase, folded, unescaped
 
 APART = " \u0298\u0298 "  # a word that no phrase has, so that no match spans two values
 
@@ -30,7 +30,9 @@ class Takedown(Rule):
     def __init__(self, queries: Sequence[str | list[int]], reader: CorpusReader | None) -> None:
         """Compile the phrases, and search `reader` for the queries that are token ids."""
         self._queries, self._met = queries, set[int]()
-        self._phrases = {n: Phrase(each) for n, each in enumerate(queries) if isinstance(each, str)}
+        self._phrases = {
+            n: TakedownPhrase(each) for n, each in enumerate(queries) if isinstance(each, str)
+        }
         self._test = QuickTest(list(self._phrases.values()))
         self._has_several_words = any(len(p.typed.split()) > 1 for p in self._phrases.values())
         self._holders: dict[int, Array] = {}

@@ -74,7 +74,7 @@ def letters_of(text: str) -> str:
     return "".join(filter(str.isalnum, normalized("NFKD", text)))
 
 
-class Phrase:
+class TakedownPhrase:
     def __init__(self, typed: str) -> None:
         self.typed = typed
         text = folded(typed)
@@ -107,7 +107,7 @@ class Phrase:
 class QuickTest:
     """A prefilter that passes every text that contains one of the phrases, and few others."""
 
-    def __init__(self, phrases: Sequence[Phrase]) -> None:
+    def __init__(self, phrases: Sequence[TakedownPhrase]) -> None:
         openings = {phrase.letters[:OPENING] for phrase in phrases}
         self._passes_all = b"" in openings
         self._masks = np.array(sorted({256 ** len(each) - 1 for each in openings}), np.uint64)

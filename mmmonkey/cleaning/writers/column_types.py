@@ -18,7 +18,7 @@ WIDER = {("small", "int64"): "int64", ("small", "float64"): "float64"}
 ValueShape = Any
 
 
-class Column:
+class ColumnType:
     """The inferred type of one column. Values with no common type are stored as JSON text."""
 
     def __init__(self) -> None:

@@ -16,7 +16,7 @@ from ...sources.record_shapes import Header
 from ...support.failures import first_line
 from ..block import Block
 from .arrow_batches import batch_of, recoded
-from .column_types import Column, is_text, stored_values
+from .column_types import ColumnType, is_text, stored_values
 from .record_writer import (
     RecordWriter,
     Style,
@@ -122,7 +122,10 @@ class InferringWriter(ColumnarWriter):
 
     def __init__(self, file: BinaryIO, header: Header, style: Style) -> None:
         super().__init__(file, header, style)
-        self._columns, self._waiting = defaultdict[str, Column](Column), style.scratch.spool().file
+        self._columns, self._waiting = (
+            defaultdict[str, ColumnType](ColumnType),
+            style.scratch.spool().file,
+        )
         self._records = self._blocks = 0
 
     def add(self, rendered: Any) -> None:

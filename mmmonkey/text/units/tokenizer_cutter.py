@@ -29,7 +29,7 @@ AT_ONCE = 1 << 18  # bytes of text in one call of the tokenizer, unless one piec
 MEMORY_PER_BYTE = 400  # bytes of memory for each byte of a piece, at worst
 
 
-class Pieces(NamedTuple):
+class TextPieces(NamedTuple):
     """A batch's spans, split into texts for the tokenizer. Most spans are one piece."""
 
     texts: list[str]
@@ -60,7 +60,7 @@ class TokenizerCutter(IntegerCutter):
         every_core = threads >= usable_cores()
         callers = min(threads, max(threads // 8, 2)) if every_core else threads
 
-        def tokenize(task: tuple[Batch, Pieces | None]) -> Batch:
+        def tokenize(task: tuple[Batch, TextPieces | None]) -> Batch:
             batch, pieces = task
             if pieces:
                 is_long = max(map(len, pieces.texts), default=0) > 2 * PIECE
@@ -77,14 +77,14 @@ class TokenizerCutter(IntegerCutter):
                 self._unknown += int(np.count_nonzero((batch.data == unknown) & (numbers > 0)))
             yield batch, numbers
 
-    def _split(self, batch: Batch) -> Pieces:
+    def _split(self, batch: Batch) -> TextPieces:
         data, last = batch.data.tobytes(), len(batch.starts) - 1
         bounds = zip(batch.starts.tolist(), batch.ends.tolist(), strict=True)
         spans = [data[start:end].decode() for start, end in bounds]
         # Only long spans need the splitter, and those that may continue across batches.
         to_cut = batch.ends - batch.starts > PIECE
         to_cut[:1] = to_cut[-1:] = True
-        pieces, done = Pieces([], {}, np.ones(len(spans), np.int64)), 0
+        pieces, done = TextPieces([], {}, np.ones(len(spans), np.int64)), 0
         for span in np.flatnonzero(to_cut).tolist():
             pieces.texts.extend(spans[done:span])
             cut = list(self._splitter.pieces(spans[span], batch.unfinished and span == last))
@@ -106,7 +106,7 @@ class TokenizerCutter(IntegerCutter):
                 " for each MB of them, or cut the text into shorter documents."
             )
 
-    def _as_ids(self, batch: Batch, pieces: Pieces, every_core: bool) -> Batch:
+    def _as_ids(self, batch: Batch, pieces: TextPieces, every_core: bool) -> Batch:
         texts, skips, counts = pieces
         encoded = map(self._tokenizer.encode_flat, _calls(texts, every_core))
         ids, sizes = map(np.concatenate, zip(*encoded, strict=True))
