@@ -39,6 +39,7 @@ from .generation.sample import stream as stream
 from .generation.sample_stream import Sample as Sample
 from .index import Index as Index
 from .index import open as open
+from .index.queries.near_phrase import NearHit as NearHit
 from .index.readers.results import Document as Document
 from .index.readers.results import Hit as Hit
 from .index.readers.results import Info as Info

@@ -4,18 +4,20 @@ import json
 import warnings
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import accumulate, chain, count, starmap
+from itertools import accumulate, chain, count, groupby, starmap
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from .errors import InputError, UsageError
 from .index import Index, reader_of
+from .sources.field_probe import complaint_about
 from .sources.formats import COLUMNAR_FORMATS
-from .sources.input_finder import find_inputs
+from .sources.input_finder import Input, find_inputs
 from .sources.left_out import LeftOut
-from .sources.options import ReadingOptions, TextOptions, check_text_options
+from .sources.options import ReadingOptions, TextOptions, check_text_options, fields_given
 from .sources.readers import check_formats, read_inputs
+from .sources.record_reader import RecordLacksFieldError
 from .sources.source_file import unheeded
 from .sources.text_rules import rules_for
 from .support.argument_checks import PathLike, as_paths, true_or_false
@@ -26,6 +28,7 @@ from .text.units import TextOrIds
 from .verbs.signature import refuse_unknown, shows_keywords, with_defaults
 
 Paths = PathLike | Iterable[PathLike]
+Group = tuple[list[Input], TextOptions]  # files, and how to read them
 
 
 class TestItem(NamedTuple):
@@ -35,6 +38,7 @@ class TestItem(NamedTuple):
     text: TextOrIds
     names: tuple[str | None, ...]  # the names of its fields
     metadata: dict[str, Any]
+    may_be_a_list: bool = False  # it is a whole text file, only because the index's documents are
 
     @classmethod
     def of(cls, number: int, text: TextOrIds) -> "TestItem":
@@ -83,6 +87,9 @@ class TestFiles:
             if form == "index":
                 raise UsageError(f"{source} is an index; give the texts themselves.")
         check_formats(self._found.inputs, self._rules)
+        is_whole = chosen["documents"] is None and rules.cuts_at == "file"
+        texts = (each for each in self._found.inputs if each.format == "text" and not each.loose)
+        self._lists = {each.source.name for each in texts if is_whole}
         self.count = len(self._found.inputs)
         self.has_columnar = any(each.format in COLUMNAR_FORMATS for each in self._found.inputs)
 
@@ -112,18 +119,49 @@ class TestFiles:
             if is_begun:
                 warn(file)
 
-        drafts = read_inputs(
-            found.inputs, rules, self._options, unheeded, leave_out, marks_pieces=True
+        unmet, groups = self._fields_of_each()
+        drafts = chain.from_iterable(
+            read_inputs(inputs, rules, options, unheeded, leave_out, marks_pieces=True)
+            for inputs, options in groups
         )
         # Verbatim text already is as given, except for a final line feed, which would be a token.
         for item in _items(finished(drafts), rules, as_given and not rules.verbatim):
+            for name in item.names if unmet else ():
+                unmet.pop(name, None)
             if not is_begun:
                 is_begun = True
                 for file in found.left_out:
                     warn(file)
-            yield item
+            yield item._replace(may_be_a_list=True) if item.file in self._lists else item
         if not is_begun:
             found.complain_if_all_left_out()
+        for error in unmet.values():
+            raise error
+
+    def _fields_of_each(self) -> tuple[dict[str | None, InputError], list[Group]]:
+        """Give each file the fields that it has, and an error for each field that all may lack."""
+        inputs, options = self._found.inputs, self._options
+        if len(fields := fields_given(options)) < 2:
+            return {}, [(inputs, options)]
+        errors = [
+            {
+                field: RecordLacksFieldError(f"No item has the field {field!r}.")
+                if each.source.piped
+                else complaint_about(each, options, field)
+                for field in fields
+            }
+            for each in inputs
+        ]
+        had = (
+            [f for f in fields if isinstance(own[f], RecordLacksFieldError | None)]
+            for own in errors
+        )
+        groups: list[Group] = [
+            ([each for each, _ in same], {**options, "field": own or fields})
+            for own, same in groupby(zip(inputs, had, strict=True), lambda pair: pair[1])
+        ]
+        lacking = (field for field in fields if all(own[field] for own in errors))
+        return {field: error for field in lacking if (error := errors[0][field])}, groups
 
     def _from_every_file(self, items: Iterable[TestItem]) -> Iterator[TestItem]:
         unread = {each.source.name: each.source for each in self._found.inputs if not each.loose}

@@ -129,6 +129,42 @@ def hits(corpus, query):
     ]
 
 
+def distance(a, b):
+    return _distances(a, b)[-1]
+
+
+def _distances(a, b):
+    """The edits between `a` and each start of `b`."""
+    row = list(range(len(b) + 1))
+    for i, x in enumerate(a, 1):
+        above, row = row, [i]
+        for j, y in enumerate(b):
+            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
+    return row
+
+
+def within_edits(corpus, query, most):
+    """Every passage within so many edits, as its document, start, length and edits."""
+    return [
+        (number, start, length, edits)
+        for number, document in enumerate(corpus)
+        for start in range(len(document))
+        for length, edits in enumerate(_distances(query, document[start:][: len(query) + most]))
+        if length and edits <= most
+    ]
+
+
+def near_hits(corpus, query, most):
+    """Of passages that overlap, the closest stays, then the leftmost, and then the longest."""
+    kept, taken = [], set()
+    for row in sorted(within_edits(corpus, query, most), key=lambda r: (r[3], r[1], -r[2])):
+        tokens = {(row[0], row[1] + i) for i in range(row[2])}
+        if not tokens & taken:
+            kept.append(row)
+            taken |= tokens
+    return sorted(kept)
+
+
 def holds(document, all_of, any_of, none_of, within):
     def starts(queries):
         return [i for query in queries for _, i in hits([document], query)]

@@ -53,7 +53,7 @@ def main():
     for command, (package, extra) in NEEDS.items():
         assert not find_spec(package), f"{package} came with the core"
         assert f"`{extra}` extra" in run(command, status=1).stderr
-    pages = "contamination/html_report.css", "server/explorer/index.html", "server/explorer/app.js"
+    pages = "copies/html_page.css", "server/explorer/index.html", "server/explorer/app.js"
     for name in "py.typed", "__init__.pyi", "suffixes/_part.pyi", *pages:
         assert files("mmmonkey").joinpath(name).is_file()
     print(f"It works on Python {sys.version.split()[0]}, from {files('mmmonkey')}.")

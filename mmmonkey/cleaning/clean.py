@@ -14,11 +14,11 @@ import numpy as np
 from ..building.budget import plan_budget
 from ..building.progress import Progress
 from ..building.target import is_same_file
+from ..contamination.judge import Judge
 from ..errors import ArgumentsError, UsageError
 from ..index import Index
 from ..items import TestFiles
 from ..messages import option
-from ..search.defaults import least_length
 from ..sources.field_paths import USUAL_FIELD
 from ..sources.options import UNIT
 from ..storage.atomic_replace import working_folder
@@ -122,6 +122,7 @@ def clean(
         left_out=inputs.corpus.found.files_left_out()
         if isinstance(inputs.corpus, FileCorpus)
         else (),
+        unjudged=dict(against.doubts) if against else {},
     )
 
 
@@ -190,8 +191,9 @@ def _rules(
     if inputs.tests:
         index = corpus.index(space)
         items = TestFiles(index, inputs.tests, inputs.test_reading).items()
-        length = least_length(index.reader, options["min_length"])
-        rules["against"] = Against(index.reader, items, length, space.scratch)
+        rule = options["similarity"], options["any_match"], options["min_length"]
+        judge = Judge.of(index.reader, *rule, space.budget.threads)
+        rules["against"] = Against(index.reader, items, judge, space.scratch)
     if options["duplicates"]:
         rules["duplicates"] = Duplicates(corpus.rules, space.scratch)
     if options["near"] is not None:

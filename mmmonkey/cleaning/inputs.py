@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
 from ..building.options import build_options
@@ -11,6 +10,7 @@ from ..building.recipe_choice import recipe_for
 from ..errors import CollectionError, InputError, UsageError
 from ..index import Index
 from ..messages import option, worded
+from ..sources.field_probe import has_text_in
 from ..sources.folder_walk import files_in
 from ..sources.formats import COLUMNAR_FORMATS, FORMAT_BY_SUFFIX
 from ..sources.input_finder import find_inputs
@@ -21,16 +21,14 @@ from ..sources.options import (
     fields_given,
     globs_excluded,
 )
-from ..sources.readers import check_formats, read_inputs
-from ..sources.source_file import Source, unheeded
+from ..sources.readers import check_formats
+from ..sources.source_file import Source
 from ..sources.text_rules import rules_for
 from ..storage.collection import MANIFEST, is_index_name, is_note
 from ..storage.index_file import is_index
 from ..storage.tokenizer_identity import are_one_tokenizer
 from ..support.argument_checks import PathLike, as_paths
 from ..support.failures import file_errors
-from ..text.batch_drafts import finished
-from ..text.rules import Rules
 from .file_corpus import FileCorpus
 from .index_corpus import IndexCorpus
 from .options import CleaningOptions, is_chosen
@@ -193,11 +191,7 @@ def _has_field(paths: list[str], reading: dict[str, Any]) -> bool:
     """Return whether the files have the field in `reading`, judging by their first records."""
     options = build_options(reading | {"errors": "replace"})
     try:
-        found = find_inputs(paths, options)
-        any_value = Rules(unit="tokenizer", verbatim=True)  # this unit accepts both text and ids
-        drafts = read_inputs(found.inputs, any_value, options, unheeded, lambda _: None)
-        batches = (batch for batch in finished(drafts) if (batch.ends > batch.starts).any())
-        return bool(list(islice(batches, 1)))
+        return has_text_in(find_inputs(paths, options).inputs, options, reading["field"])
     except InputError:
         return False
 

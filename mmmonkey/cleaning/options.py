@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from ..contamination.judge import ANY_MATCH, Similarity
 from ..errors import UsageError, WrongTypeError
 from ..index import Index
 from ..index.queries.options import Where
@@ -12,7 +13,7 @@ from ..items import Paths
 from ..messages import option
 from ..search.defaults import LONGEST, MinLength
 from ..sources.options import TextOptions
-from ..support.argument_checks import PathLike, real_number, whole_number
+from ..support.argument_checks import PathLike, positive_share, whole_number
 from ..text.rules import Rules
 from ..text.units import TextOrIds
 from ..text.units.integers import parse_ids
@@ -42,12 +43,14 @@ class CleaningOptions(TextOptions, total=False):
     against: Annotated[
         Paths | None,
         Option(
-            "Remove the documents that hold an item of this test file or folder.",
+            "Remove the documents into which an item of this test file or folder has leaked.",
             "FILE",
             Kind.PATH,
             several=True,
         ),
     ]
+    similarity: Similarity
+    any_match: Annotated[bool, Default(False), ANY_MATCH]
     min_length: MinLength
     duplicates: Annotated[
         bool, Default(False), Option("Remove the documents that have the text of an earlier one.")
@@ -106,10 +109,9 @@ class CleaningOptions(TextOptions, total=False):
 def cleaning_options(given: Mapping[str, Any]) -> CleaningOptions:
     """Check the options, and fill in their defaults."""
     options = with_defaults(CleaningOptions, given)
-    if options["near"] is not None and not 0 < real_number("share", options["near"]) <= 1:
-        raise UsageError(
-            f"{option('near')} takes a share above 0 and up to 1, not {options['near']}."
-        )
+    for name in "near", "similarity":
+        if options[name] is not None:
+            positive_share(name, options[name])
     if not isinstance(options["out_field"], str | None) or options["out_field"] == "":
         raise WrongTypeError(f"{option('out_field')} takes the name of a field.")
     chosen = is_chosen(options)
@@ -121,6 +123,9 @@ def cleaning_options(given: Mapping[str, Any]) -> CleaningOptions:
             f"{option('min_length')} is for test items, so it needs {option('against')}; the"
             f" shortest repeat to cut is {option('cut_length')}."
         )
+    for name in "similarity", "any_match":
+        if name in chosen and "against" not in chosen:
+            raise UsageError(f"{option(name)} is for test items, so it needs {option('against')}.")
     if "seen" in chosen and not chosen & {"duplicates", "near", "cut_repeats"}:
         raise UsageError(
             f"{option('seen')} needs {option('duplicates', True)}, {option('near')} or"

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..contamination.leaks import SHORT
+from ..contamination.any_match import SHORT
+from ..contamination.evidence import remarks_on_doubts
 from ..index import CorpusReader
 from ..index.queries.hints import any_of, value_doubts
 from ..sources.left_out import LeftOut, remarks_on_left_out
@@ -21,13 +22,14 @@ class Cleaned(NamedTuple):
     tokens: int
     removed: dict[str, Removed]  # what each chosen option removed, in the order applied
     items: int  # the number of items in the test files
-    short_items: int  # items with a field so short that it removes only a document equal to it
+    short_items: int  # under `any_match`, those with a field that removes only its equals
     field: str | None  # the output field that holds the text, if there is exactly one
     original_text: bool  # whether the original text was available, and not only the tokens
     seconds: float
     unmet_drops: dict[str, list[str]]  # for each field of `drop`, the values that no document has
     unmet_queries: list[str | list[int]]  # the queries of `drop_query` that no document has
     left_out: tuple[LeftOut, ...] = ()  # files of a folder that were not read, and so not written
+    unjudged: dict[str, int] = {}  # noqa: RUF012  # test items that cannot be judged, by reason
 
 
 def answer_for(cleaned: Cleaned, out: str, reader: CorpusReader | None) -> Answer:
@@ -48,6 +50,7 @@ def _remarks(cleaned: Cleaned, out: str, reader: CorpusReader | None) -> Iterato
     yield from (f"{doubt}." for doubt in value_doubts(reader, cleaned.unmet_drops))
     if cleaned.unmet_queries:
         yield (f"No document holds {any_of(list(map(repr, cleaned.unmet_queries)))}.")
+    yield from remarks_on_doubts(cleaned.unjudged)
     if cleaned.short_items:
         yield (
             f"Under {SHORT} tokens, an item or a field removes only a document that is nothing"

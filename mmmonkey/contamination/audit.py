@@ -1,12 +1,11 @@
 """Checking files of test items against a corpus."""
 
 from collections.abc import Iterable
-from itertools import tee
+from itertools import starmap
 from pathlib import Path
 from typing import Annotated, NamedTuple, Unpack
 
-import numpy as np
-
+from ..copies.html_page import REPORT, Html
 from ..errors import UsageError
 from ..index import Index, reader_of
 from ..index.readers.positions import places_of
@@ -16,14 +15,14 @@ from ..search.defaults import MinLength, least_length
 from ..sources.options import ReadingOptions
 from ..storage.output_guard import check_output
 from ..support.argument_checks import PathLike, as_path, real_number
+from ..support.arrays import Array
 from ..verbs.option import Kind, Option, Scheduler, Threads
 from ..verbs.signature import checked
 from .findings import FileSummary, Finding, Tally
-from .html_report import REPORT, write_findings
-from .leaks import Leaks
-from .overlap_spans import USUAL_SOURCES, Overlap, Sources, overlap
-
-NO_DOCUMENTS = np.empty(0, np.int64)
+from .html_report import write_findings
+from .judge import ANY_MATCH, Judge, Similarity
+from .overlap_spans import USUAL_SOURCES, Overlap, Sources, overlaps
+from .verdicts import Verdict
 
 
 class Audit(NamedTuple):
@@ -44,6 +43,8 @@ class Auditor:
         items: Iterable[TestItem],
         files: list[str],
         min_length: int | None,
+        similarity: float | None,
+        any_match: bool,
         sources: int | None,
         only_matches: bool,
         fail_above: float | None,
@@ -60,18 +61,14 @@ class Auditor:
         self._report = None if html is None else Path(as_path(html))
         if self._report:  # so that a mistake shows before the work is done
             check_output(self._report, REPORT, [*self._reader.file_paths, *files])
-        self._reported: list[Finding] = []
+        self._reported: list[tuple[Finding, Array]] = []  # with the documents of each
         self.min_length = least_length(self._reader, min_length)
-        self._leaks = Leaks(self._reader, self.min_length)
         self.lists_documents = sources is None
         self.tally = Tally()
-        items, again = tee(items)
-        texts = (item.text for item in again)
-        rows = overlap(
-            index, texts, self.min_length, sources=sources, threads=threads, scheduler=scheduler
-        )
-        found = (self._finding(item, row) for item, row in zip(items, rows, strict=True))
-        self.findings = (each for each in found if each.overlap.spans or not only_matches)
+        lists = self.lists_documents or html is not None
+        judge = Judge.of(self._reader, similarity, any_match, min_length, threads, lists)
+        found = starmap(self._finding, overlaps(self._reader, items, judge, sources, scheduler))
+        self.findings = (each for each in found if each.has_a_match or not only_matches)
 
     @property
     def failed(self) -> list[str]:
@@ -85,17 +82,15 @@ class Auditor:
         path, files = self._report, self._files
         tests = Path(files[0]).name if len(files) == 1 else f"{len(self.tally.files):,} files"
         corpus = ", ".join(Path(name).name for name in self._reader.paths)
-        title = f"{tests} in {corpus}: matches of {self.min_length:,} tokens or more"
-        write_findings(self._reader, self._reported, path, title, files, self._leaks)
+        write_findings(self._reader, self._reported, path, f"{tests} in {corpus}", files)
 
-    def _finding(self, item: TestItem, row: Overlap) -> Finding:
-        finding = Finding.of(item, row, self._leaks)
+    def _finding(self, item: TestItem, verdict: Verdict, row: Overlap) -> Finding:
+        finding = Finding.of(item, row)
         if self.lists_documents:
-            holders = self._leaks.documents_of(item.text) if finding.leaked else NO_DOCUMENTS
-            finding = finding._replace(documents=places_of(self._reader, holders))
+            finding = finding._replace(documents=places_of(self._reader, verdict.documents))
         self.tally.add(finding)
         if self._report:
-            self._reported.append(finding)
+            self._reported.append((finding, verdict.documents))
         return finding
 
 
@@ -115,6 +110,8 @@ def audit(
     ],
     min_length: MinLength = None,
     *,
+    similarity: Similarity = None,
+    any_match: Annotated[bool, ANY_MATCH] = False,
     sources: Sources = USUAL_SOURCES,
     only_matches: Annotated[bool, Option("List only the items that have a match.")] = False,
     fail_above: Annotated[
@@ -125,9 +122,7 @@ def audit(
             only="command",
         ),
     ] = None,
-    html: Annotated[
-        PathLike | None, Option("Also write a report to read in a browser.", "FILE", Kind.PATH)
-    ] = None,
+    html: Html = None,
     threads: Threads = None,
     scheduler: Scheduler = None,
     **options: Unpack[ReadingOptions],
@@ -142,6 +137,8 @@ def audit(
         tests.items(),
         tests.paths,
         min_length,
+        similarity,
+        any_match,
         sources,
         only_matches,
         fail_above,

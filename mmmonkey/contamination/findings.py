@@ -1,12 +1,14 @@
 """The verdict on each test item, and the totals for each file."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from ..copies.differences import Marked, differences
 from ..index import Hit
 from ..items import TestItem
+from ..text.originals.token_alignment import as_shown
 from ..text.units import TextOrIds
-from .leaks import SHORT, Leaks
 from .overlap_spans import Overlap, OverlapSummary
 
 
@@ -19,22 +21,27 @@ class Finding(NamedTuple):
     names: tuple[str | None, ...]  # the names of the text's fields, indexed by `Span.field`
     metadata: dict[str, Any]  # the record's other fields
     overlap: Overlap
-    leaked: bool  # it has a match for which `clean` would remove a document
+    leaked: bool  # `clean` would remove some document for it
     documents: list[Hit] | None = None  # the start of each such document, if `sources` is None
 
     @classmethod
-    def of(cls, item: TestItem, row: Overlap, leaks: Leaks) -> "Finding":
-        leaked = any(span.end - span.start >= SHORT for span in row.spans)
-        if row.spans and not leaked:
-            leaked = any(
-                len(some) for each in leaks.of_each_field(item.text) for some in each.documents
-            )
-        return cls(item.file, item.line, item.text, item.names, item.metadata, row, leaked)
+    def of(cls, item: TestItem, row: Overlap) -> "Finding":
+        return cls(item.file, item.line, item.text, item.names, item.metadata, row, row.leaked)
+
+    @property
+    def has_a_match(self) -> bool:
+        return bool(self.overlap.spans or self.overlap.reason)
 
     @property
     def fields(self) -> list[str]:
         """The names of the fields that have a match."""
         return list(dict.fromkeys(filter(None, (self.names[s.field] for s in self.overlap.spans))))
+
+    def differences(self) -> tuple[Marked, Marked] | None:
+        """Mark how the item and its closest passage differ."""
+        closest, text = self.overlap.closest, self.text
+        shown = as_shown(text) if isinstance(text, (str, bytes)) else " ".join(map(str, text))
+        return closest and differences(shown.strip(), closest.match)
 
 
 class FileSummary(NamedTuple):
@@ -56,9 +63,11 @@ class Tally:
 
     def __init__(self, findings: Iterable[Finding] = ()) -> None:
         self.total, self.files = FileSummary(), dict[str, FileSummary]()
+        self.reasons = Counter[str | None]()
         for finding in findings:
             self.add(finding)
 
     def add(self, finding: Finding) -> None:
+        self.reasons[finding.overlap.reason] += 1
         self.total = self.total.including(finding)
         self.files[finding.file] = self.files.get(finding.file, FileSummary()).including(finding)

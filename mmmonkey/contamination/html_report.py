@@ -1,38 +1,27 @@
-"""An overlap report as one self-contained HTML page with no scripts."""
+"""An overlap report, as a page."""
 
-import html
-import json
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from importlib.resources import files
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from ..index import CorpusReader, Hit, Index, reader_of
-from ..items import TestItem
+from ..copies import html_page as page
+from ..index import CorpusReader, Index, reader_of
+from ..items import items_in
 from ..search.defaults import MinLength, least_length
-from ..storage.atomic_replace import replacing
-from ..storage.output_guard import FileKind, check_output, opens_with
+from ..storage.output_guard import check_output
 from ..support.argument_checks import PathLike, as_path, as_paths
 from ..support.arrays import Array
-from ..support.control_characters import escape
 from ..text.batch import BETWEEN_FIELDS
 from ..text.originals.token_alignment import as_shown
 from ..text.units import Codec, TextOrIds
 from ..verbs.signature import checked
+from .any_match import fields_of
 from .culprits import Culprits, culprits
+from .evidence import Reason, remarks_on_doubts
 from .findings import Finding, Tally
-from .leaks import Leaks
-from .overlap_spans import Overlap, Span, fields_of
+from .judge import Judge, Similarity
+from .overlap_spans import Overlap, Span
 
-OPENING = '<!doctype html>\n<html lang="en">\n<meta name="generator" content="mmmonkey">\n'
-POLICY = "default-src 'none'; style-src 'unsafe-inline'"
-KEPT = "\t\n\u2028\u2029"  # control characters that only affect layout
-CLIP = 160  # the most characters of a match to repeat in the display of its source
 WORST = 10  # rows in the tables of sources and documents
-REPORT = FileKind("an overlap report", (".html", ".htm"), opens_with(re.escape(OPENING.encode())))
 
 
 @checked
@@ -45,125 +34,124 @@ def write_report(
     *,
     sources: PathLike | Iterable[PathLike] = (),
     min_length: MinLength = None,
+    similarity: Similarity = None,
 ) -> None:
-    """Write an HTML report on some items and the rows that `overlap` returned at `min_length`.
+    """Write an HTML report on some items, and the rows that `overlap` gave with these options.
 
     The file gets no wider read permissions than the index, or than the `sources` that the items
     were read from.
     """
     reader, target, paths = reader_of(index), Path(as_path(path)), as_paths(sources)
-    check_output(target, REPORT, [*reader.file_paths, *paths])
-    pairs = list(zip(items, rows, strict=True))
+    check_output(target, page.REPORT, [*reader.file_paths, *paths])
+    pairs = list(zip(items_in(iter(items)), rows, strict=True))
     # If the rows were made with a smaller `min_length` than this one, their matches reveal it.
-    lengths = (row.longest for _, row in pairs if row.spans and not row.short)
-    leaks = Leaks(reader, min([least_length(reader, min_length), *lengths]))
-    findings = [Finding.of(TestItem.of(row.item, item), row, leaks) for item, row in pairs]
-    write_findings(reader, findings, target, title, paths, leaks)
+    least = min((row.longest for _, row in pairs if row.spans and not row.short), default=2**62)
+    length = least if least < least_length(reader, min_length) else min_length
+    any_match = any(row.reason == Reason.MATCH for _, row in pairs)
+    judge = Judge.of(reader, similarity, any_match, length, None)
+    verdicts = (verdict for _, verdict in judge.verdicts(reader, (item for item, _ in pairs)))
+    findings = [(Finding.of(*pair), v.documents) for pair, v in zip(pairs, verdicts, strict=True)]
+    write_findings(reader, findings, target, title, paths)
 
 
 def write_findings(
     reader: CorpusReader,
-    findings: list[Finding],
+    judged: list[tuple[Finding, Array]],
     target: Path,
     title: str,
     sources: list[str],
-    leaks: Leaks,
 ) -> None:
-    tally = Tally(findings)
+    """Write a report on findings, each of which comes with the documents that it leaked into."""
+    findings = sorted((finding for finding, _ in judged), key=_rank)
+    tally = Tally(finding for finding, _ in judged)
     summary, leaked = tally.total
     figures = [
         (f"{summary.share:.1%}", f"of {summary.tokens:,} tokens are in a match"),
         (f"{summary.touched:,}", f"of {summary.items:,} items have a match"),
         (f"{summary.whole:,}", "matched from end to end"),
     ]
-    in_order = sorted(findings, key=lambda each: (not each.leaked, -each.overlap.share))
-    sections = [_item(reader, finding) for finding in in_order]
-    page = [
-        OPENING,
-        '<meta charset="utf-8">\n<meta name="viewport" content="width=device-width">\n',
-        f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">\n',
-        f"<title>{_text(title)}</title>\n<style>\n",
-        files(__package__).joinpath("html_report.css").read_text("utf-8"),
-        f"</style>\n<h1>{_text(title)}</h1>\n",
+    holders = (documents for finding, documents in judged if finding.leaked)
+    body = [
         f'<p class="verdict leak" role=alert>⚠ Warning: {leaked:,} of {summary.items:,} items'
         " leaked into the corpus.</p>\n"
         if leaked
         else '<p class="verdict clear">✓ No item has leaked into the corpus.</p>\n',
-        "<ul class=figures>",
-        *(f"<li><b>{figure}</b> {words}" for figure, words in figures),
-        "</ul>\n",
+        *(f'<p class="verdict chance">{each}</p>\n' for each in remarks_on_doubts(tally.reasons)),
+        page.figures(figures),
         _test_files(tally) if len(tally.files) > 1 else "",
-        _culprits(culprits(reader, _holders(findings, leaks), WORST)) if leaked else "",
+        _culprits(culprits(reader, holders, WORST)) if leaked else "",
         "<h2>Items</h2>\n<p class=hint>Leaks come first, and the most covered among them."
         " Click a highlight for its sources.</p>\n",
-        *sections[: summary.touched],
+        *(_item(reader, finding) for finding in findings if finding.has_a_match),
     ]
-    if clean := sections[summary.touched :]:
-        page += [
-            f"<details><summary>Items with no match: {len(clean):,}</summary>",
-            *clean,
-            "</details>\n",
-        ]
-    with replacing(target, REPORT, [*reader.file_paths, *sources]) as file:
-        file.write("".join(page).encode())
+    if clean := [_item(reader, finding) for finding in findings if not finding.has_a_match]:
+        body += [f"<details><summary>Items with no match: {len(clean):,}</summary>", *clean]
+        body.append("</details>\n")
+    page.write_page(target, title, body, [*reader.file_paths, *sources])
 
 
-def _holders(findings: list[Finding], leaks: Leaks) -> Iterator[Array]:
-    """Yield all the documents that contain each leaked item, not just those its spans list."""
-    for finding in findings:
-        if finding.documents:
-            yield np.array([hit.document for hit in finding.documents])
-        elif finding.leaked:
-            yield leaks.documents_of(finding.text)
+def _rank(finding: Finding) -> tuple[bool, float, float]:
+    return not finding.leaked, -finding.overlap.share, -(finding.overlap.similarity or 0)
 
 
 def _test_files(tally: Tally) -> str:
     rows = [
         (
-            f"<span class=leak>⚠</span> {_text(name)}" if file.leaked else _text(name),
+            f"<span class=leak>⚠</span> {page.text(name)}" if file.leaked else page.text(name),
             *(f"{n:,}" for n in (file.overlap.items, file.overlap.touched, file.leaked)),
             *(f"{share:.1%}" for share in (file.leaked_share, file.overlap.share)),
         )
         for name, file in tally.files.items()
     ]
     heading = "File", "Items", "Matched", "Leaked", "Leaked share", "Tokens in a match"
-    return "<h2>Test files</h2>\n" + _table(heading, rows)
+    return "<h2>Test files</h2>\n" + page.table(heading, rows)
 
 
 def _culprits(worst: Culprits) -> str:
     def some_of(shown: int, total: int) -> str:
         return f" (the first {shown:,} of {total:,})" if shown < total else ""
 
-    sources = [(_text(name), f"{items:,}", f"{count:,}") for name, items, count in worst.sources]
-    documents = [(_place(hit), f"{items:,}") for hit, items in worst.documents]
+    sources = [
+        (page.text(name), f"{items:,}", f"{count:,}") for name, items, count in worst.sources
+    ]
+    documents = [(page.place(hit), f"{items:,}") for hit, items in worst.documents]
     return (
         "<h2>Sources that leak most</h2>\n"
-        + _table(
+        + page.table(
             ("Source" + some_of(len(sources), worst.all_sources), "Items", "Documents"), sources
         )
-        + _table(("Document" + some_of(len(documents), worst.all_documents), "Items"), documents)
+        + page.table(
+            ("Document" + some_of(len(documents), worst.all_documents), "Items"), documents
+        )
     )
-
-
-def _table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    body = "".join(f"<tr><td>{'<td>'.join(row)}\n" for row in rows)
-    return f"<table><tr><th>{'<th>'.join(heading)}\n{body}</table>\n"
 
 
 def _item(reader: CorpusReader, finding: Finding) -> str:
     row, kind, verdict = finding.overlap, "", ""
-    if row.spans:
-        kind, words = ("leak", "⚠ Leak") if finding.leaked else ("chance", "Short: may be chance")
+    if finding.has_a_match:
+        words = f"Cannot be judged: {row.reason}" if row.reason else "A match, but no leak"
+        kind, words = ("leak", f"⚠ Leak: {row.reason}") if finding.leaked else ("chance", words)
         kind, verdict = f" class={kind}", f" <strong>{words}</strong>"
     fields = f"; in {', '.join(finding.fields)}" if finding.fields else ""
-    place = f"<b>{_text(finding.file)}</b> line {finding.line:,}" if finding.file else ""
+    place = f"<b>{page.text(finding.file)}</b> line {finding.line:,}" if finding.file else ""
+    is_plain = not (row.closest and not row.spans)  # or the comparison would show it again
     return (
         f"<section{kind}><h2>Item {row.item:,}{verdict} <small>{row.share:.0%} of"
-        f" {row.tokens:,} tokens; longest match {row.longest:,}{_text(fields)}</small></h2>"
-        + (f"<p class=place>{place} {_metadata(finding.metadata)}</p>" if place else "")
+        f" {row.tokens:,} tokens; longest match {row.longest:,}{page.text(fields)}</small></h2>"
+        + (f"<p class=place>{place} {page.metadata(finding.metadata)}</p>" if place else "")
         + f"<p class=text dir=auto>{''.join(_highlighted(reader, finding.text, row))}</p>"
-        f"{''.join(_sources(row.item, span) for span in row.spans)}</section>\n"
+        * is_plain
+        + f"{''.join(_sources(row.item, span) for span in row.spans)}{_comparison(finding)}"
+        "</section>\n"
     )
+
+
+def _comparison(finding: Finding) -> str:
+    row, marked = finding.overlap, finding.differences()
+    if not (marked and row.closest):
+        return ""
+    alike = "" if row.similarity is None else f", {row.similarity:.0%} similar"
+    return page.side_by_side(["The item", f"{page.place(row.closest)}{alike}"], marked)
 
 
 def _highlighted(reader: CorpusReader, item: TextOrIds, row: Overlap) -> Iterator[str]:
@@ -177,10 +165,10 @@ def _highlighted(reader: CorpusReader, item: TextOrIds, row: Overlap) -> Iterato
     for span, (start, end) in zip(row.spans, ranges, strict=True):
         start = max(start, done)
         inside = text[start:end].rstrip() or text[start:end]
-        yield _text(text[done:start])
-        yield f'<a href="#{_anchor(row.item, span)}"><mark>{_text(inside)}</mark></a>'
+        yield page.text(text[done:start])
+        yield f'<a href="#{_anchor(row.item, span)}"><mark>{page.text(inside)}</mark></a>'
         done = start + len(inside)
-    yield _text(text[done:])
+    yield page.text(text[done:])
 
 
 def _as_tokens(codec: Codec, item: TextOrIds) -> tuple[str, list[int]]:
@@ -200,37 +188,9 @@ def _sources(item: int, span: Span) -> str:
     return (
         f"<aside id={_anchor(item, span)}><h3>These {span.end - span.start:,} tokens occur {times}"
         f"{some}</h3>"
-        f"{''.join(map(_source, span.sources))}</aside>"
+        f"{''.join(map(page.in_context, span.sources))}</aside>"
     )
-
-
-def _source(hit: Hit) -> str:
-    match = (
-        hit.match
-        if len(hit.match) <= CLIP
-        else f"{hit.match[: CLIP // 2]} […] {hit.match[-CLIP // 2 :]}"
-    )
-    return (
-        f"<p class=place>{_place(hit)}</p>"
-        f"<p class=text dir=auto>{_text(hit.left)}<mark>{_text(match)}</mark>{_text(hit.right)}</p>"
-    )
-
-
-def _place(hit: Hit) -> str:
-    return (
-        f"<b>{_text(hit.source)}</b> line {hit.line:,}, document {hit.document:,}"
-        f" {_metadata(hit.metadata)}"
-    )
-
-
-def _metadata(metadata: dict[str, Any]) -> str:
-    text = json.dumps(metadata, ensure_ascii=False)[: 2 * CLIP] if metadata else ""
-    return f"<code>{_text(text)}</code>"
 
 
 def _anchor(item: int, span: Span) -> str:
     return f"item-{item}-{span.start}"
-
-
-def _text(text: str) -> str:
-    return html.escape(escape(text.replace("\r\n", "\n"), keep=KEPT))

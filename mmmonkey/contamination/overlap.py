@@ -21,7 +21,7 @@ from .audit import Auditor, audit
 from .findings import Finding
 
 COLUMNS = ["item", "line", "tokens", "covered", "share", "longest", "spans", "short", "unknown"]
-COLUMNS += ["file", "fields", "leaked"]
+COLUMNS += ["file", "fields", "leaked", "reason", "similarity", "closest"]
 OF_A_FILE = ["file", "items", "touched", "whole", "leaked", "leaked_share"]
 OF_A_FILE += ["tokens", "covered", "share", "short"]
 PLACE = ("document", "source", "line", "metadata")
@@ -46,9 +46,12 @@ def answer(
     summary: Annotated[
         bool, Option("Give a row for each file, and none for the items.", only="command")
     ] = False,
+    differences: Annotated[
+        bool, Option("Also mark how each item differs from its closest passage.", only="server")
+    ] = False,
     **options: Any,
 ) -> Answer:
-    """Measure how much of each test item the corpus holds.
+    """Say which test items have leaked, exactly or with edits.
 
     A file is cut into items as the index's input was cut into documents, unless the options say
     otherwise.
@@ -68,7 +71,7 @@ def answer(
         auditor, files = Auditor(index, tests.items(), tests.paths, **arguments), tests.count
     else:
         auditor, files = Auditor(index, items_in(items), [], **arguments), 0
-    rows = file_rows(auditor) if summary else _item_rows(auditor, keep)
+    rows = file_rows(auditor) if summary else _item_rows(auditor, keep, differences)
     return rows._replace(result=(auditor, files))
 
 
@@ -77,7 +80,7 @@ def kept_columns(keep: Sequence[str]) -> dict[str, str]:
     return {column_name(path, [*COLUMNS, "documents", "source"]): path for path in keep}
 
 
-def _item_rows(auditor: Auditor, keep: Sequence[str]) -> Answer:
+def _item_rows(auditor: Auditor, keep: Sequence[str], marks: bool) -> Answer:
     kept = kept_columns(keep)
 
     def rows() -> Iterator[Fields]:
@@ -86,11 +89,13 @@ def _item_rows(auditor: Auditor, keep: Sequence[str]) -> Answer:
             count += 1
             own = {column: _own_field(finding, path) for column, path in kept.items()}
             lacking -= {kept[column] for column, values in own.items() if values}
-            yield _row(finding) | {c: v[0] if len(v) == 1 else v or None for c, v in own.items()}
+            row = _row(finding) | ({"differences": finding.differences()} if marks else {})
+            yield row | {c: v[0] if len(v) == 1 else v or None for c, v in own.items()}
         if lacking and count == auditor.tally.total.overlap.items:
             raise UsageError(f"No item has the field {min(lacking)!r} for {option('keep')}.")
 
-    return Answer([*COLUMNS, *(["documents"] if auditor.lists_documents else []), *kept], rows())
+    more = ["documents"] * auditor.lists_documents + ["differences"] * marks
+    return Answer([*COLUMNS, *more, *kept], rows())
 
 
 def file_rows(auditor: Auditor) -> Answer:
@@ -111,13 +116,15 @@ def _row(finding: Finding) -> dict[str, Any]:
         | {"sources": [hit._asdict() for hit in span.sources], "field": finding.names[span.field]}
         for span in finding.overlap.spans
     ]
-    row = {"item": finding.overlap.item, "line": finding.line} | finding.overlap._asdict()
-    row |= {
+    closest = finding.overlap.closest
+    row = finding.overlap._asdict() | {
+        "line": finding.line,
         "spans": spans,
         "file": finding.file,
         "fields": finding.fields,
-        "leaked": finding.leaked,
+        "closest": closest and closest._asdict(),
     }
+    row = {column: row[column] for column in COLUMNS}
     if finding.documents is not None:
         row["documents"] = [{key: getattr(hit, key) for key in PLACE} for hit in finding.documents]
     return row

@@ -1,28 +1,30 @@
 """Measuring how much of each text occurs in the corpus."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import accumulate, chain
+from itertools import accumulate, chain, tee
+from operator import length_hint
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from ..index import CorpusReader, Hit, Index, reader_of
-from ..index.queries.matching_statistics import Passage
+from ..index.queries.matching_statistics import Passage, maximal_matches
+from ..index.readers.positions import hits_at
+from ..items import TestItem, items_in
 from ..search.defaults import MinLength, least_length, usual_width
+from ..support.argument_checks import several
 from ..support.arrays import Array
 from ..support.dask_cluster import spread
-from ..text.batch import BETWEEN_FIELDS, Item
-from ..text.rules import Rules
-from ..text.units import TextOrIds, bundles
+from ..text.batch import BETWEEN_FIELDS, Item, in_groups
+from ..text.units import TextOrIds
 from ..verbs.option import Option
 from ..verbs.signature import checked
+from .any_match import fields_of
+from .judge import ANY_MATCH, Judge, Similarity
+from .verdicts import NO_DOCUMENTS, Verdict
 
 TASK_SIZE = 1 << 14  # characters or ids
-STEP = 1 << 16  # tokens
-NONE = np.empty(0, np.int64)
-
-
 USUAL_SOURCES = 3
 
 
@@ -69,6 +71,10 @@ class Overlap(NamedTuple):
     spans: list[Span]
     short: bool = False  # the item, or every field that matched, is under `min_length`
     unknown: bool = False  # it has text that the tokenizer cannot encode, which never matches
+    similarity: float | None = None  # 1 less the edits for each token, to the closest passage
+    closest: Hit | None = None  # that passage; or if none is near, the one behind the verdict
+    leaked: bool = False
+    reason: str | None = None  # why it has leaked, or why it cannot be judged
 
 
 class OverlapSummary(NamedTuple):
@@ -103,8 +109,7 @@ class OverlapSummary(NamedTuple):
 
 
 class OverlapTask(NamedTuple):
-    first: int
-    items: list[TextOrIds]
+    items: list[tuple[int, TextOrIds, Verdict]]
     min_length: int
     sources: int
 
@@ -115,35 +120,54 @@ def overlap(
     items: Iterable[TextOrIds],
     min_length: MinLength = None,
     *,
+    similarity: Similarity = None,
+    any_match: Annotated[bool, ANY_MATCH] = False,
     sources: Sources = USUAL_SOURCES,
     threads: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Overlap]:
-    """Yield an `Overlap` for each item, in time proportional to the items' length.
+    """Yield an `Overlap` for each item of one test set, with its matches and whether it leaked.
 
     The spans are the maximal matches, except those that their neighbours cover. An item of fewer
     than `min_length` tokens matches only as a whole. `sources=None` lists every source.
     """
     reader = reader_of(index)
-    least = least_length(reader, min_length)
-    tasks = _tasks(bundles(items, TASK_SIZE), least, 2**62 if sources is None else sources)
-    return chain.from_iterable(spread(_measure, reader, tasks, threads, scheduler))
+    judge = Judge.of(reader, similarity, any_match, min_length, threads, lists_documents=False)
+    numbered = items_in(iter(several("texts", items)))
+    return (row for _, _, row in overlaps(reader, numbered, judge, sources, scheduler))
 
 
 def overlap_summary(rows: Iterable[Overlap]) -> OverlapSummary:
     return reduce(OverlapSummary.including, rows, OverlapSummary())
 
 
-def _tasks(groups: Iterable[list[TextOrIds]], least: int, sources: int) -> Iterator[OverlapTask]:
-    first = 0
-    for items in groups:
-        yield OverlapTask(first, items, least, sources)
-        first += len(items)
+def overlaps(
+    reader: CorpusReader,
+    items: Iterable[TestItem],
+    judge: Judge,
+    sources: int | None,
+    scheduler: str | None,
+) -> Iterator[tuple[TestItem, Verdict, Overlap]]:
+    judged, again = tee(judge.verdicts(reader, items, scheduler))
+    each = ((item.number, item.text, v._replace(documents=NO_DOCUMENTS)) for item, v in again)
+    least, most = least_length(reader, judge.min_length), 2**62 if sources is None else sources
+    groups = in_groups(each, lambda item: length_hint(item[1]) + 1, TASK_SIZE)
+    tasks = (OverlapTask(group, least, most) for group in groups)
+    rows = chain.from_iterable(spread(_measure, reader, tasks, judge.threads, scheduler))
+    return ((*pair, row) for row, pair in zip(rows, judged, strict=True))
 
 
 def _measure(reader: CorpusReader, task: OverlapTask) -> list[Overlap]:
+    places = np.array([verdict.closest for *_, verdict in task.items if verdict.closest], np.int64)
+    hits = iter(hits_at(reader, places.flat[::2], places.flat[1::2], usual_width(reader)))
     return [
-        _overlap(reader, number, item, task) for number, item in enumerate(task.items, task.first)
+        _overlap(reader, number, item, task)._replace(
+            similarity=verdict.similarity,
+            closest=next(hits) if verdict.closest else None,
+            leaked=verdict.leaked,
+            reason=verdict.reason and verdict.reason.value,
+        )
+        for number, item, verdict in task.items
     ]
 
 
@@ -188,35 +212,11 @@ def _covered(spans: list[Span]) -> int:
     return covered
 
 
-def fields_of(item: TextOrIds, rules: Rules) -> list[TextOrIds]:
-    """Return an item's fields. For a tokenizer, strip trailing blanks, which would hide a copy."""
-    fields: Sequence[TextOrIds] = item.fields if isinstance(item, Item) else [item]
-    if rules.traits.is_subword:
-        fields = [field.rstrip() if isinstance(field, str) else field for field in fields]
-    return list(map(rules.as_document, fields))
-
-
 def _offsets(item: TextOrIds) -> list[int]:
     """Return the character offset at which each of the item's fields starts."""
     if not isinstance(item, Item):
         return [0]
     return list(accumulate((len(field + BETWEEN_FIELDS) for field in item.fields), initial=0))[:-1]
-
-
-def maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:
-    """Return the starts and ends of maximal matches >= `least`, and the longest match's length."""
-    starts, ends, longest, done = [NONE], [NONE], 0, 0
-    for lengths, _ in passage.matches(STEP):
-        if (most := int(lengths.max(initial=0))) >= least:
-            lasts = np.flatnonzero((lengths >= least) & (np.diff(lengths, append=0) <= 0))
-            starts.append(done + lasts + 1 - lengths[lasts])
-            ends.append(done + lasts + 1)
-        longest, done = max(longest, most), done + len(lengths)
-    if len(starts) == 1:
-        return NONE, NONE, longest
-    every_start = np.concatenate(starts)
-    ended = np.diff(every_start, append=done) > 0  # drop those cut off by the end of a block
-    return every_start[ended], np.concatenate(ends)[ended], longest
 
 
 def _needed_spans(starts: Array, ends: Array) -> Iterator[tuple[int, int]]:

@@ -17,7 +17,7 @@ from ..text.units import TextOrIds
 from ..verbs.option import MOST_ROWS, Option
 from ..verbs.signature import checked, shows_keywords
 from .queries.next_tokens import next_of, next_of_each
-from .queries.options import MatchOptions, Where
+from .queries.options import MatchOptions
 from .readers._counter import Counting
 from .readers.corpus_reader import CorpusReader, reopened
 from .readers.query_forms import count_each
@@ -80,13 +80,10 @@ class Index(Counting):
     def unit(self) -> str:
         return self.reader.rules.unit
 
-    def _count_hits(
-        self, query: TextOrIds, pattern: bool, ignore_case: bool, where: Where | None
-    ) -> int:
+    def _count_hits(self, query: TextOrIds, **match: Unpack[MatchOptions]) -> int:
         """Count a query for `count`, when a single suffix array search is not enough."""
         from .queries.searcher import Searcher
 
-        match = {"pattern": pattern, "ignore_case": ignore_case, "where": where}
         return Searcher(self.reader, match).hits_to_count(query).total
 
     def count_many(

@@ -99,8 +99,9 @@ def _counted(
     if like is None:
         for name in filter(match.get, ["pattern", "ignore_case"]):
             raise UsageError(f"{option(name, True)} needs {option('like')}.")
-        if searcher.where is not None:
-            raise UsageError(f"{option('where')} needs {option('like')}.")
+        for name, chosen in ("edits", match.get("edits")), ("where", searcher.where):
+            if chosen is not None:
+                raise UsageError(f"{option(name)} needs {option('like')}.")
         return _of_order(reader, order or reader.order, min_count, top, threads)
     if order is not None:
         raise UsageError(f"A pattern has its own lengths, so {option('like')} takes no order.")

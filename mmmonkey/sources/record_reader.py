@@ -16,7 +16,7 @@ from ..text.batch_drafts import Draft
 from ..text.document_cutter import Record, record_drafts, tidy_record, utf8_of
 from ..text.originals.given_spans import trimmed_field
 from ..text.rules import Rules
-from .field_paths import choices, is_ids, take
+from .field_paths import choices, has, is_ids, take
 from .id_reader import IdRecord, as_ids, id_record_batches
 from .json_text import exact_json, split_metadata
 from .record_shapes import (
@@ -42,6 +42,10 @@ RECORD_LIMIT = 256 << 20  # characters
 # format's note on it, as JSON; and the raw record, as that format's library holds it. The record is
 # None for framing, which is any part of the file outside the records.
 RecordRow = tuple[int, Mapping[str, Any] | None, tuple[str, ...], bytes, Any]
+
+
+class RecordLacksFieldError(InputError):
+    """One record lacks a field, which others in its file may have."""
 
 
 class RecordTable(NamedTuple):
@@ -121,8 +125,10 @@ class RecordReader:
         fields, rest = [], record
         for path in paths:
             values, rest, holes = take(rest, path, as_text=True)
+            if not values and self.marks_pieces and any(has(record, each) for each in paths):
+                continue  # a test item uses the fields that it has
             if not values:
-                raise InputError(
+                raise RecordLacksFieldError(
                     f"{self._place(line)} has no field {path!r}; choose with {option('field')}"
                     f" from: {choices(record)}."
                 )

@@ -40,6 +40,8 @@ cdef int64_t end_of_like(
     const Compact* part, int64_t row, int64_t high, int64_t length
 ) noexcept nogil
 cdef int64_t symbol_in_row(const Compact* part, int64_t row, int64_t depth) noexcept nogil
+cdef int64_t rank_after(const Compact* part, int64_t row, int64_t depth) noexcept nogil
+cdef int64_t walk_on(const Compact* part, int64_t* rank) noexcept nogil
 cdef list read_row(const Compact* part, int64_t row, int64_t most)
 cdef int64_t shared_by_rows(const Compact* part, int64_t row, int64_t limit) noexcept nogil
 cdef int64_t position_of_row(const Compact* part, int64_t row) noexcept nogil

@@ -163,12 +163,24 @@ cdef int64_t end_of_like(
 
 
 cdef int64_t symbol_in_row(const Compact* part, int64_t row, int64_t depth) noexcept nogil:
-    cdef int64_t rank = min(row + part.ends, part.successors.count - 1)
     if depth > NEAR:
         return symbol_at(part, position_of_row(part, row) + depth)
+    return symbol_of(part, rank_after(part, row, depth))
+
+
+cdef int64_t rank_after(const Compact* part, int64_t row, int64_t depth) noexcept nogil:
+    """Return the rank of the position `depth` tokens into a row."""
+    cdef int64_t rank = min(row + part.ends, part.successors.count - 1)
     for _ in range(depth):
         rank = successor(part, rank)
-    return symbol_of(part, rank)
+    return rank
+
+
+cdef int64_t walk_on(const Compact* part, int64_t* rank) noexcept nogil:
+    """Return a rank's first symbol, and move to its successor."""
+    cdef int64_t symbol = symbol_of(part, rank[0])
+    rank[0] = successor(part, rank[0])
+    return symbol
 
 
 cdef list read_row(const Compact* part, int64_t row, int64_t most):

@@ -12,6 +12,7 @@ from typing import Any, SupportsIndex, TypeGuard, TypeVar, cast
 import numpy as np
 
 from ..errors import MissingExtraError, UsageError, WrongTypeError
+from ..messages import option
 from .arrays import Array
 from .failures import first_line
 
@@ -135,3 +136,10 @@ def import_extra(module: str, extra: str) -> Any:
             f"This needs the package {module.partition('.')[0]}; install mmmonkey with its"
             f" `{extra}` extra, as in `pip install '.[{extra}]'`."
         ) from error
+
+
+def positive_share(name: str, value: Any) -> float:
+    """Check an option that takes a share above 0 and up to 1."""
+    if not 0 < real_number("share", value) <= 1:
+        raise UsageError(f"{option(name)} takes a share above 0 and up to 1, not {value}.")
+    return float(value)

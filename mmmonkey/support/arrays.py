@@ -55,3 +55,14 @@ def end_to_end(passages: Iterable[Any]) -> str | Array:
     if pieces and isinstance(pieces[0], np.ndarray):
         return np.concatenate(pieces)
     return "".join(pieces)
+
+
+def between(bounds: Array) -> Array:
+    """Return a row of a start and a stop for each pair of neighbouring bounds."""
+    return np.column_stack([bounds[:-1], bounds[1:]])
+
+
+def totals(amounts: Array, stretches: Array) -> Array:
+    """Sum the amounts from the start of each row up to its stop."""
+    running = np.append(0, amounts.cumsum())
+    return np.asarray(running[stretches[:, 1]] - running[stretches[:, 0]])

@@ -11,8 +11,8 @@ cdef struct Search:  # a binary search for the last symbol whose word is <= `wor
 
 
 cdef class Vocabulary:
-    cdef const uint8_t[::1] spellings
-    cdef const uint64_t[::1] bounds
+    cdef readonly const uint8_t[::1] spellings
+    cdef readonly const uint64_t[::1] bounds
     cdef Pages pages
     cdef Watch watch
     cdef tuple recent  # a cache for `spell`: strings, and their symbols

@@ -160,6 +160,6 @@ def test_leaks_and_cuts_each_have_their_own_length(cleaned):
     leak = " ".join(f"w{n}" for n in range(13))
     save_lines("test.jsonl", [{"text": f"x {leak} y"}])
     save_lines("a.jsonl", [{"text": leak}, {"text": "a b c"}, {"text": "a b c"}])
-    options = {"against": "test.jsonl", "cut_repeats": True}
+    options = {"against": "test.jsonl", "cut_repeats": True, "any_match": True}
     assert cleaned("a.jsonl", "b.jsonl", cut_length=50, **options).documents == 2
     assert cleaned("a.jsonl", "b.jsonl", cut_length=3, min_length=14, **options).documents == 2

@@ -72,7 +72,7 @@ def keywords(options, spelling, length):
 
         items = pyarrow.table({"text": list(map(spelling.query, given["against"]))})
         pyarrow.parquet.write_table(items, "items.parquet")
-        given |= {"against": "items.parquet", "min_length": length}
+        given |= {"against": "items.parquet", "min_length": length, "any_match": True}
     return given
 
 
@@ -260,7 +260,7 @@ def test_short_items_are_counted(index_of):
     Path("test.jsonl").write_text(
         json.dumps({"q": long, "a": "Yes", "id": 7}) + '\n{"q": "z", "a": ""}'
     )
-    options = {"against": "test.jsonl", "field": ["q", "a"], "log": "log.jsonl"}
+    options = {"against": "test.jsonl", "field": ["q", "a"], "log": "log.jsonl", "any_match": True}
     cleaned = mmmonkey.clean(index, "out.jsonl", **options)
     assert (cleaned.items, cleaned.short_items) == (2, 2)
     assert [record["text"] for record in lines_of("out.jsonl")] == ["Yes indeed", "Oh Yes"]

@@ -217,7 +217,7 @@ def test_a_long_text_is_asked_for_in_pieces(hub, index_of, monkeypatch):
     text = " ".join(documents(random.Random(1), ideographs=False))
     monkeypatch.setattr("mmmonkey.text.units.tokenizer_splitter.PIECE", 300)
     monkeypatch.setattr("mmmonkey.text.units.tokenizer_codec.PIECE", 300)
-    monkeypatch.setattr("mmmonkey.contamination.overlap_spans.STEP", 7)
+    monkeypatch.setattr("mmmonkey.index.queries.matching_statistics.STEP", 7)
     index, encoding = index_of(text, tokenizer=GPT2), hub(GPT2).encode(text)
     [row] = mmmonkey.overlap(index, [text])
     assert [(span.end, span.text) for span in row.spans] == [(len(encoding.ids), text)]

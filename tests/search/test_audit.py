@@ -9,9 +9,9 @@ import pytest
 
 import mmmonkey
 
-LONG = " ".join(f"w{n}" for n in range(20))
+LONG = " ".join(f"wording{n}" for n in range(20))
 HALF = " ".join(LONG.split()[:14])
-OTHER = " ".join(f"v{n}" for n in range(9))
+OTHER = " ".join(f"verse{n}" for n in range(9))
 
 
 def write(path, *records):
@@ -104,7 +104,7 @@ def test_the_report_warns_and_ranks_the_sources(index):
     mmmonkey.audit(index, "tests", field=["q", "a"], sources=1, html="r.html")
     page = Path("r.html").read_text("utf-8")
     assert "Warning: 2 of 5 items leaked" in page
-    assert (page.count("⚠ Leak"), page.count("may be chance")) == (2, 2)
+    assert (page.count("⚠ Leak"), page.count("A match, but no leak")) == (2, 2)
     assert "<tr><td>&lt;b&gt;.jsonl<td>2<td>1\n<tr><td>web.jsonl<td>1<td>6\n" in page
     assert "<i>" not in page
     mmmonkey.audit(index, "tests/two.jsonl", field="q", html="r.html")

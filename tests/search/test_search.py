@@ -86,7 +86,7 @@ def check_repeats(index, corpus, spelling, least):
 
 def check_overlap(index, corpus, spelling, text, least):
     empty, row = mmmonkey.overlap(index, [spelling.query(()), spelling.query(text)], least)
-    assert empty == (0, 0, 0, 0, 0, [], False, False)
+    assert empty[:8] == (0, 0, 0, 0, 0, [], False, False)
     inside = oracle.shared_tokens(corpus, text, min(least, len(text)))
     longest = max(length for length, _ in oracle.matches(corpus, text))
     assert row[:5] == (1, len(text), len(inside), len(inside) / len(text), longest)

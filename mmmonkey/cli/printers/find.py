@@ -55,7 +55,8 @@ def _cells(hits: Iterable[Fields]) -> Iterator[tuple[str, ...]]:
         if hit["document"] != document:
             document, metadata = hit["document"], escape(metadata_cell(hit["metadata"]))
         left, match, right = map(_on_one_line, (hit["left"], hit["match"], hit["right"]))
-        yield escape(place_cell(hit)), left, match, right, metadata
+        place = escape(place_cell(hit)) + (f"{GAP}~{hit['edits']}" if "edits" in hit else "")
+        yield place, left, match, right, metadata
 
 
 def _on_one_line(text: str) -> str:

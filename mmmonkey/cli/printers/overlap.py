@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from ...contamination.evidence import remarks_on_doubts
 from ...contamination.overlap import file_rows, kept_columns
 from ...contamination.overlap_spans import OverlapSummary
 from ...support.strict_json import strict_json
@@ -12,7 +13,7 @@ from ...terminal.rows import print_answer, print_for_people, print_rows
 from ...verbs.answer import Answer, Fields
 from ...verbs.cells import Share, clip, place_cell, some
 
-FIGURES = ["tokens", "covered", "share", "longest", "spans"]
+FIGURES = ["verdict", "similarity", "tokens", "covered", "share", "longest", "spans"]
 LEAKED = 3  # the exit status when the threshold is exceeded; 1 and 2 are for errors
 
 
@@ -25,13 +26,17 @@ def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> Non
         shown = ["file"] if files > 1 else []
         shown += ["item", "line", *kept, *FIGURES]
         shown += ["fields"] if len(arguments.get("field", ())) > 1 else []
-        shown += ["longest span", "source"]
+        shown += ["match", "source"]
         print_rows(shown, (_cells(row, kept, "sources" in arguments) for row in answer.rows), None)
     sys.stdout.flush()
     auditor.finish()
     if len(auditor.tally.files) > 1 and not is_summary:
         print_for_people(file_rows(auditor), sys.stderr)
     _tell_summary(auditor.tally.total.overlap, auditor.min_length)
+    total = auditor.tally.total
+    tell(f"{total.leaked:,} of {some(total.overlap.items, 'item')} leaked.")
+    for remark in remarks_on_doubts(auditor.tally.reasons):
+        tell(remark)
     for name in auditor.failed:
         file = auditor.tally.files[name]
         tell(
@@ -48,11 +53,6 @@ def _tell_summary(summary: OverlapSummary, least: int) -> None:
         f" or more; of {some(summary.items, 'item')}, {summary.touched:,} matched in part or in"
         f" whole, {summary.whole:,} in whole."
     )
-    if summary.short:
-        tell(
-            f"Under {some(least, 'token')}, an item or a field matches only whole, and may do so by"
-            f" chance; of {some(summary.short, 'such item')}, {summary.short_touched:,} matched."
-        )
     if summary.unknown:
         tell(
             f"The tokenizer lacks characters of {some(summary.unknown, 'item')}, and nothing"
@@ -62,7 +62,8 @@ def _tell_summary(summary: OverlapSummary, least: int) -> None:
 
 def _cells(row: Fields, kept: Iterable[str], lists_all: bool) -> Fields:
     longest = max(row["spans"], key=lambda span: span["end"] - span["start"], default=None)
-    hits = longest["sources"][:1] if longest else []
+    closest = row["closest"] if row["leaked"] or not longest else None
+    hits = [closest] if closest else longest["sources"][:1] if longest else []
     if lists_all:
         hits = [hit for span in row["spans"] for hit in span["sources"]]
         shown = {hit["document"] for hit in hits}
@@ -73,7 +74,9 @@ def _cells(row: Fields, kept: Iterable[str], lists_all: bool) -> Fields:
         "share": Share(row["share"]),
         "spans": len(row["spans"]),
         "fields": ", ".join(row["fields"]),
-        "longest span": clip(longest["text"], 40) if longest else "",
+        "verdict": f"leak ({row['reason']})" if row["leaked"] else row["reason"] or "",
+        "similarity": "" if row["similarity"] is None else Share(row["similarity"]),
+        "match": clip(closest["match"] if closest else longest["text"] if longest else "", 40),
         "source": ", ".join(dict.fromkeys(map(place_cell, hits))),
     }
 

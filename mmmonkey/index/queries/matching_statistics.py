@@ -20,6 +20,9 @@ from ..readers.results import Matches
 from .occurrences import COMMON, Occurrences
 from .phrase import PhraseHits
 
+STEP = 1 << 16  # tokens
+NONE = np.empty(0, np.int64)
+
 
 class MatchedSpan(NamedTuple):
     """A span of a passage that occurs in the corpus.
@@ -78,6 +81,22 @@ class Passage:
             if asked is not None and some.total > COMMON * len(some.forms):
                 asked.update((file, form.tobytes()) for form in some.forms)
         return PhraseHits(self._reader, found)
+
+
+def maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:
+    """Return the starts and ends of maximal matches >= `least`, and the longest match's length."""
+    starts, ends, longest, done = [NONE], [NONE], 0, 0
+    for lengths, _ in passage.matches(STEP):
+        if (most := int(lengths.max(initial=0))) >= least:
+            lasts = np.flatnonzero((lengths >= least) & (np.diff(lengths, append=0) <= 0))
+            starts.append(done + lasts + 1 - lengths[lasts])
+            ends.append(done + lasts + 1)
+        longest, done = max(longest, most), done + len(lengths)
+    if len(starts) == 1:
+        return NONE, NONE, longest
+    every_start = np.concatenate(starts)
+    ended = np.diff(every_start, append=done) > 0  # drop those cut off by the end of a block
+    return every_start[ended], np.concatenate(ends)[ended], longest
 
 
 def _longer(one: Matches, other: Matches) -> Matches:

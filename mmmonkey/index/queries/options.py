@@ -20,6 +20,15 @@ class MatchOptions(TypedDict, total=False):
     ignore_case: Annotated[
         bool, Default(False), Option("Match in any case.", flags=("-i", "--ignore-case"))
     ]
+    edits: Annotated[
+        int | None,
+        Option(
+            "Also match with up to this many tokens added, dropped or replaced.",
+            "K",
+            least=0,
+            noun="number of edits",
+        ),
+    ]
     where: Annotated[
         Where | None,
         Option(
@@ -32,7 +41,8 @@ class MatchOptions(TypedDict, total=False):
 
 def is_phrase(options: Mapping[str, Any]) -> bool:
     """Return whether the options make the query an exact phrase."""
-    return not any(options.get(name) for name in MatchOptions.__annotations__ if name != "where")
+    is_loose = options.get("pattern") or options.get("ignore_case")
+    return not is_loose and options.get("edits") is None
 
 
 def is_plain(options: Mapping[str, Any]) -> bool:
@@ -43,7 +53,7 @@ def is_plain(options: Mapping[str, Any]) -> bool:
 def as_query(typed: TextOrIds, arguments: Mapping[str, Any]) -> TextOrIds:
     """Parse a typed phrase such as "15 496" as token ids, if the index takes only ids."""
     takes_text = arguments["index"].reader.rules.traits.takes_text
-    if takes_text or not isinstance(typed, str) or not is_phrase(arguments):
+    if takes_text or not isinstance(typed, str) or not is_phrase({**arguments, "edits": None}):
         return typed
     return parse_ids(typed)
 

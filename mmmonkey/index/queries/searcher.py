@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...errors import DamagedIndexError
+from ...errors import ArgumentsError, DamagedIndexError
+from ...messages import option
 from ...support.argument_checks import is_given
 from ...support.arrays import Array
 from ...text.units import TextOrIds
@@ -48,12 +49,26 @@ class Searcher:
         """Make the right kind of `Query`. With `wants_wildcards`, read the text as a pattern."""
         if isinstance(query, Query):
             return query
-        any_case = self.options["ignore_case"]
+        any_case, edits = self.options["ignore_case"], self.options["edits"]
+        if edits is not None:
+            return self._near_phrase(query, edits)
         if self.options["pattern"] or wants_wildcards:
             return Pattern(self.reader, query, any_case)
         if any_case and not (isinstance(query, str) and not query):
             return PhraseInAnyCase(self.reader, query)
         return Phrase(self.reader, query)
+
+    def _near_phrase(self, query: TextOrIds, edits: int) -> Query:
+        from .near_phrase import NearPhrase  # other queries start sooner without its kernel
+
+        if self.options["pattern"]:
+            raise ArgumentsError(f"{option('edits')} cannot go with {option('pattern', True)}.")
+        if self.options["ignore_case"] and not self.reader.rules.lowercase:
+            raise ArgumentsError(
+                f"{option('edits')} cannot go with {option('ignore_case', True)}; build the index"
+                f" with {option('lowercase', True)}, or allow an edit for each change of case."
+            )
+        return NearPhrase(self.reader, query, edits)
 
     def hits(self, query: AnyQuery, *, is_context: bool = False) -> HitStream:
         query = self.compile(query)
@@ -85,7 +100,8 @@ class Searcher:
         return as_next(self.reader, hits.neighbour_counts(1, [1]), context)
 
     def is_empty(self, query: AnyQuery) -> bool:
-        return not self.options["pattern"] and isinstance(query, Sized) and not len(query)
+        is_phrase = not self.options["pattern"] and self.options["edits"] is None
+        return is_phrase and isinstance(query, Sized) and not len(query)
 
     def selects(self, documents: Array) -> Array:
         """Return a mask of which of these ascending documents are searched."""

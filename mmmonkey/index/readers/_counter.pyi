@@ -27,6 +27,7 @@ class Counting:
         pattern: bool = False,
         ignore_case: bool = False,
         where: Mapping[str, Any] | Iterable[str] | str | None = None,
+        edits: int | None = None,
     ) -> int: ...
 
 def matching_rows(parts: Parts, query: Symbols) -> list[tuple[int, int]]: ...

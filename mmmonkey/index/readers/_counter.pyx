@@ -93,13 +93,15 @@ cdef class Counting:
 
     cdef public Counts _counts  # None once the index is closed
 
-    def count(self, query, pattern=False, ignore_case=False, where=None):
+    def count(self, query, pattern=False, ignore_case=False, where=None, edits=None):
         """Count the occurrences of a query, including overlapping ones.
 
         A plain query takes one search in each part of the index.
         """
-        if pattern or ignore_case or where is not None or self._counts is None:
-            return self._count_hits(query, pattern, ignore_case, where)
+        if pattern or ignore_case or where is not None or edits is not None or self._counts is None:
+            return self._count_hits(
+                query, pattern=pattern, ignore_case=ignore_case, where=where, edits=edits
+            )
         total = self._counts.of(query)
         if not total and isinstance(query, str) and ("*" in <str>query or "|" in <str>query):
             hint_at_pattern()

@@ -16,7 +16,7 @@ from .results import Hit
 def documents_at(reader: CorpusReader, positions: Array) -> tuple[Array, Array]:
     """Return the document that contains each ascending position, and that document's start."""
     documents, starts = np.empty((2, len(positions)), np.int64)
-    for member, some, own in _by_member(reader, positions):
+    for member, some, own in by_member(reader, positions):
         numbers = member.documents_at(own)
         firsts = member.lookup.document_starts.view(np.int64).take(numbers)
         np.add(numbers, member.first_document, out=documents[some])
@@ -45,7 +45,7 @@ def hits_at(reader: CorpusReader, positions: Array, lengths: Array, width: int) 
     """Return a hit for each position, in any order. Nearby positions share most of the work."""
     order = np.argsort(positions, kind="stable")
     found: list[Any] = [None] * len(positions)
-    for member, some, own in _by_member(reader, np.asarray(positions, np.int64)[order]):
+    for member, some, own in by_member(reader, np.asarray(positions, np.int64)[order]):
         hits = hits_in(member, own, np.asarray(lengths, np.int64)[order[some]], width)
         for place, hit in zip(order[some].tolist(), hits, strict=True):
             found[place] = hit
@@ -62,7 +62,7 @@ def places_of(reader: CorpusReader, documents: Array) -> list[Hit]:
     return places_at(reader, document_bounds(reader, documents)[0])
 
 
-def _by_member(reader: CorpusReader, positions: Array) -> Iterator[tuple[FileReader, slice, Array]]:
+def by_member(reader: CorpusReader, positions: Array) -> Iterator[tuple[FileReader, slice, Array]]:
     """Split ascending positions by file. Yield each file, its slice, and its local positions."""
     members, done = reader.members, 0
     while done < len(positions):

@@ -49,7 +49,8 @@ def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
 
     For bytes, the characters are those of `as_shown`. No range splits a character.
     """
-    spellings, symbols = codec.spellings_in(text)
+    symbols, _, spellings, _ = codec.numbered([text])
+    assert spellings is not None
     errors = "surrogateescape" if codec.rules.traits.is_raw else "surrogatepass"
     data = text.encode(errors=errors) if isinstance(text, str) else text
     padded, whole = np.frombuffer(data + b"\0", np.uint8), np.array([[0, len(data)]])

@@ -39,6 +39,15 @@ class EncodedPassage(NamedTuple):
     has_unknown: bool = False
 
 
+class Numbered(NamedTuple):
+    """The tokens of some texts, end to end, as numbers from 1."""
+
+    numbers: Array
+    bounds: Array  # between the texts
+    spellings: Spellings | None  # of each number; ids have none, nor have texts with no token
+    values: Array = np.empty(0, np.int64)  # of each number, if tokens are integers
+
+
 class Codec(ABC):
     """A converter from queries to symbols and from symbols to answers, over a mapped vocabulary."""
 
@@ -189,12 +198,15 @@ class Codec(ABC):
         """Return the bytes that each symbol stands for. Only for a unit that takes text."""
         raise NotImplementedError
 
-    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
-        """Return the spellings and the symbols of a text's tokens, in a numbering of their own.
+    # For texts whose tokens must be told apart even where the corpus lacks them.
 
-        This includes the tokens that the corpus lacks.
-        """
-        raise NotImplementedError
+    @abstractmethod
+    def numbered(self, texts: Sequence[TextOrIds]) -> Numbered:
+        """Cut texts into tokens, in a numbering of their own."""
+
+    @abstractmethod
+    def symbols_for(self, numbered: Numbered) -> Array:
+        """Return a 0, and then the symbol for each number, or 0 if the corpus lacks the token."""
 
     # For subword tokenizers, which may split the same text in several ways.
 

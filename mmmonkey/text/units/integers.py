@@ -2,6 +2,7 @@
 
 import copy
 import re
+from abc import abstractmethod
 from array import array
 from codecs import iterdecode
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -23,7 +24,7 @@ from ..characters import are_stray_bytes, code_points, utf8_sizes
 from ..rules import Rules
 from ..traits import Traits
 from ..vocabulary import Words
-from .codec import Codec
+from .codec import Codec, Numbered
 from .cutter import Alphabet, Cutter
 from .spellings import Spellings
 from .text_or_ids import TextOrIds
@@ -121,15 +122,21 @@ class IntegerCodec(Codec):
     def spellings_of_symbols(self) -> Spellings:
         return self._spellings_of(self.values(np.arange(1, self.symbols + 1)))
 
-    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
-        values, places = np.unique(self._values_in(text), return_inverse=True)
-        return self._spellings_of(values), places + 1
+    def numbered(self, texts: Sequence[TextOrIds]) -> Numbered:
+        each = self._values_of_each(texts)
+        values, places = np.unique(np.concatenate(each, dtype=np.int64), return_inverse=True)
+        is_spelled = self.rules.traits.takes_text and len(values)
+        spellings = self._spellings_of(values) if is_spelled else None
+        return Numbered((places + 1).astype(np.uint32), bounds_of(each), spellings, values)
+
+    def symbols_for(self, numbered: Numbered) -> Array:
+        return np.pad(np.array(self._numbering.of_array(numbered.values), np.uint32), (1, 0))
 
     def _spellings_of(self, values: Array) -> Spellings:
         raise NotImplementedError
 
-    def _values_in(self, text: Any) -> Array:
-        raise NotImplementedError
+    @abstractmethod
+    def _values_of_each(self, texts: Sequence[Any]) -> list[Array]: ...
 
     def union(self, codecs: Sequence[Self]) -> tuple[Self, list[Array]]:
         each = [codec.values(np.arange(1, codec.symbols + 1)) for codec in codecs]
@@ -160,8 +167,8 @@ class CharCodec(IntegerCodec):
             [chr(point).encode(errors="surrogatepass") for point in values.tolist()]
         )
 
-    def _values_in(self, text: Any) -> Array:
-        return code_points(self.rules.apply(text))
+    def _values_of_each(self, texts: Sequence[Any]) -> list[Array]:
+        return list(map(code_points, self._texts(texts)))
 
     def _text(self, symbols: Array) -> str:
         return str(self.values(symbols).astype("<u4").data, "utf-32-le", "replace")
@@ -198,6 +205,10 @@ class IdCodec(IntegerCodec):
             symbols = self._encode_array(queries, dimensions=2)
             return symbols, np.arange(len(queries) + 1) * queries.shape[1]
         return super().encode_many(queries)
+
+    def _values_of_each(self, texts: Sequence[Any]) -> list[Array]:
+        self.encode_many(texts)  # to check them
+        return [np.asarray(ids, np.int64) for ids in texts]
 
     def names(self, symbols: Array) -> list[str]:
         return list(map(str, self.values(symbols).tolist()))
@@ -257,11 +268,12 @@ class ByteCodec(IdCodec):
         return self.utf8(symbols).decode(errors="backslashreplace")
 
     def _spellings_of(self, values: Array) -> Spellings:
-        return Spellings.of([bytes([byte]) for byte in values.tolist()])
+        return Spellings.of([bytes([byte]) for byte in values.clip(0, 255).tolist()])
 
-    def _values_in(self, text: Any) -> Array:
-        data = text.encode(errors="surrogateescape") if isinstance(text, str) else text
-        return np.frombuffer(data, np.uint8)
+    def _values_of_each(self, texts: Sequence[Any]) -> list[Array]:
+        self.encode_many(texts)  # to check them
+        each = (t.encode(errors="surrogateescape") if isinstance(t, str) else t for t in texts)
+        return [np.array(memoryview(t) if isinstance(t, bytes) else t, np.int64) for t in each]
 
     def utf8(self, symbols: Array) -> bytes:
         return self.values(symbols).astype(np.uint8).tobytes()

@@ -127,11 +127,13 @@ class TokenizerCodec(IdCodec):
         return EncodedPassage(self.encode(ids), spelled[lead:], ends, has_unknown=known is not ids)
 
     def _spellings_of(self, values: Array) -> Spellings:
-        return self.subwords.of_ids(values)
+        is_known = values < len(self.subwords.lengths)
+        return self.subwords.of_ids(np.where(is_known, values, self.subwords.unknown or 0))
 
-    def _values_in(self, text: Any) -> Array:
-        ids = np.asarray(self._ids([text])[0], np.int64)
-        return np.where(ids == NO_TOKEN, self.subwords.unknown or 0, ids)
+    def _values_of_each(self, texts: Sequence[Any]) -> list[Array]:
+        ids = iter(self._ids([text for text in texts if isinstance(text, str)]))
+        given = iter(super()._values_of_each([t for t in texts if not isinstance(t, str)]))
+        return [np.asarray(next(ids if isinstance(t, str) else given), np.int64) for t in texts]
 
     def spell(self, symbols: Array) -> list[str]:
         return self.subwords.each_shown(self.values(symbols))

@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, product
+from operator import length_hint
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -25,7 +26,7 @@ from ..rules import Rules
 from ..vocabulary import Words, WordSpool, union
 from ..word_shapes import symbols_of_shape
 from .character_classes import UNSPACED, at_spaces, class_sections, scanner_for
-from .codec import Codec
+from .codec import Codec, Numbered
 from .cutter import Alphabet, Cutter
 from .prose_spacer import Spacer
 from .spellings import Spellings
@@ -98,19 +99,10 @@ class SpelledCodec(Codec):
 
     def encode_many(self, queries: Sequence[TextOrIds] | Array) -> tuple[Symbols, Array]:
         """Encode the queries. In a large batch, each distinct word is looked up only once."""
-        if len(queries) < MANY:
+        if len(queries) < MANY or max(map(length_hint, queries)) > LONG:
             return super().encode_many(queries)
-        texts = self._texts(queries)
-        if max(map(len, texts)) > LONG:
-            return super().encode_many(queries)
-        encoded = [text.encode(errors="surrogatepass") for text in texts]
-        data = np.frombuffer(b"".join(encoded), np.uint8)
-        bounds, own = bounds_of(encoded), Interner()
-        numbers, _ = number_words(data, bounds[:-1], bounds[1:], self._scanner, own)
-        ends = np.flatnonzero(numbers == 0)
-        table = self._vocabulary.of_words(Vocabulary(*own.words())) if len(own) else numbers
-        symbols = array("I", table[numbers[numbers > 0]].tobytes())
-        return symbols, np.append(0, ends - np.arange(len(ends)))
+        own = self.numbered(queries)
+        return array("I", self.symbols_for(own)[own.numbers].tobytes()), own.bounds
 
     def layout(self, query: Any) -> tuple[str, Array]:
         data, _, offsets = self._numbered(self.rules.apply(query), Interner())
@@ -148,10 +140,18 @@ class SpelledCodec(Codec):
     def spellings_of_symbols(self) -> Spellings:
         return Spellings(self._vocabulary, stand_apart=bool(self.gap))
 
-    def spellings_in(self, text: Any) -> tuple[Spellings, Array]:
-        own = Interner()
-        _, numbers, _ = self._numbered(self.rules.apply(text), own)
-        return Spellings(Vocabulary(*own.words()), stand_apart=bool(self.gap)), numbers[:-1]
+    def numbered(self, texts: Sequence[TextOrIds] | Array) -> Numbered:
+        encoded = [text.encode(errors="surrogatepass") for text in self._texts(texts)]
+        data = np.frombuffer(b"".join(encoded), np.uint8)
+        bounds, own = bounds_of(encoded), Interner()
+        numbers, _ = number_words(data, bounds[:-1], bounds[1:], self._scanner, own)
+        ends = np.flatnonzero(numbers == 0)
+        words = Spellings(Vocabulary(*own.words()), stand_apart=bool(self.gap)) if own else None
+        return Numbered(numbers[numbers > 0], np.append(0, ends - np.arange(len(ends))), words)
+
+    def symbols_for(self, numbered: Numbered) -> Array:
+        own = numbered.spellings
+        return self._vocabulary.of_words(own.words) if own else np.zeros(1, np.uint32)
 
     def _numbered(self, tidied: str, own: Interner) -> tuple[Array, Array, Array]:
         """Return a text's UTF-8, and its tokens' numbers and offsets from `number_words`."""

@@ -1,16 +1,17 @@
-"""Finding the documents that contain a test item."""
+"""The published rule for leaks, by which any match of 13 words is one."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..index import CorpusReader
-from ..index.queries.matching_statistics import Passage
+from ..index.queries.matching_statistics import Passage, maximal_matches
 from ..support.arrays import Array
 from ..support.threads import slices
+from ..text.batch import Item
+from ..text.rules import Rules
 from ..text.units import TextOrIds
-from .overlap_spans import fields_of, maximal_matches
 
 SHORT = 8  # tokens; a shorter field is too likely to occur by chance
 RUNS_AT_ONCE = 1 << 12
@@ -23,7 +24,7 @@ class Holders(NamedTuple):
     documents: Iterator[Array]  # in ascending blocks, which may overlap
 
 
-class Leaks:
+class AnyMatch:
     """Finds the documents that leak a field of a test item.
 
     A document leaks a field if it contains any run of `length` of its tokens, or all of a field
@@ -46,6 +47,12 @@ class Leaks:
             else:
                 yield Holders(False, self._holding(passage))
 
+    def has_leaked(self, item: TextOrIds) -> bool:
+        return any(len(some) for each in self.of_each_field(item) for some in each.documents)
+
+    def documents_that_are(self, field: TextOrIds) -> Array:
+        return _joined(self._being(Passage(self._reader, field), field))
+
     def documents_of(self, item: TextOrIds) -> Array:
         """Return the sorted, distinct documents that leak any field of the item."""
         blocks = (block for holders in self.of_each_field(item) for block in holders.documents)
@@ -67,6 +74,14 @@ class Leaks:
         if key not in self._wholes:  # short answers such as "Yes" recur
             self._wholes[key] = _joined(passage.runs(range(1), passage.tokens).whole_documents())
         yield self._wholes[key]
+
+
+def fields_of(item: TextOrIds, rules: Rules) -> list[TextOrIds]:
+    """Return an item's fields. For a tokenizer, strip trailing blanks, which would hide a copy."""
+    fields: Sequence[TextOrIds] = item.fields if isinstance(item, Item) else [item]
+    if rules.traits.is_subword:
+        fields = [field.rstrip() if isinstance(field, str) else field for field in fields]
+    return list(map(rules.as_document, fields))
 
 
 def _joined(blocks: Iterable[Array]) -> Array:

@@ -1,0 +1,1 @@
+"""Finding the passages that are within some edits of a text."""

@@ -1,0 +1,16 @@
+from collections.abc import Iterator
+from typing import Self, final
+
+from ...support.arrays import Array, Symbols
+from .._part import Parts
+
+LONGEST: int
+MOST_STEPS: int
+
+@final
+class Aligner:
+    def __new__(cls, parts: Parts, symbols: Symbols | Array) -> Self: ...
+    def passages(self, bound: int, most: int) -> Iterator[Array]: ...
+    def search(self, texts: Array, only_closest: bool = False) -> Array: ...
+    def count(self, texts: Array) -> Array: ...
+    def align(self, pairs: Array) -> tuple[Array, Array, Array, Array]: ...
