@@ -38,6 +38,8 @@ SUITES = (
     "huge",
     "bias",
     "structure",
+    "leaks",
+    "copies",
     "markup",
     "reading",
     "reading:kernel",

@@ -16,23 +16,7 @@ from typing import NamedTuple
 
 Item = tuple[str, ...]  # a question, and its other fields
 WORD = re.compile(r"[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+")
-NAMES = [
-    "Amara",
-    "Bjorn",
-    "Chidi",
-    "Dalia",
-    "Eitan",
-    "Farah",
-    "Goran",
-    "Hana",
-    "Ivo",
-    "Jun",
-    "Kavya",
-    "Lars",
-    "Mei",
-    "Noor",
-    "Otto",
-]
+NAMES = re.findall(r"\w+", "Amara Bjorn Chidi Dalia Eitan Farah Goran Hana Ivo Jun Kavya Lars Mei")
 MISREAD = {"e": "c", "l": "1", "o": "0", "m": "rn"}
 ENTITIES = {"'": "&#39;", '"': "&quot;", "<": "&lt;", ">": "&gt;", "&": "&amp;"}
 
@@ -72,6 +56,7 @@ def few_shot_prompts() -> list[str]:
 def one_word_in(every: int, text: str, rng: random.Random, words: list[str]) -> str:
     """Replace, add or drop one word in each run of so many."""
     spans = [found.span() for found in WORD.finditer(text)]
+    words = re.findall("[\u4e00-\u9fff]", text) or words  # so that Chinese stays Chinese
     for first in reversed(range(0, len(spans), every)):
         if (at := first + rng.randrange(every)) < len(spans):
             (start, end), new = spans[at], rng.choice(words)

@@ -14,6 +14,12 @@ from .contamination.overlap_spans import OverlapSummary as OverlapSummary
 from .contamination.overlap_spans import Span as Span
 from .contamination.overlap_spans import overlap as overlap
 from .contamination.overlap_spans import overlap_summary as overlap_summary
+from .copies.reuse import Reuse as Reuse
+from .copies.reuse import reuse as reuse
+from .copies.shared_values import Shared as Shared
+from .copies.trace import Traced as Traced
+from .copies.trace import TracedSpan as TracedSpan
+from .copies.trace import trace as trace
 from .errors import BudgetError as BudgetError
 from .errors import ClusterError as ClusterError
 from .errors import CollectionError as CollectionError
@@ -58,6 +64,8 @@ from .measures.entropy_table import TextEntropy as TextEntropy
 from .measures.entropy_table import entropy_table as entropy_table
 from .measures.keyness import Keyword as Keyword
 from .measures.keyness import keyness as keyness
+from .measures.novelty import Novelty as Novelty
+from .measures.novelty import novelty as novelty
 from .measures.plots import plot as plot
 from .models.arpa import arpa_words as arpa_words
 from .models.export import export as export

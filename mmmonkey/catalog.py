@@ -19,6 +19,7 @@ MODULES_BY_JOB = {
         "server.serve",
     ],
     "Audit and clean": ["contamination.overlap", "search.repeats", "cleaning.clean"],
+    "Find copies": ["copies.reuse", "copies.trace", "measures.novelty"],
     "Write and score text": ["generation.sample", "measures.score", "models.export"],
     "Measure": ["measures.entropy", "measures.compare", "search.concordance"],
     "Find words and their classes": [

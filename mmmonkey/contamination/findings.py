@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ..copies.differences import Marked, differences
 from ..index import Hit
 from ..items import TestItem
-from ..text.originals.token_alignment import as_shown
+from ..text.originals.token_alignment import as_written
 from ..text.units import TextOrIds
 from .overlap_spans import Overlap, OverlapSummary
 
@@ -39,9 +39,8 @@ class Finding(NamedTuple):
 
     def differences(self) -> tuple[Marked, Marked] | None:
         """Mark how the item and its closest passage differ."""
-        closest, text = self.overlap.closest, self.text
-        shown = as_shown(text) if isinstance(text, (str, bytes)) else " ".join(map(str, text))
-        return closest and differences(shown.strip(), closest.match)
+        closest = self.overlap.closest
+        return closest and differences(as_written(self.text).strip(), closest.match)
 
 
 class FileSummary(NamedTuple):

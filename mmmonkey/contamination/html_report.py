@@ -1,6 +1,6 @@
 """An overlap report, as a page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from ..copies import html_page as page
@@ -139,8 +139,7 @@ def _item(reader: CorpusReader, finding: Finding) -> str:
         f"<section{kind}><h2>Item {row.item:,}{verdict} <small>{row.share:.0%} of"
         f" {row.tokens:,} tokens; longest match {row.longest:,}{page.text(fields)}</small></h2>"
         + (f"<p class=place>{place} {page.metadata(finding.metadata)}</p>" if place else "")
-        + f"<p class=text dir=auto>{''.join(_highlighted(reader, finding.text, row))}</p>"
-        * is_plain
+        + f"<p class=text dir=auto>{_highlighted(reader, finding.text, row)}</p>" * is_plain
         + f"{''.join(_sources(row.item, span) for span in row.spans)}{_comparison(finding)}"
         "</section>\n"
     )
@@ -154,21 +153,15 @@ def _comparison(finding: Finding) -> str:
     return page.side_by_side(["The item", f"{page.place(row.closest)}{alike}"], marked)
 
 
-def _highlighted(reader: CorpusReader, item: TextOrIds, row: Overlap) -> Iterator[str]:
+def _highlighted(reader: CorpusReader, item: TextOrIds, row: Overlap) -> str:
     if reader.has_originals and isinstance(item, (str, bytes)):
         text = as_shown(item).rstrip()
         ranges = [(span.char_start or 0, span.char_end or 0) for span in row.spans]
     else:
         text, bounds = _as_tokens(reader.codec, item)
         ranges = [(bounds[span.start], bounds[span.end]) for span in row.spans]
-    done = 0
-    for span, (start, end) in zip(row.spans, ranges, strict=True):
-        start = max(start, done)
-        inside = text[start:end].rstrip() or text[start:end]
-        yield page.text(text[done:start])
-        yield f'<a href="#{_anchor(row.item, span)}"><mark>{page.text(inside)}</mark></a>'
-        done = start + len(inside)
-    yield page.text(text[done:])
+    links = zip(ranges, row.spans, strict=True)
+    return page.linked(text, ((start, end, _anchor(row.item, s)) for (start, end), s in links))
 
 
 def _as_tokens(codec: Codec, item: TextOrIds) -> tuple[str, list[int]]:

@@ -7,16 +7,16 @@ import regex
 
 from ..suffixes.alignment._wavefront import Wavefront
 from ..support.arrays import Array
-from ..text.units.character_classes import UNSPACED
+from .words import WORD
 
 # These are not the index's tokens: people compare words, and want to see every sign that differs.
-WORD = regex.compile(rf"(?V1)(\s*)((?={UNSPACED})\X|[\w--{UNSPACED}]+|\X|$)")
+PIECE = regex.compile(rf"(\s*)({WORD.pattern}|\X|$)", regex.V1)
 
 Marked = list[tuple[str, bool]]  # the pieces of a text, and whether each differs
 
 
 def differences(first: str, second: str) -> tuple[Marked, Marked]:
-    each, numbers = [WORD.findall(first), WORD.findall(second)], dict[str, int]()
+    each, numbers = [PIECE.findall(first), PIECE.findall(second)], dict[str, int]()
     a, b = (
         np.array([numbers.setdefault(word.casefold(), len(numbers)) for _, word in words], "u4")
         for words in each

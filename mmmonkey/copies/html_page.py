@@ -61,6 +61,17 @@ def side_by_side(headings: Sequence[str], texts: Sequence[Marked]) -> str:
     return f"<div class=pair>{''.join(columns)}</div>"
 
 
+def linked(whole: str, links: Iterable[tuple[int, int, str]]) -> str:
+    """Highlight some ranges of a text, which are in order, as links to these anchors."""
+    pieces, done = [], 0
+    for start, end, anchor in links:
+        start = max(start, done)
+        inside = whole[start:end].rstrip() or whole[start:end]
+        pieces += text(whole[done:start]), f'<a href="#{anchor}"><mark>{text(inside)}</mark></a>'
+        done = start + len(inside)
+    return "".join(pieces) + text(whole[done:])
+
+
 def in_context(hit: Hit) -> str:
     match = hit.match
     if len(match) > CLIP:

@@ -1,6 +1,5 @@
 """The verb `entropy`."""
 
-import re
 from itertools import chain
 from operator import attrgetter
 from typing import Annotated, Any
@@ -8,32 +7,17 @@ from typing import Annotated, Any
 from ..errors import ArgumentsError
 from ..messages import option
 from ..verbs.answer import Answer
-from ..verbs.option import Option, order_option
+from ..verbs.option import Option
 from ..verbs.verb import verb
 from .entropy_table import entropy_table
 from .measured_text import PlotPath
-
-
-def _orders(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*([0-9]+)\s*(?:[-–]\s*([0-9]+)\s*)?", text)
-    if not found:
-        raise ValueError(f"{text!r} is not an order such as 4, or a range such as 1-12.")
-    return int(found[1]), int(found[2] or found[1])
+from .order_range import order_range, ranged_option
 
 
 @verb("latin.txt voynich.txt -n 1-6 --equal-length --plot entropy.pdf", extends=entropy_table)
 def answer(
     sources: list[Any],
-    order: Annotated[
-        int | tuple[int, int] | None,
-        order_option(
-            "One order, or for the command a range such as 1-12.",
-            "1-5",
-            kind=int,
-            least=1,
-            parse=_orders,
-        )._replace(metavar="N|M-N"),
-    ] = None,
+    order: Annotated[int | tuple[int, int] | None, ranged_option("1-5")] = None,
     plot: PlotPath = None,
     figure: Annotated[
         str,
@@ -48,10 +32,7 @@ def answer(
     """Give the entropy in bits, at one order or at a range of them."""
     if figure != "orders" and plot is None:
         raise ArgumentsError(f"{option('figure')} needs {option('plot')} FILE.")
-    if order is not None:
-        options["min_order"], options["max_order"] = (
-            (order, order) if isinstance(order, int) else order
-        )
+    options |= order_range(order)
     if plot is not None:
         from . import plots
 

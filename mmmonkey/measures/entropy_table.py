@@ -14,9 +14,10 @@ from ..statistics.symbol_samples import (
     index_of_symbols,
 )
 from ..support.table import Table
-from ..verbs.option import HIGHEST_ORDER, Option, Scheduler, Threads, seed_option
+from ..verbs.option import Option, Scheduler, Threads, seed_option
 from ..verbs.signature import checked
 from .measured_text import SOURCES, MeasuredText, TextSources, opened, paths_of
+from .order_range import MaxOrder, MinOrder
 
 
 class TextEntropy(NamedTuple):
@@ -46,14 +47,9 @@ class TextEntropy(NamedTuple):
 @checked
 def entropy_table(
     sources: Annotated[TextSources, SOURCES],
-    max_order: Annotated[
-        int,
-        Option("The last order.", least=1, noun="last order", only="server", limit=HIGHEST_ORDER),
-    ] = 5,
+    max_order: MaxOrder = 5,
     *,
-    min_order: Annotated[
-        int, Option("The first order.", least=1, noun="order", only="server", limit=HIGHEST_ORDER)
-    ] = 1,
+    min_order: MinOrder = 1,
     equal_length: Annotated[bool, Option("Cut every text to the length of the shortest.")] = False,
     estimate: Annotated[
         bool, Option("Add estimates that correct for the size of the text.")

@@ -1,4 +1,4 @@
-"""Plots of entropy tables and comparisons, sized for a journal's page."""
+"""Plots of entropy, novelty and comparisons, sized for a journal's page."""
 
 from collections.abc import Callable, Iterable, Sequence
 from io import BytesIO
@@ -18,6 +18,7 @@ from ..storage.output_guard import FileKind, check_output, opens_with, sources_o
 from ..support.argument_checks import PathLike, as_path, as_paths, import_extra, one_of
 from .comparisons import Comparison, OrderComparison
 from .entropy_table import TextEntropy
+from .novelty import Novelty
 
 FIGURES = ("orders", "h2-h1")
 # Without dates, the same table gives the same file.
@@ -53,27 +54,31 @@ def plot(
     *,
     sources: PathLike | Iterable[PathLike] = (),
 ) -> Any:
-    """Plot the result of `entropy_table`, `compare` or `compare_orders`, and return the figure.
+    """Plot the result of `entropy_table`, `novelty`, `compare` or `compare_orders`.
 
-    It is a matplotlib figure. For entropy, `figure` is "orders" or "h2-h1". The file gets no wider
-    read permissions than the table's texts, or than any further `sources`.
+    It returns a matplotlib figure. For entropy, `figure` is "orders" or "h2-h1". The file gets no
+    wider read permissions than the table's texts, or than any further `sources`.
     """
     one_of("figure", figure, FIGURES)
     drawers: dict[type, Callable[[Any, Any], None]] = {
         TextEntropy: _by_order if figure == "orders" else _h2_against_h1,
+        Novelty: _novelty_curve,
         Comparison: _texts_heat,
         OrderComparison: _orders_heat,
     }
     kinds = set(map(type, table)) if isinstance(table, Sequence) else set()
     if len(kinds) != 1 or not kinds <= drawers.keys():
-        raise WrongTypeError("plot takes what entropy_table, compare or compare_orders gives.")
+        raise WrongTypeError(
+            "plot takes what entropy_table, novelty, compare or compare_orders gives."
+        )
     inputs = [*sources_of(table), *as_paths(sources)]
     target = None if path is None else check_plot_path(path, inputs)
     with import_extra("matplotlib", "plot").rc_context(STYLE):
         page = import_extra("matplotlib.figure", "plot").Figure((6.5, 4), layout="constrained")
         drawers[type(table[0])](page, table)
-        note = _rules_note(table, int(18 * page.get_figwidth()))
-        page.supxlabel(note, size=7, color="0.35", x=0.01, ha="left")
+        if hasattr(table[0], "rules"):
+            note = _rules_note(table, int(18 * page.get_figwidth()))
+            page.supxlabel(note, size=7, color="0.35", x=0.01, ha="left")
         if target:
             form, picture = target.suffix.lower()[1:], BytesIO()
             page.savefig(picture, format=form, metadata=FORMATS[form])
@@ -142,6 +147,13 @@ def _by_order(page: Any, table: Sequence[TextEntropy]) -> None:
     page.legend(
         keys, [key.get_label() for key in keys], loc="outside right upper", handlelength=2.6
     )
+
+
+def _novelty_curve(page: Any, table: Sequence[Novelty]) -> None:
+    axes, shares = page.subplots(), [nan if row.novel is None else 100 * row.novel for row in table]
+    axes.plot([row.order for row in table], shares, "-o", color=COLOURS[0], clip_on=False)
+    axes.set(xlabel="Order n", ylabel="n-grams that the corpus lacks (%)", ylim=(0, 100))
+    axes.xaxis.get_major_locator().set_params(integer=True, nbins=12)
 
 
 def _h2_against_h1(page: Any, table: Sequence[TextEntropy]) -> None:

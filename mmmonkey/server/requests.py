@@ -22,6 +22,7 @@ Query = Annotated[
 Queries = Annotated[list[Query], Field(max_length=MOST_ROWS)]
 Value = str | bool | int | float | None
 TYPES: dict[Any, Any] = {
+    Kind.INDEX: str,
     Kind.QUERY: Query,
     Kind.TEXTS: Queries,
     Kind.BAGS: dict[str, list[str]],  # never a string, which the library would take for a path
@@ -40,8 +41,10 @@ class Request(NamedTuple):
         }
         index = corpora.named(self.keywords.get("index"))
         for name, each in self.verb.options.items():
-            if each.kind is Kind.INDEX:
+            if name == "index":
                 arguments[name] = index
+            elif each.kind is Kind.INDEX and arguments.get(name) is not None:
+                arguments[name] = corpora.named(arguments[name])
             elif each.kind is Kind.CORPORA:
                 arguments[name] = [index, *map(corpora.named, self.keywords.get("others", ()))]
             elif each.kind is Kind.TEXTS and arguments.get(name):
@@ -65,7 +68,7 @@ def _model_of(verb: Verb) -> type[BaseModel]:
                 [], max_length=MOST_LISTED, description="The names of further indexes."
             )
             fields["others"] = list[str], others
-        elif each.kind is not Kind.INDEX:
+        elif each.name != "index":
             fields[each.name] = _field(each)
     if verb.gives_tokens:
         fields["ids"] = bool, Field(False, description=IDS.help)

@@ -27,7 +27,10 @@ cdef class CountTable:
         cdef int64_t i
         for i in range(most):
             key = extended(key, text[i])
-            prefetch(&self.cells[key & (self.cells.shape[0] - 1)])
+            self.expect_key(key)
+
+    cdef inline void expect_key(self, uint64_t key) noexcept nogil:
+        prefetch(&self.cells[key & (self.cells.shape[0] - 1)])
 
     cdef inline Cell* cell_for(self, uint64_t key) noexcept nogil:
         cdef uint64_t mask = self.cells.shape[0] - 1, at = key & mask

@@ -34,7 +34,9 @@ cdef class Wavefront:
     cdef int64_t used, cells_room, earlier_room
 
     cdef int64_t longest_within(self, Strip a, Strip b, int64_t edits) except -1 nogil
-    cdef Reach extend(self, Strip a, Strip b, double similarity, double drop) except * nogil
+    cdef int extend(
+        self, Strip a, Strip b, double similarity, double drop, Reach* reach
+    ) except -1 nogil
     cdef int64_t align(self, Strip a, Strip b, uint8_t* kept_a, uint8_t* kept_b) except -1 nogil
 
     cdef int begin(self, Strip a, Strip b) except -1 nogil

@@ -50,13 +50,14 @@ cdef class Wavefront:
             k -= 1
         return min(max(a.size + k, 1), b.size)
 
-    cdef Reach extend(self, Strip a, Strip b, double similarity, double drop) except * nogil:
+    cdef int extend(
+        self, Strip a, Strip b, double similarity, double drop, Reach* reach
+    ) except -1 nogil:
         """Align the starts of two texts for as long as they keep up that similarity.
 
         It gives up on a path that is `drop` edits worse than the best (Zhang and others, 2000).
         """
         cdef double gain = (1 - similarity) / 2, best = -1, score
-        cdef Reach reach = Reach(0, 0, 0)
         cdef int64_t k, i, low, high
         self.begin(a, b)
         while True:
@@ -67,9 +68,9 @@ cdef class Wavefront:
                 if i >= 0 and score >= best - drop:
                     low, high = min(low, k), k
                     if score > best:
-                        best, reach = score, Reach(i, i + k, self.edits)
+                        best, reach[0] = score, Reach(i, i + k, self.edits)
             if low > high:
-                return reach
+                return 0
             self.wave.low, self.wave.high = low, high
             self.advance(False)
 

@@ -8,7 +8,7 @@ import numpy as np
 from ...support.arrays import Array
 from ...support.threads import slices
 from ..characters import are_stray_bytes, code_points, utf8_sizes
-from ..units import Codec, Spellings
+from ..units import Codec, TextOrIds, Spellings
 from ._token_aligner import GROUP, SHARES, Placer
 from .character_folds import folds
 
@@ -77,3 +77,8 @@ def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
 def as_shown(text: str | bytes) -> str:
     """Return a text for display, in which each invalid byte becomes the four characters \\xNN."""
     return text if isinstance(text, str) else text.decode(errors="backslashreplace")
+
+
+def as_written(text: TextOrIds) -> str:
+    """Return a text `as_shown`, or ids with spaces between them."""
+    return as_shown(text) if isinstance(text, (str, bytes)) else " ".join(map(str, text))
