@@ -2,8 +2,8 @@
 
 `scan` checks 10,000 items against 1 GB of the kernel, into which a third of them are planted, as
 whole commands on every core; decon's imports are not timed. The test sets have 3,857 items, so the
-rest are paragraphs of the dictionary of 20 to 80 words. `growth` searches English that is spliced at
-random from runs of 1 to 8 words, of the dictionary and of the test sets themselves, so that the
+rest are paragraphs of the dictionary of 20 to 80 words. `growth` searches English that is spliced
+at random from runs of 1 to 8 words, of the dictionary and of the test sets themselves, so that the
 items' words and phrases grow more frequent as they would in a crawl. Name parts to run only those,
 as in `copies:scan`.
 """
@@ -23,7 +23,7 @@ from . import corpora, leaks, planting
 from .measure import MMMONKEY, Row, alone, best, command, duration, speed, warm, within
 
 ITEMS, SIZE = 10_000, 10**9
-WORDS = "--unit", "word", "--lowercase", "--punctuation", "drop", "--overwrite", "--json"
+WORDS = "--unit", "word", "--lowercase", "--punctuation", "drop", "--overwrite"
 PIECE = 1 << 22  # runs that are spliced at once
 
 
@@ -80,7 +80,7 @@ def growth(folder: Path) -> Iterator[Row]:
         mmmonkey.build(path, built := folder / "spliced.mmk", dtype="uint32", overwrite=True)
         warm([built])
         with mmmonkey.open(built) as index:
-            seconds, _ = best(lambda: list(mmmonkey.overlap(index, items, threads=1)), 2)  # noqa: B023
+            seconds, _ = best(lambda: list(mmmonkey.overlap(index, items, threads=1)), 2)
         yield alone(f"An item against {tokens:,} tokens, on one thread", seconds / len(items))
 
 

@@ -1,4 +1,4 @@
-"""decon with its defaults, in its own environment. Prints the seconds that it took, without imports.
+"""decon with its defaults, in its own environment. Prints its seconds, without imports.
 
 python decon_peer.py CORPUS_FOLDER TESTS_FOLDER REPORT_FOLDER
 """

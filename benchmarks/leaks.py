@@ -1,12 +1,12 @@
 """Leaks: the share of planted items that are flagged, and of clean ones, beside two other rules.
 
-A third of each test set is planted among paragraphs of the dictionary, with its question edited. The
-index is of lower-case words without punctuation, unless the suite is named as `leaks:punctuated`,
-`leaks:letters` or `leaks:GPT-2`. decon has its defaults; it is given an item's other fields as its
-answer. In the rows with siblings, a further third of each set is in the corpus but not in the test
-set, as a training split would be. There an item counts as clean only if no document has two fifths
-of its trigrams, except among templates, where all do. The default rule was tuned on these test sets,
-with another seed.
+A third of each test set is planted among paragraphs of the dictionary, with its question edited.
+The index is of lower-case words without punctuation, unless the suite is named as
+`leaks:punctuated`, `leaks:letters` or `leaks:GPT-2`. decon has its defaults; it is given an item's
+other fields as its answer. In the rows with siblings, a further third of each set is in the corpus
+but not in the test set, as a training split would be. There an item counts as clean only if no
+document has two fifths of its trigrams, except among templates, where all do. The default rule was
+tuned on these test sets, with another seed.
 """
 
 import json

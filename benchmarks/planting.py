@@ -112,7 +112,7 @@ def trial(
     The rest is clean too or, with `outside`, is in the corpus but not in the test set.
     """
     rng, found = random.Random(seed), Trial(list(prose), {}, {})
-    words = re.findall(r"\b[a-z]+\b", " ".join(prose))
+    words = re.findall(r"\b[a-z]+\b", " ".join(prose)[:10_000_000])
     words = [word for word, _ in Counter(words).most_common(5000)]
     for name, items in sets.items():
         items = rng.sample(list(dict.fromkeys(items)), len(set(items)))

@@ -6,12 +6,12 @@ from .cleaning.pipeline import Removed as Removed
 from .cleaning.summary import Cleaned as Cleaned
 from .contamination.audit import Audit as Audit
 from .contamination.audit import audit as audit
+from .contamination.field_matches import Span as Span
 from .contamination.findings import FileSummary as FileSummary
 from .contamination.findings import Finding as Finding
 from .contamination.html_report import write_report as write_report
 from .contamination.overlap_spans import Overlap as Overlap
 from .contamination.overlap_spans import OverlapSummary as OverlapSummary
-from .contamination.overlap_spans import Span as Span
 from .contamination.overlap_spans import overlap as overlap
 from .contamination.overlap_spans import overlap_summary as overlap_summary
 from .copies.reuse import Reuse as Reuse
@@ -64,8 +64,8 @@ from .measures.entropy_table import TextEntropy as TextEntropy
 from .measures.entropy_table import entropy_table as entropy_table
 from .measures.keyness import Keyword as Keyword
 from .measures.keyness import keyness as keyness
-from .measures.novelty import Novelty as Novelty
-from .measures.novelty import novelty as novelty
+from .measures.novelty_curve import Novelty as Novelty
+from .measures.novelty_curve import novelty as novelty
 from .measures.plots import plot as plot
 from .models.arpa import arpa_words as arpa_words
 from .models.export import export as export

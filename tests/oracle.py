@@ -202,6 +202,12 @@ def repeats(corpus, least):
     return found
 
 
+def novel_share(corpus, texts, n):
+    known, grams = ngrams(corpus, n), ngrams(texts, n)
+    new = sum(count for gram, count in grams.items() if gram not in known)
+    return new / grams.total() if grams else None
+
+
 def shared_tokens(corpus, text, least):
     """The places in the text that are inside an n-gram which the corpus has."""
     known = ngrams(corpus, least)

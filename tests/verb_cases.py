@@ -70,6 +70,11 @@ def cases(token, other, items, field="source", value="*", out="."):
             )
             for like in (gap, either)
         ),
+        (
+            "find",
+            {"query": f"{token} {other} {token} {other}", "edits": 1, "where": where},
+            f"{quote(f'{token} {other} {token} {other}')} --edits 1 {only}",
+        ),
         ("collocates", {"query": token}, one),
         (
             "collocates",
@@ -93,6 +98,10 @@ def cases(token, other, items, field="source", value="*", out="."):
         *(("concordance", {"start": n, "limit": 40}, f"--start {n} --limit 40") for n in (1, 290)),
         ("repeats", {"min_length": 2, "top": 3}, "--min-length 2 --top 3"),
         ("overlap", {"items": items, "min_length": 2}, f"{lines} --min-length 2"),
+        ("reuse", {"min_length": 3, "top": 3}, "--min-length 3 --top 3"),
+        ("reuse", {"min_length": 3, "by": field}, f"--min-length 3 --by {field}"),
+        ("trace", {"texts": items, "min_length": 2}, f"{lines} --min-length 2"),
+        ("novelty", {"texts": items, "min_order": 2, "max_order": 4}, f"{lines} -n 2-4"),
         (
             "sample",
             {"order": "inf", "seed": 1, "count": 2, "length": 30},

@@ -1,5 +1,6 @@
 """The generic command for a verb, which parses arguments, calls the verb and prints its answer."""
 
+import sys
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -51,17 +52,19 @@ class VerbCommand(click.Command):
         style, arguments = next(iter(styles), None), self._arguments(typed)
         if "for_people" in named_parameters(self.verb.function):
             arguments["for_people"] = style is None
-        printer = f"{__package__}.printers.{self.verb.name}"
+        printer, status = f"{__package__}.printers.{self.verb.name}", None
         try:
             with self.verb.answer(arguments) as answer:
                 if find_spec(printer):
-                    import_module(printer).show(answer, style, arguments)
+                    status = import_module(printer).show(answer, style, arguments)
                 else:
                     print_answer(answer, style)
                 tell(*answer.remarks)
         except ArgumentsError as error:
             raise click.UsageError(error.for_command()) from error
         tell(*(hint.worded() for hint in answer.hints))
+        if status:
+            sys.exit(status)
 
     def _arguments(self, typed: dict[str, Any]) -> dict[str, Any]:
         """Open the index and the files that were named."""

@@ -29,12 +29,10 @@ class Reason(StrEnum):
 
 # Why an item cannot be judged, and what to do about it.
 DOUBTS = {
-    Reason.TOO_SHORT: "they occur, but are so short that anyone could have written them; add a"
-    " field, such as the answer",
-    Reason.INDISTINCT: "the index cannot tell them from other items; add a field, or build it"
-    " with punctuation",
-    Reason.UNSEARCHABLE: "too much of the corpus is nearly like them to search it all; raise the"
-    " similarity",
+    Reason.TOO_SHORT: "anyone could have written so short a text; add a field, such as the answer",
+    Reason.INDISTINCT: "in this index, different items look alike; add a field, or build it with"
+    " punctuation",
+    Reason.UNSEARCHABLE: "too much of the corpus comes near to search it all; raise the similarity",
 }
 
 

@@ -17,9 +17,10 @@ from ..verbs.signature import checked
 from .any_match import fields_of
 from .culprits import Culprits, culprits
 from .evidence import Reason, remarks_on_doubts
+from .field_matches import Span
 from .findings import Finding, Tally
 from .judge import Judge, Similarity
-from .overlap_spans import Overlap, Span
+from .overlap_spans import Overlap
 
 WORST = 10  # rows in the tables of sources and documents
 

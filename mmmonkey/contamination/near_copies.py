@@ -14,6 +14,7 @@ from .item_set import ItemSet
 EDITABLE = 50  # characters; an edited copy of a shorter item could be anyone's
 OF_A_QUESTION, OF_A_FIELD = 30, 80  # own letters that a copy of one field must keep
 OWN_SHARE = 2 / 3  # of its surprise, that a copy must keep
+LETTER_SHARE = 1 / 3  # and of its own letters, so that a table of numbers is not enough
 KNOWN_SHARE = 1 / 4  # of a passage's new phrases; if other items have more, it is a variant
 WORDY = 10  # own letters; with fewer, other numbers make another item
 TASK, WINDOW, CELLS = 1 << 13, 1 << 11, 1 << 22  # tokens
@@ -96,17 +97,16 @@ def _copies(items: ItemSet, rows: Array, needed: Array) -> Array:
         (starts, stops), lengths = stretches[task].T, rows["length"][task]
         pairs = items.texts.align(stretches[task], rows["position"][task], lengths)
         tokens, firsts = spread(starts, stops - starts), (stops - starts).cumsum() - stops + starts
-        weight, kept, letters = (
-            np.add.reduceat(each, firsts)
-            for each in (
-                weights[tokens],
-                *(w[tokens] * pairs.kept for w in (weights, items.own_letters)),
-            )
+        weight, kept, all_letters, letters = (
+            np.add.reduceat(amounts[tokens] * mask, firsts)
+            for amounts in (weights, items.own_letters)
+            for mask in (True, pairs.kept)
         )
         is_trifle = ~pairs.copied & (items.sizes.letters_of_number[pairs.numbers] == 0)
         numbers = np.where(is_trifle & (letters >= WORDY).repeat(lengths), 0, pairs.numbers)
         new, known = items.shared.new_phrases(numbers, lengths, items.kind_at(starts))
-        is_copy[task] |= (kept > OWN_SHARE * weight) & (known <= KNOWN_SHARE * new)
+        is_kept = (kept > OWN_SHARE * weight) & (letters >= LETTER_SHARE * all_letters)
+        is_copy[task] |= is_kept & (known <= KNOWN_SHARE * new)
         is_copy[task] &= letters >= needed[task]
     return np.asarray(rows[is_copy])
 

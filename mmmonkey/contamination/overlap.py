@@ -12,7 +12,7 @@ from ..sources.field_paths import take
 from ..sources.options import ReadingOptions
 from ..text.batch import Item
 from ..text.units import TextOrIds
-from ..verbs.answer import Answer, Fields
+from ..verbs.answer import Answer, Blocks, Fields
 from ..verbs.cells import Share
 from ..verbs.option import Kind, Option
 from ..verbs.signature import arguments_for, keywords_of
@@ -62,7 +62,8 @@ def answer(
             f"{option(min(ignored))} cannot go with {option('summary', True)}, which lists no"
             " items."
         )
-    arguments = arguments_for(audit, options)
+    is_unseen = summary and "html" not in options  # the sources take long to find
+    arguments = arguments_for(audit, options | ({"sources": 0} if is_unseen else {}))
     if items is None:
         reading = {
             name: arguments.pop(name) for name in options if name in keywords_of(ReadingOptions)
@@ -95,7 +96,9 @@ def _item_rows(auditor: Auditor, keep: Sequence[str], marks: bool) -> Answer:
             raise UsageError(f"No item has the field {min(lacking)!r} for {option('keep')}.")
 
     more = ["documents"] * auditor.lists_documents + ["differences"] * marks
-    return Answer([*COLUMNS, *more, *kept], rows())
+    columns, tokens = [*COLUMNS, *more, *kept], COLUMNS.index("tokens")
+    values = ([*row.values()] for row in rows())
+    return Answer(columns, Blocks.of(columns, values, lambda row: 8 + row[tokens] // 16))
 
 
 def file_rows(auditor: Auditor) -> Answer:

@@ -2,29 +2,28 @@
 
 from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import accumulate, chain, tee
+from itertools import accumulate, chain, islice, tee
 from operator import length_hint
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from ..index import CorpusReader, Hit, Index, reader_of
-from ..index.queries.matching_statistics import Passage, maximal_matches
 from ..index.readers.positions import hits_at
 from ..items import TestItem, items_in
 from ..search.defaults import MinLength, least_length, usual_width
 from ..support.argument_checks import several
-from ..support.arrays import Array
 from ..support.dask_cluster import spread
 from ..text.batch import BETWEEN_FIELDS, Item, in_groups
 from ..text.units import TextOrIds
 from ..verbs.option import Option
 from ..verbs.signature import checked
 from .any_match import fields_of
+from .field_matches import FieldMatches, Span, field_matches
 from .judge import ANY_MATCH, Judge, Similarity
 from .verdicts import NO_DOCUMENTS, Verdict
 
-TASK_SIZE = 1 << 14  # characters or ids
+TASK_SIZE = 1 << 16  # characters or ids
 USUAL_SOURCES = 3
 
 
@@ -45,19 +44,6 @@ Sources = Annotated[
         limit=1000,
     ),
 ]
-
-
-class Span(NamedTuple):
-    """A run of an item's tokens that also occurs in the corpus."""
-
-    start: int  # counted in the item's tokens
-    end: int
-    text: str
-    count: int  # type: ignore[assignment]
-    sources: list[Hit]  # the first few occurrences
-    char_start: int | None = None  # the offset of `text` in the item, if the index keeps originals
-    char_end: int | None = None
-    field: int = 0  # which of the item's fields it is in, from 0
 
 
 class Overlap(NamedTuple):
@@ -158,46 +144,29 @@ def overlaps(
 
 
 def _measure(reader: CorpusReader, task: OverlapTask) -> list[Overlap]:
+    fields = [fields_of(item, reader.rules) for _, item, _ in task.items]
+    matches = iter(field_matches(reader, list(chain(*fields)), task.min_length, task.sources))
     places = np.array([verdict.closest for *_, verdict in task.items if verdict.closest], np.int64)
     hits = iter(hits_at(reader, places.flat[::2], places.flat[1::2], usual_width(reader)))
     return [
-        _overlap(reader, number, item, task)._replace(
+        _overlap(number, item, list(islice(matches, len(own))), task.min_length)._replace(
             similarity=verdict.similarity,
             closest=next(hits) if verdict.closest else None,
             leaked=verdict.leaked,
             reason=verdict.reason and verdict.reason.value,
         )
-        for number, item, verdict in task.items
+        for (number, item, verdict), own in zip(task.items, fields, strict=True)
     ]
 
 
-def _overlap(reader: CorpusReader, number: int, item: TextOrIds, task: OverlapTask) -> Overlap:
-    spans: list[Span] = []
-    tokens = longest = longest_field = 0
-    unknown = False
-    fields = zip(fields_of(item, reader.rules), _offsets(item), strict=True)
-    for which, (field, offset) in enumerate(fields):
-        passage = Passage(reader, field)
-        least = min(task.min_length, passage.tokens)  # a shorter field must match as a whole
-        starts, ends, longest_here = maximal_matches(passage, least)
-        ranges = list(_needed_spans(starts, ends))
-        for (start, end), stretch in zip(ranges, passage.stretches(ranges), strict=True):
-            span = Span(
-                start=tokens + start,
-                end=tokens + end,
-                text=stretch.text,
-                count=stretch.found.total,
-                sources=list(stretch.found.hits(range(task.sources), usual_width(reader))),
-                char_start=None if stretch.char_start is None else offset + stretch.char_start,
-                char_end=None if stretch.char_end is None else offset + stretch.char_end,
-                field=which,
-            )
-            spans.append(span)
-        tokens += passage.tokens
-        unknown = unknown or passage.has_unknown
-        longest, longest_field = max(longest, longest_here), max(longest_field, passage.tokens)
-    covered = _covered(spans)
-    short = 0 < (longest if spans else longest_field) < task.min_length
+def _overlap(number: int, item: TextOrIds, fields: list[FieldMatches], least: int) -> Overlap:
+    spans, tokens = list[Span](), 0
+    for which, (field, offset) in enumerate(zip(fields, _offsets(item), strict=True)):
+        spans += (span.in_item(which, tokens, offset) for span in field.spans)
+        tokens += field.tokens
+    covered, longest = _covered(spans), max(field.longest for field in fields)
+    short = 0 < (longest if spans else max(field.tokens for field in fields)) < least
+    unknown = any(field.has_unknown for field in fields)
     return Overlap(
         number, tokens, covered, covered / max(tokens, 1), longest, spans, short, unknown
     )
@@ -217,12 +186,3 @@ def _offsets(item: TextOrIds) -> list[int]:
     if not isinstance(item, Item):
         return [0]
     return list(accumulate((len(field + BETWEEN_FIELDS) for field in item.fields), initial=0))[:-1]
-
-
-def _needed_spans(starts: Array, ends: Array) -> Iterator[tuple[int, int]]:
-    """Yield the longest maximal match, and enough others to cover what they all cover."""
-    i, longest = 0, int((ends - starts).argmax()) if len(ends) else 0
-    while i < len(ends):
-        yield int(starts[i]), int(ends[i])
-        furthest = max(int(starts.searchsorted(ends[i], "right")) - 1, i + 1)
-        i = longest if i < longest < furthest else furthest

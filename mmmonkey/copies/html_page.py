@@ -63,7 +63,7 @@ def side_by_side(headings: Sequence[str], texts: Sequence[Marked]) -> str:
 
 def linked(whole: str, links: Iterable[tuple[int, int, str]]) -> str:
     """Highlight some ranges of a text, which are in order, as links to these anchors."""
-    pieces, done = [], 0
+    pieces, done = list[str](), 0
     for start, end, anchor in links:
         start = max(start, done)
         inside = whole[start:end].rstrip() or whole[start:end]

@@ -6,9 +6,10 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..errors import ArgumentsError, UsageError
+from ..errors import UsageError
 from ..index import Hit, Index, reader_of
 from ..index.readers.positions import hits_at
+from ..index.scans.passage_pairs import PassagePairs, tokens_of
 from ..messages import option
 from ..search.defaults import LONGEST, usual_width
 from ..storage.output_guard import check_output
@@ -23,7 +24,6 @@ from ..verbs.signature import arguments_for, checked
 from ..verbs.verb import AS_WORDS, verb
 from . import html_page as page
 from .differences import differences
-from .passage_pairs import PassagePairs, tokens_of
 from .shared_values import Shared, SharedValues
 
 OF_WORDS, OF_LETTERS = (0.5, 25), (0.65, 120)  # the usual similarity and length
@@ -100,13 +100,13 @@ def reuse(
     stand_in=AS_WORDS,
 )
 def answer(
-    every: Annotated[bool, Option("List every row.", only="command", flags=("--all",))] = False,
+    every: Annotated[
+        bool, Option("List every row, however many.", only="command", flags=("--all",))
+    ] = False,
     for_people: bool = False,
     **options: Any,
 ) -> Answer:
     """List the passages that documents borrow from each other."""
-    if every and "top" in options:
-        raise ArgumentsError(f"Give {option('top')} or --all, not both.")
     arguments = arguments_for(reuse, options | ({"top": None} if every else {}))
     found = _found(**arguments)
     more: dict[str, Any] = {

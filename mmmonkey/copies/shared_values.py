@@ -10,8 +10,8 @@ import numpy as np
 from ..index import CorpusReader
 from ..index.readers.metadata_fields import Value, field_of, text_of
 from ..index.readers.positions import documents_at
+from ..index.scans.passage_pairs import PassagePairs, tokens_of
 from ..support.arrays import Array
-from .passage_pairs import PassagePairs, tokens_of
 
 
 class Shared(NamedTuple):

@@ -17,7 +17,7 @@ from ..text.units import TextOrIds
 from ..verbs.answer import Answer, Fields
 from ..verbs.cells import clip, metadata_cell
 from ..verbs.option import MOST_ROWS, Kind, Option, Threads
-from ..verbs.signature import arguments_for, checked
+from ..verbs.signature import checked
 from ..verbs.verb import AS_WORDS, verb
 from . import html_page as page
 from .bm25 import bm25
@@ -74,14 +74,14 @@ def trace(
     """Find the rarest long spans of a text that the corpus has, and rank their documents."""
     reader = reader_of(index)
     least = min_length or (OF_LETTERS if reader.rules.traits.is_small else OF_WORDS)
-    spans, contexts = defaultdict(list), defaultdict(list)
-    for (start, end, *characters), (shown, found, *_) in rare_spans(reader, text, least):
+    spans, contexts = defaultdict[int, list[TracedSpan]](list), defaultdict[int, list[str]](list)
+    for start, end, (shown, found, first, last) in rare_spans(reader, text, least):
         width, seen = usual_width(reader), set()
         each = (found.hits(range(PLACES), size) for size in (width, CONTEXT * width))
         for hit, wide in zip(*each, strict=True):
             if hit.document not in seen:
                 seen.add(hit.document)
-                span = TracedSpan(start, end, shown, found.total, characters[0], characters[1], hit)
+                span = TracedSpan(start, end, shown, found.total, first, last, hit)
                 spans[hit.document].append(span)
                 contexts[hit.document] += wide.left, wide.match, wide.right
     scores = bm25(as_written(text), map(" ".join, contexts.values()))
@@ -107,10 +107,9 @@ def answer(
     paths = [*index.reader.file_paths, *(texts.paths if isinstance(texts, TestFiles) else ())]
     if html is not None:  # so that a mistake shows before the work is done
         check_output(Path(as_path(html)), page.REPORT, paths)
-    arguments = arguments_for(trace, options)
     items = texts.items() if isinstance(texts, TestFiles) else items_in(texts)
     traced: Iterable[tuple[TextOrIds, list[Traced]]] = in_parallel(
-        lambda item: (item.text, trace(**arguments | {"index": index, "text": item.text})),
+        lambda item: (item.text, trace(index, item.text, **options)),
         items,
         thread_count(threads),
     )
@@ -142,18 +141,13 @@ def _longest_span(spans: list[Fields]) -> str:
 
 def _report(traced: Iterable[tuple[TextOrIds, list[Traced]]]) -> Iterator[str]:
     for item, (text, sources) in enumerate(traced):
-        words = as_written(text)
-        best = {
-            span[:2]: (rank, span)
-            for rank, each in [*enumerate(sources)][::-1]
-            for span in each.spans
-        }
-        links = [
-            (span.char_start, span.char_end or 0, f"source-{item}-{rank}")
-            for _, (rank, span) in sorted(best.items())
-            if span.char_start is not None
-        ]
-        yield f"<h2>Text {item:,}</h2><p class='text chance' dir=auto>{page.linked(words, links)}</p>\n"
+        ranks: dict[tuple[int, int], int] = {}  # of each span's best source
+        for rank, source in enumerate(sources):
+            for span in source.spans:
+                ranks.setdefault((span.char_start or 0, span.char_end or 0), rank)
+        links = ((a, b, f"source-{item}-{rank}") for (a, b), rank in sorted(ranks.items()) if b)
+        yield f"<h2>Text {item:,}</h2>\n"
+        yield f"<p class='text chance' dir=auto>{page.linked(as_written(text), links)}</p>\n"
         if not sources:
             yield "<p class=hint>The corpus has no long span of it.</p>\n"
         for rank, source in enumerate(sources):

@@ -18,7 +18,7 @@ from ..storage.output_guard import FileKind, check_output, opens_with, sources_o
 from ..support.argument_checks import PathLike, as_path, as_paths, import_extra, one_of
 from .comparisons import Comparison, OrderComparison
 from .entropy_table import TextEntropy
-from .novelty import Novelty
+from .novelty_curve import Novelty
 
 FIGURES = ("orders", "h2-h1")
 # Without dates, the same table gives the same file.

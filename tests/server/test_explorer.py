@@ -426,3 +426,20 @@ def test_numbers_step_from_what_is_shown_and_take_no_click(page):
     retype(page.get_by_label("Page", exact=True), "3")
     page.keyboard.press("Enter")
     expect(page.locator(".concordance li")).to_have_count(10)
+
+
+def test_a_near_copy_is_shown_beside_the_text_with_its_sources(page):
+    visit(page, "view=check&text=Number 7: the grey shark dives in the south sea at dawn.")
+    expect(page.locator(".near h3")).to_have_text("A near copy, 92.9% similar")  # 1 in 14
+    assert page.locator(".near :is(del, ins)").all_inner_texts() == ["shark", "whale"]
+    expect(page.locator(".sources li").first).to_contain_text("dives in the south sea at dawn")
+    page.locator(".sources a").first.click()
+    expect(page.locator("dialog")).to_contain_text("Number 7:")
+
+
+def test_a_search_with_edits(page):
+    page.get_by_label("Query").fill("grey shark dives")
+    page.get_by_label("Edits").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.locator("h2").first).to_have_text("30 hits")
+    expect(page.locator(".concordance mark").first).to_have_text("Grey whale dives")

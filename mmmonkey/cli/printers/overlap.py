@@ -17,7 +17,8 @@ FIGURES = ["verdict", "similarity", "tokens", "covered", "share", "longest", "sp
 LEAKED = 3  # the exit status when the threshold is exceeded; 1 and 2 are for errors
 
 
-def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> None:
+def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> int:
+    """Return the exit status."""
     (auditor, files), is_summary = answer.result, arguments.get("summary")
     if style or is_summary:
         print_answer(answer, style)
@@ -43,8 +44,7 @@ def show(answer: Answer, style: str | None, arguments: Mapping[str, Any]) -> Non
             f"Failed: {file.leaked:,} of {some(file.overlap.items, 'item')} of {name} leaked,"
             f" which is above {auditor.threshold:.4g}."
         )
-    if auditor.failed:
-        sys.exit(LEAKED)
+    return LEAKED if auditor.failed else 0
 
 
 def _tell_summary(summary: OverlapSummary, least: int) -> None:

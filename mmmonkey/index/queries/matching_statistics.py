@@ -1,7 +1,7 @@
 """Matching a long text against the corpus, to find which of its spans occur there."""
 
 from array import array
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -10,9 +10,10 @@ import numpy as np
 from ...suffixes._matching_statistics import Matcher
 from ...support.arrays import Array, Symbols
 from ...support.threads import slices
-from ...text.originals.token_alignment import as_shown, character_ranges
+from ...text.originals.token_alignment import as_shown, character_ranges, token_places
 from ...text.rules import newest
 from ...text.units import TextOrIds
+from ...text.units.codec import EncodedPassage
 from ..readers.corpus_reader import CorpusReader
 from ..readers.file_reader import FileReader
 from ..readers.query_forms import forms_of_spelling, text_search
@@ -38,14 +39,22 @@ class MatchedSpan(NamedTuple):
 
 
 class Passage:
-    """A text to match against a corpus, tokenized for each of the corpus's files."""
+    """Some texts to match against a corpus, tokenized for each of the corpus's files.
 
-    def __init__(self, reader: CorpusReader, text: TextOrIds) -> None:
-        self._reader, self._text = reader, text
-        each = [_InFile(member, text) for member in reader.members]
+    Their tokens lie end to end, with one between each two that matches nothing. Text i has
+    `sizes[i]` of them, from `starts[i]`.
+    """
+
+    def __init__(self, reader: CorpusReader, *texts: TextOrIds) -> None:
+        self._reader, self._texts = reader, texts
+        each = [_InFile(member, texts) for member in reader.members]
         self._newest = latest = newest(each, lambda own: own.member.rules)
         self._each = [own if own.is_cut_like(latest) else _Realigned(own, latest) for own in each]
-        self.tokens, self.has_unknown = len(latest.symbols), latest.has_unknown
+        self.starts, self.sizes, self.tokens = latest.starts, latest.sizes, len(latest.symbols)
+        self.has_unknown = [encoded.has_unknown for encoded in latest.encoded]
+
+    def text_at(self, places: Array) -> Array:
+        return np.asarray(self.starts.searchsorted(places, "right") - 1)
 
     def matches(self, step: int | None = None) -> Iterator[Matches]:
         """Yield the matching statistics, for `step` tokens at a time or for all at once."""
@@ -55,17 +64,29 @@ class Passage:
 
     def stretches(self, ranges: list[tuple[int, int]]) -> Iterator[MatchedSpan]:
         """Yield a `MatchedSpan` for each range of tokens, all of which must be in the corpus."""
-        text, places = self._text, None
-        if ranges and self._reader.has_originals and isinstance(text, (str, bytes)):
-            codec = self._newest.member.codec
-            places, shown = character_ranges(codec, text, np.array(ranges)).tolist(), as_shown(text)
+        places = self._places(np.array(ranges)) if ranges and self._reader.has_originals else {}
         for number, (start, end) in enumerate(ranges):
             each = [Occurrences(each.member, each.forms(start, end)) for each in self._each]
             found, totals = PhraseHits(self._reader, each), [some.total for some in each]
-            if places:
-                yield MatchedSpan(shown[slice(*places[number])], found, *places[number])
+            if number in places:
+                shown, first, last = places[number]
+                yield MatchedSpan(shown[first:last], found, first, last)
             else:
                 yield MatchedSpan(self._each[totals.index(max(totals))].text(start, end), found)
+
+    def _places(self, ranges: Array) -> dict[int, tuple[str, int, int]]:
+        """Map each range's number to its text and its characters there, unless that is ids."""
+        owners = self.text_at(ranges[:, 0])
+        each = ((number, self._texts[number]) for number in np.unique(owners).tolist())
+        if not (texts := {n: text for n, text in each if isinstance(text, (str, bytes))}):
+            return {}
+        chosen = np.flatnonzero(np.isin(owners, list(texts)))
+        which = np.searchsorted(list(texts), owners[chosen])
+        rows = np.column_stack([which, (ranges - self.starts[owners, None])[chosen]])
+        found = character_ranges(self._newest.member.codec, list(texts.values()), rows).tolist()
+        shown = list(map(as_shown, texts.values()))
+        columns = zip(chosen.tolist(), which.tolist(), found, strict=True)
+        return {number: (shown[text], first, last) for number, text, (first, last) in columns}
 
     def runs(self, starts: range, length: int, asked: set[Hashable] | None = None) -> PhraseHits:
         """Return the hits of the passage's n-grams of `length` tokens that begin at `starts`.
@@ -83,17 +104,20 @@ class Passage:
         return PhraseHits(self._reader, found)
 
 
-def maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, int]:
-    """Return the starts and ends of maximal matches >= `least`, and the longest match's length."""
-    starts, ends, longest, done = [NONE], [NONE], 0, 0
+def maximal_matches(passage: Passage, least: int) -> tuple[Array, Array, Array]:
+    """Return the starts and ends of the maximal matches, and each text's longest match.
+
+    A match must have `least` tokens, or else be the whole of its text.
+    """
+    starts, ends, longest, done = [NONE], [NONE], np.zeros_like(passage.sizes), 0
+    needed = passage.sizes.clip(1, least)
     for lengths, _ in passage.matches(STEP):
-        if (most := int(lengths.max(initial=0))) >= least:
-            lasts = np.flatnonzero((lengths >= least) & (np.diff(lengths, append=0) <= 0))
-            starts.append(done + lasts + 1 - lengths[lasts])
-            ends.append(done + lasts + 1)
-        longest, done = max(longest, most), done + len(lengths)
-    if len(starts) == 1:
-        return NONE, NONE, longest
+        lasts = np.flatnonzero((lengths > 0) & (np.diff(lengths, append=0) <= 0))
+        np.maximum.at(longest, owners := passage.text_at(done + lasts), lengths[lasts])
+        lasts = lasts[lengths[lasts] >= needed[owners]]
+        starts.append(done + lasts + 1 - lengths[lasts])
+        ends.append(done + lasts + 1)
+        done += len(lengths)
     every_start = np.concatenate(starts)
     ended = np.diff(every_start, append=done) > 0  # drop those cut off by the end of a block
     return every_start[ended], np.concatenate(ends)[ended], longest
@@ -108,56 +132,73 @@ def _longer(one: Matches, other: Matches) -> Matches:
 class _InFile:
     """The passage, tokenized for one file."""
 
-    def __init__(self, member: FileReader, text: TextOrIds) -> None:
-        self.member, self._text = member, text
-        self.symbols, self._spelling, self._ends, self.has_unknown = member.codec.encode_passage(
-            text
-        )
-        # The passage's edges lack their context, so a tokenizer may have split them differently
-        # from the corpus. `opening` counts each prefix whose text the file has, however split.
-        self.opening = self._ends[:0]
-        if self._spelling:
-            search = text_search(member)
-            counts = search.count_beginnings(self._spelling)
-            reached = np.flatnonzero(counts)
-            counts = counts[self._ends[: self._ends.searchsorted(reached.max(initial=-1), "right")]]
-            # Where the file's tokens end elsewhere, use the count at the next shared boundary.
-            common = np.flatnonzero(counts)
-            self.opening = np.repeat(counts[common], np.diff(common, prepend=-1))
+    def __init__(self, member: FileReader, texts: Sequence[TextOrIds]) -> None:
+        self.member, self._texts = member, texts
+        self.encoded = list(map(member.codec.encode_passage, texts))
+        self.symbols = array("I", bytes(4).join(each.symbols for each in self.encoded))
+        self.sizes = np.array([len(each.symbols) for each in self.encoded], np.int64)
+        self.starts = (self.sizes + 1).cumsum() - self.sizes - 1
+        self._openings = {
+            start: (each, self._opening(each))
+            for start, each in zip(self.starts.tolist(), self.encoded, strict=True)
+            if each.spelling
+        }
+
+    def _opening(self, text: EncodedPassage) -> Array:
+        """Count each prefix of a text that the file has, however it is split there.
+
+        A text's edges lack their context, so a tokenizer may have split them differently.
+        """
+        counts = text_search(self.member).count_beginnings(text.spelling)
+        reached = np.flatnonzero(counts)
+        counts = counts[text.ends[: text.ends.searchsorted(reached.max(initial=-1), "right")]]
+        # Where the file's tokens end elsewhere, use the count at the next shared boundary.
+        common = np.flatnonzero(counts)
+        return np.repeat(counts[common], np.diff(common, prepend=-1))
 
     def is_cut_like(self, other: "_InFile") -> bool:
         """Return whether the tokens line up. Newer rules only ever add splits to ASCII text."""
-        rules, text = self.member.rules, self._text
+        rules = self.member.rules
         if rules.has_edition_of(other.member.rules) or rules.traits.is_numeric:
             return True
-        return len(self.symbols) == len(other.symbols) and str(text).isascii()
+        return len(self.symbols) == len(other.symbols) and all(
+            str(t).isascii() for t in self._texts
+        )
 
-    def places(self) -> Array:
-        """Return the character offsets at which the tokens start, and those at which they end."""
-        each = np.arange(len(self.symbols))[:, None] + [0, 1]
-        return character_ranges(self.member.codec, str(self._text), each).T if len(each) else each.T
+    def places(self, text: int) -> Array:
+        """Return the characters at which a text's tokens start, and those at which they end."""
+        return token_places(self.member.codec, str(self._texts[text]), self.sizes[text]).T
 
     def matches(self, step: int | None) -> Iterator[Matches]:
         size = max(len(self.symbols), 1)
         matcher = Matcher(self.member.lookup.parts, self.symbols)
         for some in slices(size, step or size):
             lengths, counts = matcher.take(some.stop - some.start)
-            if len(opening := self.opening[some]):
-                lengths[: len(opening)] = np.arange(len(opening)) + some.start + 1
-                counts[: len(opening)] = opening
+            for start, (_, opening) in self._openings.items():
+                first, stop = max(start, some.start), min(start + len(opening), some.stop)
+                if first < stop:
+                    here = slice(first - some.start, stop - some.start)
+                    lengths[here] = np.arange(first, stop) + 1 - start
+                    counts[here] = opening[first - start : stop - start]
             yield Matches(lengths, counts)
 
     def forms(self, start: int, end: int) -> list[Symbols]:
-        if start == 0 and end <= len(self.opening):
-            return forms_of_spelling(self.member, self._spelling[: self._ends[end - 1]], False)
+        if spelling := self._opening_spelled(start, end):
+            return forms_of_spelling(self.member, spelling, False)
         return [self.symbols[start:end]]
 
     def text(self, start: int, end: int) -> str:
         """Decode a range of the passage's tokens, which must occur in the file."""
         symbols = np.asarray(self.symbols)[start:end]
-        if start == 0 and end <= len(self.opening) and not symbols.all():
-            return self._spelling[: self._ends[end - 1]].decode(errors="replace")
+        if not symbols.all() and (spelling := self._opening_spelled(start, end)):
+            return spelling.decode(errors="replace")
         return self.member.codec.text(symbols)
+
+    def _opening_spelled(self, start: int, end: int) -> bytes:
+        if start not in self._openings:
+            return b""
+        text, opening = self._openings[start]
+        return text.spelling[: text.ends[end - start - 1]] if end - start <= len(opening) else b""
 
 
 class _Realigned:
@@ -165,10 +206,12 @@ class _Realigned:
 
     def __init__(self, own: _InFile, newest: _InFile) -> None:
         self.member, self._own = own.member, own
-        (starts, ends), (new_starts, new_ends) = own.places(), newest.places()
-        # For each new token, the range of the file's tokens that it overlaps.
-        self._firsts = ends.searchsorted(new_starts, "right")
-        self._stops = starts.searchsorted(new_ends)
+        ranges = []  # for each new token, that of the file's tokens that it overlaps
+        for text, (origin, size) in enumerate(zip(own.starts, own.sizes, strict=True)):
+            (starts, ends), (new_starts, new_ends) = own.places(text), newest.places(text)
+            tokens = ends.searchsorted(new_starts, "right"), starts.searchsorted(new_ends)
+            ranges.append(origin + np.column_stack([tokens, [size, size + 1]]))
+        self._firsts, self._stops = np.hstack(ranges)[:, :-1]
 
     def matches(self, step: int | None) -> Iterator[Matches]:
         stops, size = self._stops, max(len(self._stops), 1)

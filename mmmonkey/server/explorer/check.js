@@ -1,4 +1,4 @@
-// A pasted text, with the stretches that the corpus has.
+// A pasted text, with the stretches that the corpus has, its closest passage and its likely sources.
 
 import { figure, h, marked, onOneLine, percent, some } from "./dom.js";
 import { excerpts } from "./examples.js";
@@ -31,8 +31,15 @@ export function panels(state, corpus, ask) {
   // A browser makes line feeds of pasted line ends, and a verbatim index tells the two apart.
   const typed = state.get("text"), items = [...new Set([typed, ...(corpus.verbatim ? [typed.replace(/\r?\n/g, "\r\n")] : [])])];
   const least = numberIn(state, "least", usualLength(corpus));
+  const overlap = () => ask("overlap", { items, min_length: least, differences: true });
+  return [copied(state, items, overlap), sources(state, typed, ask)];
+}
+
+function copied(state, items, overlap) {
   return panel("Copied text", async (show) => {
-    const [row] = (await ask("overlap", { items, min_length: least })).rows.sort((a, b) => b.share - a.share);
+    const [row] = (await overlap()).rows.sort((a, b) => b.share - a.share);
+    const near = row?.similarity > 0 && row.similarity < 1 && nearCopy(state, row);
+    if (near && !row.spans.length) return near;
     if (!row?.spans.length) {
       return notice("Nothing is copied.", `The longest match has ${some(row?.longest ?? 0, "token")}.`);
     }
@@ -45,7 +52,34 @@ export function panels(state, corpus, ask) {
       h("div.passage.text", { tabindex: 0 }, marked(items[row.item], joined(row.spans))),
       h("ol.spans", {}, row.spans.slice(0, MOST_LISTED).map((span) => entry(state, span))),
       cut && h("p.quiet", {}, `The first ${MOST_LISTED} of ${figure(row.spans.length)} spans.`),
+      near,
     ];
+  });
+}
+
+function nearCopy(state, { similarity, closest, differences }) {
+  const side = (pieces, tag) => h("p.text", { dir: "auto" }, pieces.map(([text, differs]) => (differs ? h(tag, {}, text) : text)));
+  return h(
+    "div.near",
+    {},
+    h("h3", {}, `A near copy, ${percent(similarity)} similar`),
+    h("div", {}, h("p.quiet", {}, "This text"), side(differences[0], "del")),
+    h("div", {}, h("p.quiet", {}, h("a", { href: linkToHit(state, closest) }, place(closest))), side(differences[1], "ins")),
+  );
+}
+
+function sources(state, text, ask) {
+  const source = ({ spans, ...document }) => {
+    const { hit } = spans.reduce((a, b) => (b.end - b.start > a.end - a.start ? b : a));
+    const size = `${some(spans.length, "rare span")}, relevance ${figure(document.relevance, 1)}`;
+    const link = h("a", { href: linkToHit(state, hit) }, place(hit));
+    return h("li", {}, h("p.quiet", {}, link, " ", size), h("p.text", { dir: "auto" }, onOneLine(hit.match)));
+  };
+  return panel("Likely sources", async (show) => {
+    const { rows } = await ask("trace", { texts: [text] });
+    if (!rows.length) return h("p.quiet", {}, "No document has a long span of it.");
+    show({ name: "sources", rows: rows.map(({ item, spans, ...row }) => ({ ...row, spans: spans.length })) });
+    return h("ol.sources", {}, rows.map(source));
   });
 }
 

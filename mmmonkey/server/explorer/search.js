@@ -2,7 +2,7 @@
 
 import { direction, figure, h, joins, onOneLine, some } from "./dom.js";
 import { examples } from "./examples.js";
-import { bars, choice, field, hints, notice, panel, place, queryField, toggle } from "./parts.js";
+import { bars, choice, field, hints, notice, numberField, panel, place, queryField, toggle } from "./parts.js";
 import { changed, go, linkAfresh, linkTo, numberIn, queryIn } from "./state.js";
 import { linkToHit } from "./viewer.js";
 
@@ -20,18 +20,20 @@ export function form(corpus) {
       {},
       toggle("Pattern", "pattern"),
       corpus.traits.takes_text && !corpus.lowercase && toggle("Any case", "i"),
+      numberField("Edits", "edits", 0, { min: 0 }),
       choice("Sort by", "sort", SORTS),
       field("Only where", { name: "filter", placeholder: "field=value", pattern: "[^=]+=.*", dir: "auto" }),
     ),
   ];
 }
 
-export function submitted({ filter, ...values }, state) {
-  return { ...values, where: [...new Set([...state.getAll("where"), filter])], by: state.get("by") };
+export function submitted({ filter, edits, ...values }, state) {
+  return { ...values, edits: Number(edits) || null, where: [...new Set([...state.getAll("where"), filter])], by: state.get("by") };
 }
 
 function searchIn(state) {
-  return { pattern: state.has("pattern"), ignore_case: state.has("i"), where: state.getAll("where") };
+  const edits = Math.floor(numberIn(state, "edits", 0)) || undefined;
+  return { edits, pattern: state.has("pattern"), ignore_case: state.has("i"), where: state.getAll("where") };
 }
 
 export function panels(state, corpus, ask) {
@@ -91,7 +93,8 @@ function concordance(state, rows, page) {
     const dir = direction(left.slice(-NEAR) + right.slice(0, NEAR)) ?? direction(match);
     const joined = { "data-joins-left": joins(left, match), "data-joins-right": joins(match, right) };
     const cells = [h("span.left", {}, h("span", {}, left)), h("span.match", {}, h("mark", {}, match)), h("span.right", {}, right)];
-    return h("li", {}, h("a", { href: linkToHit(state, hit) }, place(hit), h("span.line.text", { dir, ...joined }, cells)));
+    const title = hit.edits > 0 && some(hit.edits, "edit");
+    return h("li", { title }, h("a", { href: linkToHit(state, hit) }, place(hit), h("span.line.text", { dir, ...joined }, cells)));
   };
   return h("ol.concordance", { start: (page - 1) * PAGE + 1 }, rows.map(line));
 }

@@ -1,14 +1,14 @@
 """Finding the offsets of tokens in the text that they came from."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...support.arrays import Array
+from ...support.arrays import Array, between, bounds_of
 from ...support.threads import slices
 from ..characters import are_stray_bytes, code_points, utf8_sizes
-from ..units import Codec, TextOrIds, Spellings
+from ..units import Codec, Spellings, TextOrIds
 from ._token_aligner import GROUP, SHARES, Placer
 from .character_folds import folds
 
@@ -44,34 +44,43 @@ def placed_blocks(
         yield Placed(some[:size], bounds[:size], kinds[:size])
 
 
-def character_ranges(codec: Codec, text: str | bytes, ranges: Array) -> Array:
-    """Convert (start, end) rows from token offsets to character offsets in a text.
+def character_ranges(codec: Codec, texts: Sequence[str | bytes], ranges: Array) -> Array:
+    """Convert rows of a text's number, a start and an end from token to character offsets.
 
     For bytes, the characters are those of `as_shown`. No range splits a character.
     """
-    symbols, _, spellings, _ = codec.numbered([text])
+    numbers, firsts, spellings, _ = codec.numbered(texts)
     assert spellings is not None
     errors = "surrogateescape" if codec.rules.traits.is_raw else "surrogatepass"
-    data = text.encode(errors=errors) if isinstance(text, str) else text
-    padded, whole = np.frombuffer(data + b"\0", np.uint8), np.array([[0, len(data)]])
-    starts, ends = (np.empty(len(symbols) + 1, np.int64) for _ in range(2))
-    blocks = placed_blocks(spellings, np.append(symbols, 0), padded, whole, BLOCK)
+    each = [text.encode(errors=errors) if isinstance(text, str) else text for text in texts]
+    data, origins = b"\0".join([*each, b""]), bounds_of(each) + np.arange(len(each) + 1)
+    padded, symbols = np.frombuffer(data, np.uint8), np.insert(numbers, firsts[1:], 0)
+    starts, ends = (np.empty(len(symbols), np.int64) for _ in range(2))
+    blocks = placed_blocks(spellings, symbols, padded, between(origins) - [0, 1], BLOCK)
     for some, block in zip(slices(len(starts), BLOCK), blocks, strict=True):
-        starts[some] = (block.bounds[:, 0] - (block.kinds == SHARES)).clip(0)
+        starts[some] = block.bounds[:, 0] - (block.kinds == SHARES)
         ends[some] = block.bounds[:, 1]
-    starts, ends = starts[ranges[:, 0]], ends[ranges[:, 1] - 1]
+    which = ranges[:, 0]
+    first, origins = firsts[which] + which, origins[which]
+    starts, ends = np.maximum(starts[first + ranges[:, 1]], origins), ends[first + ranges[:, 2] - 1]
     if spellings.marks_words:
         starts += (padded[starts] == ord(" ")) & (ends - starts > 1)
-    if data.isascii():
-        return np.column_stack([starts, ends])
-    points = code_points(data.decode(errors=errors))
-    is_stray = are_stray_bytes(points) & codec.rules.traits.is_raw
-    bounds = np.append(0, utf8_sizes(points, is_stray).cumsum())
-    found = np.column_stack([bounds.searchsorted(starts, "right") - 1, bounds.searchsorted(ends)])
-    if isinstance(text, str):
-        return found
-    strays_before = np.flatnonzero(is_stray).searchsorted(found)
-    return np.asarray(found + 3 * strays_before)  # each is shown as four characters
+    found = np.column_stack([starts, ends, origins])
+    if not data.isascii():
+        points = code_points(data.decode(errors=errors))
+        is_stray = are_stray_bytes(points) & codec.rules.traits.is_raw
+        bounds = np.append(0, utf8_sizes(points, is_stray).cumsum())
+        found = bounds.searchsorted(found)
+        found[:, 0] = bounds.searchsorted(starts, "right") - 1
+        is_escaped = np.array([isinstance(text, bytes) for text in texts])[which, None]
+        found += 3 * is_escaped * np.flatnonzero(is_stray).searchsorted(found)  # as \xNN
+    return np.asarray(found[:, :2] - found[:, 2:])
+
+
+def token_places(codec: Codec, text: str | bytes, tokens: int) -> Array:
+    """Return the characters at which each of a text's tokens starts and ends."""
+    each = np.outer(np.arange(tokens), [0, 1, 1]) + np.array([0, 0, 1])
+    return character_ranges(codec, [text], each) if tokens else each[:, 1:]
 
 
 def as_shown(text: str | bytes) -> str:

@@ -1,7 +1,7 @@
 from typing import Self, final
 
-from ..suffixes._part import Parts
-from ..support.arrays import Array
+from ...suffixes._part import Parts
+from ...support.arrays import Array
 
 @final
 class SharedGrams:

@@ -10,12 +10,12 @@ from libc.stdlib cimport free
 from libc.string cimport memmove
 from libc.time cimport time_t
 
-from ..suffixes._part cimport Parts, SuffixArray, in_own_symbols, prefetch_suffix, suffix_at
-from ..suffixes.alignment._seeds cimport Piece, count_pieces
-from ..support._growable cimport resized, with_room
-from ..support._hashtable cimport CountTable, extended
-from ..support._interrupts cimport heed_interrupt
-from ..support._stable_sort cimport Weighted, heaviest_first
+from ...suffixes._part cimport Parts, SuffixArray, in_own_symbols, prefetch_suffix, suffix_at
+from ...suffixes.alignment._seeds cimport Piece, count_pieces
+from ...support._growable cimport resized, with_room
+from ...support._hashtable cimport CountTable, extended
+from ...support._interrupts cimport heed_interrupt
+from ...support._stable_sort cimport Weighted, heaviest_first
 
 
 cdef enum:

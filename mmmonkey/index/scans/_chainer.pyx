@@ -12,11 +12,11 @@ from libc.time cimport time_t
 
 import numpy as np
 
-from ..suffixes._part cimport SuffixArray, confirm_parts, document_at, document_start
-from ..suffixes.alignment._wavefront cimport Reach, Strip, Wavefront, in_array, in_part
-from ..support._growable cimport with_room
-from ..support._interrupts cimport heed_interrupt
-from ..support._stable_sort cimport Weighted, heaviest_first
+from ...suffixes._part cimport SuffixArray, confirm_parts, document_at, document_start
+from ...suffixes.alignment._wavefront cimport Reach, Strip, Wavefront, in_array, in_part
+from ...support._growable cimport with_room
+from ...support._interrupts cimport heed_interrupt
+from ...support._stable_sort cimport Weighted, heaviest_first
 from ._shared_grams cimport MOST, SharedGrams
 
 

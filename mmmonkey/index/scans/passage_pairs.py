@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import CollectionError, DamagedIndexError
-from ..index import CorpusReader
-from ..index.readers.positions import document_bounds
-from ..suffixes.alignment._wavefront import Wavefront
-from ..support.arrays import Array, in_numbering
-from ..support.threads import Lender, in_parallel, slices
+from ...errors import CollectionError, DamagedIndexError
+from ...suffixes.alignment._wavefront import Wavefront
+from ...support.arrays import Array, in_numbering
+from ...support.threads import Lender, in_parallel, slices
+from ..readers.corpus_reader import CorpusReader
+from ..readers.positions import document_bounds
 from ._chainer import Chainer
 from ._shared_grams import SharedGrams
 

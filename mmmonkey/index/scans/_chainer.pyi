@@ -1,6 +1,6 @@
 from typing import Self, final
 
-from ..support.arrays import Array
+from ...support.arrays import Array
 from ._shared_grams import SharedGrams
 
 @final

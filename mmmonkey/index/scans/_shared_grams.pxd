@@ -1,10 +1,10 @@
 cimport cython
 from libc.stdint cimport int64_t, uint32_t
 
-from ..suffixes._part cimport Parts
-from ..suffixes.alignment._seeds cimport Piece
-from ..support._hashtable cimport CountTable
-from ..support._stable_sort cimport Weighted
+from ...suffixes._part cimport Parts
+from ...suffixes.alignment._seeds cimport Piece
+from ...support._hashtable cimport CountTable
+from ...support._stable_sort cimport Weighted
 
 
 cdef enum:
