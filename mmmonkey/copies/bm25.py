@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import log1p
 
+from ..text.normal_forms import normalized
 from .words import WORD
 
 K1, B = 1.5, 0.75
@@ -11,7 +12,8 @@ K1, B = 1.5, 0.75
 
 def bm25(query: str, documents: Iterable[str]) -> list[float]:
     """Score some documents for a query, as a collection of their own."""
-    asked, *each = (Counter(WORD.findall(text.casefold())) for text in (query, *documents))
+    texts = (normalized("NFC", text).casefold() for text in (query, *documents))
+    asked, *each = map(Counter[str], map(WORD.findall, texts))
     holders = Counter(word for words in each for word in words)
     mean = max(sum(words.total() for words in each), 1) / max(len(each), 1)
 

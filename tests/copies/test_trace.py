@@ -54,7 +54,7 @@ def test_ids(index_of):
 def test_bm25_by_its_formula():
     """One of two documents has the word, twice, and its length is 3/2 of the mean."""
     score = log(1 + 1.5 / 1.5) * 2 * 2.5 / (2 + 1.5 * (0.25 + 0.75 * 1.5))
-    assert bm25("Eel", ["eel and eel", "heron"]) == [pytest.approx(score), 0]
+    assert bm25("E\u0301el", ["éel and éel", "heron"]) == [pytest.approx(score), 0]
 
 
 def test_the_commands(index_of, run):
