@@ -28,6 +28,7 @@ from .text.units import TextOrIds
 from .verbs.signature import refuse_unknown, shows_keywords, with_defaults
 
 Paths = PathLike | Iterable[PathLike]
+TextOrFields = TextOrIds | list[str] | tuple[str, ...]
 Group = tuple[list[Input], TextOptions]  # files, and how to read them
 
 
@@ -60,6 +61,14 @@ def read_items(
     """
     true_or_false("as_given", as_given)
     return (item.text for item in TestFiles(index, paths, options).read(as_given))
+
+
+def as_item(given: Any) -> TextOrIds:
+    """Join a list of an item's fields, and leave anything else as it is."""
+    has_fields = (
+        isinstance(given, (list, tuple)) and given and all(isinstance(f, str) for f in given)
+    )
+    return Item(given) if has_fields else given
 
 
 def items_in(texts: Iterable[TextOrIds]) -> Iterator[TestItem]:

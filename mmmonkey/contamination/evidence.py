@@ -45,9 +45,9 @@ def remarks_on_doubts(counts: Mapping[Any, int]) -> list[str]:
 
 
 # A row says that the stretch of an `ItemSet` from `start` to `stop` is `edits` from a passage.
-EVIDENCE = np.dtype(
-    [(name, np.int64) for name in ("start", "stop", "position", "length", "edits", "reason")]
-)
+# Further fields of its item may stand in so many tokens `before` and `after` that passage.
+COLUMNS = "start", "stop", "position", "length", "edits", "reason", "before", "after"
+EVIDENCE = np.dtype([(name, np.int64) for name in COLUMNS])
 REASONS = list(Reason)
 EDIT_COST = 2  # tokens, in the fit of a passage
 
@@ -55,7 +55,8 @@ EDIT_COST = 2  # tokens, in the fit of a passage
 def evidence_of(stretches: Array, passages: Array, reason: Reason) -> Array:
     """Make rows from the passages that `NumberedTexts` found for some stretches."""
     reasons = np.full(len(passages), REASONS.index(reason))
-    table = np.column_stack([stretches[passages[:, 0]], passages[:, 1:], reasons])
+    margins = np.zeros((len(passages), 2), np.int64)
+    table = np.column_stack([stretches[passages[:, 0]], passages[:, 1:], reasons, margins])
     return np.ascontiguousarray(table, np.int64).view(EVIDENCE)[:, 0]
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..copies import html_page as page
 from ..index import CorpusReader, Index, reader_of
-from ..items import items_in
+from ..items import TextOrFields, as_item, items_in
 from ..search.defaults import MinLength, least_length
 from ..storage.output_guard import check_output
 from ..support.argument_checks import PathLike, as_path, as_paths
@@ -28,7 +28,7 @@ WORST = 10  # rows in the tables of sources and documents
 @checked
 def write_report(
     index: Index,
-    items: Iterable[TextOrIds],
+    items: Iterable[TextOrFields],
     rows: Iterable[Overlap],
     path: PathLike,
     title: str = "Overlap",
@@ -44,7 +44,7 @@ def write_report(
     """
     reader, target, paths = reader_of(index), Path(as_path(path)), as_paths(sources)
     check_output(target, page.REPORT, [*reader.file_paths, *paths])
-    pairs = list(zip(items_in(iter(items)), rows, strict=True))
+    pairs = list(zip(items_in(map(as_item, items)), rows, strict=True))
     # If the rows were made with a smaller `min_length` than this one, their matches reveal it.
     least = min((row.longest for _, row in pairs if row.spans and not row.short), default=2**62)
     length = least if least < least_length(reader, min_length) else min_length

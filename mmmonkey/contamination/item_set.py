@@ -1,6 +1,7 @@
 """The items of one test set, as tokens, and how much each token says about its item."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -47,6 +48,15 @@ class ItemSet:
         self.shared = SharedText(texts.numbers, texts.bounds, kind_of_token, self.sizes.of_a_word)
         self.own_letters = np.where(self.shared.is_shared, 0, self.sizes.letters)
 
+    @cached_property
+    def cores(self) -> Array:
+        """The fields without any shared text at their ends, which may leave nothing."""
+        own = np.flatnonzero(~self.shared.is_shared)
+        firsts, stops = own.searchsorted(self.fields).T
+        cores, has_one = self.fields[:, [0, 0]], firsts < stops
+        cores[has_one] = np.column_stack([own[firsts[has_one]], own[stops[has_one] - 1] + 1])
+        return cores
+
     def item_at(self, starts: Array) -> Array:
         return np.asarray(self.wholes[:, 1].searchsorted(starts, "right") % self.count)
 
@@ -63,3 +73,10 @@ class ItemSet:
         is_new = np.zeros(len(keys), bool)
         is_new[np.unique(keys, return_index=True)[1]] = True
         return is_new
+
+    def are_unique(self, stretches: Array) -> Array:
+        """Mask the stretches that are the same as none of another kind of item."""
+        starts, stops = stretches.T
+        _, which = np.unique(self.shared.runs.of_stretches(starts, stops), return_inverse=True)
+        pairs = np.unique(which * self.count + self.kind_at(starts))
+        return np.asarray(np.bincount(pairs // self.count)[which] == 1)

@@ -13,6 +13,7 @@ from .item_set import ItemSet
 
 EDITABLE = 50  # characters; an edited copy of a shorter item could be anyone's
 OF_A_QUESTION, OF_A_FIELD = 30, 80  # own letters that a copy of one field must keep
+MAIN_SHARE, AS_A_WHOLE = 2 / 3, -1  # a field with so much of its item needs no such letters
 OWN_SHARE = 2 / 3  # of its surprise, that a copy must keep
 LETTER_SHARE = 1 / 3  # and of its own letters, so that a table of numbers is not enough
 KNOWN_SHARE = 1 / 4  # of a passage's new phrases; if other items have more, it is a variant
@@ -31,8 +32,10 @@ def near_copies(items: ItemSet, similarity: float, threads: int) -> NearCopies:
     wholes = items.wholes[(lengths > 0) & (lengths <= LONGEST)]
     is_editable = totals(items.sizes.characters, wholes) >= EDITABLE
     parts, needed = _parts(items)
-    stretches = np.concatenate([wholes[is_editable], parts])
-    needed, short = np.pad(needed, (is_editable.sum(), 0)), wholes[~is_editable]
+    stretches = np.concatenate([wholes[is_editable], parts, _main_fields(items)])
+    needed = np.pad(needed, (is_editable.sum(), 0))
+    needed = np.append(needed, np.full(len(stretches) - len(needed), AS_A_WHOLE))
+    short = wholes[~is_editable]
 
     def search(some: Array, closest: bool) -> tuple[Array, Array]:
         bounds = (np.diff(some)[:, 0] * (1 - similarity) + 1e-9).astype(np.int64)
@@ -69,9 +72,7 @@ def _parts(items: ItemSet) -> tuple[Array, Array]:
     is_question = (fields[:, 0] == items.wholes[whole, 0]) | (letters == most[whole])
     needed = np.where(is_question, OF_A_QUESTION, OF_A_FIELD)
     is_long = letters * 3 >= needed * 4
-    own = np.flatnonzero(~items.shared.is_shared)
-    places = own.searchsorted(fields[is_long])
-    starts, stops = own[places[:, 0]], own[places[:, 1] - 1] + 1
+    starts, stops = items.cores[is_long].T
     pieces = np.where(stops - starts > LONGEST, (stops - starts) // WINDOW, 1)
     numbers = spread(0 * pieces, pieces)[:, None] + [0, 1]
     starts, stops, whole, needed, pieces = (
@@ -82,6 +83,16 @@ def _parts(items: ItemSet) -> tuple[Array, Array]:
     return parts[is_new], needed[is_new]
 
 
+def _main_fields(items: ItemSet) -> Array:
+    """Return the fields that stand for their items, so that adding an answer hides no leak."""
+    fields, wholes = items.fields, items.wholes[items.whole_of_field]
+    own, whole = (totals(items.sizes.characters, each) for each in (fields, wholes))
+    is_main = (own >= MAIN_SHARE * whole) & (own >= EDITABLE) & (own < whole)
+    is_main &= (np.diff(fields)[:, 0] <= LONGEST) & (items.cores != fields).any(axis=1)
+    is_main[own > 0] &= items.are_unique(fields[own > 0])
+    return np.asarray(fields[is_main])
+
+
 def _fits(items: ItemSet, rows: Array) -> Array:
     return np.asarray(is_best_fit(rows, items.kind_at(rows["start"])) | (rows["length"] == 0))
 
@@ -89,7 +100,7 @@ def _fits(items: ItemSet, rows: Array) -> Array:
 def _copies(items: ItemSet, rows: Array, needed: Array) -> Array:
     """Return the passages that keep what is their item's own, and are no variant of it."""
     rows["reason"][rows["edits"] == 0] = REASONS.index(Reason.COPY)
-    rows["reason"][needed > 0] = REASONS.index(Reason.PART)
+    rows["reason"][needed != 0] = REASONS.index(Reason.PART)
     # A long word says more than a short one, but not in proportion.
     weights = items.shared.surprise * np.sqrt(items.sizes.characters)
     stretches, is_copy = np.column_stack([rows["start"], rows["stop"]]), rows["edits"] == 0

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..index import CorpusReader, Hit, Index, reader_of
 from ..index.readers.positions import hits_at
-from ..items import TestItem, items_in
+from ..items import TestItem, TextOrFields, as_item, items_in
 from ..search.defaults import MinLength, least_length, usual_width
 from ..support.argument_checks import several
 from ..support.dask_cluster import spread
@@ -103,7 +103,7 @@ class OverlapTask(NamedTuple):
 @checked
 def overlap(
     index: Index,
-    items: Iterable[TextOrIds],
+    items: Iterable[TextOrFields],
     min_length: MinLength = None,
     *,
     similarity: Similarity = None,
@@ -114,12 +114,13 @@ def overlap(
 ) -> Iterator[Overlap]:
     """Yield an `Overlap` for each item of one test set, with its matches and whether it leaked.
 
-    The spans are the maximal matches, except those that their neighbours cover. An item of fewer
-    than `min_length` tokens matches only as a whole. `sources=None` lists every source.
+    An item may be a list of its fields. The spans are the maximal matches, except those that their
+    neighbours cover. A field of fewer than `min_length` tokens matches only as a whole.
+    `sources=None` lists every source.
     """
     reader = reader_of(index)
     judge = Judge.of(reader, similarity, any_match, min_length, threads, lists_documents=False)
-    numbered = items_in(iter(several("texts", items)))
+    numbered = items_in(map(as_item, several("texts", items)))
     return (row for _, _, row in overlaps(reader, numbered, judge, sources, scheduler))
 
 

@@ -136,10 +136,10 @@ def _leaks(reader: CorpusReader, items: ItemSet, rows: Array) -> list[tuple[int,
     each = np.split(documents[pairs], owners[pairs].searchsorted(owners[strongest])[1:])
     fields = items.fields[:, 1].searchsorted(rows["start"][strongest], "right")
     fields -= items.first_fields[items.whole_of_field[fields]]
-    best = rows[["reason", "position", "length"]][strongest].tolist()
+    best = rows[["reason", "position", "length", "before", "after"]][strongest].tolist()
     return [
-        (item, Verdict(REASONS[reason], some, field, None, (position, length)))
-        for item, some, field, (reason, position, length) in zip(
+        (item, Verdict(REASONS[reason], some, field, None, (at - before, before + length + after)))
+        for item, some, field, (reason, at, length, before, after) in zip(
             owners[strongest].tolist(), each, fields.tolist(), best, strict=False
         )
     ]

@@ -17,8 +17,8 @@ from ..support.argument_checks import as_path, positive_share
 from ..support.arrays import Array
 from ..support.table import Table
 from ..support.threads import in_parallel, slices, thread_count
-from ..verbs.answer import Answer, Fields
-from ..verbs.cells import Share, clip, metadata_cell, place_cell, some
+from ..verbs.answer import Answer
+from ..verbs.cells import some
 from ..verbs.option import MOST_ROWS, Kind, Option, Threads
 from ..verbs.signature import arguments_for, checked
 from ..verbs.verb import AS_WORDS, verb
@@ -103,7 +103,6 @@ def answer(
     every: Annotated[
         bool, Option("List every row, however many.", only="command", flags=("--all",))
     ] = False,
-    for_people: bool = False,
     **options: Any,
 ) -> Answer:
     """List the passages that documents borrow from each other."""
@@ -116,11 +115,10 @@ def answer(
     if found.values is not None:
         return Answer.of(Shared._fields, found.values, **more)
     rows = (
-        (*row[:2], row.first._asdict(), row.second._asdict(), *[row.second.match] * for_people)
-        for row in _rows(found, arguments["threads"])
+        (tokens, similarity, first._asdict(), second._asdict())
+        for tokens, similarity, first, second in _rows(found, arguments["threads"])
     )
-    cells = {"similarity": Share, "first": _place, "second": _place, "text": lambda t: clip(t, 40)}
-    return Answer.of([*Reuse._fields, *["text"] * for_people], rows, cells=cells, **more)
+    return Answer.of(Reuse._fields, rows, **more)
 
 
 def _found(
@@ -138,7 +136,7 @@ def _found(
     share = usual if similarity is None else positive_share("similarity", similarity)
     if corpora.table is None and corpora.first.documents == 1:
         raise UsageError(
-            f"{Path(corpora.first.name).name} is one document, and reuse is between documents;"
+            "The corpus is one document, and reuse is between documents;"
             f" build it with {option('documents', 'paragraph')}, or from several files."
         )
     if html is not None:  # so that a mistake shows before the work is done
@@ -198,7 +196,3 @@ def _report(found: Found, threads: int | None) -> Iterator[str]:
 
 def _paths(corpora: PassagePairs) -> list[Path]:
     return [*corpora.first.file_paths, *corpora.second.file_paths]
-
-
-def _place(hit: Fields) -> str:
-    return f"{place_cell(hit)} {clip(metadata_cell(hit['metadata']), 40)}".rstrip()

@@ -102,6 +102,14 @@ def test_between_two_corpora(any_form_of, index_of):
         mmmonkey.reuse(first, index_of(lent))
 
 
+def test_many_copies_in_either_corpus_each_have_a_pair(index_of):
+    quoted = " ".join(words(random.Random(6), 40))
+    one = index_of(quoted, unit="word")
+    many = index_of(*(f"a{n} {quoted} b{n}" for n in range(40)), unit="word")
+    assert [row.first.document for row in mmmonkey.reuse(many, one, top=None)] == [*range(40)]
+    assert [row.second.document for row in mmmonkey.reuse(one, many, top=None)] == [*range(40)]
+
+
 def test_by_a_field(index_of):
     rng = random.Random(4)
     a, b, c = (" ".join(words(rng, size)) for size in (30, 50, 40))
@@ -121,6 +129,7 @@ def test_the_command_and_its_report(run):
     done = run("reuse", "a.jsonl", "--all", "--html", "r.html")
     assert "a.jsonl:1" in done.stdout and "Found 1 pair of passages." in done.stderr
     assert "<del>&lt;b&gt;</del>" in Path("r.html").read_text("utf-8")
+    assert ",first.source," in run("reuse", "a.jsonl", "--csv").stdout
     Path("one.txt").write_text(passage)
     assert "--documents" in run("reuse", "one.txt", status=2).stderr
     assert "one.txt:1" in run("reuse", "a.jsonl", "one.txt").stdout

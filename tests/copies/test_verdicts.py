@@ -83,6 +83,30 @@ def test_short_fields_count_when_they_stand_together(index_of, unit):
 
 
 @pytest.mark.parametrize("unit", UNITS)
+def test_each_question_on_a_shared_passage_counts(index_of, unit):
+    asked = [
+        ("Which creatures does the ferry carry?", "Sheep and goats"),
+        ("Where are half of the animals sold?", "At the harbour market"),
+        ("When does the farmer come home again?", "In the evening"),
+        ("Who planted the walnut trees there?", "Nobody remembers"),
+    ]
+    sheet = FERRY + "".join(f"\nQ: {question}\nA: {answer}" for question, answer in asked[:3])
+    index = index_of(ORCHARD, sheet, **UNITS[unit])
+    for items in [(FERRY, *pair) for pair in asked], [(f"{FERRY} {q}", a) for q, a in asked]:
+        assert [row.leaked for row in mmmonkey.overlap(index, items)] == [True] * 3 + [False]
+
+
+@pytest.mark.parametrize("unit", UNITS)
+@pytest.mark.parametrize("copy", [FERRY, FERRY.replace("every", "each")])
+def test_an_answer_does_not_hide_a_question_that_has_a_twin(index_of, unit, copy):
+    items = [(FERRY, "10"), (FERRY.replace("sells half", "sells none"), "17")]
+    assert [row.leaked for row in mmmonkey.overlap(index_of(copy, **UNITS[unit]), items)] == [
+        True,
+        False,
+    ]
+
+
+@pytest.mark.parametrize("unit", UNITS)
 def test_a_long_part_counts(index_of, unit):
     item = " ".join([ORCHARD, FERRY, *(f"Then comes line {n} of the rest." for n in range(20))])
     assert reasons(index_of("other", FERRY, **UNITS[unit]), item) == ["part"]

@@ -42,7 +42,22 @@ class PassagePairs(NamedTuple):
         return cls(first, other, in_numbering(theirs, own))
 
     def blocks(self, similarity: float, least: int, threads: int) -> Iterator[Array]:
-        """Yield the pairs, in the order of their second documents. `edits` is an upper bound."""
+        """Yield the pairs in blocks. Their edits are an upper bound."""
+        paired = [np.zeros((1, 2), np.int64)]
+        for pairs in self._of_the_second(similarity, least, threads):
+            paired += [] if self.table is None else [pairs[:, :2]]
+            yield pairs
+        if self.table is None:
+            return
+        # That pass gave only a few of many copies in the first corpus, and this one gives the rest.
+        starts, stops = _union(np.concatenate(paired))
+        reach = np.column_stack([starts, stops]).ravel()
+        inside = np.column_stack([0 * starts, stops - starts]).ravel().cumsum()
+        for pairs in self.of(self.second, self.first)._of_the_second(similarity, least, threads):
+            known = np.diff(np.interp(pairs[:, 2:4], reach, inside))[:, 0]
+            yield pairs[2 * known < pairs[:, 3] - pairs[:, 2]][:, [2, 3, 0, 1, 4]]
+
+    def _of_the_second(self, similarity: float, least: int, threads: int) -> Iterator[Array]:
         word = LETTERS_A_WORD if self.first.rules.traits.is_small else 1
         # Any exact copy of the least length then holds two of the long n-grams, or one of a token.
         stride = max(min(STRIDE * word, least // 8), 1)
@@ -95,3 +110,10 @@ class PassagePairs(NamedTuple):
 def tokens_of(pairs: Array) -> Array:
     """Return the length of each pair's longer passage."""
     return np.asarray(np.maximum(pairs[:, 1] - pairs[:, 0], pairs[:, 3] - pairs[:, 2]))
+
+
+def _union(ranges: Array) -> tuple[Array, Array]:
+    """Return the starts and the stops of what some ranges cover."""
+    starts, stops = np.sort(ranges, axis=0).T
+    is_gap = starts[1:] > stops[:-1]
+    return starts[np.append(True, is_gap)], stops[np.append(is_gap, True)]
