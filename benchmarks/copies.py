@@ -51,10 +51,8 @@ def scan(folder: Path) -> Iterator[Row]:
     build = command(MMMONKEY, "build", folder / "corpus", index, *WORDS).seconds
     warm([index])
     fields = [f"--field={name}" for name in leaks.FIELDS]
-    ours = min(
-        command(MMMONKEY, "overlap", index, folder / "tests", *fields, "--summary", "--json")
-        for _ in range(3)
-    )
+    overlap = MMMONKEY, "overlap", index, folder / "tests", *fields, "--json"
+    ours = min(command(*overlap) for _ in range(3))
     yield speed(f"{len(planted):,} items against 1 GB", ours.seconds, "decon", theirs, 20)
     yield speed("The same, with the build", build + ours.seconds, "decon", theirs, 2)
     flagged = sum(json.loads(line)["leaked"] for line in ours.output.splitlines())

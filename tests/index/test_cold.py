@@ -4,6 +4,8 @@ import gc
 import os
 import resource
 from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import oracle
@@ -15,11 +17,12 @@ IDS = np.random.default_rng(0).zipf(1.3, (3, 400_000)) % 5000
 
 
 @pytest.fixture(scope="module")
-def paths(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("cold")
-    for number, document in enumerate(IDS):
-        mmmonkey.build_from([document], folder / f"{number}.mmk")
-    return sorted(folder.iterdir())
+def paths(pytestconfig):
+    """In the checkout, since the folder for temporary files may be in memory."""
+    with TemporaryDirectory(dir=pytestconfig.cache.mkdir("cold")) as folder:
+        for number, document in enumerate(IDS):
+            mmmonkey.build_from([document], Path(folder, f"{number}.mmk"))
+        yield sorted(Path(folder).iterdir())
 
 
 def when_cold(paths, ask):

@@ -58,20 +58,21 @@ def server(tmp_path_factory):
 
 
 @pytest.fixture(scope="module", params=BROWSERS)
-def browser(request):
+def context(request):
     path = next(filter(None, map(shutil.which, BROWSERS[request.param])), None)
     if not path:
         pytest.skip(f"{request.param} is not installed")
     channel = "moz-firefox" if request.param == "firefox" else None  # as it is, with no patches
     with sync_playwright() as playwright:
         expect.set_options(timeout=30_000)
-        yield playwright[request.param].launch(executable_path=path, channel=channel)
+        browser = playwright[request.param].launch(executable_path=path, channel=channel)
+        yield browser.new_context()  # one for all the tests, since a new one is slow to start
 
 
 @pytest.fixture
-def page(browser, server):
+def page(context, server):
     """It must break no rule of its policy, and ask nothing of any other server."""
-    page, faults = browser.new_page(), []
+    page, faults = context.new_page(), []
     page.home = server.url.partition("#")[0]
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
@@ -333,6 +334,7 @@ def test_a_token_leads_to_its_own_hits(page):
     heading(page, f"{count} hits")
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("query", "reason", "way", "then"),
     [

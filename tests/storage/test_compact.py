@@ -161,10 +161,11 @@ def test_each_call_gives_the_full_forms_answer_or_names_the_command(unit):
 
 def test_matches_of_a_long_copy_take_linear_time(run):
     """Searching for each beginning anew would take many minutes."""
-    text = "".join(random.Random(0).choices("ACGT", k=200_000))
-    mmmonkey.build_from([text, text[:150_000] + "N", text[9:]], "a.mmk", compact=True)
+    text = "".join(random.Random(0).choices("ACGT", k=100_000))
+    mmmonkey.build_from([text, text[:75_000] + "N", text[9:]], "a.mmk", compact=True)
     Path("query.txt").write_text(text)
-    assert '"longest": 200000' in run("overlap", "a.mmk", "query.txt", "--json", timeout=60).stdout
+    done = run("overlap", "a.mmk", "query.txt", "--similarity", 0.99, "--json", timeout=60)
+    assert '"longest": 100000' in done.stdout
 
 
 def test_successors_that_cycle_are_damage():

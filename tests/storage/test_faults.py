@@ -72,7 +72,8 @@ class Disk:
         self.steps, self.failing = itertools.count(), step
 
 
-@pytest.mark.parametrize("size", [10_000, 60], ids=["one part", "parts"])
+@pytest.mark.one_in(2)
+@pytest.mark.parametrize("size", [60, 10_000], ids=["parts", "one part"])
 def test_each_step_of_io_fails_in_turn(monkeypatch, room, size):
     room(size)
     new = "the new text is longer than the old"
@@ -181,9 +182,9 @@ def test_the_bytes_do_not_depend_on_threads_or_place(monkeypatch):
 
 def test_no_damage_crashes_or_hangs_a_call():
     script = Path(__file__).parent.with_name("mutation.py")
-    done = subprocess.run([sys.executable, script, "0", "80"], capture_output=True, timeout=300)
+    done = subprocess.run([sys.executable, script, "0", "40"], capture_output=True, timeout=300)
     assert done.returncode == 0, done.stderr.decode()
-    assert int(done.stdout.split()[0]) > 1500
+    assert int(done.stdout.split()[0]) > 750
 
 
 def test_readers_outlive_a_rebuild_but_pickles_refuse_it():

@@ -64,7 +64,7 @@ def test_glyphs_and_spaces(monkeypatch, unit, glyphs, spaces, text, block):
     )
 
 
-@settings(max_examples=300)
+@settings(max_examples=settings().max_examples * 10)
 @given(text=st.lists(st.sampled_from(CLUSTERS), max_size=12).map("".join), block=st.integers(1, 9))
 def test_graphemes_are_unicodes(monkeypatch, text, block):
     monkeypatch.setattr("mmmonkey.text.batch.BATCH_SIZE", block)
