@@ -6,6 +6,7 @@ import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
@@ -99,7 +100,7 @@ class Run(NamedTuple):
 
 
 def command(*arguments: object, data_limit: int | None = None, quiet: bool = False) -> Run:
-    """Run a program that prints little, or whose output is thrown away, watching its memory."""
+    """Run a program, watching its memory."""
 
     def limit() -> None:
         if data_limit:
@@ -107,8 +108,10 @@ def command(*arguments: object, data_limit: int | None = None, quiet: bool = Fal
 
     began, peak = time.perf_counter(), 0
     words = list(map(str, arguments))
-    output = subprocess.DEVNULL if quiet else subprocess.PIPE
-    with subprocess.Popen(words, stdout=output, text=True, preexec_fn=limit) as process:
+    with (
+        open(os.devnull, "w+") if quiet else tempfile.TemporaryFile("w+") as output,
+        subprocess.Popen(words, stdout=output, preexec_fn=limit) as process,
+    ):
         while process.poll() is None:
             for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
                 if line.startswith("RssAnon"):
@@ -116,7 +119,9 @@ def command(*arguments: object, data_limit: int | None = None, quiet: bool = Fal
             time.sleep(0.01)
         if process.returncode:
             raise SystemExit(f"Failed: {' '.join(words)}")
-        return Run(time.perf_counter() - began, peak, "" if quiet else process.stdout.read())
+        seconds = time.perf_counter() - began
+        output.seek(0)
+        return Run(seconds, peak, output.read())
 
 
 def quietly(*arguments: object, stdin: Any = None) -> str:
