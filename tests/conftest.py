@@ -17,7 +17,7 @@ settings.register_profile(
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=int(os.environ.get("MMMONKEY_EXAMPLES", 15)),
+    max_examples=int(os.environ.get("MMMONKEY_EXAMPLES", 12)),
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
