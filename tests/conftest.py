@@ -1,3 +1,4 @@
+import gc
 import itertools
 import os
 import subprocess
@@ -21,6 +22,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # with so many libraries loaded, collecting took a tenth of the time
 
 
 @pytest.fixture(autouse=True)

@@ -19,6 +19,8 @@ MOST_BYTES = 2**31 - 1
 SORTING_BYTES, SORTED_BYTES, LCP_BYTES = 5.25, 4, 8
 TABLE_BYTES = 32  # for each symbol, while its code is planned
 USUAL_BYTES = 16  # the total for a token whose code has two bytes
+# The sorter's, which is loaded by now. The search reads every library of the process.
+OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
 class RunSorter:
@@ -27,7 +29,6 @@ class RunSorter:
     def __init__(self, tokens: Array, symbols: int, memory: int) -> None:
         self._tokens, self._greatest, self._memory = tokens, symbols + ADDED_SYMBOLS, memory
         self._stretcher = Stretcher(tokens)
-        self._openmp = ThreadpoolController().select(user_api="openmp")
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
         """Yield one sorted run, or several if the encoded stretch is too large for the memory."""
@@ -43,7 +44,7 @@ class RunSorter:
             return
         text = CodedText(stretch, code)
         del stretch, code
-        with self._openmp.limit(limits=1):  # most of divsufsort would run on one core anyway
+        with OPENMP.limit(limits=1):  # most of divsufsort would run on one core anyway
             positions = text.sort()
         lcps = gather(measure_lcps(self._tokens, start, stop, positions), positions)
         yield Run(start, stop, *pack_rows(positions, lcps, row_width(stop - start)))
