@@ -1,7 +1,8 @@
 """Keeps the suite short: `@pytest.mark.one_in(3)` runs a third of a test's combinations.
 
 They are chosen as in a Latin square, so each value of each parameter is still tried, and so are
-most pairs of values. `--all-cases` runs every combination.
+most pairs of values. With `in_turn=True`, a module's tests take turns at which part they run.
+`--all-cases` runs every combination.
 """
 
 from collections import defaultdict
@@ -12,7 +13,7 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    values = defaultdict(list)
+    values, turns = defaultdict(list), {}
 
     def rank(item, name, value):
         known = values[item.function, name]
@@ -24,6 +25,8 @@ def pytest_collection_modifyitems(config, items):
         if not (mark := item.get_closest_marker("one_in")):
             return True
         ranks = [rank(item, *parameter) for parameter in item.callspec.params.items()]
+        if mark.kwargs.get("in_turn"):
+            ranks.append(turns.setdefault(item.function, len(turns)))
         return sum(ranks) % mark.args[0] == 0
 
     if not config.getoption("--all-cases"):

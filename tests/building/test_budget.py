@@ -35,7 +35,8 @@ def peak_memory(*words):
     return peak
 
 
-@pytest.mark.parametrize("unit", ["char", "word"])
+@pytest.mark.one_in(2)
+@pytest.mark.parametrize("unit", ["word", "char"])
 def test_the_budget_holds_for_one_long_line_of_different_words(unit):
     numbers = np.random.default_rng(0).integers(0, 10**9, 1_500_000)
     Path("a.txt").write_text(text := " ".join(map(str, numbers.tolist())))

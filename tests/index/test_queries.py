@@ -94,6 +94,7 @@ def test_any_run_of_ids_is_whole(any_index_of):
     assert {row.share for row in mmmonkey.overlap(any_index_of(*corpus), cut)} == {1}
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("name", [GPT2, T5, BERT, XLMR])
 def test_any_item_cut_from_a_tokenized_corpus_is_whole(hub, room, name):
     hub(name)

@@ -58,6 +58,7 @@ def runs(ids, start=0):
     return {tuple(ids[end - RUN : end]) for end in range(max(start + 1, RUN), len(ids) + 1)}
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("way", WAYS)
 def test_no_run_gets_through_where_many_would(kit, way):
     corpus = set().union(*map(runs, kit.tokenizer(LOGS[:40]).input_ids))

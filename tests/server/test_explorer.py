@@ -12,7 +12,7 @@ from serving import serving
 import mmmonkey
 
 BROWSERS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
-pytestmark = pytest.mark.xdist_group("explorer")
+pytestmark = [pytest.mark.xdist_group("explorer"), pytest.mark.one_in(2, in_turn=True)]
 
 HOSTILE = '=1+1 whale <img src=x onerror="document.title=1"><script>alert(1)</script>'
 RECORDS = [
@@ -334,7 +334,6 @@ def test_a_token_leads_to_its_own_hits(page):
     heading(page, f"{count} hits")
 
 
-@pytest.mark.one_in(2)
 @pytest.mark.parametrize(
     ("query", "reason", "way", "then"),
     [

@@ -168,6 +168,7 @@ def test_lines_are_known_with_whole_words_and_no_unknown_token():
     assert [hit.line for hit in mmmonkey.find(mmmonkey.open("a.mmk"), "été").hits] == [1, 1, 2, 4]
 
 
+@pytest.mark.one_in(2)
 @pytest.mark.parametrize("name", [GPT2, T5, BERT])
 def test_a_tokenizer_as_the_package_saves_it(name, index_of):
     from_hub(name).save("tokenizer.json")
