@@ -2,6 +2,7 @@
 
 import ctypes
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from pydivsufsort.dll import libdivsufsort
@@ -19,8 +20,12 @@ MOST_BYTES = 2**31 - 1
 SORTING_BYTES, SORTED_BYTES, LCP_BYTES = 5.25, 4, 8
 TABLE_BYTES = 32  # for each symbol, while its code is planned
 USUAL_BYTES = 16  # the total for a token whose code has two bytes
-# The sorter's, which is loaded by now. The search reads every library of the process.
-OPENMP = ThreadpoolController().select(user_api="openmp")
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    """Find the sorter's OpenMP only once, since that reads every library of the process."""
+    return ThreadpoolController().select(user_api="openmp")
 
 
 class RunSorter:
@@ -28,7 +33,7 @@ class RunSorter:
 
     def __init__(self, tokens: Array, symbols: int, memory: int) -> None:
         self._tokens, self._greatest, self._memory = tokens, symbols + ADDED_SYMBOLS, memory
-        self._stretcher = Stretcher(tokens)
+        self._stretcher, self._openmp = Stretcher(tokens), _openmp()
 
     def runs(self, start: int, stop: int) -> Iterator[Run]:
         """Yield one sorted run, or several if the encoded stretch is too large for the memory."""
@@ -44,7 +49,7 @@ class RunSorter:
             return
         text = CodedText(stretch, code)
         del stretch, code
-        with OPENMP.limit(limits=1):  # most of divsufsort would run on one core anyway
+        with self._openmp.limit(limits=1):  # most of divsufsort would run on one core anyway
             positions = text.sort()
         lcps = gather(measure_lcps(self._tokens, start, stop, positions), positions)
         yield Run(start, stop, *pack_rows(positions, lcps, row_width(stop - start)))
