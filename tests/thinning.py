@@ -1,8 +1,8 @@
 """Keeps the suite short: `@pytest.mark.one_in(3)` runs a third of a test's combinations.
 
-They are chosen as in a Latin square, so each value of each parameter is still tried, and so are
-most pairs of values. With `in_turn=True`, a module's tests take turns at which part they run.
-`--all-cases` runs every combination.
+They are chosen as in a Latin square, so with several parameters each value is still tried, and so
+are most pairs of values. A test with one parameter loses some of its values. With `in_turn=True`, a
+module's tests take turns at which part they run. `--all-cases` runs every combination.
 """
 
 from collections import defaultdict
